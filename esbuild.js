@@ -1,0 +1,32 @@
+import { rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const shared = { bundle: true, minify: true, keepNames: false, logLevel: "warning", outdir: "dist" };
+const node = { ...shared, platform: "node", target: "node20", mainFields: ["module", "main"] };
+// Bundled CommonJS libraries call require(), which an ES module lacks.
+const esm = {
+  ...node,
+  format: "esm",
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+};
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([
+  // Split, so that a command loads only the code that it runs.
+  build({
+    ...esm,
+    entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", server: "src/server/main.ts" },
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+  }),
+  build({
+    ...node,
+    entryPoints: { extension: "src/extension/main.ts" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    external: ["vscode"],
+  }),
+  build({ ...shared, entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022" }),
+]);
