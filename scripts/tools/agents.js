@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { installOnce, npmInstall } from "./install.js";
+import { newerNode } from "./node.js";
+
+const platform = `${process.platform}-${process.arch}`;
+
+// `native` is the executable that the package's install script would have linked.
+export const AGENTS = {
+  "claude-code": {
+    command: "claude",
+    name: "@anthropic-ai/claude-code",
+    version: "2.1.358",
+    native: `@anthropic-ai/claude-code-${platform}/claude`,
+  },
+  pi: { command: "pi", name: "@earendil-works/pi-coding-agent", version: "1.10.0" },
+  codex: { command: "codex", name: "@openai/codex", version: "0.177.3" },
+  "gemini-cli": { command: "gemini", name: "@google/gemini-cli", version: "0.72.0" },
+  "qwen-code": { command: "qwen", name: "@qwen-code/qwen-code", version: "0.24.4" },
+  opencode: {
+    command: "opencode",
+    name: "opencode-ai",
+    version: "1.19.5",
+    native: `opencode-${platform}/bin/opencode`,
+  },
+};
+
+/** The command line that starts the pinned release of an agent. */
+export function agentCommand(id) {
+  const { command, name, version, native } = AGENTS[id];
+  const spec = `${name}@${version}`;
+  const modules = join(
+    installOnce(`${id}-${version}`, spec, (folder) => npmInstall(folder, newerNode(), spec)),
+    "node_modules",
+  );
+  if (native) return [join(modules, native)];
+  const { bin } = JSON.parse(readFileSync(join(modules, name, "package.json"), "utf8"));
+  return [newerNode(), join(modules, name, bin[command])];
+}

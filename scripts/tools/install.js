@@ -1,0 +1,61 @@
+// What every tool's set-up shares. Only Node's own modules, because this runs before `npm ci`.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
+
+/** The full path of the first of these programs that is on PATH. */
+export function which(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+/** PATH with a program's folder first, so that `#!/usr/bin/env node` finds that Node. */
+export const pathWith = (program) => `${dirname(program)}${delimiter}${process.env.PATH}`;
+
+/** Runs a set-up command, and shows its output only if it fails. */
+export function runQuietly(command, args, options = {}) {
+  const result = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28, ...options });
+  if (result.status === 0) return;
+  const reason = result.error?.message ?? `${result.stdout}${result.stderr}`.trim().slice(-3000);
+  throw new Error(`\`${command} ${args.join(" ")}\` failed:\n${reason}`);
+}
+
+/** Gives .tools/NAME, filled by `install` unless an earlier run finished doing so. */
+export function installOnce(name, label, install) {
+  const folder = join(root, ".tools", name);
+  const finished = join(folder, ".installed");
+  if (existsSync(finished)) return folder;
+  console.error(`Installing ${label} into ${relative(root, folder)} ...`);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(dirname(folder), { recursive: true });
+  try {
+    install(folder);
+  } catch (error) {
+    throw new Error(`Could not install ${label}. ${error.message}`);
+  }
+  writeFileSync(finished, "");
+  return folder;
+}
+
+export function condaInstall(folder, spec) {
+  runQuietly("micromamba", ["create", "--yes", "--prefix", folder, "--override-channels", "-c", "conda-forge", spec]);
+}
+
+/** Install scripts stay off: they would run an agent with the person's own HOME. */
+export function npmInstall(folder, node, ...args) {
+  mkdirSync(folder, { recursive: true });
+  const flags = ["--prefix", folder, "--ignore-scripts", "--omit=dev", "--no-audit", "--no-fund"];
+  runQuietly("npm", ["install", ...flags, ...args], { cwd: folder, env: { ...process.env, PATH: pathWith(node) } });
+}
+
+/** Installs the project's own dependencies on a fresh clone. */
+export function ensureDependencies() {
+  if (existsSync(join(root, "node_modules", ".package-lock.json"))) return;
+  console.error("Installing dependencies with `npm ci` ...");
+  runQuietly("npm", ["ci"]);
+}

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { AGENTS, agentCommand } from "../../../scripts/tools/agents.js";
+
+export const shellLine = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
+
+/**
+ * A real agent in a scratch HOME, talking to the mock. It follows one session: the first `run` starts it and later
+ * ones resume it. Each agent adds:
+ *   sessionFile()    where that session is stored
+ *   adopt(file)      follow a copy of a session that was written elsewhere (Claude Code, Pi, Codex)
+ *   open()           hold it open in a running process, until `close()` (those three and Qwen Code)
+ *   readCall(path)   a tool call, for a mock reply, that reads a file of the workspace
+ *   compact(reply)   make the agent compact by itself, with this mock reply as its summary
+ */
+export class Driver {
+  /** Set it to undefined to start another session. */
+  sessionId;
+
+  /** `args` go on every command line of the agent. */
+  constructor(id, scratch, mock, { args = [] } = {}) {
+    Object.assign(this, { id, scratch, mock, args });
+    this.command = scratch.write(
+      join(scratch.bin, AGENTS[id].command),
+      `#!/bin/sh\nexec ${shellLine(agentCommand(id))} "$@"\n`,
+    );
+    chmodSync(this.command, 0o755);
+  }
+
+  /** Runs any command line of the agent. */
+  exec(args, options) {
+    return this.scratch.run(this.command, args, options);
+  }
+
+  /** Sends a prompt and waits for the agent to exit. `requests` are the turn requests that it made meanwhile. */
+  async run(prompt, { args = [], env, mayFail = false } = {}) {
+    const before = this.mock.turns.length;
+    const result = await this.exec(this.commandLine(prompt, [...this.args, ...args]), { env });
+    if (!mayFail) assert.equal(result.status, 0, `${this.id} failed:\n${result.stdout}\n${result.stderr}`);
+    this.sessionId ??= this.sessionIdIn(result.stdout);
+    return { ...result, requests: this.mock.turns.slice(before) };
+  }
+
+  /** Provokes a compaction in mid-turn: a tool call whose usage says that the context is all but full. */
+  async compactAt(promptTokens, ...summaries) {
+    this.mock.reply({ toolCalls: [this.readCall(this.scratch.write("notes.txt", "No notes yet.\n"))], promptTokens });
+    this.mock.replyToSummary(...summaries);
+    return this.run("Read notes.txt.");
+  }
+
+  /** Starts a process that speaks JSON Lines on its standard streams. */
+  converse(args, env) {
+    return new Conversation(this.scratch.spawn(this.command, args, { env }));
+  }
+}
+
+class Conversation {
+  /** Everything that the process has printed, parsed. */
+  events = [];
+  stderr = "";
+  #child;
+  #lines;
+  #closed;
+
+  constructor(child) {
+    this.pid = child.pid;
+    this.#child = child;
+    this.#closed = once(child, "close");
+    child.stderr.on("data", (data) => {
+      this.stderr += data;
+    });
+    this.#lines = createInterface({ input: child.stdout }).on("line", (line) => {
+      if (line.startsWith("{")) this.events.push(JSON.parse(line));
+    });
+  }
+
+  send(value) {
+    this.#child.stdin.write(`${JSON.stringify(value)}\n`);
+  }
+
+  /** The first matching event at or after the index `from`, which by default means one still to come. */
+  async waitFor(matches, from = this.events.length) {
+    for (let exited = false; ; ) {
+      const found = this.events.slice(from).find(matches);
+      if (found) return found;
+      if (exited) throw new Error(`The agent exited before the awaited event.\n${this.stderr}`);
+      exited = await Promise.race([once(this.#lines, "line").then(() => false), this.#closed.then(() => true)]);
+    }
+  }
+
+  /** Sends a value and waits for its answer. */
+  ask(value, matches) {
+    this.send(value);
+    return this.waitFor(matches);
+  }
+
+  /** Lets the agent quit as it normally does. */
+  async close() {
+    this.#child.stdin.end();
+    await this.#closed;
+  }
+
+  /** Ends the agent as a crash would, leaving its pid and lock files behind. */
+  async crash() {
+    process.kill(-this.pid, "SIGKILL");
+    await this.#closed;
+  }
+}

@@ -1,0 +1,29 @@
+import { startMock } from "../mock/index.js";
+import { makeScratch } from "../scratch.js";
+import { ClaudeCode } from "./claude-code.js";
+import { Codex } from "./codex.js";
+import { GeminiCli } from "./gemini-cli.js";
+import { OpenCode } from "./opencode.js";
+import { Pi } from "./pi.js";
+import { QwenCode } from "./qwen-code.js";
+
+export const DRIVERS = {
+  "claude-code": ClaudeCode,
+  pi: Pi,
+  codex: Codex,
+  "gemini-cli": GeminiCli,
+  "qwen-code": QwenCode,
+  opencode: OpenCode,
+};
+
+/** A scratch, a mock model and the named real agent, set up to use both. Call `stop` afterwards. */
+export async function startRig(id, options) {
+  const scratch = makeScratch();
+  const mock = await startMock();
+  const agent = new DRIVERS[id](scratch, mock, options);
+  const stop = async () => {
+    scratch.remove();
+    await mock.close();
+  };
+  return { scratch, mock, agent, stop };
+}
