@@ -1,0 +1,99 @@
+// What every agent's folder provides. The engine knows agents only through these types.
+import type { Json } from "../core/json.ts";
+import type { Compaction, Mark, Transcript } from "../core/transcript.ts";
+import type { Head } from "../files/records.ts";
+
+/** Where the person works. */
+export interface Scope {
+  /** Absolute, with links resolved. Subfolders belong to them. */
+  workspaces: string[];
+  chatGlobs: string[];
+}
+
+export interface Found {
+  /** The session's address: see `storageOf`. */
+  file: string;
+  modified: number;
+  /** It names no workspace, so the gauge follows it only when the person picks it. */
+  unplaced?: boolean;
+}
+
+export interface Source {
+  file: string;
+  head: Head;
+  /**
+   * The offset to read from. Above 0 only the gauge is wanted: the reader replays what it finds from there as
+   * if the session began in mid-conversation. A reader that cannot do that reads everything.
+   */
+  start: number;
+}
+
+/** What the agent's settings and process are looked up by. Small enough to keep while watching. */
+export interface Identity {
+  file: string;
+  id: string;
+  cwd?: string;
+  title?: string;
+  model?: string;
+  provider?: string;
+  /** The window, where the session records it. */
+  window?: number;
+}
+
+export interface Fold {
+  /** The tail is `context.slice(cut)`. */
+  cut: number;
+  summary: string;
+  /** Its `tokens` is the estimate of the whole next prompt. */
+  mark: Mark;
+  tokensBefore: number;
+}
+
+/** Records to append in one write, or the new text of a file that has no such record. */
+export type Change = { append: Json[] } | { replace: string };
+
+export interface Session extends Transcript, Identity {
+  /** The bytes that were read. `start` is 0 if that is the whole session. */
+  span: { start: number; end: number };
+  /** Lines that could not be read. */
+  broken: number[];
+  /** Set if the session must not be written to: the reason, as a sentence. */
+  readOnly?: string;
+  /** Set if an undo has to be written again: one of our writes was torn, and the agent would load neither state. */
+  torn?: boolean;
+  fold(fold: Fold): Promise<Change>;
+  /** Reverses the newest compaction in force and keeps later turns. */
+  undo(compaction: Compaction, mark: Mark): Promise<Change>;
+}
+
+export type WindowSource = "setting" | "session" | "agent-settings" | "catalogue" | "default";
+
+export interface Limits {
+  window: number;
+  windowSource: WindowSource;
+  /** The fill at which the agent compacts by itself, given the window. `null` if it does not. */
+  compactsAt(window: number): number | null;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  /** The usual size of its system prompt and tools. */
+  usualPrefix: number;
+  /** Whether a fold replaces the file. Such a fold is made only on the person's own command. */
+  rewrites?: boolean;
+  /** Every folder that can directly hold a session, and those above them that gain such folders. They need not exist. */
+  folders(scope: Scope): Promise<string[]>;
+  /** The scope's sessions that a file in one of those folders holds. Never a subagent's. */
+  sessionsAt(path: string, scope: Scope): Promise<Found[]>;
+  recognises(head: Head): boolean;
+  /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. */
+  read(source: Source): Promise<Session>;
+  limits(session: Identity): Promise<Limits>;
+  /** Whether a process has the session open. `null` if that cannot be known. */
+  live(session: Identity): Promise<boolean | null>;
+  /** The program and arguments that reopen the session, run in its `cwd`. */
+  resume(session: Identity): string[] | null;
+  /** Removes the fixed text that the agent puts around its own summaries. Leaves any other text alone. */
+  unwrap(summary: string): string;
+}

@@ -1,0 +1,68 @@
+// Locates the messages of a plain log in its text, so that a fold changes no other character.
+import { InputError } from "../../core/errors.ts";
+import { isObject, type Json, tryParse } from "../../core/json.ts";
+
+export interface Item {
+  /** The message, or the line that holds it. */
+  value: Json;
+  line: number;
+  start: number;
+  end: number;
+}
+
+export interface Log {
+  source: string;
+  isLines: boolean;
+  items: Item[];
+  broken: number[];
+}
+
+export async function parseLog(source: string, file: string): Promise<Log> {
+  const whole = tryParse(source.trim());
+  if (Array.isArray(whole) || (isObject(whole) && Array.isArray(whole.messages))) return parseDocument(source);
+  if (/^\s*(\[|\{\s*\n)/.test(source)) throw new InputError(`${file} is not valid JSON, or holds no list of messages.`);
+
+  const log: Log = { source, isLines: true, items: [], broken: [] };
+  let offset = 0;
+  source.split("\n").forEach((raw, index) => {
+    const trimmed = raw.trim();
+    const value = tryParse(trimmed);
+    const start = offset + raw.length - raw.trimStart().length;
+    if (isObject(value)) log.items.push({ value, line: index + 1, start, end: start + trimmed.length });
+    else if (trimmed) log.broken.push(index + 1);
+    offset += raw.length + 1;
+  });
+  return log;
+}
+
+async function parseDocument(source: string): Promise<Log> {
+  const { visit } = await import("jsonc-parser");
+  const items: Item[] = [];
+  let depth = 0;
+  let opened = { start: 0, line: 0 };
+  let inList = false;
+  const listDepth = source.trimStart().startsWith("[") ? 1 : 2;
+  visit(source.replace(/^\ufeff/, " "), {
+    onArrayBegin(_offset, _length, _line, _column, path) {
+      if (++depth === listDepth) inList = listDepth === 1 || path()[0] === "messages";
+    },
+    onArrayEnd() {
+      if (depth-- === listDepth) inList = false;
+    },
+    onObjectBegin(start, _length, line) {
+      if (depth++ === listDepth) opened = { start, line: line + 1 };
+    },
+    onObjectEnd(offset) {
+      if (--depth !== listDepth || !inList) return;
+      items.push({ ...opened, end: offset + 1, value: JSON.parse(source.slice(opened.start, offset + 1)) });
+    },
+  });
+  return { source, isLines: false, items, broken: [] };
+}
+
+/** What separates two items, in the file's own style. */
+export function separatorOf({ source, isLines, items: [first, second] }: Log): string {
+  if (isLines) return source.includes("\r\n") ? "\r\n" : "\n";
+  const gap = source.slice(first?.end, second?.start);
+  return /^\s*,\s*$/.test(gap) ? gap : ",";
+}

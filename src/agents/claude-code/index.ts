@@ -1,0 +1,71 @@
+import { dirname, join } from "node:path";
+import { count, isObject, type Json, object, text } from "../../core/json.ts";
+import { filesIn, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { isRunning } from "../../files/processes.ts";
+import type { Agent, Identity, Limits } from "../agent.ts";
+import { guessWindow } from "../catalogue.ts";
+import { sessionsByCwd } from "../discovery.ts";
+import { read } from "./read.ts";
+import { unwrap } from "./unwrap.ts";
+
+export const configFolder = (): string => folderFrom("CLAUDE_CONFIG_DIR", ".claude");
+
+/** Claude Code compacts this far below its compaction window, which is at most 400k unless set. */
+const COMPACTION_BUFFER = 33_000;
+const COMPACTION_WINDOW = 400_000;
+const BOOKKEEPING = /^(summary|file-history-snapshot|queue-operation|last-prompt|permission-mode|ai-title|mode)$/;
+
+function isOwnRecord(record: Json): boolean {
+  if (!("parentUuid" in record)) return BOOKKEEPING.test(text(record.type)) && !("parentId" in record);
+  return "isSidechain" in record || (isObject(record.message) && "content" in record.message);
+}
+
+async function limits({ cwd, model }: Identity): Promise<Limits> {
+  const project = cwd ? ["settings.json", "settings.local.json"].map((name) => join(cwd, ".claude", name)) : [];
+  const layers = await Promise.all([join(configFolder(), "settings.json"), ...project].map(readSettings));
+  const settings: Json = Object.assign({}, ...layers);
+  const env: Json = Object.assign({}, process.env, ...layers.map((layer) => object(layer.env)));
+  const isOn = (name: string) => /^(1|true)$/.test(String(env[name]));
+  const chosen = text(settings.model);
+  const asksForMillion = chosen.endsWith("[1m]") && !!model?.includes(chosen.slice(0, -4));
+  const configured = isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") ? 200_000 : asksForMillion && 1_000_000;
+  return {
+    ...(configured ? { window: configured, windowSource: "agent-settings" } : guessWindow(model, 1_000_000)),
+    compactsAt(window) {
+      if (isOn("DISABLE_AUTO_COMPACT") || settings.autoCompactEnabled === false) return null;
+      const own = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW) || count(settings.autoCompactWindow);
+      const limit = Math.min(window, own || COMPACTION_WINDOW);
+      const share = (Number(env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE) || 100) / 100;
+      return limit > COMPACTION_BUFFER ? Math.round(Math.min(limit - COMPACTION_BUFFER, limit * share)) : null;
+    },
+  };
+}
+
+/** Each process announces its session in `sessions/<pid>.json`, and leaves the file behind if it is killed. */
+async function live({ file, id }: Identity): Promise<boolean | null> {
+  const configs = [...new Set([configFolder(), dirname(dirname(dirname(file)))])];
+  const folders = (await Promise.all(configs.map(foldersIn))).flat().filter((path) => /[\\/]sessions$/.test(path));
+  for (const path of (await Promise.all(folders.map(filesIn))).flat()) {
+    const note = /[\\/]\d+\.json$/.test(path) ? await readSettings(path) : {};
+    if (note.sessionId === id && (await isRunning(count(note.pid), String(note.procStart ?? "")))) return true;
+  }
+  // Old versions announce nothing.
+  return folders.length ? false : null;
+}
+
+export const claudeCode: Agent = {
+  id: "claude-code",
+  name: "Claude Code",
+  usualPrefix: 22_000,
+  async folders() {
+    const root = join(configFolder(), "projects");
+    return [root, ...(await foldersIn(root))];
+  },
+  sessionsAt: sessionsByCwd((record) => (record.isSidechain === true ? null : text(record.cwd))),
+  recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
+  read,
+  limits,
+  live,
+  resume: ({ id }) => ["claude", "--resume", id],
+  unwrap,
+};

@@ -1,0 +1,129 @@
+// Reduces each chain record to what replay needs, so that a large file's records are not all held at once.
+import { count, instant, type Json, object, objects, strings, text } from "../../core/json.ts";
+import { type Entry, makeEntry, tokensIn } from "../../core/message.ts";
+import { type Mark, readMark } from "../../core/transcript.ts";
+import { digest } from "../../files/store.ts";
+import { imageTokens, textOf } from "../content.ts";
+import { reactionIn, typedIn } from "./typed.ts";
+
+export interface Boundary {
+  logicalParent: string;
+  /** The record after which the preserved ones hang. Absent if the boundary preserves nothing. */
+  anchor?: string;
+  uuids?: string[];
+  /** Older files name only the first and last preserved record. */
+  segment?: { head: string; tail: string };
+  mark?: Mark;
+}
+
+export interface Link {
+  uuid: string;
+  parent: string;
+  line: number;
+  time?: number;
+  entries: Entry[];
+  /** The API's id of the reply that this record is one block of. */
+  reply?: string;
+  /** `progress` may never be listed in a boundary. `thinking` is signed over the history before it. */
+  kind?: "progress" | "thinking";
+  /** Identifies an announcement that Claude Code repeats after each compaction. */
+  announces?: string;
+  boundary?: Boundary;
+  /** Prompts typed while this record was the newest, which older versions sent but did not store as messages. */
+  queued?: Entry[];
+}
+
+/** Attachments that belong to the prefix. */
+const ANNOUNCEMENT =
+  /^(environment|model|instructions|skill_listing|session_context|date|remote_session_change|prompt_snapshot|\w+_delta)$/;
+
+type Place = Pick<Entry, "id" | "line" | "time">;
+
+export function toLink(record: Json, line: number): Link {
+  const uuid = text(record.uuid);
+  const time = instant(record.timestamp);
+  const link: Link = { uuid, parent: text(record.parentUuid), line, time, entries: [] };
+  const place = { id: uuid, line, time };
+  if (record.type === "user") link.entries = userEntries(record, place);
+  else if (record.type === "assistant") readReply(record, place, link);
+  else if (record.type === "attachment") readAttachment(record, place, link);
+  else if (record.subtype === "compact_boundary") link.boundary = readBoundary(record);
+  else if (record.type !== "system") link.kind = "progress";
+  return link;
+}
+
+function userEntries(record: Json, { id, line, time }: Place): Entry[] {
+  const { content } = object(record.message);
+  const results = objects(content).filter((block) => block.type === "tool_result");
+  const entries = results.map((block, index) => {
+    const output = textOf(block.content);
+    const isError = block.is_error === true;
+    const toolCallId = text(block.tool_use_id);
+    const entry = makeEntry(
+      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content: output, toolCallId, isError },
+      imageTokens(block.content),
+    );
+    return Object.assign(entry, reactionIn(output, isError, object(record.toolUseResult)));
+  });
+  const said = textOf(content);
+  const images = imageTokens(content);
+  if (!said && !images) return entries;
+
+  const entry = makeEntry({ id: results.length ? `${id}:text` : id, line, time, role: "user", content: said }, images);
+  const origin = text(object(record.origin).kind);
+  if (record.isCompactSummary) entry.isSummary = true;
+  else if (text(record.planContent)) Object.assign(entry, { typed: "", approvedPlan: text(record.planContent) });
+  else if (!record.isMeta && (!origin || origin === "human")) entry.typed = typedIn(said) ?? (images ? "" : undefined);
+  return [...entries, entry];
+}
+
+function readReply(record: Json, { id, line, time }: Place, link: Link): void {
+  const message = object(record.message);
+  const blocks = objects(message.content);
+  const usage = object(message.usage);
+  const isReal = message.model !== "<synthetic>" && !record.isApiErrorMessage;
+  const toolCalls = blocks
+    .filter((block) => block.type === "tool_use")
+    .map((block) => ({ id: text(block.id), name: text(block.name), args: block.input }));
+  const prompt =
+    count(usage.input_tokens) + count(usage.cache_creation_input_tokens) + count(usage.cache_read_input_tokens);
+  const content = textOf(message.content);
+  const promptTokens = (isReal && prompt) || undefined;
+  const thinking = blocks.reduce((sum, block) => sum + tokensIn(text(block.thinking)), 0);
+  link.reply = text(message.id) || id;
+  link.entries = [
+    makeEntry({ id, line, time, role: "assistant", content, toolCalls, promptTokens, isError: !isReal }, thinking),
+  ];
+  if (blocks.length && blocks.every((block) => text(block.type).endsWith("thinking"))) link.kind = "thinking";
+}
+
+function readAttachment(record: Json, place: Place, link: Link): void {
+  const attachment = object(record.attachment);
+  const type = text(attachment.type);
+  const rendered = objects(record.rendered)
+    .map((part) => textOf(part.content))
+    .join("\n");
+  if (ANNOUNCEMENT.test(type)) {
+    if (rendered) link.announces = digest(rendered);
+  } else if (type === "queued_command") {
+    const prompt = textOf(attachment.prompt);
+    const isTyped = !attachment.isMeta && (attachment.commandMode ?? "prompt") === "prompt";
+    const typed = isTyped ? typedIn(prompt) : undefined;
+    link.entries = [makeEntry({ ...place, role: "user", content: rendered || prompt, typed })];
+  } else if (rendered) {
+    link.entries = [makeEntry({ ...place, role: "user", content: rendered })];
+  }
+}
+
+function readBoundary(record: Json): Boundary {
+  const metadata = object(record.compactMetadata);
+  const messages = object(metadata.preservedMessages);
+  const segment = object(metadata.preservedSegment);
+  return {
+    logicalParent: text(record.logicalParentUuid),
+    anchor: text(messages.anchorUuid) || text(segment.anchorUuid) || undefined,
+    uuids: messages.uuids ? strings(messages.uuids) : undefined,
+    segment: segment.tailUuid ? { head: text(segment.headUuid), tail: text(segment.tailUuid) } : undefined,
+    mark: readMark(record.foldcheck),
+  };
+}

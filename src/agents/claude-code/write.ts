@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import type { Json } from "../../core/json.ts";
+import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Fold } from "../agent.ts";
+import type { Link } from "./links.ts";
+import type { Replay } from "./replay.ts";
+
+/** Fields of the session's newest records that ours repeat. */
+export interface Stamp {
+  sessionId: string;
+  cwd?: string;
+  version?: string;
+  lastPrompt?: string;
+}
+
+export function foldRecords(replay: Replay, stamp: Stamp, { cut, summary, mark, tokensBefore }: Fold): Json[] {
+  const { links, entryIds, transcript } = replay;
+  const firstKept = transcript.context[cut]?.id.replace(/:text$/, "");
+  const from = links.findIndex((link) => (entryIds.get(link) ?? link.uuid) === firstKept);
+  const kept = from < 0 ? [] : links.slice(from).filter((link) => !link.kind);
+  const [boundaryUuid, anchor] = [randomUUID(), randomUUID()];
+  const metadata = { preTokens: tokensBefore, postTokens: mark.tokens };
+  return [
+    boundary(replay, stamp, { uuid: boundaryUuid, anchor, kept, mark, metadata }),
+    {
+      ...common(stamp),
+      type: "user",
+      uuid: anchor,
+      parentUuid: boundaryUuid,
+      isCompactSummary: true,
+      isVisibleInTranscriptOnly: true,
+      message: { role: "user", content: summary },
+    },
+    pointer(stamp, kept.at(-1)?.uuid ?? anchor),
+  ];
+}
+
+/** A boundary that is its own anchor and preserves everything. */
+export function undoRecords(replay: Replay, stamp: Stamp, compaction: Compaction, mark: Mark): Json[] {
+  const { links, linksBefore, entryIds } = replay;
+  const before = linksBefore.get(compaction.line) ?? [];
+  const known = new Set([
+    ...before.flatMap((link) => [link.uuid, link.announces ?? []].flat()),
+    ...compaction.after.map((entry) => entry.id),
+  ]);
+  const isNew = (link: Link) =>
+    !known.has(link.uuid) && !known.has(entryIds.get(link) ?? "") && !known.has(link.announces ?? "");
+  // Later thinking was signed over the summary, so it cannot follow the restored history.
+  const kept = [...before.filter((link) => link.kind !== "progress"), ...links.filter((l) => !l.kind && isNew(l))];
+  const uuid = randomUUID();
+  return [
+    boundary(replay, stamp, { uuid, anchor: uuid, kept, mark, metadata: { preTokens: 0, postTokens: mark.tokens } }),
+    pointer(stamp, kept.at(-1)?.uuid ?? uuid),
+  ];
+}
+
+interface BoundaryParts {
+  uuid: string;
+  anchor: string;
+  kept: Link[];
+  mark: Mark;
+  metadata: Json;
+}
+
+function boundary({ links }: Replay, stamp: Stamp, { uuid, anchor, kept, mark, metadata }: BoundaryParts): Json {
+  const preservedMessages = { anchorUuid: anchor, uuids: kept.map((link) => link.uuid) };
+  return {
+    ...common(stamp),
+    type: "system",
+    subtype: "compact_boundary",
+    uuid,
+    parentUuid: null,
+    logicalParentUuid: links.findLast((link) => link.kind !== "progress")?.uuid,
+    content: mark.undoes ? "Compaction undone" : "Conversation compacted",
+    level: "info",
+    compactMetadata: { trigger: "manual", ...metadata, preservedMessages },
+    foldcheck: mark,
+  };
+}
+
+const common = ({ sessionId, cwd, version }: Stamp): Json => ({
+  sessionId,
+  cwd,
+  version,
+  isSidechain: false,
+  timestamp: new Date().toISOString(),
+});
+
+/** With this record, a boundary that Claude Code cannot follow gives the old history instead of the summary alone. */
+const pointer = ({ sessionId, lastPrompt }: Stamp, leafUuid: string): Json => ({
+  type: "last-prompt",
+  leafUuid,
+  lastPrompt,
+  sessionId,
+});

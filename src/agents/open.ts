@@ -1,0 +1,28 @@
+import { stat } from "node:fs/promises";
+import { InputError } from "../core/errors.ts";
+import { storageOf } from "../files/paths.ts";
+import { readHead } from "../files/records.ts";
+import type { Agent, Session } from "./agent.ts";
+import { agents } from "./index.ts";
+
+export interface Opened {
+  agent: Agent;
+  session: Session;
+}
+
+/** Reads a session of any agent, recognised by its content. `start` is as in `Source`. */
+export async function openSession(file: string, start = 0): Promise<Opened> {
+  const storage = storageOf(file);
+  if (!(await stat(storage)).isFile()) throw new InputError(`${storage} is not a file.`);
+  const head = await readHead(storage);
+  const agent = agents.find((candidate) => candidate.recognises(head));
+  if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head.text)}.`);
+  return { agent, session: await agent.read({ file, head, start }) };
+}
+
+function whyUnknown(start: string): string {
+  if (!start.trim()) return "it is empty";
+  if (start.includes("\0")) return "it is binary or UTF-16, and sessions are UTF-8 text";
+  if (!/^\s*[[{]/.test(start)) return "it is not JSON or JSON Lines";
+  return `its records are in none of these formats: ${agents.map(({ name }) => name).join(", ")}`;
+}

@@ -1,0 +1,74 @@
+import { join, resolve } from "node:path";
+import { count, type Json, object, objects, text } from "../../core/json.ts";
+import { withoutBlocks } from "../../core/wrapper.ts";
+import { expandHome, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { hasLikelyWriter } from "../../files/processes.ts";
+import type { Agent, Identity, Limits, Scope } from "../agent.ts";
+import { guessWindow } from "../catalogue.ts";
+import { sessionsByCwd } from "../discovery.ts";
+import { isHeader, read } from "./read.ts";
+
+export const agentFolder = (): string => folderFrom("PI_CODING_AGENT_DIR", ".pi", "agent");
+
+const DEFAULT_WINDOW = 128_000;
+const DEFAULT_RESERVE = 16_384;
+
+/** The person's settings, then the project's. */
+const settingsFor = (cwd: string | undefined): Promise<Json[]> =>
+  Promise.all([agentFolder(), ...(cwd ? [join(cwd, ".pi")] : [])].map((at) => readSettings(join(at, "settings.json"))));
+
+async function folders({ workspaces }: Scope): Promise<string[]> {
+  const root = join(agentFolder(), "sessions");
+  const custom = await Promise.all(
+    workspaces.map(async (workspace) =>
+      [
+        process.env.PI_CODING_AGENT_SESSION_DIR,
+        ...(await settingsFor(workspace)).map((s) => text(s.sessionDir)),
+      ].flatMap((folder) => (folder ? resolve(workspace, expandHome(folder)) : [])),
+    ),
+  );
+  return [root, ...(await foldersIn(root)), ...custom.flat()];
+}
+
+async function configuredWindow(provider: string, model: string): Promise<number> {
+  const own = object(object((await readSettings(join(agentFolder(), "models.json"))).providers)[provider]);
+  const withId = (models: unknown) => objects(models).find(({ id }) => id === model);
+  const override = count(object(object(own.modelOverrides)[model]).contextWindow);
+  const declared = withId(own.models);
+  if (override || declared) return override || count(declared?.contextWindow) || DEFAULT_WINDOW;
+  const downloaded = await readSettings(join(agentFolder(), "models-store.json"));
+  return count(withId(object(downloaded[provider]).models)?.contextWindow);
+}
+
+async function limits({ cwd, provider = "", model = "" }: Identity): Promise<Limits> {
+  const window = await configuredWindow(provider, model);
+  const layers = (await settingsFor(cwd)).map((settings) => object(settings.compaction));
+  const overrides = layers.map((layer) => object(layer.modelOverrides)[`${provider}/${model}`]);
+  const compaction: Json = Object.assign({}, ...layers, ...overrides);
+  const reserve = count(compaction.reserveTokens) || DEFAULT_RESERVE;
+  return {
+    ...(window ? { window, windowSource: "agent-settings" } : guessWindow(model, DEFAULT_WINDOW)),
+    compactsAt: (size) => (compaction.enabled === false || size <= reserve ? null : size - reserve),
+  };
+}
+
+function unwrap(summary: string): string {
+  return withoutBlocks(summary, ["read-files", "modified-files"])
+    .replace(/^The conversation history before this point was compacted[^\n]*$/m, "")
+    .replace(/^No prior history\.$/m, "")
+    .replace(/^(---\n\n?)?\*\*Turn Context \(split turn\):\*\*$/m, "");
+}
+
+export const pi: Agent = {
+  id: "pi",
+  name: "Pi",
+  usualPrefix: 2500,
+  folders,
+  sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null)),
+  recognises: ({ records }) => records.slice(0, 2).some(isHeader),
+  read,
+  limits,
+  live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,
+  resume: ({ file }) => ["pi", "--session", file],
+  unwrap,
+};

@@ -1,0 +1,74 @@
+// Rebuilds history and context from Pi's tree of entries, as Pi does on load.
+import { count, type Json, object, text } from "../../core/json.ts";
+import { type Entry, makeEntry } from "../../core/message.ts";
+import { type Mark, readMark, Timeline, type Transcript } from "../../core/transcript.ts";
+import { imageTokens, textOf } from "../content.ts";
+import { entryOf } from "./entries.ts";
+
+export interface Node {
+  id: string;
+  parent: string;
+  entry?: Entry;
+  compaction?: { firstKept: string; mark?: Mark };
+  edit?: { target: string; replacement: unknown };
+}
+
+/** `index` counts records, the header being 0. Format 1 has no ids, so there an entry's id is its index. */
+export function toNode(record: Json, index: number, line: number, hasIds: boolean): Node {
+  const id = hasIds ? text(record.id) : String(index);
+  const parent = hasIds ? text(record.parentId) : index > 1 ? String(index - 1) : "";
+  const node: Node = { id, parent, entry: entryOf(record, id, line) };
+  if (record.type === "compaction") {
+    const firstKept = hasIds ? text(record.firstKeptEntryId) : String(count(record.firstKeptEntryIndex));
+    node.compaction = { firstKept, mark: readMark(record.foldcheck ?? object(record.details).foldcheck) };
+  } else if (record.type === "context_edit") {
+    node.edit = { target: text(record.targetId), replacement: record.replacement };
+  }
+  return node;
+}
+
+/** From the root to the leaf, which is the last record. A parent lost to a broken line is bridged by file order. */
+export function activePath(nodes: Node[]): Node[] {
+  const indexOf = new Map(nodes.map((node, index) => [node.id, index]));
+  const path: Node[] = [];
+  let index = nodes.length - 1;
+  for (let node = nodes[index]; node; node = nodes[index]) {
+    path.push(node);
+    index = node.parent ? Math.min(indexOf.get(node.parent) ?? index, index - 1) : -1;
+  }
+  return path.reverse();
+}
+
+export function replay(path: Node[]): Transcript {
+  const timeline = new Timeline();
+  const indexOf = new Map(path.map((node, index) => [node.id, index]));
+  const edits = new Map<string, unknown>();
+  const edited = (entries: Entry[]) =>
+    entries.flatMap((entry) => (edits.has(entry.id) ? replaced(entry, edits.get(entry.id)) : entry));
+
+  path.forEach(({ id, entry, compaction, edit }, index) => {
+    if (edit) {
+      edits.set(edit.target, edit.replacement);
+      timeline.edit(edited(timeline.context));
+    } else if (entry && compaction) {
+      const { firstKept, mark } = compaction;
+      const kept = path
+        .slice(indexOf.get(firstKept) ?? index, index)
+        .flatMap((node) => (node.entry && !node.compaction ? node.entry : []));
+      // An undo repeats the summary that was in force before, or holds a placeholder if none was.
+      const undone = mark?.undoes ? timeline.compactionWithId(mark.undoes) : undefined;
+      const summary = undone ? undone.before.filter(({ isSummary }) => isSummary) : [entry];
+      const record = { id, line: entry.line, time: entry.time, summary: entry.content, mark };
+      timeline.replace(record, edited([...summary, ...kept]));
+    } else if (entry) {
+      timeline.add(entry);
+    }
+  });
+  return timeline.finish(!!path[0]?.parent);
+}
+
+function replaced(entry: Entry, replacement: unknown): Entry[] {
+  if (!replacement) return [];
+  const { content } = object(replacement);
+  return [makeEntry({ ...entry, content: textOf(content) }, imageTokens(content))];
+}

@@ -1,0 +1,50 @@
+import { randomBytes } from "node:crypto";
+import type { Json } from "../../core/json.ts";
+import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Node } from "./replay.ts";
+
+const PLACEHOLDER = "Nothing is summarised: the whole conversation follows.";
+
+export interface Tree {
+  nodes: Node[];
+  path: Node[];
+  hasIds: boolean;
+}
+
+interface Parts {
+  summary: string;
+  /** Absent to keep nothing. */
+  firstKept: string | undefined;
+  tokensBefore: number;
+  mark: Mark;
+}
+
+function unusedId(tree: Tree): string {
+  const id = randomBytes(4).toString("hex");
+  return tree.nodes.some((node) => node.id === id) ? unusedId(tree) : id;
+}
+
+/** Pi validates none of this, and its interactive screen crashes without `tokensBefore`. */
+export function compactionRecord(tree: Tree, { summary, firstKept, tokensBefore, mark }: Parts): Json {
+  const id = unusedId(tree);
+  const place = tree.hasIds
+    ? { id, parentId: tree.nodes.at(-1)?.id ?? null, firstKeptEntryId: firstKept ?? id }
+    : { firstKeptEntryIndex: Number(firstKept ?? tree.nodes.length + 1) };
+  return { type: "compaction", ...place, timestamp: new Date().toISOString(), summary, tokensBefore, foldcheck: mark };
+}
+
+/** Repeats the compaction that was in force before, or keeps everything behind a placeholder that is then dropped. */
+export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Json[] {
+  const earlier = before.find((entry) => entry.isSummary);
+  const firstKept = earlier
+    ? tree.path.find((node) => node.id === earlier.id)?.compaction?.firstKept
+    : tree.path[0]?.id;
+  const summary = earlier?.content ?? PLACEHOLDER;
+  const record = compactionRecord(tree, { summary, firstKept, tokensBefore: mark.tokens ?? 0, mark });
+  if (earlier || !tree.hasIds) return [record];
+  const { id, timestamp } = record;
+  return [
+    record,
+    { type: "context_edit", id: unusedId(tree), parentId: id, timestamp, targetId: id, replacement: null },
+  ];
+}

@@ -1,0 +1,63 @@
+import { type Entry, isPrompt } from "./message.ts";
+
+export interface Keep {
+  keepTurns: number;
+  keepTokens: number;
+}
+
+/**
+ * Every index at which the tail may start, in order: those that part no call from its result.
+ * The context's length, which keeps nothing, is one unless a call in the newest step is still pending.
+ */
+export function cutPoints(context: readonly Entry[]): number[] {
+  const reach = context.map((_, index) => index);
+  const calledAt = new Map<string, number>();
+  context.forEach((entry, index) => {
+    for (const call of entry.toolCalls ?? []) calledAt.set(call.id, index);
+    const call = calledAt.get(entry.toolCallId ?? "");
+    if (call !== undefined) reach[call] = index;
+  });
+  const last = pendingStep(context) ?? context.length;
+  const points: number[] = [];
+  let openUntil = -1;
+  context.forEach((entry, index) => {
+    const startsStep = entry.role === "assistant" || isPrompt(entry);
+    if (startsStep && index > openUntil && index <= last) points.push(index);
+    openUntil = Math.max(openUntil, reach[index] ?? index);
+  });
+  return last === context.length ? [...points, last] : points;
+}
+
+/** The newest reply's index, if one of its calls still waits. A prompt after it means that the call was abandoned. */
+function pendingStep(context: readonly Entry[]): number | undefined {
+  const index = context.findLastIndex((entry) => entry.role === "assistant" || isPrompt(entry));
+  const answered = new Set(context.slice(index + 1).map((entry) => entry.toolCallId));
+  return context[index]?.toolCalls?.some((call) => !answered.has(call.id)) ? index : undefined;
+}
+
+/** Where the tail starts: the last turns that fit, else the last steps that fit. `scale` calibrates the sizes. */
+export function findCut(context: readonly Entry[], { keepTurns, keepTokens }: Keep, scale = 1): number {
+  const points = cutPoints(context);
+  const latest = points.at(-1) ?? 0;
+  if (keepTurns === 0) return latest;
+
+  let firstFitting = context.length;
+  for (let size = 0; firstFitting > 0; firstFitting--) {
+    size += (context[firstFitting - 1]?.tokens ?? 0) * scale;
+    if (size > keepTokens) break;
+  }
+  const turns = points.filter((index) => context[index]?.role === "user").slice(-keepTurns);
+  const fits = (index: number) => index >= firstFitting;
+  return turns.find(fits) ?? points.find(fits) ?? latest;
+}
+
+/** Whether a cut here would fold any message of the conversation that is not folded already. */
+export const foldsSomething = (context: readonly Entry[], cut: number): boolean =>
+  context.some((entry, index) => index < cut && (isPrompt(entry) || (entry.role === "assistant" && !entry.isSummary)));
+
+/** The context after a fold at `cut`. */
+export const foldedContext = (context: readonly Entry[], cut: number, summary: Entry): Entry[] => [
+  ...context.slice(0, cut).filter((entry) => entry.isPrefix),
+  summary,
+  ...context.slice(cut),
+];

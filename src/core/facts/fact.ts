@@ -1,0 +1,35 @@
+import type { Entry } from "../message.ts";
+
+/** All that a summary has to stand for. */
+export interface Material {
+  /** The folded originals, oldest first, with each earlier summary (`isSummary`) where it was written. */
+  history: Entry[];
+  /** The history starts in mid-conversation, so absence from it proves nothing. */
+  partial: boolean;
+  pins: string[];
+  /** Lines that the person wrote into earlier summaries. */
+  notes: string[];
+}
+
+export type FactKind = "pin" | "note" | "words" | "plan" | "file" | "task" | "failure" | "decision";
+
+export interface Source {
+  entryId: string;
+  line: number;
+  /** Counted from 1 over the history. */
+  turn: number;
+}
+
+/** Something in the history that the agent still needs. */
+export interface Fact {
+  /** The same whenever the same fact is collected again. */
+  id: string;
+  kind: FactKind;
+  /** What a summary must hold to quote it: the words (a long paste clipped), the path, the task. */
+  text: string;
+  /** For a short answer, the question that it answered. */
+  question?: string;
+  /** Whether its absence makes a summary lossy. */
+  mustKeep: boolean;
+  source?: Source;
+}

@@ -1,0 +1,21 @@
+// Figures as every front end shows them.
+
+export function formatTokens(tokens: number): string {
+  if (tokens >= 999_500) return `${Number((tokens / 1e6).toFixed(2))}M`;
+  if (tokens >= 10_000) return `${Math.round(tokens / 1000)}k`;
+  return tokens >= 1000 ? `${Number((tokens / 1000).toFixed(1))}k` : String(Math.round(tokens));
+}
+
+export const percent = (part: number, whole: number): number => (whole > 0 ? Math.round((100 * part) / whole) : 0);
+
+export const plural = (amount: number, noun: string): string =>
+  `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+
+/** The text on one line, cut to `length` characters with an ellipsis. */
+export function oneLine(text: string, length: number): string {
+  const line = text
+    .slice(0, length * 8)
+    .replace(/\s+/g, " ")
+    .trim();
+  return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
+}

@@ -1,0 +1,53 @@
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import path from "node:path";
+import { InputError } from "../core/errors.ts";
+import { type Json, object, tryParse } from "../core/json.ts";
+
+export const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
+
+export const expandHome = (given: string): string => given.replace(/^~(?=$|[\\/])/, () => homedir());
+
+/** The folder that an environment variable names, else the default under the home folder. */
+export function folderFrom(variable: string, ...underHome: string[]): string {
+  const given = process.env[variable];
+  return given ? path.resolve(expandHome(given)) : path.join(homedir(), ...underHome);
+}
+
+export const foldcheckHome = (...parts: string[]): string =>
+  path.join(folderFrom("FOLDCHECK_HOME", ".foldcheck"), ...parts);
+
+/** The path with links resolved, or as given if it is gone. */
+export const canonical = (given: string): Promise<string> => realpath(given).catch(() => path.resolve(given));
+
+/** Whether `inner` is `outer` or lies below it. macOS spells one name in two Unicode forms. */
+export function isWithin(outer: string, inner: string, paths: path.PlatformPath = path): boolean {
+  const relative = paths.relative(outer.normalize(), inner.normalize());
+  return relative.split(paths.sep)[0] !== ".." && !paths.isAbsolute(relative);
+}
+
+/** A session's address is its file, or `database#id` where one database holds many. */
+export const storageOf = (address: string): string => address.replace(/(?<=\.db)#[\w-]+$/, "");
+
+const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
+
+/** A missing or unreadable folder has no files and no subfolders. */
+export const filesIn = async (folder: string): Promise<string[]> =>
+  (await entriesOf(folder)).filter((entry) => !entry.isDirectory()).map((entry) => path.join(folder, entry.name));
+
+export const foldersIn = async (folder: string): Promise<string[]> =>
+  (await entriesOf(folder)).filter((entry) => !entry.isFile()).map((entry) => path.join(folder, entry.name));
+
+/** A file that has to be read whole, such as one JSON document. */
+export async function readDocument(file: string): Promise<Buffer> {
+  if ((await stat(file)).size > MAX_DOCUMENT_BYTES) {
+    throw new InputError(`${file} is larger than 256 MiB, the most that Foldcheck reads as one document.`);
+  }
+  return readFile(file);
+}
+
+export const readText = async (file: string): Promise<string> => new TextDecoder().decode(await readDocument(file));
+
+/** Another program's settings. Missing or unreadable ones count as empty. */
+export const readSettings = async (file: string): Promise<Json> =>
+  object(tryParse(await readText(file).catch(() => "")));

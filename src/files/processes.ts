@@ -1,0 +1,42 @@
+import { readdir, readFile, readlink, stat } from "node:fs/promises";
+import { canonical } from "./paths.ts";
+
+/** Fields 3 and up of Linux's `/proc/<pid>/stat`. Empty on other systems. */
+async function statFields(pid: number): Promise<string[]> {
+  const line = await readFile(`/proc/${pid}/stat`, "utf8").catch(() => "");
+  return line ? line.slice(line.lastIndexOf(")") + 2).split(" ") : [];
+}
+
+/** The start time in clock ticks, which tells a process from a later one with its pid. Linux only. */
+export const startOf = async (pid: number): Promise<string | undefined> => (await statFields(pid))[19];
+
+export async function isRunning(pid: number, start?: string): Promise<boolean> {
+  if (!Number.isInteger(pid) || pid <= 0) return false;
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EPERM") return false;
+  }
+  const fields = await statFields(pid);
+  return fields[0] !== "Z" && (!start || !fields[19] || fields[19] === start);
+}
+
+const TICK_MS = 10;
+
+/**
+ * For agents that leave no sign of an open session: whether a process whose command line matches works in `cwd`
+ * and started before the file's last write. Linux only, and false proves nothing.
+ */
+export async function hasLikelyWriter(file: string, cwd: string, command: RegExp): Promise<boolean> {
+  const pids = (await readdir("/proc").catch(() => [])).map(Number).filter(Number.isInteger);
+  const folder = await canonical(cwd);
+  const cwds = await Promise.all(pids.map((pid) => readlink(`/proc/${pid}/cwd`).catch(() => "")));
+  for (const pid of pids.filter((pid, index) => cwds[index] === folder && pid !== process.pid)) {
+    const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
+    if (!command.test(line.replaceAll("\0", " ").trim())) continue;
+    const uptime = Number.parseFloat(await readFile("/proc/uptime", "utf8")) * 1000;
+    const started = Date.now() - uptime + Number(await startOf(pid)) * TICK_MS;
+    if (started <= (await stat(file)).mtimeMs) return true;
+  }
+  return false;
+}

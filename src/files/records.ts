@@ -1,0 +1,84 @@
+import { open } from "node:fs/promises";
+import { InputError } from "../core/errors.ts";
+import { isObject, type Json, tryParse } from "../core/json.ts";
+
+export const MAX_LINE_BYTES = 64 * 2 ** 20;
+export const MAX_FILE_BYTES = 2 ** 30;
+const FIRST_CHUNK = 16 * 2 ** 10;
+const LARGEST_CHUNK = 2 ** 20;
+
+export interface Scan {
+  /** The offset after the last line that was taken. A torn last line is left for the next read. */
+  end: number;
+  /** Lines that hold no JSON object. */
+  broken: number[];
+}
+
+/** `line` counts from 1 at the scan's start; `end` is the offset after the line. Return true to stop. */
+export type Visit = (record: Json, line: number, end: number) => unknown;
+
+/**
+ * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between chunks.
+ * A start inside a line is harmless: the rest of that line does not parse.
+ */
+export async function scanRecords(file: string, visit: Visit, start = 0, stop = Infinity): Promise<Scan> {
+  const handle = await open(file);
+  try {
+    const size = Math.min((await handle.stat()).size, stop);
+    if (size > MAX_FILE_BYTES) throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
+    const scan: Scan = { end: start, broken: [] };
+    let buffer = Buffer.allocUnsafe(FIRST_CHUNK);
+    let held = 0;
+    let line = 0;
+    for (let atEnd = false; !atEnd; ) {
+      const position = scan.end + held;
+      const wanted = Math.max(0, Math.min(buffer.length - held, size - position));
+      const { bytesRead } = await handle.read(buffer, held, wanted, position);
+      atEnd = bytesRead === 0;
+      const bytes = buffer.subarray(0, held + bytesRead);
+      let from = 0;
+      while (from < bytes.length) {
+        const newline = bytes.indexOf(10, from);
+        if (newline < 0 && !atEnd) break;
+        const next = newline < 0 ? bytes.length : newline + 1;
+        // trim() also removes a byte order mark and a carriage return.
+        const source = bytes.toString("utf8", from, next).trim();
+        const record = source.startsWith("{") ? tryParse(source) : undefined;
+        line++;
+        if (source && !isObject(record)) scan.broken.push(line);
+        if (newline < 0 && !isObject(record)) return scan;
+        scan.end += next - from;
+        from = next;
+        if (isObject(record) && visit(record, line, scan.end) === true) return scan;
+      }
+      held = bytes.length - from;
+      if (held >= MAX_LINE_BYTES) {
+        throw new InputError(`${file} has a line longer than 64 MiB, the most that Foldcheck reads.`);
+      }
+      if (held === buffer.length || buffer.length < LARGEST_CHUNK) buffer = Buffer.allocUnsafe(buffer.length * 4);
+      bytes.copy(buffer, 0, from);
+    }
+    return scan;
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The start of a file: enough to tell whose it is. */
+export interface Head {
+  text: string;
+  /** Its first JSON Lines records. Empty for a JSON document that spans lines. */
+  records: Json[];
+}
+
+export async function readHead(file: string): Promise<Head> {
+  const handle = await open(file);
+  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(FIRST_CHUNK)).finally(() => handle.close());
+  const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
+  const records: Json[] = [];
+  const isDocument = /^\s*(\[|\{\s*\n)/.test(text);
+  if (!isDocument && text.includes("{") && !text.includes("\0")) {
+    await scanRecords(file, (record, _line, end) => records.push(record) >= 3 && end > FIRST_CHUNK / 2);
+  }
+  return { text, records };
+}
