@@ -1,10 +1,20 @@
 // What every tool's set-up shares. Only Node's own modules, because this runs before `npm ci`.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
+
+/** The full paths, sorted, of the files under a folder of the project whose relative paths match. */
+export function filesUnder(folder, pattern) {
+  const base = join(root, folder);
+  const names = existsSync(base) ? readdirSync(base, { recursive: true }) : [];
+  return names
+    .filter((name) => pattern.test(name))
+    .sort()
+    .map((name) => join(base, name));
+}
 
 /** The full path of the first of these programs that is on PATH. */
 export function which(...names) {
@@ -57,5 +67,5 @@ export function npmInstall(folder, node, ...args) {
 export function ensureDependencies() {
   if (existsSync(join(root, "node_modules", ".package-lock.json"))) return;
   console.error("Installing dependencies with `npm ci` ...");
-  runQuietly("npm", ["ci"]);
+  runQuietly("npm", ["ci", "--include=dev"]);
 }

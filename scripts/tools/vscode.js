@@ -1,0 +1,48 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { condaInstall, installOnce, npmInstall, which } from "./install.js";
+import { newerNode } from "./node.js";
+
+const VERSION = "4.114.0";
+const MAC_CLI = "/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code";
+
+// The package's own install script insists on one Node major, and compiles modules that we can do without.
+function installFromNpm(folder) {
+  const node = newerNode();
+  npmInstall(folder, node, `code-server@${VERSION}`);
+  const vscode = join(folder, "node_modules", "code-server", "lib", "vscode");
+  npmInstall(vscode, node);
+  npmInstall(join(vscode, "extensions"), node);
+}
+
+/** The command line that starts code-server, a real VS Code that is shown in a browser. */
+export function codeServer() {
+  const folder = installOnce(`code-server-${VERSION}`, `code-server ${VERSION}`, (into) =>
+    which("micromamba") ? condaInstall(into, `code-server=${VERSION}`) : installFromNpm(into),
+  );
+  const entry = join("code-server", "out", "node", "entry.js");
+  return existsSync(join(folder, "conda-meta"))
+    ? [join(folder, "bin", "node"), join(folder, "share", entry)]
+    : [newerNode(), join(folder, "node_modules", entry)];
+}
+
+/** The desktop VS Code's `{cli, executable}`, if there is one and a screen for it. FOLDCHECK_CODE_SERVER=1 ignores it. */
+export function desktopVsCode() {
+  const { DISPLAY, WAYLAND_DISPLAY, FOLDCHECK_CODE_SERVER } = process.env;
+  if (FOLDCHECK_CODE_SERVER || !(process.platform === "darwin" || DISPLAY || WAYLAND_DISPLAY)) return undefined;
+  const cli = which("code") ?? MAC_CLI;
+  if (!existsSync(cli)) return undefined;
+  // In a remote terminal `code` only forwards to another machine, and has no application beside it.
+  const executable = ["../../code", "../../../../MacOS/Code", "../../../../MacOS/Electron"]
+    .map((path) => join(realpathSync(cli), path))
+    .find(existsSync);
+  return executable && { cli, executable };
+}
+
+/** What a desktop program needs from the person's environment to open a window. */
+export function screenEnv() {
+  const { DISPLAY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR, HOME = "", XAUTHORITY = join(HOME, ".Xauthority") } = process.env;
+  return Object.fromEntries(
+    Object.entries({ DISPLAY, WAYLAND_DISPLAY, XDG_RUNTIME_DIR, XAUTHORITY }).filter(([, value]) => value),
+  );
+}

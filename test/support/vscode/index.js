@@ -1,0 +1,117 @@
+import { openBrowser } from "./browser.js";
+import { startCodeServer, VSIX } from "./profile.js";
+
+const THEMES = {
+  dark: { label: "Dark Modern", className: "vs-dark" },
+  light: { label: "Light Modern", className: "vs" },
+  contrast: { label: "Dark High Contrast", className: "hc-black" },
+};
+
+/** A real VS Code window, used as a person uses it. Anything not here can be done through `page`. */
+class Window {
+  #browser;
+  #server;
+
+  constructor(page, browser, server) {
+    this.page = page;
+    this.#browser = browser;
+    this.#server = server;
+    this.gauge = page.locator('[id="foldcheck.foldcheck.gauge"]');
+    this.toasts = page.locator(".notification-toast");
+    /** The document of the webview that is showing. */
+    this.inspector = page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+  }
+
+  /** Runs the palette's command whose title contains this text. */
+  async command(title) {
+    const input = this.page.locator(".quick-input-box input");
+    const row = this.#row(title);
+    // An open palette does not list commands that become available later, as they do while extensions start.
+    for (let attempts = 20; ; attempts--) {
+      try {
+        await this.page.keyboard.press("F1");
+        await input.fill(`>${title}`, { timeout: 4000 });
+        await row.waitFor({ timeout: 4000 });
+        break;
+      } catch (error) {
+        if (attempts === 0) throw new Error(`The palette has no command "${title}"`, { cause: error });
+        await this.page.keyboard.press("Escape");
+      }
+    }
+    await row.click();
+  }
+
+  /** Chooses the item of the open quick pick that contains this text. */
+  pick(text) {
+    return this.#row(text).click();
+  }
+
+  /** Answers the open input box. */
+  async answer(text) {
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  toast(text) {
+    return this.toasts.filter({ hasText: text }).first();
+  }
+
+  /** Presses a button of the open modal dialog. */
+  confirm(name) {
+    return this.page.locator(".monaco-dialog-box").getByRole("button", { name }).click();
+  }
+
+  /** Hovers over the gauge, and gives its tooltip. */
+  async tooltip() {
+    await this.page.mouse.move(0, 0);
+    await this.gauge.hover();
+    const hover = this.page.locator(".monaco-hover:visible").last();
+    await hover.waitFor();
+    return hover;
+  }
+
+  /** Switches to "dark", "light" or "contrast". */
+  async theme(kind) {
+    const { label, className } = THEMES[kind];
+    await this.command("Preferences: Color Theme");
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(label);
+    await this.pick(label);
+    await this.page.locator(`.monaco-workbench.${className}`).waitFor();
+  }
+
+  screenshot(path) {
+    return this.page.screenshot({ path });
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  ready() {
+    return this.page.locator(".monaco-workbench .statusbar").waitFor();
+  }
+
+  async stop() {
+    await this.#browser.close();
+    await this.#server.stop();
+  }
+
+  #row(text) {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+  }
+}
+
+/**
+ * Opens VS Code on the scratch's HOME, environment and workspace, with the packaged extension installed.
+ * Options: `settings`, `folder`, `extensions` (.vsix files, in place of ours) and `viewport`.
+ * It takes some seconds, so share one window among a file's tests; `stop` it before removing the scratch.
+ */
+export async function startVsCode(scratch, { viewport, ...options } = {}) {
+  const server = await startCodeServer(scratch, { extensions: [VSIX], ...options });
+  const { browser, page } = await openBrowser(scratch, viewport);
+  const window = new Window(page, browser, server);
+  await page.goto(server.url);
+  await window.ready();
+  return window;
+}
