@@ -1,8 +1,10 @@
 // The other suites trust the mock and the drivers, so each real agent proves them here.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
+import OpenAI from "openai";
+import { writeDemo } from "../../scripts/demo/index.js";
 import { DRIVERS, startRig } from "../support/agents/index.js";
-import { assertPaired } from "../support/mock/index.js";
+import { assertPaired, startMock } from "../support/mock/index.js";
 
 for (const [id, { prototype }] of Object.entries(DRIVERS)) {
   describe(`the rig with ${id}`, () => {
@@ -54,6 +56,63 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
     });
   });
 }
+
+describe("the demo", () => {
+  let rig;
+  afterEach(() => rig.stop());
+
+  async function resume(id, session) {
+    rig = await startRig(id);
+    const { file, sessionId } = writeDemo(rig.scratch)[session];
+    rig.agent.sessionId = sessionId;
+    const before = readFileSync(file, "utf8");
+    const { requests } = await rig.agent.run("Carry on.");
+    assert.deepEqual(rig.mock.summaries, []);
+    assertPaired(requests[0]);
+    return { before, request: requests[0] };
+  }
+
+  it("has a long session that Claude Code resumes whole", async () => {
+    const { before, request } = await resume("claude-code", "claude");
+    assert.match(request.text, /charged twice in October.*Never touch the migrations folder.*15 euros.*Carry on/s);
+    assert.equal(request.messages.flatMap(({ calls }) => calls).length, before.match(/"type":"tool_use"/g).length);
+    const used = Number(before.match(/(?<="cache_read_input_tokens":)\d+/g).at(-1));
+    assert.ok(used > 150_000 && used < 165_000, `${used} tokens should be due, yet below Claude Code's own trigger`);
+  });
+
+  it("has a session that Pi resumes without the rule that its summary lost", async () => {
+    const { before, request } = await resume("pi", "pi");
+    assert.match(before, /never contain account numbers/);
+    assert.doesNotMatch(request.text, /never contain account numbers/);
+    assert.match(request.text, /<summary>\s*ok\s*<\/summary>.*Run it for the harbour/s);
+  });
+});
+
+describe("the mock", () => {
+  it("gives a real client the scripted stop reason, usage and failures", async () => {
+    const mock = await startMock();
+    const { completions } = new OpenAI({ baseURL: `${mock.url}/v1`, apiKey: "dummy", maxRetries: 0 }).chat;
+    const body = { model: "m", messages: [{ role: "user", content: "Summarise." }] };
+    mock.replyToSummary(
+      { text: "Half", stop: "length", promptTokens: 7 },
+      { status: 529, error: "Overloaded" },
+      { text: "Half", drop: true },
+      { text: "Late", delayMs: 60_000 },
+    );
+    try {
+      const { choices, usage } = await completions.create(body);
+      assert.deepEqual(
+        [choices[0].message.content, choices[0].finish_reason, usage.prompt_tokens],
+        ["Half", "length", 7],
+      );
+      await assert.rejects(completions.create(body), { status: 529, message: /Overloaded/ });
+      await assert.rejects(completions.stream(body).finalContent());
+      await assert.rejects(completions.create(body, { timeout: 200 }), /timed out/);
+    } finally {
+      await mock.close();
+    }
+  });
+});
 
 describe("assertPaired", () => {
   const say = (role, calls = [], results = []) => ({ role, text: "", calls, results });

@@ -1,0 +1,42 @@
+// Usage: npm start
+// Opens the packaged extension in a real VS Code, on a demo. The profile, HOME and workspace are thrown away
+// afterwards, so the person's own sessions and settings are never in reach. PORT fixes code-server's port.
+
+import { join } from "node:path";
+import { makeScratch } from "../test/support/scratch.js";
+import { installExtension, startCodeServer, VSIX, writeProfile } from "../test/support/vscode/profile.js";
+import { writeDemo } from "./demo/index.js";
+import { ensureDependencies, runQuietly } from "./tools/install.js";
+import { desktopVsCode, screenEnv } from "./tools/vscode.js";
+
+const HINT = 'Click the gauge in the status bar, or press F1 and run "Compact session".';
+
+async function openDesktop(scratch, { cli, executable }, folder) {
+  const profile = writeProfile(scratch);
+  await installExtension(scratch, [cli, ...profile], VSIX);
+  console.log(`Opening VS Code on the demo. ${HINT}\nQuit that VS Code, or press Ctrl+C here, to end it.`);
+  const args = [...profile, "--disable-workspace-trust", "--use-inmemory-secretstorage", folder];
+  const { status, stderr } = await scratch.run(executable, args, { env: screenEnv() });
+  if (status !== 0) throw new Error(`${stderr}\nVS Code failed. FOLDCHECK_CODE_SERVER=1 opens the demo in a browser.`);
+}
+
+async function openInBrowser(scratch, folder) {
+  const server = await startCodeServer(scratch, { extensions: [VSIX], folder, port: process.env.PORT });
+  console.log(`\nVS Code is running on the demo at\n\n  ${server.url}\n\n${HINT}`);
+  console.log("It asks for no password, so any user of this machine can open it. Press Ctrl+C to end it.");
+  await server.closed;
+  throw new Error(`code-server exited:\n${server.output()}`);
+}
+
+try {
+  ensureDependencies();
+  console.log("Building foldcheck.vsix ...");
+  runQuietly("npm", ["run", "package"]);
+  const scratch = makeScratch();
+  const { workspace } = writeDemo({ home: scratch.home, workspace: join(scratch.root, "ridebill") });
+  const desktop = desktopVsCode();
+  await (desktop ? openDesktop(scratch, desktop, workspace) : openInBrowser(scratch, workspace));
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}
