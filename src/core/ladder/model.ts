@@ -1,0 +1,57 @@
+export interface ModelRequest {
+  system: string;
+  user: string;
+}
+
+export interface Answer {
+  text: string;
+  /** The model did not finish: a stop for length, a filter, a dropped stream. */
+  cutOff: boolean;
+}
+
+export interface Model {
+  /** In tokens, prompt and answer together. A guess will do if `ask` reports an overflow. */
+  window: number;
+  /** Rejects with a `ModelError`. Any other error counts as "unavailable". */
+  ask(request: ModelRequest, signal: AbortSignal): Promise<Answer>;
+}
+
+/**
+ * "unavailable" (no credentials, provider down) makes the ladder stand aside; "overflow" makes it shrink the
+ * request and ask again. The message is shown to the person, so it must hold no key.
+ */
+export class ModelError extends Error {
+  readonly kind: "unavailable" | "overflow";
+  /** The real window, if an overflow revealed it. */
+  readonly window?: number;
+
+  constructor(kind: ModelError["kind"], message: string, window?: number) {
+    super(message);
+    this.kind = kind;
+    this.window = window;
+  }
+}
+
+// Providers share no status or code for an overflow, only a vocabulary.
+const OVERFLOW = [
+  /context[ _](?:length|size|window|limit)/i,
+  /(?:prompt|input|request|message|payload|entity)s?[ _](?:is |was |are )?too[ _](?:long|large|big)/i,
+  /(?:input|prompt) (?:token count|tokens?|length).{0,60}(?:exceed|must be|should be)/i,
+  /exceed.{0,40}(?:token limit|max\w* (?:prompt|model|input) length)|max\w* (?:prompt|model|input) length/i,
+  /range of input length|reduce the length of/i,
+];
+
+const WINDOW = [
+  /n_ctx\W{1,3}(\d+)/,
+  /(?:max\w*|available) (?:context|prompt|model) (?:length|size|window)(?: is| of)? \(?(\d[\d,]*)/i,
+  /(?:> |with )(\d[\d,]*) maximum/i,
+  /(?:tokens allowed \(|length of only |should be \[1, |\blimit (?:of )?)(\d[\d,]*)/i,
+];
+
+/** The overflow that a provider's error text reports, if it reports one. */
+export function overflowIn(message: string): ModelError | undefined {
+  if (!OVERFLOW.some((pattern) => pattern.test(message))) return undefined;
+  const digits = WINDOW.map((pattern) => pattern.exec(message)?.[1]).find(Boolean);
+  const window = Number(digits?.replaceAll(",", ""));
+  return new ModelError("overflow", "The request is larger than the model's window.", window || undefined);
+}
