@@ -1,0 +1,85 @@
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { isObject, object, text } from "../../core/json.ts";
+import { foldersIn, readText } from "../../files/paths.ts";
+import { hasLikelyWriter } from "../../files/processes.ts";
+import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
+import { guessWindow } from "../catalogue.ts";
+import { sessionsByCwd } from "../discovery.ts";
+import { read } from "./read.ts";
+import { codexHome, homeOf, revertsAmong, rolloutsIn, successorOf } from "./thread.ts";
+import { SUMMARY_LEAD } from "./typed.ts";
+
+/** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
+const USABLE = 0.95;
+const COMPACTS_AT = 0.9;
+const DEFAULT_WINDOW = 272_000;
+const LISTING_LIFE_MS = 1000;
+
+/** The root, and its folders by year, month and day. */
+async function folders(): Promise<string[]> {
+  const levels = [[join(codexHome(), "sessions")]];
+  for (let depth = 0; depth < 3; depth++) levels.push((await Promise.all((levels[depth] ?? []).map(foldersIn))).flat());
+  return levels.flat();
+}
+
+const rolloutsByCwd = sessionsByCwd(({ type, payload }) => {
+  const { cwd, source } = object(payload);
+  return type !== "session_meta" || (isObject(source) && "subagent" in source) ? null : text(cwd);
+});
+
+let listing: { home: string; time: number; reverts: Promise<string[]> } | undefined;
+
+/** Leaves out a file that a revert has superseded. One listing serves all the files of a search. */
+async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
+  const found = await rolloutsByCwd(file, scope);
+  if (!found.length) return found;
+  const home = homeOf(file);
+  if (listing?.home !== home || Date.now() - listing.time > LISTING_LIFE_MS) {
+    listing = { home, time: Date.now(), reverts: rolloutsIn(home).then(revertsAmong) };
+  }
+  return successorOf(file, await listing.reverts) ? [] : found;
+}
+
+async function limits({ file, model, window }: Identity): Promise<Limits> {
+  const [topLevel = ""] = (await readText(join(homeOf(file), "config.toml")).catch(() => "")).split(/^\s*\[/m);
+  const setting = (name: string) =>
+    Number(new RegExp(`^\\s*${name}\\s*=\\s*([\\d_]+)`, "m").exec(topLevel)?.[1]?.replaceAll("_", ""));
+  const configured = setting("model_context_window");
+  const whole: Omit<Limits, "compactsAt"> = configured
+    ? { window: configured, windowSource: "agent-settings" }
+    : guessWindow(model, DEFAULT_WINDOW);
+  const ownLimit = setting("model_auto_compact_token_limit") || Number.POSITIVE_INFINITY;
+  return {
+    window: window ?? Math.round(whole.window * USABLE),
+    windowSource: window ? "session" : whole.windowSource,
+    compactsAt: (size) => Math.min(ownLimit, Math.round((size / USABLE) * COMPACTS_AT)),
+  };
+}
+
+/** An open thread has a locked file. A crash leaves that file behind unlocked, which only Linux lets us see. */
+async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
+  const folder = join(homeOf(file), "thread-writer-locks");
+  const lock = await stat(join(folder, `${id}.lock`), { bigint: true }).catch(() => undefined);
+  if (lock) {
+    const held = await readFile("/proc/locks", "utf8").catch(() => undefined);
+    return held === undefined || new RegExp(`FLOCK .*:${lock.ino} `).test(held);
+  }
+  if (await stat(folder).catch(() => undefined)) return false;
+  // Older versions take no lock.
+  return (!!cwd && (await hasLikelyWriter(file, cwd, /^\S*\bcodex( |$)/))) || null;
+}
+
+export const codex: Agent = {
+  id: "codex",
+  name: "Codex",
+  usualPrefix: 7000,
+  folders,
+  sessionsAt,
+  recognises: ({ records }) => records.some(({ type, payload }) => type === "session_meta" && isObject(payload)),
+  read,
+  limits,
+  live,
+  resume: ({ id }) => ["codex", "resume", id],
+  unwrap: (summary) => summary.replace(SUMMARY_LEAD, ""),
+};

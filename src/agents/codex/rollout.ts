@@ -1,0 +1,169 @@
+// Reduces a rollout's records, in order, to the steps that replay needs and the state that a fold repeats.
+import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
+import { type Entry, isPrompt } from "../../core/message.ts";
+import { type Mark, readMark } from "../../core/transcript.ts";
+import { extend, type Item, type Place, partOf, type Unit, unitOf } from "./items.ts";
+import { answersIn, SUMMARY_LEAD } from "./typed.ts";
+
+export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
+  /** `null` if it is encrypted. */
+  summary: string | null;
+  mark?: Mark;
+  items: Item[];
+  /** The oldest checkpoints list no history: Codex keeps the user's messages and adds the summary. */
+  isBare: boolean;
+}
+
+export type Step = Unit | Checkpoint;
+
+export const summaryMessage = (summary: string): Json => ({
+  type: "message",
+  role: "user",
+  content: [{ type: "input_text", text: summary }],
+});
+
+export class Rollout {
+  readonly steps: Step[] = [];
+  /** The newest full `world_state` and the patches after it. */
+  worldState: Json[] = [];
+  turnContext?: Json;
+  settings?: Json;
+  tokenCount?: Json;
+  model?: string;
+  window?: number;
+  windowNumber = 0;
+  ordinal = -1;
+  /** Signs that a fragment needs what came before it. */
+  hasLooseUsage = false;
+  hasRollback = false;
+  /** Our newest group of records, while some of them are missing. */
+  unfinished?: { timestamp: unknown; missing: number };
+
+  /** The newest reply since the last checkpoint. It is open while more of its items may follow. */
+  private reply?: Unit;
+  private replyIsOpen = false;
+  /** The newest reply, if it may be the answer to Codex's request for a summary. */
+  private draft?: { unit: Unit; isCertain: boolean };
+  private readonly turnStarts: number[] = [];
+  private taskStart?: number;
+
+  take(record: Json, id: string, line: number, place: Place): void {
+    const payload = object(record.payload);
+    if (typeof record.ordinal === "number") this.ordinal = Math.max(this.ordinal, record.ordinal);
+    if (this.unfinished && record.timestamp === this.unfinished.timestamp && record.type !== "compacted") {
+      // Our own copies say nothing new, and a torn group holds only some of them.
+      this.window = count(object(payload.info).model_context_window) || this.window;
+      if (record.type === "turn_context") this.model = text(payload.model) || this.model;
+      if (--this.unfinished.missing === 0) this.unfinished = undefined;
+      return;
+    }
+    this.unfinished = undefined;
+    if (record.type === "response_item") {
+      const part = partOf(payload, { id, line, time: instant(record.timestamp) });
+      this.takeItem({ place, type: text(payload.type), part }, record.metadata);
+    } else if (record.type === "compacted") {
+      this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) }, place);
+    } else if (record.type === "event_msg") {
+      this.takeEvent(payload);
+    } else if (record.type === "world_state") {
+      this.worldState = payload.full === true ? [payload] : [...this.worldState, payload];
+    } else if (record.type === "turn_context") {
+      this.turnContext = payload;
+      this.model = text(payload.model) || this.model;
+      this.endReply();
+    }
+  }
+
+  private endReply(): void {
+    this.replyIsOpen = false;
+    if (!this.draft?.isCertain) this.draft = undefined;
+  }
+
+  private takeItem(item: Item, metadata: unknown): void {
+    const { part } = item;
+    // Older versions stored their undo snapshots here, but never sent them.
+    if (item.type === "ghost_snapshot") return;
+    if (part.role === "assistant") {
+      if (this.reply && this.replyIsOpen) {
+        extend(this.reply, item);
+      } else {
+        this.reply = unitOf(item);
+        this.steps.push(this.reply);
+      }
+      this.replyIsOpen = true;
+      const isCertain = object(metadata).compaction_output === true;
+      this.draft = isCertain || !metadata ? { unit: this.reply, isCertain } : undefined;
+      return;
+    }
+    const call = this.reply?.entry.toolCalls?.find(({ id }) => id === part.toolCallId);
+    if (call?.name === "request_user_input") Object.assign(part, answersIn(part.content, call));
+    if (isPrompt(part)) {
+      this.turnStarts.push(this.taskStart ?? this.steps.length);
+      this.taskStart = undefined;
+    }
+    this.replyIsOpen = false;
+    this.draft = undefined;
+    this.steps.push(unitOf(item));
+  }
+
+  private takeEvent(event: Json): void {
+    if (event.type === "token_count" && event.info) {
+      const info = object(event.info);
+      const prompt = count(object(info.last_token_usage).input_tokens);
+      this.tokenCount = event;
+      this.window = count(info.model_context_window) || this.window;
+      // It can come after the reply's results, and is repeated when the next request starts.
+      if (prompt && this.reply) this.reply.entry.promptTokens = prompt;
+      else if (prompt) this.hasLooseUsage = true;
+      this.replyIsOpen = false;
+    } else if (event.type === "thread_settings_applied") {
+      this.settings = event;
+    } else if (event.type === "task_started" || event.type === "task_complete") {
+      this.window = count(event.model_context_window) || this.window;
+      this.taskStart = event.type === "task_started" ? this.steps.length : undefined;
+      this.endReply();
+    } else if (event.type === "thread_rolled_back" && count(event.num_turns)) {
+      this.steps.splice(this.turnStarts.splice(-count(event.num_turns))[0] ?? this.steps.length);
+      this.reply = this.draft = this.taskStart = undefined;
+      this.hasRollback = true;
+    }
+  }
+
+  private takeCheckpoint(record: Json, at: Pick<Entry, "id" | "line" | "time">, place: Place): void {
+    const payload = object(record.payload);
+    const { message, replacement_history: listed } = payload;
+    if (typeof message !== "string") return;
+    const isBare = !Array.isArray(listed);
+    const items = (isBare ? [summaryMessage(message)] : objects(listed)).flatMap((item, index) => {
+      const part = partOf(item, { ...at, id: `${at.id}:${index}` });
+      if (message && part.role === "user" && part.content === message) {
+        Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
+      }
+      return item.type === "ghost_snapshot" ? [] : { place, index: isBare ? -1 : index, type: text(item.type), part };
+    });
+    const mark = readMark(payload.foldcheck);
+    const missing = count(object(payload.foldcheck).followedBy);
+    if (missing) this.unfinished = { timestamp: record.timestamp, missing };
+    const summary = mark ? message : this.ownSummary(message);
+    this.steps.push({ ...at, summary, mark, items, isBare });
+    this.windowNumber = Math.max(this.windowNumber, count(payload.window_number));
+    this.reply = this.draft = undefined;
+  }
+
+  /** When its model answers with nothing, Codex passes off the previous reply as the summary. That one is empty. */
+  private ownSummary(message: string): string | null {
+    if (!message) return null;
+    const body = message.replace(SUMMARY_LEAD, "").trim();
+    const isSource = ({ entry }: Unit) => !!body && entry.content.trim().endsWith(body);
+    const { draft } = this;
+    if (draft && (draft.isCertain || isSource(draft.unit))) {
+      // The answer is stored like a reply, but was never part of the conversation.
+      this.steps.pop();
+      if (isSource(draft.unit)) return message;
+    }
+    const previous = this.steps.findLast(
+      (step): step is Unit => "entry" in step && step.entry.role === "assistant" && !!step.entry.content.trim(),
+    );
+    return previous && isSource(previous) ? "" : message;
+  }
+}

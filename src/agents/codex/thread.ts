@@ -1,0 +1,60 @@
+// Finds the other files of a thread. A revert or a fork starts a file that points into an older one.
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { count, type Json, object, text } from "../../core/json.ts";
+import { filesIn, folderFrom } from "../../files/paths.ts";
+import { readHead } from "../../files/records.ts";
+
+export const codexHome = (): string => folderFrom("CODEX_HOME", ".codex");
+
+/** The Codex home that a rollout lies in, else the person's. */
+export const homeOf = (file: string): string =>
+  /^(.*)[\\/](?:sessions[\\/]\d{4}[\\/]\d\d[\\/]\d\d|archived_sessions)$/.exec(dirname(file))?.[1] ?? codexHome();
+
+export const metaIn = (records: Json[]): Json => object(records.find(({ type }) => type === "session_meta")?.payload);
+
+export async function rolloutsIn(home: string): Promise<string[]> {
+  const lists = ["sessions", "archived_sessions"].map(async (name) => {
+    const names = await readdir(join(home, name), { recursive: true }).catch(() => []);
+    return names.filter((found) => found.endsWith(".jsonl")).map((found) => join(home, name, found));
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+export interface Ancestry {
+  /** Oldest first, each with the offset up to which it belongs to the thread. */
+  parts: { file: string; stop: number }[];
+  /** The id of a file that could not be found. */
+  missing?: string;
+}
+
+export async function ancestryOf(file: string, meta: Json): Promise<Ancestry> {
+  const parts: Ancestry["parts"] = [];
+  if (!meta.history_base) return { parts };
+  const candidates = new Set([...(await filesIn(dirname(file))), ...(await rolloutsIn(homeOf(file)))]);
+  candidates.delete(file);
+  for (let base: unknown = meta.history_base; base; ) {
+    const { thread_id, end_byte_offset } = object(base);
+    const ancestor = [...candidates].find((candidate) => candidate.endsWith(`${text(thread_id)}.jsonl`));
+    if (!ancestor || !text(thread_id)) return { parts, missing: text(thread_id) || "unnamed" };
+    candidates.delete(ancestor);
+    parts.unshift({ file: ancestor, stop: count(end_byte_offset) });
+    base = metaIn((await readHead(ancestor)).records).history_base;
+  }
+  return { parts };
+}
+
+const ROLLOUT_NAME = /^rollout-(.{19})-([\da-f-]{36})(?:_([\da-f-]{36}))?\.jsonl$/;
+
+/** The files that reverts have started. */
+export const revertsAmong = (files: string[]): string[] =>
+  files.filter((file) => ROLLOUT_NAME.exec(basename(file))?.[3]);
+
+/** The later file in which this one's thread goes on, if there is one. Rollout ids sort by time. */
+export function successorOf(file: string, reverts: string[]): string | undefined {
+  const [, , thread, own = ""] = ROLLOUT_NAME.exec(basename(file)) ?? [];
+  return reverts.find((other) => {
+    const [, , otherThread, id = ""] = ROLLOUT_NAME.exec(basename(other)) ?? [];
+    return otherThread === thread && id > own;
+  });
+}
