@@ -1,4 +1,5 @@
 // What every agent's folder provides. The engine knows agents only through these types.
+import type { WindowSource } from "../core/gauge.ts";
 import type { Json } from "../core/json.ts";
 import type { Compaction, Mark, Transcript } from "../core/transcript.ts";
 import type { Head } from "../files/records.ts";
@@ -26,6 +27,8 @@ export interface Source {
    * if the session began in mid-conversation. A reader that cannot do that reads everything.
    */
   start: number;
+  /** The offset to stop at, when only the opening of a long session is wanted. */
+  stop?: number;
 }
 
 /** What the agent's settings and process are looked up by. Small enough to keep while watching. */
@@ -65,8 +68,6 @@ export interface Session extends Transcript, Identity {
   /** Reverses the newest compaction in force and keeps later turns. */
   undo(compaction: Compaction, mark: Mark): Promise<Change>;
 }
-
-export type WindowSource = "setting" | "session" | "agent-settings" | "catalogue" | "default";
 
 export interface Limits {
   window: number;

@@ -10,14 +10,14 @@ export interface Opened {
   session: Session;
 }
 
-/** Reads a session of any agent, recognised by its content. `start` is as in `Source`. */
-export async function openSession(file: string, start = 0): Promise<Opened> {
+/** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
+export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
   const storage = storageOf(file);
   if (!(await stat(storage)).isFile()) throw new InputError(`${storage} is not a file.`);
   const head = await readHead(storage);
   const agent = agents.find((candidate) => candidate.recognises(head));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head.text)}.`);
-  return { agent, session: await agent.read({ file, head, start }) };
+  return { agent, session: await agent.read({ file, head, start, stop }) };
 }
 
 function whyUnknown(start: string): string {

@@ -54,3 +54,14 @@ export function measure({ context, stretches }: Transcript, calibration: Calibra
 /** The fill above which a fold is due. `compactsAt` is where the agent would compact by itself. */
 export const duePoint = (window: number, threshold: number, compactsAt: number | null): number =>
   Math.min(threshold * window, 0.9 * (compactsAt ?? Number.POSITIVE_INFINITY));
+
+/** Where a window's size can come from, most trusted first, as it is put to the person. */
+export const WINDOW_SOURCES = {
+  setting: "from your setting",
+  session: "reported by the session",
+  "agent-settings": "from the agent's settings",
+  catalogue: "from the model's name",
+  default: "a default, since the model's window is not known",
+};
+
+export type WindowSource = keyof typeof WINDOW_SOURCES;

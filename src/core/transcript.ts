@@ -52,6 +52,8 @@ export interface Sample {
 /** A run of replies between two replacements of the context. */
 export interface Stretch {
   samples: Sample[];
+  /** The uncalibrated size of the context at its start. */
+  size: number;
   /** Of the record that began it, if that was ours. */
   mark?: Mark;
 }
@@ -75,7 +77,7 @@ export class Timeline {
   context: Entry[] = [];
   private readonly history: Entry[] = [];
   private readonly compactions: Compaction[] = [];
-  private stretch: Stretch = { samples: [] };
+  private stretch: Stretch = { samples: [], size: 0 };
   private readonly stretches = [this.stretch];
   private size = 0;
 
@@ -102,7 +104,11 @@ export class Timeline {
   /** Replaces the context by a compaction, or by an undo if the record's mark says so. */
   replace(record: CompactionRecord, context: Entry[]): void {
     const { mark, summary } = record;
-    if (mark?.undoes) {
+    const repeated = mark && this.compactionWithId(mark.id);
+    if (repeated) {
+      // Written again after a race with the agent, to take in a turn that the first attempt missed.
+      repeated.after = context;
+    } else if (mark?.undoes) {
       const undone = this.compactionWithId(mark.undoes);
       if (undone) undone.undone = true;
     } else {
@@ -119,7 +125,7 @@ export class Timeline {
       this.history.push(...context.filter((entry) => entry.isSummary && !earlier.has(entry.id)));
     }
     this.edit(context);
-    this.stretch = { samples: [], mark };
+    this.stretch = { samples: [], size: this.size, mark };
     this.stretches.push(this.stretch);
   }
 

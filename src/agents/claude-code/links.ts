@@ -89,13 +89,17 @@ function readReply(record: Json, { id, line, time }: Place, link: Link): void {
     count(usage.input_tokens) + count(usage.cache_creation_input_tokens) + count(usage.cache_read_input_tokens);
   const content = textOf(message.content);
   const promptTokens = (isReal && prompt) || undefined;
-  const thinking = blocks.reduce((sum, block) => sum + tokensIn(text(block.thinking)), 0);
+  const thinking = blocks.reduce((sum, block) => sum + thinkingTokens(block), 0);
   link.reply = text(message.id) || id;
   link.entries = [
     makeEntry({ id, line, time, role: "assistant", content, toolCalls, promptTokens, isError: !isReal }, thinking),
   ];
   if (blocks.length && blocks.every((block) => text(block.type).endsWith("thinking"))) link.kind = "thinking";
 }
+
+/** Newer models store only the signature, which is the reasoning encrypted and in base 64. */
+const thinkingTokens = (block: Json): number =>
+  tokensIn(text(block.thinking)) || Math.round(tokensIn(text(block.signature)) * 0.75);
 
 function readAttachment(record: Json, place: Place, link: Link): void {
   const attachment = object(record.attachment);

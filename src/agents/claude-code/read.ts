@@ -12,7 +12,7 @@ import { foldRecords, type Stamp, undoRecords } from "./write.ts";
 
 const KNOWN_VERSION = /^(1\.0|2\.[01])\./;
 
-export async function read({ file, head, start }: Source): Promise<Session> {
+export async function read({ file, head, start, stop }: Source): Promise<Session> {
   let segment: Segment = { links: [] };
   const segments = [segment];
   const byUuid = new Map<string, Link>();
@@ -28,6 +28,12 @@ export async function read({ file, head, start }: Source): Promise<Session> {
     const link = toLink(record, line);
     byUuid.set(link.uuid, link);
     if (link.boundary) {
+      // A record of ours that is written again, after a race with the agent, replaces its first attempt.
+      const { mark } = link.boundary;
+      if (mark && mark.id === segment.start?.boundary?.mark?.id) {
+        segments.pop();
+        segments.at(-1)?.links.push(...segment.links.filter((later) => !later.entries[0]?.isSummary));
+      }
       segment = { start: link, links: [] };
       segments.push(segment);
     } else {
@@ -70,6 +76,7 @@ export async function read({ file, head, start }: Source): Promise<Session> {
       }
     },
     start,
+    stop,
   );
 
   const replayed = replay(segments, byUuid);

@@ -1,4 +1,5 @@
 // Rebuilds history and context from the segments, as Claude Code does on resume.
+import { object } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/message.ts";
 import { Timeline, type Transcript } from "../../core/transcript.ts";
 import { isWrapped } from "../../core/wrapper.ts";
@@ -43,6 +44,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
       const opening = summaryLink ? branchTo(summaryLink, segment, new Set()).links : [];
       const summary = summaryLink?.entries[0];
       if (summary) summary.isSummary = true;
+      if (summary && !anchor && !isWrapped(summary.content)) summary.tokens += reattachedTokens(timeline.context);
       torn = !!mark && !mark.undoes && !summary;
       own = own.filter((link) => !opening.includes(link));
       const copies = anchor ? [] : leadingCopies(own, timeline.context, entryIds);
@@ -67,6 +69,19 @@ function preservedBy({ uuids, segment }: Boundary, before: Link[], byUuid: Map<s
   if (uuids) return [...new Set(uuids)].flatMap((uuid) => byUuid.get(uuid) ?? []);
   const head = before.findIndex((link) => link.uuid === segment?.head);
   return head < 0 ? [] : before.slice(head, before.findIndex((link) => link.uuid === segment?.tail) + 1);
+}
+
+/** After its own compaction, an older version sends the last five files again without storing them, each clipped. */
+function reattachedTokens(before: Entry[]): number {
+  const results = new Map(before.map((entry) => [entry.toolCallId, entry.tokens]));
+  const sizes = new Map<unknown, number>();
+  for (const call of before.flatMap((entry) => entry.toolCalls ?? [])) {
+    const path = object(call.args).file_path;
+    const size = Math.max(sizes.get(path) ?? 0, results.get(call.id) ?? 0);
+    sizes.delete(path);
+    if (path) sizes.set(path, size);
+  }
+  return [...sizes.values()].slice(-5).reduce((sum, size) => sum + Math.min(size, 5000), 0);
 }
 
 /** A mod's summary has no flag: it is the first message after the boundary. */

@@ -6,7 +6,7 @@ import { compactionRecord, undoRecords } from "./write.ts";
 
 export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
 
-export async function read({ file, head, start }: Source): Promise<Session> {
+export async function read({ file, head, start, stop }: Source): Promise<Session> {
   const header = head.records.find(isHeader) ?? {};
   const version = header.version ?? 1;
   const hasIds = version !== 1;
@@ -26,6 +26,7 @@ export async function read({ file, head, start }: Source): Promise<Session> {
       if (record.type === "session_info") title = text(record.name);
     },
     start,
+    stop,
   );
 
   const tree = { nodes, path: activePath(nodes), hasIds };

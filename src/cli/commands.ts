@@ -1,0 +1,81 @@
+// Each command loads its code only when it runs, which keeps `status` fast.
+import type { Run } from "./command.ts";
+
+export interface Command {
+  /** Those in brackets are optional. One that ends in "..." takes the rest. */
+  operands: string[];
+  about: string;
+  /** Each option's value ("" for a switch) and meaning. */
+  options?: Record<string, [value: string, about: string]>;
+  load(): Promise<Run>;
+}
+
+const WINDOW: Command["options"] = { window: ["N", "the model's context window, if Foldcheck has it wrong"] };
+
+export const COMMANDS: Record<string, Command> = {
+  sessions: {
+    operands: ["[DIR]"],
+    about: "List the sessions of a folder and its subfolders, newest first.",
+    options: { ...WINDOW, glob: ["GLOB", "where plain chat logs are (default **/*.session.{json,jsonl})"] },
+    load: async () => (await import("./status.ts")).sessions,
+  },
+  status: {
+    operands: ["FILE"],
+    about: "Show how full a session's context is.",
+    options: WINDOW,
+    load: async () => (await import("./status.ts")).status,
+  },
+  compact: {
+    operands: ["FILE"],
+    about: "Propose a summary of the older history, check it, and optionally commit it.",
+    options: {
+      commit: ["", "commit if the verdict is pass"],
+      force: ["", "with --commit: approve a lossy or failing summary"],
+      "keep-turns": ["N", "turns to keep word for word (default 8; 0 folds everything)"],
+      "keep-tokens": ["N", "the most that those turns may take (default 20000)"],
+      "max-summary-tokens": ["N", "the summary's budget (default a tenth of what is folded, 4000 to 16000)"],
+      focus: ["TEXT", "what the summary should dwell on"],
+      brief: ["NAME|FILE", "a model's instructions: coding (default), conversation, or a file"],
+      "summary-file": ["F", "use F as the prose"],
+      summarizer: ["offline|openai|claude", "who writes the prose (default offline, which sends nothing)"],
+      "base-url": ["URL", "an OpenAI-compatible endpoint; the key comes from OPENAI_API_KEY"],
+      model: ["ID", "the summariser's model"],
+      "model-window": ["N", "that model's context window"],
+      timeout: ["SECONDS", "the summariser's time limit"],
+    },
+    load: async () => (await import("./compact.ts")).compact,
+  },
+  check: {
+    operands: ["FILE"],
+    about: "Judge a text as a replacement for a session's whole context.",
+    options: { "summary-file": ["F", "the text to judge (required)"] },
+    load: async () => (await import("./judge.ts")).check,
+  },
+  undo: {
+    operands: ["FILE"],
+    about: "Reverse the newest compaction in force, Foldcheck's or the agent's. Later turns are kept.",
+    load: async () => (await import("./queue.ts")).undo,
+  },
+  apply: {
+    operands: [],
+    about: "Commit the queued compactions whose sessions have closed.",
+    load: async () => (await import("./queue.ts")).apply,
+  },
+  audit: {
+    operands: ["FILE"],
+    about: "Grade each past compaction, oldest first.",
+    load: async () => (await import("./judge.ts")).audit,
+  },
+  recall: {
+    operands: ["FILE", "QUERY..."],
+    about: "Search all of a session's history, folded or not.",
+    options: { limit: ["N", "the most hits to give (default 10)"] },
+    load: async () => (await import("./recall.ts")).recall,
+  },
+  pin: {
+    operands: ["FILE", "[TEXT]"],
+    about: "Pin a fact, so that every summary quotes it. Without TEXT, list the session's pins.",
+    options: { workspace: ["", "for every session of this one's folder"], remove: ["", "unpin it"] },
+    load: async () => (await import("./pin.ts")).pin,
+  },
+};

@@ -1,0 +1,132 @@
+import { type Opened, openSession } from "../agents/open.ts";
+import { InputError } from "../core/errors.ts";
+import { formatTokens, percent, plural } from "../core/format.ts";
+import { calibrate, measure } from "../core/gauge.ts";
+import { type Basis, tokensAfter } from "../engine/basis.ts";
+import { briefFor, briefText } from "../engine/briefs.ts";
+import { addressOf } from "../engine/finding.ts";
+import { type Attempt, type Proposal, propose, proposeByModel, usualBasis } from "../engine/proposal.ts";
+import { commit, mend } from "../engine/queue.ts";
+import { ticketFor } from "../engine/ticket.ts";
+import { journal } from "../engine/writing.ts";
+import { readText } from "../files/paths.ts";
+import { type ModelChoice, modelFor } from "../summarizers/index.ts";
+import {
+  type Flags,
+  findingLines,
+  findingsJson,
+  numberFlag,
+  type Output,
+  type Run,
+  settingsFrom,
+  textFlag,
+  warn,
+} from "./command.ts";
+import { resultLines, writing } from "./queue.ts";
+
+function modelChoice(flags: Flags): ModelChoice | undefined {
+  const kind = textFlag(flags, "summarizer") ?? "offline";
+  const [model, baseUrl] = [textFlag(flags, "model"), textFlag(flags, "base-url")];
+  if (kind !== "offline" && flags["summary-file"])
+    throw new InputError("Give --summary-file or --summarizer, not both.");
+  if (kind === "claude") return { kind, model };
+  if (kind === "offline") {
+    if (model || baseUrl) throw new InputError("--model and --base-url need --summarizer openai or claude.");
+    return undefined;
+  }
+  if (kind !== "openai") throw new InputError(`--summarizer takes offline, openai or claude, not "${kind}".`);
+  if (!model) throw new InputError("--summarizer openai needs --model.");
+  if (baseUrl !== undefined && !(/^https?:\/\//.test(baseUrl) && URL.canParse(baseUrl))) {
+    throw new InputError(`--base-url takes an address that starts with http:// or https://, not "${baseUrl}".`);
+  }
+  const window = numberFlag(flags, "model-window", 1);
+  return { kind, model, window, baseUrl: baseUrl ?? "https://api.openai.com/v1", apiKey: process.env.OPENAI_API_KEY };
+}
+
+/** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
+async function authorFrom(flags: Flags, file: string): Promise<(basis: Basis) => Promise<Attempt>> {
+  const choice = modelChoice(flags);
+  const [summaryFile, briefName] = [textFlag(flags, "summary-file"), textFlag(flags, "brief")];
+  const prose = summaryFile === undefined ? undefined : (await readText(summaryFile)).replaceAll("\r\n", "\n");
+  const brief = await (briefName ? briefText(briefName) : choice ? briefFor(file) : "");
+  const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
+  const seconds = numberFlag(flags, "timeout", 1);
+  if (!choice) return async (basis) => ({ outcome: "summary", proposal: propose(basis, { ...options, prose }) });
+  return async (basis) => {
+    const interrupt = new AbortController();
+    const abort = () => interrupt.abort();
+    process.once("SIGINT", abort);
+    return proposeByModel(basis, {
+      ...options,
+      brief,
+      model: await modelFor(choice),
+      signal: interrupt.signal,
+      timeLimitMs: seconds && seconds * 1000,
+      onProgress: process.stderr.isTTY ? warn : undefined,
+    }).finally(() => process.off("SIGINT", abort));
+  };
+}
+
+export const compact: Run = async ([given = ""], flags) => {
+  if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
+  const settings = settingsFrom(flags);
+  const file = await addressOf(given);
+  const author = await authorFrom(flags, file);
+  let opened = await openSession(file);
+  if (flags.commit && (opened.session.torn || (await journal.get(file)))) {
+    await mend(file);
+    opened = await openSession(file);
+  }
+  const { broken } = opened.session;
+  if (broken.length) warn(`Skipped ${plural(broken.length, "unreadable line")}, the first at line ${broken[0]}.`);
+
+  const basis = await usualBasis(opened, settings);
+  if (!basis) return unchanged(opened, "Nothing to compact: no new message lies before the turns that are kept.");
+  const attempt = await author(basis);
+  if (attempt.outcome === "summary") return decide(attempt.proposal, flags);
+
+  const failure = { check: "summarizer", severity: "error" as const, message: attempt.reason };
+  const findings = [failure, ...(attempt.judgement?.findings ?? [])];
+  const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
+  return {
+    json: { ...json, outcome: "kept", verdict: "fail", findings: findingsJson(findings), reason: attempt.reason },
+    lines: [...findingLines(findings), ...lines],
+    failed: true,
+  };
+};
+
+function unchanged({ agent, session }: Opened, reason: string) {
+  const { tokens } = measure(session, calibrate(session, agent.usualPrefix));
+  const json = { outcome: "nothing-to-do", verdict: null, summary: null, findings: [], reason };
+  return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
+}
+
+async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
+  const { basis, summary, judgement } = proposal;
+  const { verdict, findings } = judgement;
+  const [before, after] = [basis.tokensBefore, tokensAfter(basis, summary)];
+  const refusal = { outcome: "kept" as const, reason: `The verdict is ${verdict}. --force approves it all the same.` };
+  const mayCommit = verdict === "pass" || flags.force || !judgement.committable;
+  const result =
+    flags.commit && (mayCommit ? await writing(basis.session.file, () => commit(ticketFor(proposal))) : refusal);
+  const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
+  return {
+    json: {
+      outcome: result ? result.outcome : "proposed",
+      verdict,
+      summary,
+      findings: findingsJson(findings),
+      tokensBefore: before,
+      tokensAfter: after,
+      reason: result ? result.reason : undefined,
+    },
+    lines: [
+      `${summary}\n`,
+      `${plural(basis.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
+      `Verdict: ${verdict}`,
+      ...findingLines(findings),
+      ...(result ? await resultLines(basis, result) : ["Nothing was written. --commit commits it."]),
+    ],
+    failed: verdict === "fail" || (!!result && result.outcome === "kept"),
+  };
+}

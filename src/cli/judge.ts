@@ -1,0 +1,38 @@
+import { openSession } from "../agents/open.ts";
+import { InputError } from "../core/errors.ts";
+import * as judge from "../engine/audit.ts";
+import { addressOf } from "../engine/finding.ts";
+import { readText } from "../files/paths.ts";
+import { findingLines, findingsJson, type Run, textFlag } from "./command.ts";
+
+export const check: Run = async ([file = ""], flags) => {
+  const summaryFile = textFlag(flags, "summary-file");
+  if (!summaryFile) throw new InputError("check needs --summary-file.");
+  const summary = await readText(summaryFile);
+  const { verdict, findings } = await judge.check((await openSession(await addressOf(file))).session, summary);
+  return {
+    json: { verdict, findings: findingsJson(findings) },
+    lines: [`Verdict: ${verdict}`, ...findingLines(findings)],
+    failed: verdict === "fail",
+  };
+};
+
+export const audit: Run = async ([file = ""]) => {
+  const { agent, session } = await openSession(await addressOf(file));
+  const rows = judge.audit(session);
+  const lines = rows.flatMap(({ line, by, verdict, findings, undone }) => [
+    `Line ${line}, by ${by === "agent" ? agent.name : "Foldcheck"}: ${verdict}${undone ? " (undone)" : ""}`,
+    ...findingLines(findings),
+  ]);
+  return {
+    json: rows.map(({ line, by, verdict, findings, undone }) => ({
+      line,
+      by,
+      verdict,
+      findings: findingsJson(findings),
+      undone,
+    })),
+    lines: rows.length ? lines : ["This session has never been compacted."],
+    failed: rows.some(({ verdict, undone }) => verdict === "fail" && !undone),
+  };
+};

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+import manifest from "../../package.json" with { type: "json" };
+import { InputError } from "../core/errors.ts";
+import { explain } from "../engine/failure.ts";
+import { type Flags, printable, warn } from "./command.ts";
+import { COMMANDS, type Command } from "./commands.ts";
+
+const usage = (name: string, { operands }: Command) => ["foldcheck", name, ...operands].join(" ");
+
+function help(only?: string): string {
+  const sections = Object.entries(COMMANDS)
+    .filter(([name]) => !only || name === only)
+    .map(([name, command]) => {
+      const options = Object.entries(command.options ?? {}).map(
+        ([option, [value, about]]) => `    ${`--${option} ${value}`.padEnd(25)} ${about}`,
+      );
+      return [usage(name, command), `  ${command.about}`, ...options].join("\n");
+    });
+  const closing =
+    "With --json, standard output is one JSON value.\n" +
+    "Exit status: 0 done; 1 the verdict is fail, or a commit was refused; 2 bad usage or unreadable input.";
+  return [...sections, closing].join("\n\n");
+}
+
+async function main(args: string[]): Promise<number> {
+  const name = args.find((arg) => !arg.startsWith("-")) ?? "";
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (name === "help" || args.includes("--help") || args.includes("-h")) console.log(help(command && name));
+  else if (!name && args.includes("--version")) console.log(manifest.version);
+  else if (command) return run(name, command, args);
+  else throw new InputError(`${name ? `There is no command "${name}"` : "Name a command"}. See foldcheck --help.`);
+  return 0;
+}
+
+async function run(name: string, command: Command, args: string[]): Promise<number> {
+  const declared = Object.entries({ ...command.options, json: [""] });
+  const options = Object.fromEntries(
+    declared.map(([key, [value]]) => [key, { type: value ? "string" : "boolean" } as const]),
+  );
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const operands = positionals.slice(1);
+  const least = command.operands.filter((operand) => !operand.startsWith("[")).length;
+  const most = command.operands.at(-1)?.endsWith("...") ? Infinity : command.operands.length;
+  if (operands.length < least || operands.length > most) throw new InputError(`Usage: ${usage(name, command)}`);
+
+  const { json, lines, failed } = await (await command.load())(operands, values as Flags);
+  console.log(values.json ? JSON.stringify(json) : printable(lines.filter((line) => line !== undefined).join("\n")));
+  return failed ? 1 : 0;
+}
+
+process.exitCode = await main(process.argv.slice(2)).catch((error) => {
+  warn(explain(error));
+  if (process.argv.includes("--json")) console.log(JSON.stringify({ error: explain(error) }));
+  return 2;
+});

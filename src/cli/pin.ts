@@ -1,0 +1,25 @@
+import { dirname } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { addressOf } from "../engine/finding.ts";
+import { pinsOf, setPin } from "../engine/pins.ts";
+import { readFromEnd } from "../engine/reading.ts";
+import { DEFAULT_SETTINGS } from "../engine/settings.ts";
+import { canonical } from "../files/paths.ts";
+import type { Run } from "./command.ts";
+
+export const pin: Run = async ([given = "", text], flags) => {
+  const file = await addressOf(given);
+  const { identity } = await readFromEnd(file, DEFAULT_SETTINGS);
+  if (text !== undefined) {
+    if (!text.trim()) throw new InputError("A pin needs text.");
+    const owner = flags.workspace ? await canonical(identity.cwd ?? dirname(file)) : file;
+    const existing = (await pinsOf(identity)).find((each) => each.text === text.trim());
+    if (flags.remove && !existing) throw new InputError("This session has no such pin.");
+    await setPin((flags.remove && existing) || { owner, text }, !flags.remove);
+  }
+  const json = (await pinsOf(identity)).map(({ text, owner }) => ({
+    text,
+    scope: owner === file ? "session" : "workspace",
+  }));
+  return { json, lines: json.length ? json.map(({ text, scope }) => `${scope}: ${text}`) : ["Nothing is pinned."] };
+};

@@ -1,0 +1,55 @@
+import { type Opened, openSession } from "../agents/open.ts";
+import { formatTokens } from "../core/format.ts";
+import type { Result } from "../engine/commit.ts";
+import { explain } from "../engine/failure.ts";
+import { addressOf } from "../engine/finding.ts";
+import * as queue from "../engine/queue.ts";
+import { nextStep } from "../engine/resume.ts";
+import { DEFAULT_SETTINGS } from "../engine/settings.ts";
+import { capacityOf } from "../engine/status.ts";
+import { type Run, warn } from "./command.ts";
+
+const HEADLINES: Record<Result["outcome"], string> = {
+  committed: "Committed. `foldcheck undo` reverses it.",
+  queued: "Queued. `foldcheck apply` writes it once the session has closed.",
+  kept: "Not written.",
+  undone: "Undone.",
+  "nothing-to-do": "Nothing to do.",
+};
+
+/** A write that fails is a refused commit, not unreadable input. */
+export const writing = (file: string, write: () => Promise<Result>): Promise<Result> =>
+  write().catch((error) => ({ outcome: "kept", reason: explain(error, file) }));
+
+export async function resultLines(opened: Opened, { outcome, reason }: Result): Promise<(string | undefined)[]> {
+  const headline = `${HEADLINES[outcome]} ${reason ?? ""}`.trim();
+  if (reason) return [headline];
+  const { advice, command } = await nextStep(opened, outcome);
+  return [headline, advice, command && `  ${command}`];
+}
+
+export const undo: Run = async ([given = ""]) => {
+  const file = await addressOf(given);
+  const opened = await openSession(file);
+  const result = await writing(file, () => queue.undo(file));
+  const { tokens = 0, outcome, reason } = result;
+  const { window } = await capacityOf(opened.agent, opened.session, 0, DEFAULT_SETTINGS);
+  if (tokens > window) {
+    warn(
+      `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,
+    );
+  }
+  return { json: { outcome, reason }, lines: await resultLines(opened, result), failed: outcome === "kept" };
+};
+
+export const apply: Run = async () => {
+  const results = await queue.applyAll((error) => warn(explain(error)));
+  const lines = results.map(({ file, outcome, reason }) =>
+    [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),
+  );
+  return {
+    json: results.map(({ file, outcome, reason }) => ({ file, outcome, reason })),
+    lines: lines.length ? lines : ["Nothing is queued."],
+    failed: results.some(({ outcome }) => outcome === "kept"),
+  };
+};

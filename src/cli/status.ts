@@ -1,0 +1,57 @@
+import { stat } from "node:fs/promises";
+import { InputError } from "../core/errors.ts";
+import { formatTokens, percent } from "../core/format.ts";
+import { WINDOW_SOURCES } from "../core/gauge.ts";
+import { explain } from "../engine/failure.ts";
+import { addressOf, findSessions, placesSearched } from "../engine/finding.ts";
+import { readFromEnd } from "../engine/reading.ts";
+import { type Status, statusOf } from "../engine/status.ts";
+import { canonical } from "../files/paths.ts";
+import { type Run, settingsFrom, textFlag, warn } from "./command.ts";
+
+const fillOf = ({ tokens, recordedTokens, window }: Status): string =>
+  `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}% (${formatTokens(tokens)} of ${formatTokens(window)})`;
+
+export const status: Run = async ([given = ""], flags) => {
+  const settings = settingsFrom(flags);
+  const file = await addressOf(given);
+  const reading = await readFromEnd(file, settings);
+  if (reading.torn) warn("A compaction of this session was only half written. `foldcheck undo` restores the history.");
+  const json = await statusOf(reading, settings);
+  const { compactsAt, tokens, live } = json;
+  return {
+    json,
+    lines: [
+      json.title,
+      `Agent:    ${[reading.agent.name, json.model].filter(Boolean).join(", ")}`,
+      `Context:  ${fillOf(json)}${json.due ? ", a compaction is due" : ""}`,
+      `Window:   ${WINDOW_SOURCES[json.windowSource]}`,
+      compactsAt
+        ? `Room:     ${formatTokens(Math.max(0, compactsAt - tokens))} before it compacts by itself`
+        : undefined,
+      `Running:  ${live === null ? "unknown" : live ? "yes" : "no"} (${json.protected ? "protected" : "audit only"})`,
+      json.readOnly ?? undefined,
+    ],
+  };
+};
+
+export const sessions: Run = async ([folder = "."], flags) => {
+  if (!(await stat(folder)).isDirectory()) throw new InputError(`${folder} is not a folder.`);
+  const settings = settingsFrom(flags);
+  const glob = textFlag(flags, "glob");
+  const scope = { workspaces: [await canonical(folder)], chatGlobs: glob ? [glob] : settings.chatGlobs };
+  const report = (error: unknown, file: string) => warn(explain(error, file));
+  const json: Status[] = [];
+  for (const { file } of await findSessions(scope, report)) {
+    await readFromEnd(file, settings)
+      .then(async (reading) => json.push(await statusOf(reading, settings)))
+      .catch((error) => report(error, file));
+  }
+  const lines = json.length
+    ? json.map((each) => `${fillOf(each).padEnd(22)} ${each.agent.padEnd(12)} ${each.title}\n  ${each.file}`)
+    : [
+        `No session of ${scope.workspaces[0]} was found. Looked in:`,
+        ...(await placesSearched(scope)).map((p) => `  ${p}`),
+      ];
+  return { json, lines };
+};

@@ -1,0 +1,62 @@
+// What any summary of a session at one cut is made from and judged against.
+import { unwrapSummary } from "../agents/index.ts";
+import type { Opened } from "../agents/open.ts";
+import { foldedContext } from "../core/cut.ts";
+import { collectFacts } from "../core/facts/collect.ts";
+import type { Fact, Material } from "../core/facts/fact.ts";
+import { prepareGate } from "../core/gate/gate.ts";
+import type { Judgement } from "../core/gate/judgement.ts";
+import { type Calibration, calibrate, estimate, measure } from "../core/gauge.ts";
+import { type Entry, makeEntry, sumTokens } from "../core/message.ts";
+import { compactionInForce, contextWithout, foldedHistory, type Transcript } from "../core/transcript.ts";
+import { pinsOf } from "./pins.ts";
+
+export interface Grounds {
+  material: Material;
+  facts: Fact[];
+  /** The uncalibrated size of what the summary takes out of the context. */
+  replacedTokens: number;
+  judge(summary: string): Judgement;
+}
+
+export function groundsFor(material: Material, replacedTokens: number, kept: Entry[]): Grounds {
+  const facts = collectFacts(material);
+  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept });
+  return { material, facts, replacedTokens, judge };
+}
+
+/** The size of the messages that leave a context when only `kept` stays. */
+export const leavingTokens = (context: Entry[], kept: Entry[]): number => sumTokens(foldedHistory(context, kept));
+
+export interface Basis extends Opened, Grounds {
+  cut: number;
+  /** It replaces the summary in force by a better one, so its saving counts from before that compaction. */
+  isRepair: boolean;
+  calibration: Calibration;
+  tokensBefore: number;
+}
+
+export const notesInForce = ({ compactions }: Transcript): string[] =>
+  compactions.findLast(({ undone, mark }) => !undone && mark)?.mark?.notes ?? [];
+
+export async function basisAt({ agent, session }: Opened, cut: number, isRepair = false): Promise<Basis> {
+  const tail = session.context.slice(cut);
+  const material = {
+    history: foldedHistory(session.history, tail),
+    partial: session.partial,
+    pins: (await pinsOf(session)).map((pin) => pin.text),
+    notes: notesInForce(session),
+  };
+  const repaired = isRepair ? compactionInForce(session) : undefined;
+  const replaced = leavingTokens(repaired ? contextWithout(session, repaired) : session.context, tail);
+  const calibration = calibrate(session, agent.usualPrefix);
+  const tokensBefore = measure(session, calibration).tokens;
+  return { agent, session, cut, isRepair, calibration, tokensBefore, ...groundsFor(material, replaced, tail) };
+}
+
+export function tokensAfter({ session, cut, calibration, tokensBefore }: Basis, summary: string): number {
+  const entry = makeEntry({ id: "", line: 0, role: "user", content: summary });
+  // Where the estimate of today's context exceeds the recorded figure, the same excess would be in this one.
+  const excess = Math.max(1, estimate(session.context, calibration) / Math.max(1, tokensBefore));
+  return Math.round(estimate(foldedContext(session.context, cut, entry), calibration) / excess);
+}

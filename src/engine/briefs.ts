@@ -1,0 +1,18 @@
+import { InputError } from "../core/errors.ts";
+import { BRIEFS } from "../core/ladder/briefs.ts";
+import { expandHome, readText } from "../files/paths.ts";
+import { Store } from "../files/store.ts";
+
+/** The brief that the person chose for one session: a name or a file. */
+export const sessionBriefs = new Store<{ file: string; brief: string }>("briefs");
+
+export async function briefText(nameOrFile: string): Promise<string> {
+  if (nameOrFile === "coding" || nameOrFile === "conversation") return BRIEFS[nameOrFile];
+  const text = await readText(expandHome(nameOrFile)).catch(() => "");
+  if (text.trim()) return text;
+  throw new InputError(`The brief "${nameOrFile}" is not coding, conversation or a readable file with text in it.`);
+}
+
+export async function briefFor(file: string, usual = "coding"): Promise<string> {
+  return briefText((await sessionBriefs.get(file))?.brief ?? usual);
+}

@@ -1,0 +1,20 @@
+import { InputError, messageOf } from "../core/errors.ts";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "it does not exist",
+  ENOTDIR: "it does not exist",
+  EISDIR: "it is a folder",
+  EACCES: "permission was denied",
+  EPERM: "permission was denied",
+  EROFS: "the disk is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file may not grow any larger",
+  ELOCKED: "another Foldcheck process is still writing to it",
+};
+
+/** An error as a sentence for the person. `file` is named if the error names none. */
+export function explain(error: unknown, file = "the file"): string {
+  const { code = "", path = file } = error as NodeJS.ErrnoException;
+  return error instanceof InputError || !CAUSES[code] ? messageOf(error) : `Cannot use ${path}: ${CAUSES[code]}.`;
+}

@@ -1,0 +1,55 @@
+// Lets a companion hold the agent's own compaction while the person reviews it in an open VS Code window.
+import { setTimeout as sleep } from "node:timers/promises";
+import { canonical, isWithin } from "../files/paths.ts";
+import { isRunning } from "../files/processes.ts";
+import { Store } from "../files/store.ts";
+import type { Holder } from "./presence.ts";
+import { edited, type Proposal } from "./proposal.ts";
+import { type Ticket, ticketFor } from "./ticket.ts";
+
+/** A window in which the person has turned reviews on, under its server's pid. */
+export const reviewers = new Store<Holder & { workspaces: string[]; seconds: number }>("reviewers");
+
+export interface Handoff {
+  fold: Ticket;
+  /** The pid of the reviewer that is to show it. */
+  reviewer: number;
+  deadline: number;
+  /** The text that the person accepted, or `null` if they discarded it. */
+  answer?: string | null;
+}
+
+/** Under the session's address. */
+export const handoffs = new Store<Handoff>("handoffs");
+
+export type Review = { outcome: "accepted"; proposal: Proposal } | { outcome: "discarded" | "unattended" };
+
+async function reviewerFor(cwd: string) {
+  const place = await canonical(cwd);
+  for (const reviewer of await reviewers.all()) {
+    const isHere = reviewer.workspaces.some((workspace) => isWithin(workspace, place));
+    if (isHere && (await isRunning(reviewer.pid, reviewer.start))) return reviewer;
+  }
+  return undefined;
+}
+
+/** `unattended` if no window reviews this session, the window closes, time runs out or the signal aborts. */
+export async function askForReview(proposal: Proposal, signal?: AbortSignal): Promise<Review> {
+  const { file, cwd = file } = proposal.basis.session;
+  const reviewer = await reviewerFor(cwd);
+  if (!reviewer) return { outcome: "unattended" };
+  const deadline = Date.now() + reviewer.seconds * 1000;
+  await handoffs.put(file, { fold: ticketFor(proposal), reviewer: reviewer.pid, deadline });
+  try {
+    while (Date.now() < deadline && !signal?.aborted && (await isRunning(reviewer.pid, reviewer.start))) {
+      await sleep(150);
+      const answer = (await handoffs.get(file))?.answer;
+      if (answer === undefined) continue;
+      const accepted = answer === null ? undefined : edited(proposal, answer);
+      return accepted?.judgement.committable ? { outcome: "accepted", proposal: accepted } : { outcome: "discarded" };
+    }
+    return { outcome: "unattended" };
+  } finally {
+    await handoffs.remove(file);
+  }
+}

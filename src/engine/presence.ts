@@ -1,0 +1,29 @@
+// Which sessions are open in a running agent, and which of those have a companion.
+import type { Agent, Identity } from "../agents/agent.ts";
+import { isRunning, startOf } from "../files/processes.ts";
+import { Store } from "../files/store.ts";
+
+/** Names a process in a way that goes stale by itself when the process ends. */
+export interface Holder {
+  pid: number;
+  start?: string;
+}
+
+export const holderOf = async (pid: number): Promise<Holder> => ({ pid, start: await startOf(pid) });
+
+export interface Announcement extends Holder {
+  file: string;
+  /** The model's exact window. */
+  window?: number;
+}
+
+export const announcements = new Store<Announcement>("companions");
+
+export async function companionOf(file: string): Promise<Announcement | undefined> {
+  const announcement = await announcements.get(file).catch(() => undefined);
+  return announcement && (await isRunning(announcement.pid, announcement.start)) ? announcement : undefined;
+}
+
+export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
+  return (await companionOf(session.file)) ? true : agent.live(session);
+}

@@ -1,0 +1,75 @@
+import { unwrapSummary } from "../agents/index.ts";
+import type { Opened } from "../agents/open.ts";
+import { cutPoints, findCut, foldsSomething } from "../core/cut.ts";
+import type { Judgement } from "../core/gate/judgement.ts";
+import { calibrate } from "../core/gauge.ts";
+import { climb } from "../core/ladder/ladder.ts";
+import type { Model } from "../core/ladder/model.ts";
+import { compactionInForce } from "../core/transcript.ts";
+import { type Basis, basisAt } from "./basis.ts";
+import { type Draft, type DraftOptions, draftSummary } from "./drafting.ts";
+import type { Settings } from "./settings.ts";
+
+/** A cut, a summary and its verdict, tied to the state of the session that they were made from. */
+export interface Proposal extends Draft {
+  basis: Basis;
+  /** The summary as it was generated, before the person's edits. */
+  generated: string;
+}
+
+/** The basis at the usual cut, or `undefined` if no new message lies before it. */
+export async function usualBasis(opened: Opened, settings: Settings): Promise<Basis | undefined> {
+  const { agent, session } = opened;
+  const cut = findCut(session.context, settings, calibrate(session, agent.usualPrefix).scale);
+  return foldsSomething(session.context, cut) ? basisAt(opened, cut) : undefined;
+}
+
+/** Proposes the given prose, or else the offline summariser's, with the computed record. */
+export function propose(basis: Basis, options: Omit<DraftOptions, "footer">): Proposal {
+  const { file } = basis.session;
+  const footer = basis.agent.rewrites
+    ? `The full history is kept: search it with \`foldcheck recall\` on ${file}`
+    : `The full history is in ${file}`;
+  const draft = draftSummary(basis, { ...options, footer });
+  return { ...draft, basis, generated: draft.summary };
+}
+
+export const edited = (proposal: Proposal, summary: string): Proposal => ({
+  ...proposal,
+  summary,
+  judgement: proposal.basis.judge(summary),
+});
+
+export interface ModelOptions extends Pick<DraftOptions, "focus" | "maxSummaryTokens"> {
+  model: Model | undefined;
+  /** The brief's text. */
+  brief: string;
+  signal?: AbortSignal;
+  timeLimitMs?: number;
+  onProgress?(message: string): void;
+}
+
+export type Attempt =
+  | { outcome: "summary"; proposal: Proposal }
+  | { outcome: "stand-aside" | "cancel"; reason: string; judgement?: Judgement };
+
+/** Runs the ladder on the context before the cut. */
+export async function proposeByModel(basis: Basis, { maxSummaryTokens, ...options }: ModelOptions): Promise<Attempt> {
+  const withProse = (prose: string) => propose(basis, { prose, maxSummaryTokens });
+  const context = basis.session.context.slice(0, basis.cut).filter((entry) => !entry.isPrefix);
+  const result = await climb({ ...options, context, judge: (prose) => withProse(prose).judgement });
+  return result.outcome === "summary" ? { outcome: "summary", proposal: withProse(result.prose) } : result;
+}
+
+/** Replaces the summary in force by one with the facts that it lost. Its prose stays if it is sound. */
+export async function proposeRepair(opened: Opened, { maxSummaryTokens }: Settings): Promise<Proposal | undefined> {
+  const { context } = opened.session;
+  const compaction = compactionInForce(opened.session);
+  if (!compaction) return undefined;
+  const summaryAt = context.findLastIndex((entry) => entry.isSummary);
+  const cut = cutPoints(context).find((point) => point > summaryAt) ?? context.length;
+  const basis = await basisAt(opened, cut, true);
+  const prose = compaction.by === "agent" ? unwrapSummary(compaction.summary ?? "") : "";
+  const mended = propose(basis, { prose, maxSummaryTokens });
+  return mended.judgement.verdict === "fail" ? propose(basis, { maxSummaryTokens }) : mended;
+}

@@ -1,0 +1,96 @@
+// The library, for people who write their own agent loop.
+import { entriesOf } from "./agents/chat/messages.ts";
+import { cutPoints, foldsSomething } from "./core/cut.ts";
+import type { Judgement, Verdict } from "./core/gate/judgement.ts";
+import { type Entry, type Message, messageTokens, type ToolCall } from "./core/message.ts";
+import { foldedHistory } from "./core/transcript.ts";
+import { type Grounds, groundsFor, leavingTokens } from "./engine/basis.ts";
+import { draftSummary } from "./engine/drafting.ts";
+
+export type { Message, ToolCall, Verdict };
+
+export interface Finding {
+  check: string;
+  severity: "error" | "warning" | "info";
+  message: string;
+}
+
+export interface CheckResult {
+  verdict: Verdict;
+  findings: Finding[];
+}
+
+export interface CompactOptions {
+  /** The share of the window above which `shouldCompact` says yes. Default 0.5. */
+  threshold?: number;
+  /** Default 1,000,000. */
+  contextWindow?: number;
+  /** Exchanges to keep word for word, at two messages each. Default 8. */
+  keepRecent?: number;
+  /** Accept a summary that is sound but lacks must-keep facts. */
+  allowLossy?: boolean;
+}
+
+/** Characters / 3.5, rounded up for each text, tool name and argument string. */
+export function estimateTokens(messages: readonly Message[]): number {
+  return messages.reduce((sum, message) => sum + messageTokens({ ...message, content: message.content ?? "" }), 0);
+}
+
+/** The context's size if it calls for a compaction, else `null`. */
+export function shouldCompact(
+  history: readonly Message[],
+  lastPromptTokens: number | null,
+  { threshold = 0.5, contextWindow = 1_000_000, keepRecent = 8 }: CompactOptions = {},
+): number | null {
+  if (history.length < keepRecent * 2 + 4) return null;
+  const used = Math.max(lastPromptTokens ?? 0, estimateTokens(history));
+  return used > threshold * contextWindow ? used : null;
+}
+
+/**
+ * A new history: the leading system messages, one summary of the older messages, and the recent ones.
+ * Rejects if `summarize` throws or its text does not pass. The rejection's `cause` is then the `CheckResult`.
+ */
+export async function compactHistory<M extends Message>(
+  history: readonly M[],
+  { keepRecent = 8, allowLossy = false }: CompactOptions = {},
+  summarize: (older: M[]) => string | Promise<string>,
+): Promise<(M | Message)[]> {
+  const entries = checkedEntries(history);
+  const cut = cutPoints(entries).findLast((point) => point <= entries.length - keepRecent * 2) ?? 0;
+  if (!foldsSomething(entries, cut)) return [...history];
+
+  const leading = entries.findIndex((entry) => !entry.isPrefix);
+  const prose = await summarize(history.slice(leading, cut));
+  const { summary, judgement } = draftSummary(groundsAt(entries, cut), { prose: prose ?? "" });
+  const result = resultOf(judgement);
+  if (result.verdict === "fail" || (result.verdict === "lossy" && !allowLossy)) {
+    const reasons = result.findings.slice(0, 3).map((finding) => finding.message);
+    throw new Error(`The summary's verdict is ${result.verdict}. ${reasons.join(" ")}`, { cause: result });
+  }
+  return [...history.slice(0, leading), { role: "user", content: summary }, ...history.slice(cut)];
+}
+
+/** Judges a text, as it is, as a replacement for the whole history. */
+export function checkSummary(history: readonly Message[], summary: string): CheckResult {
+  return resultOf(groundsAt(checkedEntries(history), history.length).judge(summary));
+}
+
+function checkedEntries(history: readonly Message[]): Entry[] {
+  const entries = entriesOf(history);
+  const odd = history.findIndex((_, index) => entries[index]?.line !== index + 1);
+  if (odd >= 0) throw new TypeError(`Message ${odd} has no role of system, user, assistant or tool.`);
+  return entries;
+}
+
+function groundsAt(entries: Entry[], cut: number): Grounds {
+  const tail = entries.slice(cut);
+  const history = foldedHistory(entries, tail);
+  const material = { history, partial: history.some((entry) => entry.isSummary), pins: [], notes: [] };
+  return groundsFor(material, leavingTokens(entries, tail), tail);
+}
+
+const resultOf = ({ verdict, findings }: Judgement): CheckResult => ({
+  verdict,
+  findings: findings.map(({ check, severity, message }) => ({ check, severity, message })),
+});
