@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { entriesOf } from "../../../src/agents/chat/messages.ts";
+import { climb } from "../../../src/core/ladder/ladder.ts";
+import { ModelError } from "../../../src/core/ladder/model.ts";
+import { CONTEXT, GOOD, judge, MESSAGES, scripted } from "./support.js";
+
+const run = (model, options) => climb({ model, context: CONTEXT, brief: "Sum up.", judge, ...options });
+const DOWN = new ModelError("unavailable", "The provider is down.");
+const never = () => new Promise(() => {});
+
+describe("the ladder", () => {
+  it("takes a good answer, and a lossy one, at once", async () => {
+    for (const prose of [GOOD, "lossy"]) {
+      const model = scripted([prose]);
+      assert.deepEqual(await run(model), { outcome: "summary", prose, judgement: judge(prose) });
+      assert.equal(model.requests.length, 1);
+    }
+  });
+
+  for (const first of ["", "Hello!", { text: GOOD, cutOff: true }]) {
+    it(`asks again without tool traffic after ${JSON.stringify(first)}`, async () => {
+      const model = scripted([first, GOOD]);
+      const progress = [];
+      assert.equal((await run(model, { onProgress: (message) => progress.push(message) })).prose, GOOD);
+      assert.deepEqual(
+        model.requests.map(({ user }) => user.includes("Math.floor")),
+        [true, false],
+      );
+      assert.match(progress.at(-1), /without the tool traffic/);
+    });
+  }
+
+  it("cancels after two bad answers, and says what was wrong with each", async () => {
+    const model = scripted([{ text: GOOD, cutOff: true }, "Hello!"]);
+    const { outcome, reason, judgement } = await run(model);
+    assert.deepEqual([outcome, judgement.verdict, model.requests.length], ["cancel", "fail", 2]);
+    assert.match(reason, /cut off.*second answer failed the check: It is no summary\. .*offline/);
+  });
+
+  const withoutRetry = {
+    "no tool traffic": [MESSAGES[1], MESSAGES[4]],
+    "nothing but tool traffic": [{ ...MESSAGES[2], content: "" }, MESSAGES[3]],
+  };
+  for (const [name, messages] of Object.entries(withoutRetry)) {
+    it(`asks only once with ${name}`, async () => {
+      const model = scripted(["", GOOD]);
+      assert.equal((await run(model, { context: entriesOf(messages) })).outcome, "cancel");
+      assert.equal(model.requests.length, 1);
+    });
+  }
+
+  it("asks nothing about an empty context", async () => {
+    const model = scripted([GOOD]);
+    assert.equal((await run(model, { context: CONTEXT.slice(0, 1) })).outcome, "cancel");
+    assert.deepEqual(model.requests, []);
+  });
+
+  it("stands aside with no model, or one that cannot be asked", async () => {
+    assert.equal((await run(undefined)).outcome, "stand-aside");
+    assert.deepEqual(await run(scripted([DOWN])), { outcome: "stand-aside", reason: DOWN.message });
+    assert.equal((await run(scripted([new TypeError("fetch failed")]))).outcome, "stand-aside");
+  });
+
+  it("does not stand aside for a model that has just answered badly", async () => {
+    const { outcome, reason } = await run(scripted(["", DOWN]));
+    assert.deepEqual([outcome, reason], ["cancel", "The model's answer was empty. The provider is down."]);
+  });
+
+  it("cancels when its own callbacks throw", async () => {
+    for (const name of ["judge", "onProgress"]) {
+      const { outcome, reason } = await run(scripted([GOOD]), { [name]: () => assert.fail("broken") });
+      assert.equal(outcome, "cancel");
+      assert.match(reason, /broken/);
+    }
+  });
+
+  it("stops on cancelling, even if the model ignores its signal", async () => {
+    const cancel = new AbortController();
+    let given;
+    const model = scripted([
+      (_, signal) => {
+        given = signal;
+        cancel.abort();
+        return never();
+      },
+    ]);
+    for (let round = 0; round < 2; round++) {
+      const result = await run(model, { signal: cancel.signal });
+      assert.deepEqual(result, { outcome: "cancel", reason: "Summarising was cancelled." });
+    }
+    assert.deepEqual([given.aborted, model.requests.length], [true, 1]);
+  });
+
+  it("stops at the time limit", async () => {
+    const { outcome, reason } = await run(scripted([never]), { timeLimitMs: 10 });
+    assert.equal(outcome, "cancel");
+    assert.match(reason, /time limit/);
+  });
+});
