@@ -1,6 +1,7 @@
 // Rebuilds history and context from a rollout's steps, as Codex does on resume.
-import { isPrompt } from "../../core/message.ts";
+import { type Entry, isPrompt } from "../../core/message.ts";
 import { Timeline, type Transcript } from "../../core/transcript.ts";
+import { originalsOf } from "../copies.ts";
 import { extend, type Item, type Unit, unitOf } from "./items.ts";
 import type { Step } from "./rollout.ts";
 
@@ -51,34 +52,26 @@ export function addedSince({ before, after }: { before: Unit[]; after: Unit[] },
 const keyOf = ({ type, part }: Item): string =>
   `${type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
-/** Groups a checkpoint's copies as their originals were, under the same ids. Of equal items, the newest are kept. */
+/** Groups a checkpoint's copies as their originals were, under the same ids. */
 function regroup(copies: Item[], originals: Unit[]): Unit[] {
-  const candidates = new Map<string, { unit: Unit; item: Item }[]>();
-  for (const unit of originals) {
-    for (const item of unit.items) {
-      const key = keyOf(item);
-      if (!candidates.get(key)?.push({ unit, item })) candidates.set(key, [{ unit, item }]);
-    }
-  }
-  const matches = copies
-    .toReversed()
-    .map((copy) => candidates.get(keyOf(copy))?.pop())
-    .reverse();
-
+  const owners = new Map(originals.flatMap(({ entry, items }) => items.map((item) => [item, entry] as const)));
+  const pairs = originalsOf(copies, [...owners.keys()], keyOf);
   const units: Unit[] = [];
-  for (const [index, copy] of copies.entries()) {
-    const match = matches[index];
+  let previousOwner: Entry | undefined;
+  for (const copy of copies) {
+    const original = pairs.get(copy);
+    const owner = original && owners.get(original);
     // Sharing the original's text keeps a large history from being held twice.
-    if (match) copy.part = match.item.part;
+    if (original) copy.part = original.part;
     const previous = units.at(-1);
-    const continuesReply = previous?.entry.role === "assistant" && copy.part.role === "assistant";
-    if (continuesReply && match?.unit === matches[index - 1]?.unit) {
+    if (previous?.entry.role === "assistant" && copy.part.role === "assistant" && owner === previousOwner) {
       extend(previous, copy);
-      continue;
+    } else {
+      const unit = unitOf(copy);
+      if (owner) Object.assign(unit.entry, { id: owner.id, line: owner.line });
+      units.push(unit);
     }
-    const unit = unitOf(copy);
-    if (match) Object.assign(unit.entry, { id: match.unit.entry.id, line: match.unit.entry.line });
-    units.push(unit);
+    previousOwner = owner;
   }
   return units;
 }

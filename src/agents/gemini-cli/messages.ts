@@ -1,0 +1,103 @@
+// Turns Gemini CLI's list of messages into entries, as it does when it resumes.
+import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
+import type { Entry } from "../../core/message.ts";
+import { isWrapped } from "../../core/wrapper.ts";
+import {
+  ACKNOWLEDGEMENT,
+  asSummary,
+  callOf,
+  callsIn,
+  noteAnswers,
+  OWN_ACKNOWLEDGEMENT,
+  partsOf,
+  promptEntry,
+  replyEntry,
+  resultEntries,
+  textIn,
+} from "../parts.ts";
+
+export interface Stored {
+  record: Json;
+  /** Of its entry: the original's, if this message is a copy. */
+  id: string;
+  line: number;
+}
+
+/** Commands, and the preamble that each resume writes afresh. */
+const NOT_SENT = /^\s*(\/|\?|<session_context>|<hook_context>)/;
+
+export const textOfMessage = ({ record }: Stored): string => textIn(partsOf(record.content));
+
+export const isOwnAcknowledgement = (message: Stored | undefined): boolean =>
+  message?.record.type === "gemini" && !message.record.tokens && textOfMessage(message) === OWN_ACKNOWLEDGEMENT;
+
+function callsOf(record: Json) {
+  const inContent = callsIn(partsOf(record.content));
+  return inContent.length ? inContent : objects(record.toolCalls).map(callOf);
+}
+
+/** Equal for a message and its copy, although a copy holds its calls in another field. */
+export function keyOf(message: Stored): string {
+  const { record } = message;
+  const results = objects(partsOf(record.content).map((part) => part.functionResponse));
+  const ids = [...callsOf(record), ...results.map(callOf)].map(({ id }) => id);
+  return `${record.type} ${ids.join() || textOfMessage(message)}`;
+}
+
+/** `ours` holds the ids of summaries that our folds wrote. */
+export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
+  const entries: Entry[] = [];
+  let step: { reply: Entry; message: Stored; answered: Set<number> } | undefined;
+
+  // A result's id comes from its call, so it is the same in both places where results are stored.
+  function addResult(result: Entry): void {
+    const calls = step?.reply.toolCalls ?? [];
+    const index = calls.findIndex(({ id }, at) => id === result.toolCallId && !step?.answered.has(at));
+    if (step && index >= 0) {
+      step.answered.add(index);
+      result.id = `${step.reply.id}:result:${index}`;
+      noteAnswers(result, calls[index]);
+    } else if (calls.some(({ id }) => id === result.toolCallId)) {
+      return;
+    }
+    entries.push(result);
+  }
+
+  /** Older versions store results only inside the reply. */
+  function endStep(): void {
+    if (!step) return;
+    const { reply, message, answered } = step;
+    objects(message.record.toolCalls).forEach((call, index) => {
+      if (answered.has(index) || !call.result) return;
+      const parts = partsOf(call.result);
+      const plain = { functionResponse: { ...call, response: { output: textIn(parts) } } };
+      const place = { id: `${reply.id}:stored:${index}`, line: reply.line, time: reply.time };
+      const results = resultEntries(place, parts.some((part) => part.functionResponse) ? parts : [plain]);
+      const own = results.find(({ toolCallId }) => toolCallId === call.id) ?? results[0];
+      if (own) addResult(Object.assign(own, { toolCallId: callOf(call).id }));
+    });
+  }
+
+  messages.forEach((message, index) => {
+    const { record, id, line } = message;
+    const place = { id, line, time: instant(record.timestamp) };
+    const parts = partsOf(record.content);
+    if (record.type === "gemini") {
+      endStep();
+      const reply = replyEntry(place, parts, callsOf(record));
+      reply.promptTokens = count(object(record.tokens).input) || undefined;
+      const isStock = !record.tokens && [ACKNOWLEDGEMENT, OWN_ACKNOWLEDGEMENT].includes(reply.content);
+      entries.push(isStock && entries.at(-1)?.isSummary ? asSummary(reply) : reply);
+      step = { reply, message, answered: new Set() };
+    } else if (record.type === "user" && parts.some((part) => part.functionResponse)) {
+      resultEntries(place, parts).forEach(addResult);
+    } else if (record.type === "user" && parts.length && !NOT_SENT.test(text(parts[0]?.text))) {
+      endStep();
+      const entry = promptEntry(place, parts);
+      const isSummary = ours.has(id) || isWrapped(entry.content) || isOwnAcknowledgement(messages[index + 1]);
+      entries.push(isSummary ? asSummary(entry) : entry);
+    }
+  });
+  endStep();
+  return entries;
+}

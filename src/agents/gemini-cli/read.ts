@@ -1,0 +1,68 @@
+import { InputError } from "../../core/errors.ts";
+import { isObject, type Json, objects, text, tryParse } from "../../core/json.ts";
+import { readDocument } from "../../files/paths.ts";
+import { type Scan, scanRecords } from "../../files/records.ts";
+import type { Session, Source } from "../agent.ts";
+import { Log } from "./log.ts";
+import { cwdOf, projectOf } from "./projects.ts";
+import { foldRecord, undoRecord } from "./write.ts";
+
+const LOOK_BACK = 64 * 2 ** 10;
+
+export const isHeader = (record: Json): boolean => "sessionId" in record && "projectHash" in record;
+
+/** The older format: the header's fields and every message in one JSON document. */
+async function readWhole(file: string, log: Log): Promise<Scan & { header: Json }> {
+  const bytes = await readDocument(file);
+  const source = bytes.toString();
+  const document = tryParse(source.trim());
+  if (!isObject(document)) throw new InputError(`${file} starts like a Gemini CLI session, but is not valid JSON.`);
+  const { messages, ...header } = document;
+  log.take(header, 1);
+  let [offset, line] = [0, 1];
+  for (const message of objects(messages)) {
+    const found = Math.max(offset, source.indexOf(JSON.stringify(text(message.id)), offset));
+    line += source.slice(offset, found).split("\n").length - 1;
+    offset = found;
+    log.take(message, line);
+  }
+  return { header, end: bytes.length, broken: [] };
+}
+
+export async function read({ file, head, start: wanted }: Source): Promise<Session> {
+  const first = head.records.find(isHeader);
+  const isDocument = !first || (Array.isArray(first.messages) && !file.endsWith(".jsonl"));
+  const start = isDocument ? 0 : wanted;
+  const log = new Log();
+  const { header, end, broken } = isDocument
+    ? await readWhole(file, log)
+    : { header: first, ...(await scanRecords(file, (record, line) => log.take(record, line), start)) };
+  const transcript = log.finish();
+
+  if (start && log.hasRemoval) return read({ file, head, start: 0 });
+  // A result is stored in its reply and again after it. Without the reply, the gauge would count it twice.
+  if (start && transcript.context[0]?.role === "tool" && !transcript.history.some((entry) => entry.promptTokens)) {
+    return read({ file, head, start: Math.max(0, start - Math.max(LOOK_BACK, 3 * (end - start))) });
+  }
+  return {
+    ...transcript,
+    file,
+    id: text(header.sessionId),
+    cwd: await cwdOf(projectOf(file)),
+    title: log.title,
+    model: log.model,
+    span: { start, end },
+    broken,
+    readOnly: whyReadOnly(header, isDocument, log),
+    fold: async (fold) => ({ append: [foldRecord(log, transcript.context[fold.cut], fold)] }),
+    undo: async (compaction, mark) => ({ append: [undoRecord(log, compaction, mark)] }),
+  };
+}
+
+function whyReadOnly(header: Json, isDocument: boolean, { unknownEdit }: Log): string | undefined {
+  if (header.kind === "subagent") return "This is a subagent's transcript, which Gemini CLI cannot resume.";
+  if (isDocument) return "This session has Gemini CLI's older format. Resume it once, and Gemini CLI converts it.";
+  return (
+    unknownEdit && `This session has a Gemini CLI edit, ${unknownEdit}, from a format that Foldcheck does not know.`
+  );
+}

@@ -1,0 +1,56 @@
+import { stat } from "node:fs/promises";
+import type { DatabaseSync } from "node:sqlite";
+import { InputError } from "../../core/errors.ts";
+import { count, type Json, object, text, tryParse } from "../../core/json.ts";
+import { storageOf } from "../../files/paths.ts";
+import type { Session, Source } from "../agent.ts";
+import { withDatabase } from "./database.ts";
+import { type Row, replay } from "./replay.ts";
+
+const READ_ONLY = "OpenCode sessions can't be committed to yet: Foldcheck only reads its database.";
+
+const parse = (data: unknown): Json => object(tryParse(text(data)));
+
+function query(database: DatabaseSync, storage: string, id: string): { session: Json; rows: Row[] } {
+  // One transaction, so that a running OpenCode cannot write between the queries.
+  database.exec("BEGIN");
+  const select = "SELECT id, directory, title, revert FROM session";
+  const session = id
+    ? database.prepare(`${select} WHERE id = ?`).get(id)
+    : database.prepare(`${select} WHERE parent_id IS NULL ORDER BY time_updated DESC`).get();
+  if (!session) throw new InputError(`${storage} holds no session${id && ` with the id ${id}`}.`);
+
+  const rows = new Map<unknown, Row>();
+  const messages = database.prepare("SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY 2, 1");
+  for (const { id, time_created, data } of messages.iterate(text(session.id))) {
+    // Messages that the person has undone stay until the next prompt.
+    if (id === parse(session.revert).messageID) break;
+    rows.set(id, { id: text(id), time: count(time_created), info: parse(data), parts: [] });
+  }
+  const parts = database.prepare("SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id");
+  for (const { message_id, data } of parts.iterate(text(session.id))) rows.get(message_id)?.parts.push(parse(data));
+  return { session, rows: [...rows.values()] };
+}
+
+export async function read({ file }: Source): Promise<Session> {
+  const storage = storageOf(file);
+  const { session, rows } = await withDatabase(storage, (database) =>
+    query(database, storage, file.slice(storage.length + 1)),
+  );
+  const newest = rows.findLast(({ info }) => info.modelID && info.summary !== true)?.info;
+  const refuse = () => Promise.reject(new InputError(READ_ONLY));
+  return {
+    ...replay(rows),
+    file,
+    id: text(session.id),
+    cwd: text(session.directory) || undefined,
+    title: text(session.title) || undefined,
+    model: text(newest?.modelID) || undefined,
+    provider: text(newest?.providerID) || undefined,
+    span: { start: 0, end: (await stat(storage)).size },
+    broken: rows.flatMap(({ info }, index) => (info.role ? [] : index + 1)),
+    readOnly: READ_ONLY,
+    fold: refuse,
+    undo: refuse,
+  };
+}

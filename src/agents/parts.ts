@@ -1,0 +1,86 @@
+// Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
+import { isObject, type Json, list, object, objects, text, tryParse } from "../core/json.ts";
+import { argumentText, type Entry, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/message.ts";
+import { withoutBlocks } from "../core/wrapper.ts";
+
+type Place = Pick<Entry, "id" | "line" | "time">;
+
+/** What both agents have the model say after their own summary, and what we have it say after ours. */
+export const OWN_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
+export const ACKNOWLEDGEMENT = "Understood.";
+
+const INJECTED_BLOCKS = ["system-reminder", "hook_context", "session_context", "qwen:user-prompt-submit-context"];
+const INJECTED_MESSAGE =
+  /^(System: |Here is (the|a summary of changes in the) user's editor context|I ran the following shell command)/;
+const REFERENCED_FILES = "--- Content from referenced files ---";
+const FAILED_COMMAND = /^Exit Code: -?[1-9]/m;
+
+/** Content is a string, a part, or a list of either. */
+export const partsOf = (content: unknown): Json[] =>
+  [content].flat().flatMap((part): Json | Json[] => (isObject(part) ? part : text(part) ? { text: part } : []));
+
+export const textIn = (parts: Json[]): string =>
+  parts.flatMap((part) => (!part.thought && text(part.text)) || []).join("\n");
+
+const mediaTokens = (parts: Json[]): number =>
+  IMAGE_TOKENS * parts.filter((part) => part.inlineData || part.fileData).length;
+
+/** Without an id, the API pairs a call with its result by name. */
+export const callOf = ({ id, name, args }: Json): ToolCall => ({ id: text(id) || text(name), name: text(name), args });
+
+export const callsIn = (parts: Json[]): ToolCall[] => objects(parts.map((part) => part.functionCall)).map(callOf);
+
+export const replyEntry = (place: Place, parts: Json[], toolCalls = callsIn(parts)): Entry =>
+  makeEntry({ ...place, role: "assistant", content: textIn(parts), toolCalls }, mediaTokens(parts));
+
+export function promptEntry(place: Place, parts: Json[]): Entry {
+  const content = textIn(parts);
+  const media = mediaTokens(parts);
+  const own = withoutBlocks(content.split(REFERENCED_FILES, 1)[0] ?? "", INJECTED_BLOCKS).trim();
+  const typed = INJECTED_MESSAGE.test(own) ? undefined : own || (media ? "" : undefined);
+  return makeEntry({ ...place, role: "user", content, typed }, media);
+}
+
+/** An entry for each tool result. Parts that follow a result, such as an image that was read, belong to it. */
+export function resultEntries({ id, line, time }: Place, parts: Json[]): Entry[] {
+  const starts = parts.flatMap((part, index) => (isObject(part.functionResponse) ? index : []));
+  return starts.map((start, index) => {
+    const result = object(parts[start]?.functionResponse);
+    const more = [...partsOf(result.parts), ...parts.slice(index ? start : 0, starts[index + 1])];
+    const { output, error } = object(result.response);
+    const said = argumentText({ id, name: "", args: error ?? output ?? result.response });
+    const content = [said, textIn(more)].filter(Boolean).join("\n");
+    const isError = !!error || (result.name === "run_shell_command" && FAILED_COMMAND.test(said));
+    const toolCallId = callOf(result).id;
+    return makeEntry(
+      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content, toolCallId, isError },
+      mediaTokens(more),
+    );
+  });
+}
+
+/** Adds the person's answers to the result of a call that asked them something. */
+export function noteAnswers(result: Entry, call: ToolCall | undefined): void {
+  if (!call?.name.startsWith("ask_user") || result.isError) return;
+  const listed = /^User has provided the following answers:\s*(.+)/s.exec(result.content)?.[1];
+  const answers =
+    listed ??
+    Object.values(object(object(tryParse(result.content)).answers))
+      .map(text)
+      .join(" / ");
+  if (!answers) return;
+  result.typed = answers;
+  result.question = list(object(call.args).questions)
+    .map((asked) => text(object(asked).question))
+    .join(" / ");
+}
+
+export const asSummary = (entry: Entry): Entry => Object.assign(entry, { isSummary: true, typed: undefined });
+
+/** Both agents ask for a summary in XML. Its tags, and the model's notes before it, are not the summary's prose. */
+export function withoutSnapshotTags(summary: string): string {
+  if (!summary.includes("<state_snapshot>")) return summary;
+  const sections =
+    /<\/?(state_snapshot|overall_goal|active_constraints|key_knowledge|artifact_trail|file_system_state|recent_actions|task_state|current_plan|primary_request_and_intent|key_technical_concepts|files_and_code_sections|errors_and_fixes|problem_solving|all_user_messages|pending_tasks|current_work|next_step)>/g;
+  return withoutBlocks(summary, ["scratchpad"]).replace(sections, "").trim();
+}

@@ -1,0 +1,67 @@
+// Reduces Qwen Code's records to a chain of nodes.
+import { count, instant, isObject, type Json, object, objects, text } from "../../core/json.ts";
+import type { Entry } from "../../core/message.ts";
+import { type Mark, readMark } from "../../core/transcript.ts";
+import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
+
+export type Place = Pick<Entry, "id" | "line" | "time">;
+
+/** A message as it is stored, which a fold writes again, with its entries. */
+export interface Unit {
+  message: Json;
+  entries: Entry[];
+}
+
+export interface Node extends Place {
+  parent: string;
+  unit?: Unit;
+  compression?: { messages: Json[]; mark?: Mark };
+  /** A command that was answered locally, and so never sent. */
+  retracts?: string;
+}
+
+export function unitOf(message: Json, place: Place): Unit {
+  const parts = partsOf(message.parts);
+  if (message.role === "model") return { message, entries: [replyEntry(place, parts)] };
+  const results = resultEntries(place, parts);
+  return { message, entries: results.length ? results : [promptEntry(place, parts)] };
+}
+
+/** `earlier` is the node of a record with the same uuid, which this one continues. */
+export function toNode(record: Json, line: number, earlier: Node | undefined): Node {
+  const place = { id: text(record.uuid), line: earlier?.line ?? line, time: instant(record.timestamp) };
+  const node: Node = earlier ?? { ...place, parent: text(record.parentUuid) };
+  const { type, subtype, message } = record;
+  const payload = object(record.systemPayload);
+  if (subtype === "chat_compression" && Array.isArray(payload.compressedHistory)) {
+    node.compression = { messages: objects(payload.compressedHistory), mark: readMark(record.foldcheck) };
+  } else if (subtype === "slash_command" && payload.phase === "result" && payload.sentToModel !== true) {
+    const shown = objects(payload.outputHistoryItems);
+    if (shown.length && shown.every((item) => item.type === "assistant")) node.retracts = text(payload.rawCommand);
+  } else if (type !== "system" && subtype !== "realtime_message" && isObject(message)) {
+    const start = node.unit;
+    const whole = start ? { ...message, parts: [...partsOf(start.message.parts), ...partsOf(message.parts)] } : message;
+    node.unit = unitOf(whole, place);
+    const [entry] = node.unit.entries;
+    if (entry?.role === "assistant") {
+      entry.promptTokens = count(object(record.usageMetadata).promptTokenCount) || start?.entries[0]?.promptTokens;
+    } else if (entry && subtype === "mid_turn_user_message") {
+      entry.typed = text(payload.displayText) || entry.typed;
+    } else if (entry && (subtype || (record.provenance ?? "real_user") !== "real_user")) {
+      entry.typed = undefined;
+    }
+  }
+  return node;
+}
+
+/** From the root to the last record. A parent lost to a broken line is bridged by file order. */
+export function activeChain(nodes: Node[]): Node[] {
+  const indexOf = new Map(nodes.map((node, index) => [node.id, index]));
+  const chain: Node[] = [];
+  let index = nodes.length - 1;
+  for (let node = nodes[index]; node; node = nodes[index]) {
+    chain.push(node);
+    index = node.parent ? Math.min(indexOf.get(node.parent) ?? index, index - 1) : -1;
+  }
+  return chain.reverse();
+}

@@ -1,0 +1,59 @@
+import { basename } from "node:path";
+import { count, type Json, object, text } from "../../core/json.ts";
+import { scanRecords } from "../../files/records.ts";
+import type { Identity, Session, Source } from "../agent.ts";
+import { activeChain, type Node, toNode } from "./nodes.ts";
+import { replay } from "./replay.ts";
+import { foldRecord, type Stamp, undoRecord } from "./write.ts";
+
+/** Records that are never the end of the chain. */
+const ASIDE = /^(session_artifact_|session_sources_snapshot|managed_session_)/;
+
+export async function read({ file, head, start }: Source): Promise<Session> {
+  const nodes = new Map<string, Node>();
+  const stamp: Stamp = { parentUuid: null, sessionId: basename(file, ".jsonl") };
+  const known: Pick<Identity, "title" | "model" | "window"> = {};
+  // Whether Qwen Code has replaced or rewound the context since the newest reply.
+  let isReshaped = false;
+
+  function take(record: Json, line: number): void {
+    const uuid = text(record.uuid);
+    if (!uuid || ASIDE.test(text(record.subtype))) return;
+    const node = toNode(record, line, nodes.get(uuid));
+    nodes.set(uuid, node);
+    stamp.parentUuid = uuid;
+    stamp.sessionId = text(record.sessionId) || stamp.sessionId;
+    stamp.cwd = text(record.cwd) || stamp.cwd;
+    stamp.version = text(record.version) || stamp.version;
+    if (record.subtype === "custom_title") known.title = text(object(record.systemPayload).customTitle);
+    if (node.compression || record.subtype === "rewind") isReshaped = !node.compression?.mark;
+    if (node.unit?.entries[0]?.promptTokens) {
+      known.model = text(record.model) || undefined;
+      known.window = count(record.contextWindowSize) || undefined;
+      isReshaped = false;
+    }
+  }
+
+  const { end, broken } = await scanRecords(file, take, start);
+  if (start && isReshaped) return read({ file, head, start: 0 });
+  const replayed = replay(activeChain([...nodes.values()]));
+  const [first] = head.records;
+  return {
+    ...replayed.transcript,
+    ...known,
+    file,
+    id: text(first?.sessionId) || stamp.sessionId,
+    cwd: text(first?.cwd) || stamp.cwd,
+    span: { start, end },
+    broken,
+    readOnly: whyReadOnly(first?.isSidechain === true, stamp.version),
+    fold: async (fold) => ({ append: [foldRecord(replayed, stamp, fold)] }),
+    undo: async (compaction, mark) => ({ append: [undoRecord(replayed, stamp, compaction, mark)] }),
+  };
+}
+
+function whyReadOnly(isSubagent: boolean, version = ""): string | undefined {
+  if (isSubagent) return "This is a subagent's transcript, which Qwen Code cannot resume.";
+  if (!/^[1-9]/.test(version)) return undefined;
+  return `Qwen Code ${version} wrote this session, and Foldcheck knows only the formats of versions before 1.0.`;
+}

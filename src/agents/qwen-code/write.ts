@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import type { Json } from "../../core/json.ts";
+import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Fold } from "../agent.ts";
+import { ACKNOWLEDGEMENT } from "../parts.ts";
+import { type Replay, restored } from "./replay.ts";
+
+/** Fields of the session's newest record that ours repeat. */
+export interface Stamp {
+  parentUuid: string | null;
+  sessionId: string;
+  cwd?: string;
+  version?: string;
+}
+
+const COMPRESSED = 1;
+
+/** Without `newTokenCount` the old count would stand, and Qwen Code would compact again at once. */
+const compression = (stamp: Stamp, compressedHistory: Json[], originalTokenCount: number, mark: Mark): Json => ({
+  uuid: randomUUID(),
+  ...stamp,
+  timestamp: new Date().toISOString(),
+  type: "system",
+  provenance: "system",
+  subtype: "chat_compression",
+  systemPayload: {
+    info: { originalTokenCount, newTokenCount: mark.tokens ?? 0, compressionStatus: COMPRESSED },
+    compressedHistory,
+  },
+  foldcheck: mark,
+});
+
+export function foldRecord({ units, transcript }: Replay, stamp: Stamp, fold: Fold): Json {
+  const firstKept = transcript.context[fold.cut];
+  const from = units.findIndex(({ entries }) => entries[0] === firstKept);
+  const say = (role: string, text: string) => ({ role, parts: [{ text }] });
+  // Roles alternate, so a tail that starts with a reply answers the summary itself.
+  const acknowledgement = firstKept?.role === "assistant" ? [] : [say("model", ACKNOWLEDGEMENT)];
+  const tail = from < 0 ? [] : units.slice(from).map(({ message }) => message);
+  return compression(stamp, [say("user", fold.summary), ...acknowledgement, ...tail], fold.tokensBefore, fold.mark);
+}
+
+export function undoRecord({ units, around }: Replay, stamp: Stamp, { id }: Compaction, mark: Mark): Json {
+  const history = restored(around.get(id) ?? { before: [], after: [] }, units).map(({ message }) => message);
+  return compression(stamp, history, mark.tokens ?? 0, mark);
+}
