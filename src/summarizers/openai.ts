@@ -16,6 +16,7 @@ const USUAL_WINDOW = 128_000;
 // In characters, and enforced by hanging up: servers disagree on the name and the range of a `max_tokens`.
 const MAX_PROSE = 24_000;
 const MAX_WITH_REASONING = 160_000;
+const MAX_WAIT_SECONDS = 10;
 
 export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint): Model {
   const url = URL.parse(baseUrl);
@@ -31,7 +32,7 @@ export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint): Model
     apiKey: "unused",
     logLevel: "off",
     // A redirect would take the history to a place that the person did not choose.
-    fetch: (input, init) => fetch(input, { ...init, headers, redirect: "manual" }),
+    fetch: (input, init) => fetch(input, { ...init, headers, redirect: "manual" }).then(withoutLongWait),
   });
   return {
     window: window || USUAL_WINDOW,
@@ -41,6 +42,12 @@ export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint): Model
         throw error instanceof ModelError ? error : explain(error, url.origin, key);
       }),
   };
+}
+
+/** The library waits as long as `Retry-After` says, even for hours, and cannot be cancelled meanwhile. */
+function withoutLongWait(response: Response): Response {
+  if (response.ok || Number(response.headers.get("retry-after")) <= MAX_WAIT_SECONDS) return response;
+  return new Response(response.body, { status: response.status, headers: { "x-should-retry": "false" } });
 }
 
 async function complete(client: OpenAI, model: string, request: ModelRequest, signal: AbortSignal): Promise<Answer> {

@@ -106,6 +106,11 @@ describe("the OpenAI-compatible summariser", () => {
     });
   }
 
+  it("does not sit out a long rate limit", async () => {
+    const endpoint = await serve((_, response) => response.writeHead(429, { "retry-after": "3600" }).end());
+    await assert.rejects(ask(endpoint), { kind: "unavailable", message: /429.*quota/ });
+  });
+
   it("is unavailable when the server hangs up", async () => {
     const endpoint = await serve((request) => request.destroy());
     await assert.rejects(ask(endpoint), { kind: "unavailable", message: /could not be reached/ });
