@@ -29,7 +29,7 @@ const LITERAL = String.raw`(?![$<{%=]|process\.env|os\.(?:environ|getenv))`;
 const PATTERNS = [
   // X_API_KEY=value
   String.raw`(?:_KEY|_PASS|_PWD|APIKEY|SECRET|TOKEN|PASSWORD|CREDENTIALS)(?:_[A-Z\d]{1,12})?(?:=|: )${LITERAL}([^\s"'\x60]{4,})`,
-  String.raw`(?:_KEY|_PASS|_PWD|CREDENTIALS)=(["'])${LITERAL}(.{4,500}?)\1`,
+  String.raw`(?:_KEY|_PASS|_PWD|CREDENTIALS)=(["'])${LITERAL}((?:(?!\1).){4,500}?)\1`,
   // Vendors that secretlint lacks, and JSON web tokens.
   String.raw`(?<![\w-])((?:sk-|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|glpat-|gsk_|hf_|xai-|pypi-)(?=[\w-]{0,40}[A-Z\d])[\w-]{20,})`,
   String.raw`(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`,
@@ -41,7 +41,7 @@ const PATTERNS = [
 
 const CASELESS_PATTERNS = [
   // "apiKey": "value", then token: v4lue, then Password=value; and --password value
-  String.raw`${NAME}${IS}\\?(["'])${LITERAL}(.{4,500}?)\\?\1`,
+  String.raw`${NAME}${IS}\\?(["'])${LITERAL}((?:(?!\1).){4,500}?)\\?\1`,
   String.raw`${NAME}${IS}${LITERAL}(?=[\w+/.~-]{0,60}\d)([\w+/.~=!@#%^*-]{8,500})(?![\w([])`,
   String.raw`(?:passw(?:or)?d=|;pwd=|--(?:password|token|api-key)[ =](?!-))${LITERAL}([^\s"'\x60;&,()]{4,})`,
   String.raw`://[^\s/:@]{0,100}:${LITERAL}([^\s/"']{1,200})@`,

@@ -123,6 +123,7 @@ describe("masking", () => {
     const text = `const token = await readToken(user2);
 interface Login { password: string; apiKey?: string }
 max_tokens: 4096
+const login = { token: "", user: "bob" };
 API_KEY=$MAPS_KEY
 const secret = process.env.SECRET_2;
 if (token === "none") return;
