@@ -35,11 +35,14 @@ export function runQuietly(command, args, options = {}) {
   throw new Error(`\`${command} ${args.join(" ")}\` failed:\n${reason}`);
 }
 
+const markerOf = (name) => join(root, ".tools", name, ".installed");
+
+export const isInstalled = (name) => existsSync(markerOf(name));
+
 /** Gives .tools/NAME, filled by `install` unless an earlier run finished doing so. */
 export function installOnce(name, label, install) {
   const folder = join(root, ".tools", name);
-  const finished = join(folder, ".installed");
-  if (existsSync(finished)) return folder;
+  if (isInstalled(name)) return folder;
   console.error(`Installing ${label} into ${relative(root, folder)} ...`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(dirname(folder), { recursive: true });
@@ -48,7 +51,7 @@ export function installOnce(name, label, install) {
   } catch (error) {
     throw new Error(`Could not install ${label}. ${error.message}`);
   }
-  writeFileSync(finished, "");
+  writeFileSync(markerOf(name), "");
   return folder;
 }
 

@@ -1,29 +1,41 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { condaInstall, installOnce, npmInstall, which } from "./install.js";
+import { condaInstall, installOnce, isInstalled, npmInstall, which } from "./install.js";
 import { newerNode } from "./node.js";
 
 const VERSION = "4.114.0";
+// conda-forge's build brings Node 22. From npm it runs on ours, and on Node 24 that release's extension host hangs.
+const VERSION_FOR_NODE_24 = "4.139.1";
+const CONDA_FOLDER = `code-server-${VERSION}`;
+const ENTRY = "code-server/out/node/entry.js";
 const MAC_CLI = "/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code";
 
 // The package's own install script insists on one Node major, and compiles modules that we can do without.
-function installFromNpm(folder) {
+function installFromNpm(folder, version) {
   const node = newerNode();
-  npmInstall(folder, node, `code-server@${VERSION}`);
+  npmInstall(folder, node, `code-server@${version}`);
   const vscode = join(folder, "node_modules", "code-server", "lib", "vscode");
   npmInstall(vscode, node);
   npmInstall(join(vscode, "extensions"), node);
 }
 
+function fromConda() {
+  const label = `code-server ${VERSION} from conda-forge`;
+  const folder = installOnce(CONDA_FOLDER, label, (into) => condaInstall(into, `code-server=${VERSION}`));
+  return [join(folder, "bin", "node"), join(folder, "share", ENTRY)];
+}
+
+function fromNpm() {
+  const node = newerNode();
+  const version = process.versions.node.startsWith("22.") ? VERSION : VERSION_FOR_NODE_24;
+  const label = `code-server ${version} from npm`;
+  const folder = installOnce(`code-server-npm-${version}`, label, (into) => installFromNpm(into, version));
+  return [node, join(folder, "node_modules", ENTRY)];
+}
+
 /** The command line that starts code-server, a real VS Code that is shown in a browser. */
 export function codeServer() {
-  const folder = installOnce(`code-server-${VERSION}`, `code-server ${VERSION}`, (into) =>
-    which("micromamba") ? condaInstall(into, `code-server=${VERSION}`) : installFromNpm(into),
-  );
-  const entry = join("code-server", "out", "node", "entry.js");
-  return existsSync(join(folder, "conda-meta"))
-    ? [join(folder, "bin", "node"), join(folder, "share", entry)]
-    : [newerNode(), join(folder, "node_modules", entry)];
+  return isInstalled(CONDA_FOLDER) || which("micromamba") ? fromConda() : fromNpm();
 }
 
 /** The desktop VS Code's `{cli, executable}`, if there is one and a screen for it. FOLDCHECK_CODE_SERVER=1 ignores it. */

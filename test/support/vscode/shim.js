@@ -7,7 +7,7 @@ import { openBrowser } from "./browser.js";
 import { startCodeServer } from "./profile.js";
 
 const CHATTER =
-  /^(Resolv\w+ connection|Creating a socket|\[reconnection|\[Service Worker)|additional builtin extensions/;
+  /^(Resolv\w+ connection|Creating a socket|\[reconnection|\[Service Worker|\[AgentHost)|additional builtin extensions/;
 
 const { values, positionals } = parseArgs({
   strict: false,
@@ -44,8 +44,9 @@ const watchdog = setTimeout(() => {
 }, 240_000);
 
 await page.exposeFunction("codeAutomationLog", (_level, args) => {
-  watchdog.refresh();
   const line = format(...args);
+  // A host that never answers still logs its attempts to reconnect.
+  if (!line.startsWith("[remote-connection]")) watchdog.refresh();
   if (!CHATTER.test(line)) console.log(line);
 });
 await page.exposeFunction("codeAutomationExit", (status) => void exit(status));
