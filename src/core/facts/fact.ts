@@ -29,6 +29,10 @@ export interface Fact {
   text: string;
   /** For a short answer, the question that it answered. */
   question?: string;
+  /** The middle of a long paste, which `text` leaves out. Raw session text. */
+  omitted?: string;
+  /** Shown beside a file or a task. */
+  state?: "deleted" | "in progress";
   /** Whether its absence makes a summary lossy. */
   mustKeep: boolean;
   source?: Source;

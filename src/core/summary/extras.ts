@@ -1,0 +1,91 @@
+// The record's optional parts, which fill what room the must-keep facts and the prose leave.
+import { carriedBy } from "../facts/carried.ts";
+import type { Fact, Material } from "../facts/fact.ts";
+import { activityBullets } from "./activity.ts";
+import { type Bullets, headingSize } from "./fit.ts";
+import { CLIP_MARK, clip, neutralise, startOf } from "./quote.ts";
+import { bullet, factBullet, type SectionName } from "./sections.ts";
+
+interface Extra {
+  name: SectionName;
+  /** The part of the free room that it gets before the offline prose is written. */
+  share: number;
+  /** Bullets that take at most `room` characters, line ends included. */
+  fill(room: number): string[];
+}
+
+/** A block's label and fences. */
+const BLOCK_SIZE = 48;
+const SMALLEST_BLOCK = 200;
+
+export function extrasOf(material: Material, facts: Fact[]): Extra[] {
+  const { account } = carriedBy(material);
+  const optional = (name: SectionName, share: number): Extra => {
+    const bullets = facts.filter((fact) => fact.kind === name && !fact.mustKeep).map(factBullet);
+    return { name, share, fill: (room) => newestThatFit(bullets, room) };
+  };
+  return [
+    { name: "earlier", share: 0.5, fill: (room) => earlierBullets(account, room) },
+    optional("failure", 0.08),
+    { name: "activity", share: 0.13, fill: activityBullets(material.history) },
+    { name: "middle", share: 0.1, fill: (room) => middleBullets(facts, room) },
+    optional("plan", 0),
+    optional("file", 0),
+  ];
+}
+
+/** Each extra gets its share of `room`. With `spare`, that is handed out on top, in the extras' order. */
+export function fillExtras(extras: Extra[], room: number, spare = 0): Bullets {
+  const bullets: Bullets = new Map();
+  let left = spare;
+  for (const { name, share, fill } of extras) {
+    const sizeOf = (items: string[]) => (items.length ? headingSize(name) + items.join("\n").length + 1 : 0);
+    const within = (size: number) => (size > headingSize(name) ? fill(size - headingSize(name)) : []);
+    let items = within(Math.floor(room * share));
+    if (left > 0) {
+      left += sizeOf(items);
+      items = within(left);
+      left -= sizeOf(items);
+    }
+    if (items.length) bullets.set(name, items);
+  }
+  return bullets;
+}
+
+function newestThatFit(bullets: string[], room: number): string[] {
+  let left = room;
+  const fits = (item: string) => {
+    if (item.length >= left) return false;
+    left -= item.length + 1;
+    return true;
+  };
+  return bullets.toReversed().filter(fits).reverse();
+}
+
+function earlierBullets(account: string, room: number): string[] {
+  if (!account || room < Math.min(SMALLEST_BLOCK, account.length) + BLOCK_SIZE) return [];
+  return newestThatFit([bullet("", clip(account, room - BLOCK_SIZE).text)], room);
+}
+
+/** A written brief is worth its room; the middle of a pasted log or listing is not. */
+function readsAsWriting(text: string): boolean {
+  const lines = text.slice(0, 4000).match(/.+/g) ?? [];
+  const written = lines.filter((line) => /^\s*([-*#]+|\d+\.) |\p{L}[.!?。](\s|$)/u.test(line));
+  const shapes = new Set(lines.map((line) => line.replace(/\d+/g, "")));
+  return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
+}
+
+function middleBullets(facts: Fact[], room: number): string[] {
+  const clipped = facts
+    .filter(({ omitted, mustKeep }) => omitted && mustKeep)
+    .slice(-8)
+    .filter(({ omitted = "" }) => readsAsWriting(omitted))
+    .slice(-Math.max(1, Math.floor(room / 1000)));
+  const each = Math.floor(room / clipped.length) - BLOCK_SIZE;
+  if (each < SMALLEST_BLOCK) return [];
+  const bullets = clipped.map(({ omitted = "", source }) => {
+    const text = omitted.length <= each ? omitted : `${startOf(omitted, each - CLIP_MARK.length)}\n${CLIP_MARK}`;
+    return bullet(`Turn ${source?.turn ?? 1}`, neutralise(text.trim()));
+  });
+  return newestThatFit(bullets, room);
+}

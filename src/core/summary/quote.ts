@@ -1,0 +1,59 @@
+// Makes session text safe and short enough to stand in a summary.
+import { oneLine } from "../format.ts";
+import { FOOTER_RULE, HEADING_PATTERN } from "./sections.ts";
+
+const MARKUP = new RegExp(
+  `\\r\\n?|<(?=[\\s/]*previous-context-summary)|${HEADING_PATTERN}|${FOOTER_RULE}(?=[ \\t]*$)`,
+  "gim",
+);
+
+/** Changes only what would read as our wrapper, a heading of the record or the footer. Idempotent. */
+export const neutralise = (text: string): string =>
+  text.replace(MARKUP, (markup) => {
+    if (markup === "<") return "‹";
+    if (markup === FOOTER_RULE) return "___";
+    return markup.startsWith("#") ? `${markup.slice(0, -"recorded".length)}quoted` : "\n";
+  });
+
+/** One safe line, which can stand between curly quotes. */
+export const quoteLine = (text: string, length: number): string =>
+  neutralise(oneLine(text, length)).replace(/[“”]/g, '"');
+
+export const CLIP_MARK = "[… clipped …]";
+
+/** Where text may be parted, best first. */
+const BREAKS = ["\n", ". ", "。", " "];
+
+/** The text's start, ending at a line, sentence or word where one is near. */
+export function startOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = text.slice(0, Math.max(0, length));
+  const end = BREAKS.map((mark) => start.lastIndexOf(mark) + 1).find((index) => index > length * 0.7);
+  return start
+    .slice(0, end)
+    .replace(/[\ud800-\udbff]$/, "")
+    .trimEnd();
+}
+
+export function endOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = text.slice(text.length - Math.max(0, length));
+  const start = BREAKS.map((mark) => end.indexOf(mark) + 1).find((index) => index > 0 && index < length * 0.3);
+  return end
+    .slice(start)
+    .replace(/^[\udc00-\udfff]/, "")
+    .trimStart();
+}
+
+/** Safe text of at most `length` characters. A longer one keeps its two ends, where instructions usually are. */
+export function clip(text: string, length: number): { text: string; omitted?: string } {
+  if (text.length <= length) return { text: neutralise(text) };
+  const room = length - CLIP_MARK.length - 2;
+  const start = startOf(text, Math.floor(room * 0.62));
+  const end = endOf(text, room - start.length);
+  const gap = start.includes("\n") || end.includes("\n") ? "\n" : " ";
+  return {
+    text: neutralise([start, CLIP_MARK, end].join(gap).trim()),
+    omitted: text.slice(start.length, text.length - end.length),
+  };
+}
