@@ -17,7 +17,7 @@ const FAILED_COMMAND = /^Exit Code: -?[1-9]/m;
 
 /** Content is a string, a part, or a list of either. */
 export const partsOf = (content: unknown): Json[] =>
-  [content].flat().flatMap((part): Json | Json[] => (isObject(part) ? part : text(part) ? { text: part } : []));
+  objects([content].flat().map((part) => (text(part) ? { text: part } : part)));
 
 export const textIn = (parts: Json[]): string =>
   parts.flatMap((part) => (!part.thought && text(part.text)) || []).join("\n");

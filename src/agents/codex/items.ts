@@ -1,21 +1,12 @@
-// Turns the items of Codex's history into entries. Payloads are not held: a fold reads those it needs again.
+// Turns the items of Codex's history into entries.
 import { type Json, object, text, tryParse } from "../../core/json.ts";
 import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/message.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { natureOf } from "./typed.ts";
 
-/** Where a record is stored. `offset` is at or before its first byte, with no other record between. */
-export interface Place {
-  file: string;
-  offset: number;
-  end: number;
-}
-
 export interface Item {
-  place: Place;
-  /** In a checkpoint's list. -1 is the summary of a checkpoint that has no list. */
-  index?: number;
-  type: string;
+  /** As it is stored, to be written again unchanged. Its long strings are shared with `part`. */
+  payload: Json;
   /** What this item alone says. */
   part: Entry;
 }

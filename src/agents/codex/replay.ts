@@ -24,6 +24,9 @@ export function replay(steps: Step[], lacksStart: boolean): Replay {
       continue;
     }
     const { id, line, time, summary, mark, items, isBare } = step;
+    // A record that is written again, after a race with Codex, replaces its first attempt.
+    const attempt = around.get(mark?.id ?? "");
+    if (attempt) units = [...attempt.before, ...addedSince(attempt, units)];
     const undone = around.get(mark?.undoes ?? "");
     // A new encrypted summary reads like the last one, but is no copy of it.
     const originals = undone
@@ -49,8 +52,8 @@ export function addedSince({ before, after }: { before: Unit[]; after: Unit[] },
   return units.filter(({ entry }) => !known.has(entry.id));
 }
 
-const keyOf = ({ type, part }: Item): string =>
-  `${type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
+const keyOf = ({ payload, part }: Item): string =>
+  `${payload.type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
 /** Groups a checkpoint's copies as their originals were, under the same ids. */
 function regroup(copies: Item[], originals: Unit[]): Unit[] {

@@ -2,7 +2,7 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/message.ts";
 import { type Mark, readMark } from "../../core/transcript.ts";
-import { extend, type Item, type Place, partOf, type Unit, unitOf } from "./items.ts";
+import { extend, type Item, partOf, type Unit, unitOf } from "./items.ts";
 import { answersIn, SUMMARY_LEAD } from "./typed.ts";
 
 export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
@@ -47,7 +47,7 @@ export class Rollout {
   private readonly turnStarts: number[] = [];
   private taskStart?: number;
 
-  take(record: Json, id: string, line: number, place: Place): void {
+  take(record: Json, id: string, line: number): void {
     const payload = object(record.payload);
     if (typeof record.ordinal === "number") this.ordinal = Math.max(this.ordinal, record.ordinal);
     if (this.unfinished && record.timestamp === this.unfinished.timestamp && record.type !== "compacted") {
@@ -60,11 +60,13 @@ export class Rollout {
     this.unfinished = undefined;
     if (record.type === "response_item") {
       const part = partOf(payload, { id, line, time: instant(record.timestamp) });
-      this.takeItem({ place, type: text(payload.type), part }, record.metadata);
+      this.takeItem({ payload, part }, record.metadata);
     } else if (record.type === "compacted") {
-      this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) }, place);
+      this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) });
     } else if (record.type === "event_msg") {
       this.takeEvent(payload);
+    } else if (record.type === "token_usage_record") {
+      this.model ??= text(payload.model) || undefined;
     } else if (record.type === "world_state") {
       this.worldState = payload.full === true ? [payload] : [...this.worldState, payload];
     } else if (record.type === "turn_context") {
@@ -82,7 +84,7 @@ export class Rollout {
   private takeItem(item: Item, metadata: unknown): void {
     const { part } = item;
     // Older versions stored their undo snapshots here, but never sent them.
-    if (item.type === "ghost_snapshot") return;
+    if (item.payload.type === "ghost_snapshot") return;
     if (part.role === "assistant") {
       if (this.reply && this.replyIsOpen) {
         extend(this.reply, item);
@@ -129,7 +131,7 @@ export class Rollout {
     }
   }
 
-  private takeCheckpoint(record: Json, at: Pick<Entry, "id" | "line" | "time">, place: Place): void {
+  private takeCheckpoint(record: Json, at: Pick<Entry, "id" | "line" | "time">): void {
     const payload = object(record.payload);
     const { message, replacement_history: listed } = payload;
     if (typeof message !== "string") return;
@@ -139,7 +141,7 @@ export class Rollout {
       if (message && part.role === "user" && part.content === message) {
         Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
       }
-      return item.type === "ghost_snapshot" ? [] : { place, index: isBare ? -1 : index, type: text(item.type), part };
+      return item.type === "ghost_snapshot" ? [] : { payload: item, part };
     });
     const mark = readMark(payload.foldcheck);
     const missing = count(object(payload.foldcheck).followedBy);

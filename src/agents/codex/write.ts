@@ -1,23 +1,22 @@
-import { open } from "node:fs/promises";
-import { InputError } from "../../core/errors.ts";
-import { isObject, type Json, object, objects, text, tryParse } from "../../core/json.ts";
+import { type Json, object } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/transcript.ts";
 import type { Fold } from "../agent.ts";
-import type { Place, Unit } from "./items.ts";
+import type { Unit } from "./items.ts";
 import { addedSince, type Replay } from "./replay.ts";
 import { type Rollout, summaryMessage } from "./rollout.ts";
 
 const isContext = ({ entry }: Unit): boolean => !!entry.isPrefix;
+const payloadsOf = (units: Unit[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
 
-export async function foldRecords({ units, transcript }: Replay, rollout: Rollout, fold: Fold): Promise<Json[]> {
+export function foldRecords({ units, transcript }: Replay, rollout: Rollout, fold: Fold): Json[] {
   // Without the original lines, an encrypted summary is all that is left of them.
   const isIrreplaceable = ({ entry }: Unit) => transcript.partial && entry.isSummary && !entry.content;
   const kept = units.slice(0, fold.cut).filter((unit) => isContext(unit) || isIrreplaceable(unit));
-  const [context, tail] = [await payloadsOf(kept), await payloadsOf(units.slice(fold.cut))];
+  const [context, tail] = [payloadsOf(kept), payloadsOf(units.slice(fold.cut))];
   return group(rollout, fold.summary, [...context, summaryMessage(fold.summary), ...tail], fold.mark);
 }
 
-export async function undoRecords(replay: Replay, rollout: Rollout, { id }: Compaction, mark: Mark): Promise<Json[]> {
+export function undoRecords(replay: Replay, rollout: Rollout, { id }: Compaction, mark: Mark): Json[] {
   const { units, around } = replay;
   const { before, after } = around.get(id) ?? { before: [], after: [] };
   const added = addedSince({ before, after }, units);
@@ -29,7 +28,7 @@ export async function undoRecords(replay: Replay, rollout: Rollout, { id }: Comp
     const fresh = new Set(units.slice(0, firstLater && units.indexOf(firstLater)).filter(isContext));
     restored = [...fresh, ...before.filter((unit) => !isContext(unit)), ...added.filter((unit) => !fresh.has(unit))];
   }
-  return group(rollout, "", await payloadsOf(restored), mark);
+  return group(rollout, "", payloadsOf(restored), mark);
 }
 
 /** A checkpoint alone would reset the settings and repeat the instructions, so the saved state follows it. */
@@ -55,30 +54,4 @@ function group(rollout: Rollout, message: string, history: Json[], mark: Mark): 
     ...(ordinal < 0 ? {} : { ordinal: ordinal + 1 + index }),
     ...record,
   }));
-}
-
-/** Reads the items again from where they are stored, so that they are written back unchanged. */
-async function payloadsOf(units: Unit[]): Promise<Json[]> {
-  const payloads: Json[] = [];
-  let held: { place: Place; payload: Json; listed: Json[] } | undefined;
-  for (const { place, index } of units.flatMap(({ items }) => items)) {
-    if (held?.place !== place) {
-      const payload = await payloadAt(place);
-      held = { place, payload, listed: objects(payload.replacement_history) };
-    }
-    const { payload, listed } = held;
-    payloads.push(index === undefined ? payload : (listed[index] ?? summaryMessage(text(payload.message))));
-  }
-  return payloads;
-}
-
-async function payloadAt({ file, offset, end }: Place): Promise<Json> {
-  const handle = await open(file);
-  const { buffer } = await handle
-    .read(Buffer.alloc(end - offset), 0, end - offset, offset)
-    .finally(() => handle.close());
-  const lines = buffer.toString().trim();
-  const record = tryParse(lines.slice(lines.lastIndexOf("\n") + 1).trim());
-  if (!isObject(record)) throw new InputError(`${file} changed while Foldcheck was reading it.`);
-  return object(record.payload);
 }

@@ -8,7 +8,7 @@ type Replacement = Parameters<Timeline["replace"]>[0];
 
 export class Log {
   /** The lists around each compaction, by its id. */
-  readonly around = new Map<string, { before: Stored[]; after: Stored[] }>();
+  private readonly around = new Map<string, { before: Stored[]; after: Stored[] }>();
   title?: string;
   model?: string;
   /** An edit of a kind that we do not know. */
@@ -44,6 +44,13 @@ export class Log {
       if (Array.isArray(fields.messages)) this.setMessages(objects(fields.messages), record, line);
       this.unknownEdit ??= Object.keys(record).find((key) => key.startsWith("$") && key !== "$set");
     }
+  }
+
+  /** The list as it would be had this compaction never happened. */
+  without(compactionId: string, messages = this.messages): Stored[] {
+    const { before = [], after = [] } = this.around.get(compactionId) ?? {};
+    const known = new Set([...before, ...after].map(({ id }) => id));
+    return [...before, ...messages.filter(({ id }) => !known.has(id))];
   }
 
   finish(): Transcript {
@@ -123,7 +130,8 @@ export class Log {
     const context = entriesOf(after, this.ours);
     for (const { id } of context) this.seen.add(id);
     this.timeline.replace(replacement, context);
-    this.around.set(replacement.id, { before, after });
+    // A record that is written again, after a race with Gemini CLI, replaces its first attempt.
+    this.around.set(replacement.id, { before: this.without(replacement.id, before), after });
     this.setList(after);
   }
 

@@ -3,11 +3,10 @@ import { isObject, type Json, objects, text, tryParse } from "../../core/json.ts
 import { readDocument } from "../../files/paths.ts";
 import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
+import { widened } from "../fragments.ts";
 import { Log } from "./log.ts";
 import { cwdOf, projectOf } from "./projects.ts";
 import { foldRecord, undoRecord } from "./write.ts";
-
-const LOOK_BACK = 64 * 2 ** 10;
 
 export const isHeader = (record: Json): boolean => "sessionId" in record && "projectHash" in record;
 
@@ -29,20 +28,21 @@ async function readWhole(file: string, log: Log): Promise<Scan & { header: Json 
   return { header, end: bytes.length, broken: [] };
 }
 
-export async function read({ file, head, start: wanted }: Source): Promise<Session> {
+export async function read(source: Source): Promise<Session> {
+  const { file, head, stop } = source;
   const first = head.records.find(isHeader);
   const isDocument = !first || (Array.isArray(first.messages) && !file.endsWith(".jsonl"));
-  const start = isDocument ? 0 : wanted;
+  const start = isDocument ? 0 : source.start;
   const log = new Log();
   const { header, end, broken } = isDocument
     ? await readWhole(file, log)
-    : { header: first, ...(await scanRecords(file, (record, line) => log.take(record, line), start)) };
+    : { header: first, ...(await scanRecords(file, (record, line) => log.take(record, line), start, stop)) };
   const transcript = log.finish();
 
-  if (start && log.hasRemoval) return read({ file, head, start: 0 });
+  if (start && log.hasRemoval) return read({ ...source, start: 0 });
   // A result is stored in its reply and again after it. Without the reply, the gauge would count it twice.
   if (start && transcript.context[0]?.role === "tool" && !transcript.history.some((entry) => entry.promptTokens)) {
-    return read({ file, head, start: Math.max(0, start - Math.max(LOOK_BACK, 3 * (end - start))) });
+    return read(widened(source, end));
   }
   return {
     ...transcript,

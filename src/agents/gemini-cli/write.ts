@@ -22,12 +22,7 @@ export function foldRecord({ messages }: Log, firstKept: Entry | undefined, { su
   return setMessages([say("user", summary), ...acknowledgement, ...tail], mark);
 }
 
-export function undoRecord({ messages, around }: Log, { id }: Compaction, mark: Mark): Json {
-  const { before = [], after = [] } = around.get(id) ?? {};
-  const known = new Set([...before, ...after].map((message) => message.id));
-  const restored = [...before, ...messages.filter((message) => !known.has(message.id))];
-  return setMessages(
-    restored.map(({ record }) => record),
-    mark,
-  );
+export function undoRecord(log: Log, { id }: Compaction, mark: Mark): Json {
+  const messages = log.without(id).map(({ record }) => record);
+  return setMessages(messages, mark);
 }

@@ -9,7 +9,7 @@ import { foldRecord, type Stamp, undoRecord } from "./write.ts";
 /** Records that are never the end of the chain. */
 const ASIDE = /^(session_artifact_|session_sources_snapshot|managed_session_)/;
 
-export async function read({ file, head, start }: Source): Promise<Session> {
+export async function read({ file, head, start, stop }: Source): Promise<Session> {
   const nodes = new Map<string, Node>();
   const stamp: Stamp = { parentUuid: null, sessionId: basename(file, ".jsonl") };
   const known: Pick<Identity, "title" | "model" | "window"> = {};
@@ -34,7 +34,7 @@ export async function read({ file, head, start }: Source): Promise<Session> {
     }
   }
 
-  const { end, broken } = await scanRecords(file, take, start);
+  const { end, broken } = await scanRecords(file, take, start, stop);
   if (start && isReshaped) return read({ file, head, start: 0 });
   const replayed = replay(activeChain([...nodes.values()]));
   const [first] = head.records;
