@@ -78,4 +78,9 @@ export const COMMANDS: Record<string, Command> = {
     options: { workspace: ["", "for every session of this one's folder"], remove: ["", "unpin it"] },
     load: async () => (await import("./pin.ts")).pin,
   },
+  companion: {
+    operands: ["path|install|uninstall", "AGENT"],
+    about: "Set up the plug-in that checks compactions inside a running agent: claude-code or pi.",
+    load: async () => (await import("./companion.ts")).companion,
+  },
 };
