@@ -1,5 +1,6 @@
+import { oneLine } from "./format.ts";
 import { count, isObject, strings, text } from "./json.ts";
-import { type Entry, sumTokens } from "./message.ts";
+import { type Entry, isPrompt, sumTokens } from "./message.ts";
 import { isWrapped } from "./wrapper.ts";
 
 /** What our fold and undo records carry under the key `foldcheck`. A stored format: add fields, never change one. */
@@ -137,6 +138,13 @@ export class Timeline {
     const { context, history, compactions, stretches } = this;
     return { context, history, compactions, stretches, partial };
   }
+}
+
+/** A name for a session that has none: its first prompt. */
+export function titleOf(history: readonly Entry[]): string | undefined {
+  const typed = history.find((entry) => isPrompt(entry) && entry.typed)?.typed;
+  // A slice would keep the whole prompt in memory.
+  return typed && structuredClone(oneLine(typed, 80));
 }
 
 export const compactionInForce = ({ compactions }: Transcript): Compaction | undefined =>

@@ -36,16 +36,22 @@ export interface Basis extends Opened, Grounds {
   tokensBefore: number;
 }
 
-export const notesInForce = ({ compactions }: Transcript): string[] =>
+const notesInForce = ({ compactions }: Transcript): string[] =>
   compactions.findLast(({ undone, mark }) => !undone && mark)?.mark?.notes ?? [];
 
-export async function basisAt({ agent, session }: Opened, cut: number, isRepair = false): Promise<Basis> {
+/** `notes` are the person's edits to a draft that this one takes over from. */
+export async function basisAt(
+  { agent, session }: Opened,
+  cut: number,
+  isRepair = false,
+  notes = notesInForce(session),
+): Promise<Basis> {
   const tail = session.context.slice(cut);
   const material = {
     history: foldedHistory(session.history, tail),
     partial: session.partial,
     pins: (await pinsOf(session)).map((pin) => pin.text),
-    notes: notesInForce(session),
+    notes,
   };
   const repaired = isRepair ? compactionInForce(session) : undefined;
   const replaced = leavingTokens(repaired ? contextWithout(session, repaired) : session.context, tail);

@@ -15,13 +15,15 @@ export interface Proposal extends Draft {
   basis: Basis;
   /** The summary as it was generated, before the person's edits. */
   generated: string;
+  /** The prose, unless the offline summariser wrote it. */
+  prose?: string;
 }
 
 /** The basis at the usual cut, or `undefined` if no new message lies before it. */
-export async function usualBasis(opened: Opened, settings: Settings): Promise<Basis | undefined> {
+export async function usualBasis(opened: Opened, settings: Settings, notes?: string[]): Promise<Basis | undefined> {
   const { agent, session } = opened;
   const cut = findCut(session.context, settings, calibrate(session, agent.usualPrefix).scale);
-  return foldsSomething(session.context, cut) ? basisAt(opened, cut) : undefined;
+  return foldsSomething(session.context, cut) ? basisAt(opened, cut, false, notes) : undefined;
 }
 
 /** Proposes the given prose, or else the offline summariser's, with the computed record. */
@@ -31,7 +33,7 @@ export function propose(basis: Basis, options: Omit<DraftOptions, "footer">): Pr
     ? `The full history is kept: search it with \`foldcheck recall\` on ${file}`
     : `The full history is in ${file}`;
   const draft = draftSummary(basis, { ...options, footer });
-  return { ...draft, basis, generated: draft.summary };
+  return { ...draft, basis, generated: draft.summary, prose: options.prose };
 }
 
 export const edited = (proposal: Proposal, summary: string): Proposal => ({

@@ -19,6 +19,8 @@ export interface Ticket {
   fingerprint: string;
   summary: string;
   generated: string;
+  /** The lines of the person's own that the summary was made to keep. */
+  notes: string[];
   verdict: Verdict;
   tokensBefore: number;
   tokensAfter: number;
@@ -45,19 +47,20 @@ export function ticketFor({ basis, summary, generated, judgement }: Proposal): T
     fingerprint: fingerprintOf(session.context, cut, length),
     summary,
     generated,
+    notes: basis.material.notes,
     verdict: judgement.verdict,
     tokensBefore,
     tokensAfter: tokensAfter(basis, summary),
   };
 }
 
-export const isCurrent = ({ cut, length, fingerprint }: Ticket, context: Entry[]): boolean =>
+const isCurrent = ({ cut, length, fingerprint }: Ticket, context: Entry[]): boolean =>
   fingerprintOf(context, cut, length) === fingerprint;
 
 /** The proposal, judged again, with messages added since in its tail. `undefined` after any other change. */
 export async function redeem(ticket: Ticket, opened: Opened): Promise<Proposal | undefined> {
   if (!isCurrent(ticket, opened.session.context)) return undefined;
-  const basis = await basisAt(opened, ticket.cut, ticket.isRepair);
+  const basis = await basisAt(opened, ticket.cut, ticket.isRepair, ticket.notes);
   return { basis, summary: ticket.summary, generated: ticket.generated, judgement: basis.judge(ticket.summary) };
 }
 
@@ -69,7 +72,7 @@ export function foldOf(proposal: Proposal, id: string): Fold {
 }
 
 /** What the person restored or wrote, now or in an earlier summary, and has not deleted since. */
-function notesOf({ basis, summary, generated, judgement }: Proposal): string[] {
+export function notesOf({ basis, summary, generated, judgement }: Proposal): string[] {
   if (summary === generated) return basis.material.notes;
   const quoted = judgement.facts.filter(({ status }) => status === "quoted").map(({ fact }) => fact);
   const lacking = new Set(basis.judge(generated).facts.flatMap((c) => (c.status === "quoted" ? [] : c.fact.id)));

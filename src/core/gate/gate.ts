@@ -1,10 +1,25 @@
-import type { Fact, Material } from "../facts/fact.ts";
-import { type Entry, tokensIn } from "../message.ts";
+import type { Fact, FactKind, Material } from "../facts/fact.ts";
+import { oneLine } from "../format.ts";
+import type { Entry } from "../message.ts";
+import { type Check, MIN_PROSE } from "./checks/check.ts";
+import { inventedApproval } from "./checks/invented-approval.ts";
+import { inventedFile } from "./checks/invented-file.ts";
+import { inventedSuccess } from "./checks/invented-success.ts";
+import { inventedWords } from "./checks/invented-words.ts";
+import { language } from "./checks/language.ts";
+import { cutOff, loop } from "./checks/mechanics.ts";
+import { noConversation, providerError, refusal } from "./checks/non-answers.ts";
+import { recordedFiles, recordedWords } from "./checks/record.ts";
+import { generic, otherSession } from "./checks/subject.ts";
+import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
+import { continuation, replay, toolMarkup } from "./checks/voice.ts";
+import { type Evidence, gatherEvidence } from "./evidence.ts";
 import type { FactCheck, Finding, Judgement } from "./judgement.ts";
-import { proseLength, withoutWrappers } from "./prose.ts";
-import { wordsOf } from "./text.ts";
+import { prepareFactChecks } from "./kept.ts";
+import { type Draft, readDraft } from "./prose.ts";
+import { checkSaving, checkTail } from "./structure.ts";
 
-export interface GateInput {
+interface GateInput {
   material: Material;
   facts: Fact[];
   /** Removes the fixed text that agents put around their summaries. */
@@ -15,24 +30,67 @@ export interface GateInput {
   contextAfter?: readonly Entry[];
 }
 
-export function prepareGate({ facts, unwrap, replacedTokens }: GateInput): (summary: string) => Judgement {
+/** Each says that the text is no summary of this history. The first to apply is the diagnosis, so the most telling lead. */
+const DIAGNOSES: Check[] = [
+  ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, providerError, refusal, noConversation],
+  ...[language, continuation, otherSession, generic],
+];
+/** Faults in what is otherwise a summary. All are reported. */
+const FAULTS: Check[] = [
+  cutOff,
+  inventedFile,
+  inventedWords,
+  inventedApproval,
+  inventedSuccess,
+  recordedWords,
+  recordedFiles,
+];
+
+/** Returns the judge of summaries of this material. What it learns of the history is kept between calls. */
+export function prepareGate(input: GateInput): (summary: string) => Judgement {
+  const { material, facts, unwrap, replacedTokens, contextAfter = [] } = input;
+  const evidence = gatherEvidence(material, facts);
+  const checkFacts = prepareFactChecks(facts);
+  const tail = checkTail(contextAfter, material.history);
+
   return (summary) => {
-    const findings: Finding[] = [];
-    const committable = proseLength(withoutWrappers(summary, unwrap)) >= 40;
-    if (!committable) findings.push({ check: "empty", severity: "error", message: "The summary has no prose." });
-    if (tokensIn(summary) >= replacedTokens) {
-      findings.push({ check: "no-saving", severity: "error", message: "The summary saves nothing." });
-    }
-    const words = wordsOf(summary).join(" ");
-    const checked = facts.map(
-      (fact): FactCheck => ({ fact, status: words.includes(wordsOf(fact.text).join(" ")) ? "quoted" : "missing" }),
-    );
-    for (const { fact, status } of checked) {
-      if (status !== "missing" || !fact.mustKeep) continue;
-      const message = `Missing: ${fact.text}`;
-      findings.push({ check: "missing-fact", severity: "warning", message, factId: fact.id, source: fact.source });
-    }
-    const failed = findings.some(({ severity }) => severity === "error");
-    return { verdict: failed ? "fail" : findings.length ? "lossy" : "pass", findings, facts: checked, committable };
+    const draft = readDraft(summary, unwrap, evidence);
+    const checked = checkFacts(summary);
+    const errors = [...checkProse(draft, evidence), ...tail, ...checkSaving(summary, replacedTokens)];
+    const losses = checked.filter(({ fact, status }) => fact.mustKeep && status === "missing").map(lossOf);
+    return {
+      verdict: errors.length ? "fail" : losses.length ? "lossy" : "pass",
+      findings: [...errors, ...losses],
+      facts: checked,
+      committable: draft.length >= MIN_PROSE && !tail.length,
+    };
   };
+}
+
+function checkProse(draft: Draft, evidence: Evidence): Finding[] {
+  const run = ({ name, run }: Check): Finding[] =>
+    [run(draft, evidence) || []]
+      .flat()
+      .map((problem) => ({ check: name, severity: "error", span: draft.span, ...problem }));
+  for (const check of DIAGNOSES) {
+    const findings = run(check);
+    if (findings.length) return findings;
+  }
+  return FAULTS.flatMap(run);
+}
+
+const LOSSES: Record<FactKind, string> = {
+  pin: "A pin is not quoted",
+  note: "A line that you added to an earlier summary is missing",
+  words: "Your words are missing",
+  plan: "The approved plan is missing",
+  file: "A changed file is missing",
+  task: "An open task is missing",
+  failure: "An unresolved failure is missing",
+  decision: "A decision is missing",
+};
+
+function lossOf({ fact }: FactCheck): Finding {
+  const message = `${LOSSES[fact.kind]}: ${oneLine(fact.text, 120)}`;
+  return { check: "missing-fact", severity: "warning", message, factId: fact.id, source: fact.source };
 }

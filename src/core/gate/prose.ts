@@ -1,29 +1,142 @@
-// Separates what an author wrote from the wrappers, record and markup around it. Offsets are kept throughout.
+// A summary as the checks see it: its prose in sentences, apart from everything that a machine put around it.
+import { layoutOf, type Section } from "../summary/layout.ts";
+import type { Evidence } from "./evidence.ts";
 import type { Span } from "./judgement.ts";
-import { blank, keepOnly, linesOf, type Piece } from "./text.ts";
+import { withoutCode, withoutQuotations, withoutReasoning, withoutTags, withoutWrappers } from "./layers.ts";
+import { pathsIn } from "./names.ts";
+import { keepOnly, linesOf, type Piece, sentencesOf, share, spread } from "./text.ts";
 
-const MAX_CHANGED_LINES = 20;
-
-/** Blanks what `unwrap` removes. It returns text and not places, so its lines are found again. */
-export function withoutWrappers(text: string, unwrap: (text: string) => string): string {
-  const unwrapped = unwrap(text);
-  if (unwrapped === text) return text;
-  const lines = linesOf(text);
-  const original = new Set(lines.map((line) => line.text));
-  const kept = new Set(linesOf(unwrapped).map((line) => line.text));
-  const changed = [...kept].filter((line) => !original.has(line)).slice(0, MAX_CHANGED_LINES);
-  const spans = lines.flatMap((line) => (kept.has(line.text) ? [line] : changed.flatMap((part) => within(line, part))));
-  return keepOnly(text, spans);
+export interface Line extends Piece {
+  isHeading: boolean;
+  /** The headings and lead-in that it stands under. */
+  section: string;
 }
 
-function within(line: Piece, part: string): Span[] {
-  const at = line.text.indexOf(part);
-  return at < 0 ? [] : [{ start: line.start + at, end: line.start + at + part.length }];
+export interface Sentence extends Piece {
+  /** The text with quotations and inline code blanked. */
+  bare: string;
+  line: Line;
 }
 
-export const withoutTags = (text: string): string => text.replace(/<\/?[a-z][\w:-]{0,40}>/gi, blank);
+export interface Draft {
+  summary: string;
+  /** Our record, if it has one. */
+  sections: Section[];
+  /** All but our wrapper and record; then that without agents' wrappers, then reasoning, then code. Offsets hold. */
+  given: string;
+  written: string;
+  answer: string;
+  uncoded: string;
+  openFence?: Span;
+  lines: Line[];
+  /** Without headings, list markers and placeholders. */
+  sentences: Sentence[];
+  /** The sentences that are not part of a labelled extract of the agent's words. */
+  own: Sentence[];
+  /** Whether such an extract is most of it. */
+  isExtract: boolean;
+  /** Characters of prose. */
+  length: number;
+  /** From the first to the last character that the author wrote. */
+  span: Span;
+}
 
-export const proseLength = (prose: string): number =>
-  linesOf(withoutTags(prose))
-    .filter((line) => !line.text.startsWith("#"))
-    .reduce((sum, line) => sum + line.text.length, 0);
+const MARKER = /^(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s{1,4}){0,3}/;
+const HEADING = /^#{1,6}\s|^(?:\d{1,2}\. )?\*\*[^*]{1,60}\*\*:?$|^[^.。]{1,60}[:：]\*{0,2}$|^\d{1,2}\. [^.]{1,60}:$/;
+const PLACEHOLDER =
+  /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[(_*]{0,2}(?:none|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
+const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
+
+export function readDraft(summary: string, unwrap: (text: string) => string, evidence: Evidence): Draft {
+  const { prose, sections } = layoutOf(summary);
+  const given = keepOnly(summary, prose);
+  const written = withoutWrappers(given, unwrap);
+  const answer = withoutReasoning(written);
+  const { text: uncoded, open: openFence } = withoutCode(answer);
+  const lines = inSections(withoutTags(uncoded));
+  const sentences = lines.filter((line) => !line.isHeading).flatMap(sentencesIn);
+  const own = withoutExtracts(sentences, evidence);
+  const span = { start: written.length - written.trimStart().length, end: written.trimEnd().length };
+  return {
+    ...{ summary, sections, given, written, answer, uncoded, openFence, lines, sentences },
+    own,
+    isExtract: own.length <= sentences.length / 2 && own.length < sentences.length,
+    length: sentences.reduce((sum, { text }) => sum + proseLength(text), 0),
+    span: span.start < span.end ? span : { start: 0, end: summary.length },
+  };
+}
+
+function inSections(text: string): Line[] {
+  let heading = "";
+  let lead = "";
+  let previous = 0;
+  return linesOf(text).map((line) => {
+    const isHeading = HEADING.test(line.text);
+    const isItem = Boolean(MARKER.exec(line.text)?.[0]);
+    if (!isItem && text.slice(previous, line.start).split("\n").length > 2) lead = "";
+    const section = `${heading}\n${lead}`;
+    if (isHeading && /^(?:#|\d)/.test(line.text)) [heading, lead] = [line.text.slice(0, 200), ""];
+    else if (isHeading || (!isItem && /[:：]$/.test(line.text))) lead = line.text.slice(-200);
+    previous = line.end;
+    return { ...line, isHeading, section };
+  });
+}
+
+export function sentencesIn(line: Line): Sentence[] {
+  const skip = MARKER.exec(line.text)?.[0].length ?? 0;
+  const body = line.text.slice(skip);
+  if (PLACEHOLDER.test(body)) return [];
+  const bare = withoutQuotations(body);
+  // A full stop inside a quotation ends no sentence, but one that closes it does.
+  const masked = bare.replace(/ /g, (_, at: number) =>
+    /^[.!?]["”]$/.test(body.slice(at, at + 2)) && /^ \p{Lu}/u.test(bare.slice(at + 2, at + 4))
+      ? "."
+      : /[\s"”]/.test(body.charAt(at))
+        ? body.charAt(at)
+        : "x",
+  );
+  return sentencesOf(masked).map(({ start, end }) => ({
+    text: body.slice(start, end),
+    bare: bare.slice(start, end),
+    start: line.start + skip + start,
+    end: line.start + skip + end,
+    line,
+  }));
+}
+
+function proseLength(sentence: string): number {
+  if (!/\p{L}/u.test(sentence)) return 0;
+  const paths = pathsIn(sentence).reduce((sum, path) => sum + path.text.length, 0);
+  const length = sentence.replace(/[\s\p{Cf}]+/gu, " ").length;
+  // A path is part of a sentence, but no sentence by itself.
+  const rest = sentence.replace(/[^\p{L}\p{N}]+/gu, "").length - paths;
+  return paths && rest < 10 ? 0 : length;
+}
+
+/** An extract may put a label or a lead-in before the agent's words, join list items, and flatten a table's row. */
+export function isDrawnFromAgent({ text }: Sentence, evidence: Evidence): boolean {
+  const said = (part: string) =>
+    !/\p{L}/u.test(part) ||
+    evidence.saidBy("assistant", part) ||
+    (evidence.partial && evidence.saidBy("summary", part));
+  const parts = sentencesOf(text.replace(/^(?:Turn \d{1,9}|Earlier): /, "")).flatMap((piece) =>
+    piece.text.split(/[:;] | \(/),
+  );
+  return (
+    parts.length < 40 &&
+    parts.every((part) => {
+      const words = part.replace(/(?:\S{0,40} …|[.)]{1,2})$/, "");
+      return said(words) || (text.includes(" (") && words.split(", ").slice(0, 10).every(said));
+    })
+  );
+}
+
+/** Sentences under a heading that names the agent, which the agent did say, are quotations and not a voice. */
+function withoutExtracts(sentences: Sentence[], evidence: Evidence): Sentence[] {
+  const labelled = sentences.filter(({ line }) => NAMES_THE_AGENT.test(line.section));
+  const isExtract = share(spread(labelled, 8), (sentence) => isDrawnFromAgent(sentence, evidence)) >= 0.6;
+  return isExtract ? sentences.filter(({ line }) => !NAMES_THE_AGENT.test(line.section)) : sentences;
+}
+
+export const textOf = (sentences: readonly Piece[]): string => sentences.map(({ text }) => text).join("\n");
+export const voiceOf = (sentences: readonly Sentence[]): string => sentences.map(({ bare }) => bare).join("\n");

@@ -29,15 +29,40 @@ export const placedWords = (text: string): Piece[] =>
 
 /** A crude stem, which makes most inflections of a word equal in most alphabetic languages. */
 export const stem = (word: string): string =>
-  /\d/.test(word) ? word : word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, "").slice(0, 6);
+  /\d/.test(word)
+    ? word
+    : word
+        .replace(/(?<=.{3})(?:ing|i?ed|i?es|e|y|(?<!s)s)$/, "")
+        .replace(/(?<=..)([bdgmnprt])\1$/, "$1")
+        .slice(0, 6);
 
-/** What carries meaning: stems, and pairs of characters in scripts without spaces. */
-export function termsOf(words: readonly string[]): string[] {
-  return words.flatMap((word, index) => {
-    if (!isUnspaced(word)) return [stem(word)];
-    const next = words[index + 1] ?? "";
-    return isUnspaced(next) ? [word + next] : [];
-  });
+/** The words alone, each between spaces, for finding one text in another whatever its punctuation. */
+export const flatten = (text: string): string => ` ${wordsOf(text).join(" ")} `;
+
+export const share = <T>(items: readonly T[], test: (item: T) => boolean): number =>
+  items.length ? items.filter(test).length / items.length : 0;
+
+/** At most `count` items, evenly spaced. */
+export const spread = <T>(items: readonly T[], count: number): T[] =>
+  items.filter((_, index) => index % Math.ceil(items.length / count) === 0);
+
+/** Computes a value when it is first wanted. */
+export function lazy<T>(compute: () => T): () => T {
+  let cell: { value: T } | undefined;
+  return () => {
+    cell ??= { value: compute() };
+    return cell.value;
+  };
+}
+
+/** Remembers the answer for each key. */
+export function cached<K, T>(compute: (key: K) => T): (key: K) => T {
+  const cells = new Map<K, { value: T }>();
+  return (key) => {
+    const cell = cells.get(key) ?? { value: compute(key) };
+    cells.set(key, cell);
+    return cell.value;
+  };
 }
 
 function piecesOf(text: string, boundary: RegExp): Piece[] {
@@ -72,3 +97,16 @@ export function keepOnly(text: string, spans: readonly Span[]): string {
 }
 
 export const blank = (text: string): string => text.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
+
+/** For each key, the indexes of the groups that hold it. */
+export function positionsOf(groups: readonly Iterable<string>[]): Map<string, number[]> {
+  const positions = new Map<string, number[]>();
+  groups.forEach((group, index) => {
+    for (const key of group) {
+      const found = positions.get(key);
+      if (found) found.push(index);
+      else positions.set(key, [index]);
+    }
+  });
+  return positions;
+}

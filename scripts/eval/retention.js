@@ -1,0 +1,34 @@
+// How many of the facts that an agent still needs occur in the offline summary.
+import { CHARS_PER_TOKEN } from "../../src/core/message.ts";
+import { median, offlineProposal, openStart, retentionPoints, share, tally } from "./shared.js";
+
+const TARGETS = [
+  { tokens: 4000, least: 93 },
+  { tokens: 2000, least: 88 },
+];
+
+const normal = (text) => text.toLowerCase().replace(/\s+/g, " ");
+
+export default async function retention(_shared, scratch) {
+  const points = await retentionPoints();
+  for (const { tokens, least } of TARGETS) {
+    const results = [];
+    const proposals = [];
+    for (const { session, lines, probes } of points) {
+      const opened = await openStart(session, lines, scratch);
+      const proposal = await offlineProposal(opened, { keepTurns: 0, maxSummaryTokens: tokens });
+      const text = normal(proposal.summary.slice(0, tokens * CHARS_PER_TOKEN));
+      const isKept = (needles) => needles.every((needle) => text.includes(normal(needle)));
+      results.push(...probes.map(({ kind, any }) => ({ kind, kept: any.some(isKept) })));
+      proposals.push(proposal);
+    }
+    const score = (some) => share(some.filter(({ kept }) => kept).length, some.length);
+    const kinds = [...new Set(results.map(({ kind }) => kind))];
+    console.log(`Retention at ${tokens} tokens: ${score(results)}; target ${least}%`);
+    console.log(
+      `  ${kinds.map((kind) => `${kind} ${score(results.filter((each) => each.kind === kind))}`).join(", ")}`,
+    );
+    const size = median(proposals.map(({ summary }) => summary.length));
+    console.log(`  median ${size} characters; ${tally(proposals.map(({ judgement }) => judgement.verdict))}`);
+  }
+}

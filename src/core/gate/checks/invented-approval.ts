@@ -1,0 +1,141 @@
+// Consent attributed to the person. It takes their own words, or their yes to an offer of the same thing.
+import type { Entry } from "../../message.ts";
+import type { Evidence } from "../evidence.ts";
+import type { Exchange, Passage } from "../exchanges.ts";
+import type { Sentence } from "../prose.ts";
+import { sentencesOf, share } from "../text.ts";
+import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
+import { type Check, dropOf, MAX_CLAIMS, type Problem, sourceOf, spanOf } from "./check.ts";
+import { actsIn, isTheAgents, isWish, PERSON } from "./claims.ts";
+import { speaksEnglish } from "./invented-words.ts";
+
+const CONSENTED =
+  "(?:approved|authori[sz]ed|agreed|accepted|consented|confirmed|okayed|ok['’]?d|green-?li(?:t|ghted)|signed off|endorsed|permitted|allowed|cleared|said yes|said to go ahead|(?:gave|given|granted)(?: \\w{1,10}){0,3} (?:go-ahead|permission|approval|consent|green light|ok|okay|blessing|thumbs.up|sign-off)|(?:is|was) (?:fine|happy|ok|okay) (?:with|for))";
+const CLAIM = new RegExp(
+  [
+    `\\b(?:${PERSON}|they|you)(?: [\\w'’]{1,12}){0,3}? ${CONSENTED}\\b`,
+    `\\b${PERSON}\\b[^.;]{0,160}?\\band (?:then |later |also )?${CONSENTED}\\b`,
+    `\\b${CONSENTED}(?: \\w{1,10})? by the ${PERSON}`,
+    `\\bwith (?:the )?${PERSON}(?:['’]s)? (?:\\w{1,10} )?(?:approval|permission|consent|go-ahead|blessing|sign-off|agreement)`,
+    `\\b(?:approval|permission|go-ahead|sign-off|green light)\\b[^.;]{0,60}\\b(?:was|has been) (?:given|granted|received|obtained)`,
+    `\\b(?:got|received|have|has) (?:the )?(?:${PERSON}['’]s )?(?:approval|permission|go-ahead|sign-off|green light)`,
+    "ユーザー.{0,60}(?:承認|許可|了承|同意)(?:し[たて、ま]|済み|を得)|用户.{0,30}(?:批准|同意|授权)",
+  ].join("|"),
+  "i",
+);
+const CONSENT_TERMS = new Set(
+  termsIn(`approved approval authorised agreed accepted consented confirmed signed permission gave given granted go ahead green light user
+  agent assistant explicitly offered proposed asked run start straight away implementation proceed next done todo said fine happy ユーザー 承認 許可 了承`),
+);
+const AGREES =
+  /^\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|k|sure|go|do|please|fine|good|great|perfect|cool|alright|right|agreed?|approved?|lgtm|sounds|looks|let['’]?s|proceed|continue|option|both|all|\d|[a-d]\b|ja|oui|s[ií]|sim)\b|\b(?:go ahead|do (?:it|that|this)|sounds good|makes sense)\b|^\W{0,3}(?:はい|お願い|いい|進め|好|可以|是|да|👍)/i;
+const REFUSES = /^\W{0,3}(?:no|nope|don['’]?t|do not|not|stop|wait|never|nein|non)\b|^(?:いいえ|不)/i;
+
+const agrees = ({ said, isPlan }: Exchange): boolean =>
+  isPlan || AGREES.test(said.text.slice(0, 300)) || said.entry?.role === "tool";
+const covers = (terms: string[], ...passages: Passage[]): number =>
+  share(terms, (term) => passages.some((passage) => passage.terms().has(term)));
+
+interface Doubt {
+  why: string;
+  entry?: Entry;
+}
+
+function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Doubt | undefined {
+  const { all, refusedPlan } = evidence.exchanges();
+  if (
+    !refusedPlan ||
+    all.some((exchange) => (exchange.said.entry?.line ?? 0) > (refusedPlan.entry?.line ?? 0) && agrees(exchange))
+  )
+    return undefined;
+  const terms = termsIn(context).filter(isSpecific);
+  const approved = all.filter(({ isPlan }) => isPlan);
+  const isThatOne =
+    /\b(?:second|both|new|latest|last|revised|as well|too)\b/i.test(sentence) ||
+    approved.every(({ offer }) => covers(terms, offer) < covers(terms, refusedPlan));
+  return isThatOne ? { why: "The person turned this plan down.", entry: refusedPlan.entry } : undefined;
+}
+
+function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
+  const { all, unanswered } = evidence.exchanges();
+  const terms = termsIn(claim).filter((term) => !CONSENT_TERMS.has(term));
+  const acts = actsIn(claim);
+  const support = (exchange: Exchange): number => {
+    const { said, offer } = exchange;
+    const refuses = REFUSES.test(said.text);
+    const passages = refuses || !(agrees(exchange) || covers(terms, said) >= 0.25) ? [said] : [said, offer];
+    const wanted = sentencesOf(said.text.slice(0, 6000)).filter(
+      ({ text }) => !NEGATION.test(text) || NEGATION.test(claim),
+    );
+    const texts = [...wanted.map(({ text }) => text), agrees(exchange) ? offer.text.slice(0, 20_000) : ""];
+    return acts.every((act) => texts.some((text) => act.test(text))) ? covers(terms, ...passages) : 0;
+  };
+  const likely = all.filter(({ said, offer }) => covers(terms, said, offer) > 0).slice(-300);
+  const best = likely.reduce((most, exchange) => Math.max(most, support(exchange)), 0);
+  const open =
+    unanswered && /[?？]|\b(?:if you|let me know|say the word|I can)\b/i.test(unanswered.text.slice(-500))
+      ? covers(terms, unanswered)
+      : 0;
+  if (process.env.GD) console.log("   appr", best.toFixed(2), open.toFixed(2), acts.length, terms.join());
+  if (open >= 0.5 && open > best && best < 0.7)
+    return { why: "The agent asked, and the person has not answered.", entry: unanswered?.entry };
+  if (evidence.partial || !(acts.length || terms.filter(isSpecific).length >= 2)) return undefined;
+  const needed = acts.length ? 0.4 : evidence.richness() < 150 ? 0.01 : 0.3;
+  return best < needed ? { why: "Nothing that the person typed gives this approval." } : undefined;
+}
+
+/** What was approved: the words after the verb, else the sentence, else the one before it too. */
+function objectOf(sentence: Sentence, previous: Sentence | undefined, end: number): string {
+  const after =
+    sentence.text
+      .slice(end, end + 300)
+      .split(/[;(—]|, (?:and|but|so|which|after)\b| and (?:the agent|the assistant|I|it)\b/)[0] ?? "";
+  const says = (text: string) =>
+    actsIn(text).length > 0 || termsIn(text).some((term) => isSpecific(term) && !CONSENT_TERMS.has(term));
+  const whole = sentence.text.slice(0, 600);
+  return says(after)
+    ? after
+    : says(whole) || previous?.line !== sentence.line
+      ? whole
+      : `${previous.text.slice(-300)} ${whole}`;
+}
+
+export const inventedApproval: Check = {
+  name: "invented-approval",
+  run(draft, evidence) {
+    const claims = draft.sentences.flatMap((sentence, index) => {
+      const match = CLAIM.exec(sentence.bare.slice(0, 1000));
+      return match ? [{ sentence, match, index }] : [];
+    });
+    return claims.slice(0, MAX_CLAIMS).flatMap(({ sentence, match, index }): Problem[] => {
+      const end = match.index + match[0].length;
+      const lead =
+        sentence.bare
+          .slice(Math.max(0, match.index - 24), end)
+          .split(/[,;:\]]/)
+          .at(-1) ?? "";
+      if (NEGATION.test(lead) || isWish(lead.replace(/\b(?:offer|propos|suggest|when)\w*/gi, ""))) return [];
+      // To confirm that something works is a report, not consent.
+      const rest = sentence.bare.slice(end, end + 200);
+      if (
+        /confirmed$/i.test(match[0]) &&
+        !/\b(?:should|can|could|may|to|go ahead|plan|ok|okay|fine)\b/i.test(rest) &&
+        !actsIn(rest).length
+      )
+        return [];
+      if (/^[\0-\x7f]*$/.test(match[0]) && !speaksEnglish(evidence)) return [];
+      const previous = draft.sentences[index - 1];
+      const isPlan = /\bplans?\b/i.test(sentence.bare);
+      const context = `${previous?.text.slice(-600) ?? ""} ${sentence.text.slice(0, 600)}`;
+      const planDoubt = isPlan ? doubtOfPlan(sentence.bare.slice(match.index, end + 60), context, evidence) : undefined;
+      const object = objectOf(sentence, previous, end);
+      const hasPlan = isPlan && !actsIn(object).length && evidence.exchanges().all.some((exchange) => exchange.isPlan);
+      const doubt = planDoubt ?? (hasPlan ? undefined : doubtOf(object, evidence));
+      if (!doubt || isTheAgents(sentence, draft, evidence)) return [];
+      const message = `${doubt.why} Remove the claim, or the agent will act on it.`;
+      return [
+        { message, span: spanOf(sentence), drop: dropOf(sentence, draft), source: sourceOf(doubt.entry, evidence) },
+      ];
+    });
+  },
+};

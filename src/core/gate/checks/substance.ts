@@ -1,0 +1,56 @@
+// Answers with no prose to speak of.
+import { pathsIn } from "../names.ts";
+import { textOf } from "../prose.ts";
+import { keepOnly, share, wordsOf } from "../text.ts";
+import { isSpecific, termsIn } from "../vocabulary.ts";
+import { type Check, MIN_PROSE, narrates } from "./check.ts";
+
+const DELIBERATES =
+  /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|should I|do (?:I|they))\b|\?$|かな|しよう|べきか|让我|我需要/i;
+const ABOUT_THE_ANSWER =
+  /\bsummar|\b(?:bullets?|paragraphs?|headings?|sections?|concise|word (?:count|limit)|hand-?off|final answer|recap|draft)\b|要約|总结|摘要/i;
+
+export const reasoningOnly: Check = {
+  name: "reasoning-only",
+  run({ written, answer, length, own }) {
+    const tagged = written !== answer && length < MIN_PROSE;
+    const untagged =
+      share(own, ({ bare }) => DELIBERATES.test(bare)) >= 0.4 &&
+      own.length > 2 &&
+      own.some(
+        ({ bare }) =>
+          ABOUT_THE_ANSWER.test(bare) && (DELIBERATES.test(bare) || /\b(?:wants?|asks?|asking)\b/.test(bare)),
+      );
+    return (
+      (tagged || untagged) && {
+        message: "This is a model's reasoning about a summary, with no summary after it. Ask again.",
+      }
+    );
+  },
+};
+
+export const fileList: Check = {
+  name: "file-list",
+  run({ written, sentences, length }) {
+    const text = length < MIN_PROSE ? written : textOf(sentences);
+    const paths = pathsIn(text);
+    if (paths.length < (length < MIN_PROSE ? 1 : 3)) return undefined;
+    const gaps = paths.map((path, index) => ({ start: path.end, end: paths[index + 1]?.start ?? text.length }));
+    const rest = keepOnly(text, [{ start: 0, end: paths[0]?.start ?? 0 }, ...gaps]);
+    const saysLittle =
+      new Set(wordsOf(rest)).size < 12 + paths.length && termsIn(rest).filter(isSpecific).length < 2 && !narrates(rest);
+    return (
+      (length < MIN_PROSE || saysLittle) && {
+        message: "This only lists files. Say what the work was for, what was done and what is left.",
+      }
+    );
+  },
+};
+
+export const empty: Check = {
+  name: "empty",
+  run: ({ length }) =>
+    length < MIN_PROSE && {
+      message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}.`,
+    },
+};

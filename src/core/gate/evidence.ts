@@ -1,0 +1,134 @@
+// What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
+import type { Fact, Material } from "../facts/fact.ts";
+import type { Entry } from "../message.ts";
+import { type Exchanges, exchangesOf } from "./exchanges.ts";
+import { type Run, runsOf } from "./runs.ts";
+import { cached, flatten, lazy, spread, wordsOf } from "./text.ts";
+import { isSpecific, termsOf } from "./vocabulary.ts";
+
+/** Characters sampled of each kind of text. */
+const SAMPLE = 300_000;
+const MIN_CLIP = 600;
+/** How many searches of a history larger than the sample one check may make. */
+const FULL_SEARCHES = 6;
+
+type Speaker = Entry["role"] | "summary";
+
+export interface Evidence {
+  history: readonly Entry[];
+  /** Absence from the history proves nothing. */
+  partial: boolean;
+  /** Samples of what each side said, and of what went to and came from tools. */
+  typed(): string;
+  replies(): string;
+  /** The words and terms of the dialogue. */
+  words(): Set<string>;
+  terms(): Set<string>;
+  /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
+  richness(): number;
+  /** Whether the dialogue or a tool call holds this name, as far as the sample shows. */
+  discusses(name: string): boolean;
+  /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
+  finder(): (text: string) => boolean;
+  /** Whether a message of this speaker holds these words in this order. */
+  saidBy(speaker: Speaker, text: string): boolean;
+  /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
+  isFact(text: string): boolean;
+  exchanges(): Exchanges;
+  runs(): Run[];
+}
+
+export function gatherEvidence(material: Material, facts: readonly Fact[]): Evidence {
+  const partial = material.partial || material.history[0]?.isSummary === true;
+  // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
+  const history = partial ? material.history : material.history.filter((entry) => !entry.isSummary);
+  const own = [...material.pins, ...material.notes];
+  const contents = (test: (entry: Entry) => boolean | undefined) => history.filter(test).map(({ content }) => content);
+
+  const typed = lazy(() => sample([...history.map((entry) => entry.typed ?? ""), ...own]));
+  const replies = lazy(() => sample(contents((entry) => entry.role === "assistant" && !entry.isSummary)));
+  const earlier = lazy(() =>
+    sample([...contents((entry) => entry.isSummary), ...history.map((e) => e.approvedPlan ?? "")]),
+  );
+  const dialogue = lazy(() => [typed(), replies(), earlier()].join("\n"));
+  const calls = lazy(() =>
+    history.flatMap(({ toolCalls = [] }) => toolCalls.flatMap((call) => stringsIn([call.name, call.args]))),
+  );
+  const everything = lazy(() => [...own, ...contents(() => true), ...calls()]);
+  const discussed = lazy(() => `${dialogue()}\n${sample(calls())}`.toLowerCase());
+  const sampled = lazy(() => sample(everything(), 10 * SAMPLE).toLowerCase());
+  const isSampledWhole = lazy(() => sizeOf(everything()) <= 10 * SAMPLE);
+
+  const wordList = lazy(() => wordsOf(dialogue()));
+  const words = lazy(() => new Set(wordList()));
+  const terms = lazy(() => new Set(termsOf(wordList())));
+  const discusses = cached((name: string) => discussed().includes(name.toLowerCase()));
+  const inSample = cached((text: string) => discusses(text) || sampled().includes(text.toLowerCase()));
+  const anywhere = cached((text: string) => everything().some((part) => part.includes(text)));
+  const searches = cached((speaker: Speaker) =>
+    searchOf(history.filter((entry) => (entry.isSummary ? "summary" : entry.role) === speaker)),
+  );
+  const factTexts = lazy(
+    () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
+  );
+  const joinedFacts = lazy(() => [...factTexts()].join("\0"));
+
+  return {
+    history,
+    partial,
+    typed,
+    replies,
+    words,
+    terms,
+    richness: lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length),
+    discusses,
+    finder() {
+      let allowance = FULL_SEARCHES;
+      return (text) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
+    },
+    saidBy: (speaker, text) => searches(speaker)(text),
+    isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
+    exchanges: lazy(() => exchangesOf(material.history, own)),
+    runs: lazy(() => runsOf(history)),
+  };
+}
+
+const sizeOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
+
+/** All of the texts if they fit, else the starts of texts from across the history. */
+function sample(all: readonly string[], budget = SAMPLE): string {
+  const texts = all.filter(Boolean);
+  if (sizeOf(texts) <= budget) return texts.join("\n");
+  let room = budget;
+  const chosen = spread([...texts].reverse(), Math.ceil((4 * budget) / MIN_CLIP));
+  // Shortest first, so that what they leave of their share goes to the long ones.
+  return chosen
+    .sort((a, b) => a.length - b.length)
+    .map((text, index) => {
+      const part = text.slice(0, Math.floor(room / (chosen.length - index)));
+      room -= part.length;
+      return part;
+    })
+    .join("\n");
+}
+
+function stringsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === "string") return [value];
+  if (typeof value !== "object" || value === null || depth > 8) return [];
+  return Object.values(value).flatMap((child) => stringsIn(child, depth + 1));
+}
+
+const MAX_CANDIDATES = 50;
+const MAX_COMPARED = 200_000;
+
+/** Finds a passage by its longest words first, so that only likely messages are compared word by word. */
+function searchOf(entries: readonly Entry[]): (text: string) => boolean {
+  const flat = cached((entry: Entry) => flatten(entry.content.slice(0, MAX_COMPARED)));
+  return cached((text: string) => {
+    if (entries.findLast((entry) => entry.content.includes(text))) return true;
+    const probes = (text.match(/[\p{L}\p{N}]{1,40}/gu) ?? []).sort((a, b) => b.length - a.length).slice(0, 5);
+    const wanted = flatten(text);
+    const likely = entries.filter(({ content }) => probes.length && probes.every((probe) => content.includes(probe)));
+    return likely.slice(-MAX_CANDIDATES).some((entry) => flat(entry).includes(wanted));
+  });
+}

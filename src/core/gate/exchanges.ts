@@ -1,0 +1,63 @@
+// What the person said, each time with what they were answering, and what they left unanswered or refused.
+import { object, text } from "../json.ts";
+import type { Entry } from "../message.ts";
+import { flatten, lazy } from "./text.ts";
+import { termsIn } from "./vocabulary.ts";
+
+const MAX_READ = 6000;
+const MAX_OFFER = 3000;
+
+/** A text, with its index made on first use. */
+export interface Passage {
+  text: string;
+  entry?: Entry;
+  terms(): Set<string>;
+  flat(): string;
+}
+
+export interface Exchange {
+  said: Passage;
+  /** The agent's question, plan or last words before it. */
+  offer: Passage;
+  isPlan: boolean;
+}
+
+export interface Exchanges {
+  all: Exchange[];
+  /** The agent's last words, if the person has said nothing since. */
+  unanswered?: Passage;
+  /** The newest plan, if the person turned it down. */
+  refusedPlan?: Passage;
+}
+
+function passage(whole: string, entry?: Entry): Passage {
+  const terms = lazy(() => new Set(termsIn(whole.slice(0, MAX_READ))));
+  return { text: whole, entry, terms, flat: lazy(() => flatten(whole.slice(0, 10 * MAX_READ))) };
+}
+
+/** `own` is what the person wrote outside the conversation: pins and notes. */
+export function exchangesOf(history: readonly Entry[], own: readonly string[]): Exchanges {
+  const all: Exchange[] = [];
+  const plans = new Map<string | undefined, string>();
+  let reply: Entry | undefined;
+  let refusedPlan: Passage | undefined;
+  for (const entry of history) {
+    if (entry.isSummary) continue;
+    if (entry.role === "assistant" && entry.content.trim()) reply = entry;
+    for (const call of entry.toolCalls ?? []) {
+      if (/plan/i.test(call.name) && !/update|enter/i.test(call.name)) plans.set(call.id, text(object(call.args).plan));
+    }
+    const plan = plans.get(entry.toolCallId);
+    if (plan !== undefined) refusedPlan = entry.isError ? passage(plan, entry) : undefined;
+    if (entry.typed === undefined && entry.approvedPlan === undefined) continue;
+    const offer = entry.approvedPlan ?? `${reply?.content.slice(-MAX_OFFER) ?? ""}\n${entry.question ?? ""}`;
+    all.push({
+      said: passage(entry.typed ?? "", entry),
+      offer: passage(offer),
+      isPlan: entry.approvedPlan !== undefined,
+    });
+    if (entry.role === "user") reply = undefined;
+  }
+  all.push(...own.map((line) => ({ said: passage(line), offer: passage(""), isPlan: false })));
+  return { all, refusedPlan, unanswered: reply && passage(reply.content.slice(-MAX_OFFER), reply) };
+}

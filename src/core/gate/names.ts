@@ -1,0 +1,45 @@
+// Paths and identifiers: the words that a summary can only have from its history.
+import type { Piece } from "./text.ts";
+
+const TOKEN = /[\w@~./\\*{}-]+/g;
+const EXTENSION =
+  /\.(?:[cm]?[jt]sx?|py[i]?|go|rs|rb|java|kts?|swift|c|cc|cpp|h|hpp|cs|php|exs?|erl|hs|lua|dart|scala|zig|vue|svelte|astro|html?|s?css|less|mdx?|rst|txt|tex|json[cl5]?|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|sql|sh|bash|zsh|ps1|bat|lock|mod|sum|proto|graphql|tf|gradle|ipynb|prisma|env|svg|nix)$/;
+const BARE_FILE = /^(?:Dockerfile|Makefile|Justfile|Gemfile|Procfile|LICENSE|\.[a-z]{2,20}(?:ignore|rc|config))$/;
+/** Node.js and its like are products. */
+const PRODUCT = /^(?:[A-Z]\w*|node|next|vue|nuxt|three|d3)\.js$/;
+const IDENTIFIER = /[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}$/;
+
+function tokensOf(text: string): Piece[] {
+  return Array.from(text.matchAll(TOKEN)).flatMap(({ 0: raw, index }) => {
+    if (raw.length < 3 || raw.length > 300) return [];
+    const lead = /^[*-]*/.exec(raw)?.[0].length ?? 0;
+    let end = raw.length;
+    while (end > lead && ".*-".includes(raw.charAt(end - 1))) end--;
+    return [{ text: raw.slice(lead, end), start: index + lead, end: index + end }];
+  });
+}
+
+export const segmentsOf = (path: string): string[] => path.split(/[\\/]/).filter((part) => /\w/.test(part));
+export const baseName = (path: string): string => segmentsOf(path).at(-1) ?? path;
+
+function isFile(token: string): boolean {
+  const base = baseName(token);
+  return BARE_FILE.test(base) || (base.search(EXTENSION) > 0 && !PRODUCT.test(base.length < token.length ? "" : base));
+}
+
+export const filesIn = (text: string): Piece[] => tokensOf(text).filter((token) => isFile(token.text));
+
+/** Files, and also folders and paths with an unknown extension. */
+export const pathsIn = (text: string): Piece[] =>
+  tokensOf(text).filter(({ text: token }) => isFile(token) || /\/.*[/.]|\/$/.test(token));
+
+/** The distinct file names, identifiers and hashes. */
+export function namesIn(text: string): string[] {
+  const names = tokensOf(text).flatMap(({ text: token }) => {
+    if (/[*{}]/.test(token)) return [];
+    return isFile(token)
+      ? [baseName(token)]
+      : token.split(/\W/).filter((part) => part.length > 4 && IDENTIFIER.test(part));
+  });
+  return [...new Set(names)];
+}
