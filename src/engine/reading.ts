@@ -3,9 +3,9 @@ import { open, stat } from "node:fs/promises";
 import type { Agent, Identity, Session } from "../agents/agent.ts";
 import { openSession } from "../agents/open.ts";
 import { findCut, foldsSomething, type Keep } from "../core/cut.ts";
-import { oneLine } from "../core/format.ts";
 import { calibrate, type Fill, measure } from "../core/gauge.ts";
-import { isPrompt, sumTokens } from "../core/message.ts";
+import { sumTokens } from "../core/message.ts";
+import { titleOf } from "../core/transcript.ts";
 import { storageOf } from "../files/paths.ts";
 
 const FIRST_WINDOW = 256 * 2 ** 10;
@@ -73,9 +73,7 @@ function fillByMark({ stretches, context }: Session, scale: number): Fill | unde
 
 async function firstPrompt(session: Session): Promise<string | undefined> {
   const opening = session.span.start ? (await openSession(session.file, 0, FIRST_WINDOW)).session : session;
-  const prompt = [...opening.history, ...session.history].find((entry) => isPrompt(entry) && entry.typed);
-  // A slice would keep the whole prompt in memory.
-  return prompt?.typed && structuredClone(oneLine(prompt.typed, 80));
+  return titleOf(opening.history) ?? titleOf(session.history);
 }
 
 async function seamAt(file: string, end: number): Promise<string> {

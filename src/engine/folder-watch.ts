@@ -1,0 +1,81 @@
+import { type FSWatcher, watch } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+
+interface Watched {
+  watcher: FSWatcher;
+  /** Tells a folder from a new one of the same name, which the old watcher does not see. */
+  identity: string;
+}
+
+export interface FolderEvents {
+  onFile(path: string): void;
+  /** A folder came or went, so the set of folders should be worked out again. */
+  onShape(): void;
+  onError(error: unknown, folder: string): void;
+}
+
+async function identityOf(path: string): Promise<string | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats?.isDirectory() ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
+}
+
+/** Watches folders without polling. One that does not exist yet is awaited from its nearest ancestor. */
+export class FolderWatch {
+  private readonly watched = new Map<string, Watched>();
+  private readonly events: FolderEvents;
+  private wanted = new Set<string>();
+  private awaited = new Set<string>();
+  private isClosed = false;
+
+  constructor(events: FolderEvents) {
+    this.events = events;
+  }
+
+  /** Resolves to whether a watcher was added. What was created before it started has then to be looked for. */
+  async set(folders: string[]): Promise<boolean> {
+    const present = new Map<string, string>();
+    const awaited = new Set<string>();
+    for (let folder of folders) {
+      let identity = await identityOf(folder);
+      for (; !identity && dirname(folder) !== folder; identity = await identityOf(folder)) {
+        awaited.add(folder);
+        folder = dirname(folder);
+      }
+      if (identity) present.set(folder, identity);
+    }
+    if (this.isClosed) return false;
+    [this.wanted, this.awaited] = [new Set(folders), awaited];
+    for (const [folder, { watcher, identity }] of this.watched) {
+      if (present.get(folder) === identity) continue;
+      watcher.close();
+      this.watched.delete(folder);
+    }
+    const missing = [...present].filter(([folder]) => !this.watched.has(folder));
+    return missing.map(([folder, identity]) => this.add(folder, identity)).includes(true);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const { watcher } of this.watched.values()) watcher.close();
+  }
+
+  private add(folder: string, identity: string): boolean {
+    try {
+      const watcher = watch(folder, (type, name) => void this.handle(folder, type, name ?? ""));
+      this.watched.set(folder, { identity, watcher: watcher.on("error", () => this.events.onShape()) });
+      return true;
+    } catch (error) {
+      this.events.onError(error, folder);
+      return false;
+    }
+  }
+
+  private async handle(folder: string, type: string, name: string): Promise<void> {
+    const path = join(folder, name);
+    if (this.awaited.has(path) || (type === "rename" && name === basename(folder))) this.events.onShape();
+    if (!this.wanted.has(folder)) return;
+    if (type === "rename" && (await identityOf(path))) this.events.onShape();
+    else this.events.onFile(path);
+  }
+}

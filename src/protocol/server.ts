@@ -1,0 +1,122 @@
+// The messages between the extension and the language server, beyond the standard ones.
+import type { Result } from "../engine/commit.ts";
+import type { Pin } from "../engine/pins.ts";
+import type { NextStep } from "../engine/resume.ts";
+import type { Settings } from "../engine/settings.ts";
+import type { Status } from "../engine/status.ts";
+import type { ModelChoice } from "../summarizers/index.ts";
+import type { Comparison, Edit, Page, Place, Question, Target, View } from "./view.ts";
+
+export type { Pin, Settings };
+
+export interface Config {
+  workspaces: string[];
+  settings: Settings;
+  /** How long an agent with a companion waits for a review of its own compaction. 0 if it does not. */
+  reviewSeconds: number;
+}
+
+export interface SessionInfo extends Status {
+  agentName: string;
+  cwd?: string;
+  typedAt: number;
+  unplaced: boolean;
+  /** A fold replaces the file, so it is never made unasked. */
+  rewrites: boolean;
+  /** Changes when the session's compactions or pins may have. */
+  stamp: string;
+  pending?: "fold" | "undo" | "returned" | "lost";
+}
+
+export interface CompactionInfo {
+  id: string;
+  time?: number;
+  author: string;
+  verdict: Comparison["verdict"];
+  undone: boolean;
+}
+
+export type Summarizer = ModelChoice | { kind: "vscode"; id: string; window: number };
+
+export interface Generation {
+  /** Absent for the offline summariser. */
+  summarizer?: Summarizer;
+  author: string;
+  focus?: string;
+  brief: string;
+  timeLimitMs: number;
+}
+
+export type Action =
+  | Edit
+  | ({ type: "generate" } & Generation)
+  | { type: "accept"; revision: string }
+  | { type: "write"; text: string }
+  | { type: "show" | "start" | "repair" | "discard" | "close" };
+
+export interface Hit {
+  entryId: string;
+  line: number;
+  label: string;
+  excerpt: string;
+  isFolded: boolean;
+}
+
+export interface Companion {
+  id: string;
+  name: string;
+  isConnected: boolean;
+  changes: string;
+}
+
+type Of = { file: string };
+
+/** What the extension asks of the server. */
+export interface Requests {
+  /** Resolves once the workspace's sessions have been found. */
+  configure(config: Config): null;
+  rescan(scope: { folders: boolean }): null;
+  placesSearched(none: object): string[];
+  claimOffer(session: Of): boolean;
+  details(session: Of): { compactions: CompactionInfo[]; pins: Pin[] };
+  setPin(change: { pin: Pin; isPinned: boolean }): null;
+  setBrief(choice: Of & { brief: string | null }): null;
+  act(request: { target: Target; action: Action }): View;
+  ask(request: { target: Target; question: Question }): Page | Place | null;
+  previewUndo(session: Of): { tokens: number; window: number } | null;
+  undo(session: Of): Result & NextStep;
+  cancelQueued(session: Of): null;
+  applyAgain(session: Of): Result & NextStep;
+  recall(search: Of & { query: string }): Hit[];
+  message(message: Of & { entryId: string }): string;
+  /** Resolves to what went wrong, or `null`. */
+  testSummarizer(summarizer: Summarizer): string | null;
+  companions(none: object): Companion[];
+  connect(change: { id: string; isConnected: boolean }): string;
+}
+
+/** What the server asks of the extension, which alone can reach VS Code's language models. */
+export const ASK_MODEL = "foldcheck/askModel";
+export interface ModelRequest {
+  id: string;
+  system: string;
+  user: string;
+}
+export type ModelAnswer = { text: string } | { error: string };
+
+export type Notice = Of &
+  (
+    | { type: "failed"; compaction: string; reason: string }
+    | { type: "returned"; reason: string }
+    | { type: "applied"; isUndo: boolean }
+    | { type: "lost" | "review" }
+  );
+
+/** What the server tells the extension. */
+export interface Notifications {
+  session: Of & { info?: SessionInfo };
+  view: View;
+  notice: Notice;
+}
+
+export const method = (name: keyof Requests | keyof Notifications): string => `foldcheck/${name}`;

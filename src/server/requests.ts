@@ -1,0 +1,128 @@
+// Answers each of the extension's requests by calling the engine.
+import { randomUUID } from "node:crypto";
+import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { agents } from "../agents/index.ts";
+import { openSession } from "../agents/open.ts";
+import { InputError, messageOf } from "../core/errors.ts";
+import { recall } from "../core/recall.ts";
+import { claimOffer } from "../engine/attention.ts";
+import { audit } from "../engine/audit.ts";
+import { briefText, sessionBriefs } from "../engine/briefs.ts";
+import { undoable } from "../engine/commit.ts";
+import * as connecting from "../engine/connecting.ts";
+import { explain } from "../engine/failure.ts";
+import { addressOf, placesSearched } from "../engine/finding.ts";
+import { pinsOf, setPin } from "../engine/pins.ts";
+import { cancel, commit, undo } from "../engine/queue.ts";
+import { receipts } from "../engine/receipts.ts";
+import { nextStep } from "../engine/resume.ts";
+import { capacityOf } from "../engine/status.ts";
+import { canonical } from "../files/paths.ts";
+import type { Requests } from "../protocol/server.ts";
+import type { Desk } from "./desk.ts";
+import type { Host } from "./host.ts";
+import { fullText, labelOf } from "./labels.ts";
+import type { Overview } from "./overview.ts";
+
+type Handlers = {
+  [Name in keyof Requests]: (
+    params: Parameters<Requests[Name]>[0],
+  ) => Promise<ReturnType<Requests[Name]> extends null ? unknown : ReturnType<Requests[Name]>>;
+};
+
+const DIST = dirname(fileURLToPath(import.meta.url));
+const TEST_LIMIT_MS = 60_000;
+
+export function handlersFor(host: Host, desk: Desk, overview: Overview): Handlers {
+  return {
+    async configure(config) {
+      host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
+      await overview.start();
+      host.log(`Watching ${overview.sessions.size} sessions.`);
+      connecting.refreshConnected(DIST).catch((error) => host.log(explain(error)));
+    },
+    rescan: ({ folders }) => overview.rescan(folders),
+    placesSearched: () =>
+      placesSearched({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs }),
+    async claimOffer({ file }) {
+      const watched = overview.sessions.get(file);
+      return !!watched && claimOffer(watched.status);
+    },
+    async details({ file }) {
+      const { agent, session } = await openSession(file);
+      const compactions = audit(session).map(({ id, time, by, verdict, undone }) => {
+        return { id, time, verdict, undone, author: by === "agent" ? agent.name : "Foldcheck" };
+      });
+      return { compactions, pins: await pinsOf(session) };
+    },
+    setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await addressOf(pin.owner) }, isPinned),
+    async setBrief({ file, brief }) {
+      if (brief) await briefText(brief);
+      await (brief ? sessionBriefs.put(file, { file, brief }) : sessionBriefs.remove(file));
+    },
+    act: async ({ target, action }) => desk.act({ ...target, file: await addressOf(target.file) }, action),
+    ask: ({ target, question }) => desk.ask(target, question),
+    async previewUndo({ file }) {
+      const opened = await openSession(file);
+      const target = undoable(opened);
+      const window =
+        overview.sessions.get(file)?.status.window ??
+        (await capacityOf(opened.agent, opened.session, 0, host.config.settings)).window;
+      return "outcome" in target ? null : { tokens: target.tokens, window };
+    },
+    async undo(given) {
+      const file = await addressOf(given.file);
+      const result = await undo(file);
+      const step = await nextStep(await openSession(file), result.outcome);
+      const { outcome, reason } = result;
+      host.log(`Undo: ${outcome}.`);
+      if (outcome === "undone" || outcome === "queued") desk.conclude(file, reason ? undefined : { outcome, ...step });
+      return { ...result, ...step };
+    },
+    cancelQueued: ({ file }) => cancel(file),
+    async applyAgain({ file }) {
+      const receipt = await receipts.get(file);
+      if (!receipt) throw new InputError("This session has no lost compaction.");
+      await receipts.remove(file);
+      const result = await commit({ ...receipt.fold, id: randomUUID() });
+      return { ...result, ...(await nextStep(await openSession(file), result.outcome)) };
+    },
+    async recall({ file, query }) {
+      const { session } = await openSession(file);
+      const present = new Set(session.context.map(({ id }) => id));
+      return recall(session.history, query, 30).map(({ entry, excerpt }) => {
+        return {
+          entryId: entry.id,
+          line: entry.line,
+          label: labelOf(entry),
+          excerpt,
+          isFolded: !present.has(entry.id),
+        };
+      });
+    },
+    async message({ file, entryId }) {
+      const entry = (await openSession(file)).session.history.find(({ id }) => id === entryId);
+      return entry ? fullText(entry) : "This message is no longer in the session.";
+    },
+    async testSummarizer(summarizer) {
+      const request = { system: "This is a connection test.", user: "Answer with the word: ready" };
+      try {
+        const { text } = await (await host.modelFor(summarizer)).ask(request, AbortSignal.timeout(TEST_LIMIT_MS));
+        return text.trim() ? null : "The model gave an empty answer.";
+      } catch (error) {
+        return messageOf(error);
+      }
+    },
+    companions: () =>
+      Promise.all(
+        connecting.COMPANION_AGENTS.map(async (id) => ({
+          id,
+          name: agents.find((agent) => agent.id === id)?.name ?? id,
+          isConnected: await connecting.isConnected(id),
+          changes: connecting.whatConnectingChanges(id),
+        })),
+      ),
+    connect: ({ id, isConnected }) => (isConnected ? connecting.connect(id, DIST) : connecting.disconnect(id)),
+  };
+}

@@ -1,0 +1,271 @@
+// One session's proposal under review: its state, and the changes that the person can make to it.
+import { type Opened, openSession } from "../agents/open.ts";
+import { restoreFacts } from "../core/summary/restore.ts";
+import { titleOf } from "../core/transcript.ts";
+import { type Basis, basisAt } from "../engine/basis.ts";
+import { briefFor } from "../engine/briefs.ts";
+import { drafts } from "../engine/drafts.ts";
+import { handoffs } from "../engine/handoff.ts";
+import { pinsOf, setPin } from "../engine/pins.ts";
+import { edited, type Proposal, propose, proposeByModel, proposeRepair, usualBasis } from "../engine/proposal.ts";
+import { cancel, commit, jobs } from "../engine/queue.ts";
+import { nextStep } from "../engine/resume.ts";
+import { capacityOf } from "../engine/status.ts";
+import { notesOf, redeem, ticketFor } from "../engine/ticket.ts";
+import type { Generation } from "../protocol/server.ts";
+import type { Outcome, View } from "../protocol/view.ts";
+import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf } from "./comparison.ts";
+import type { Host } from "./host.ts";
+
+const OFFLINE = "Offline summary";
+const STALE = "The session changed, so this proposal was made again. Your edits are kept in its record.";
+
+export class Review {
+  readonly file: string;
+  proposal?: Proposal;
+  layout?: Layout;
+  done?: Outcome;
+  private readonly host: Host;
+  private names = { title: "", agentName: "" };
+  private window = 0;
+  private author = OFFLINE;
+  private notice?: string;
+  private deadline?: number;
+  private generation?: { abort: AbortController; progress: string };
+
+  constructor(file: string, host: Host) {
+    this.file = file;
+    this.host = host;
+  }
+
+  view(): View {
+    const { proposal, layout, notice, deadline, done } = this;
+    const comparison = proposal && layout && compareProposal(proposal, layout, this.author, this.window);
+    const busy = this.generation?.progress;
+    return { target: { file: this.file }, ...this.names, notice, busy, deadline, comparison, done };
+  }
+
+  /** Takes up what the agent is waiting on, else a fold sent back from the queue, else the stored draft. */
+  async start(): Promise<void> {
+    const opened = await this.open();
+    const [handoff, job, draft] = await Promise.all([
+      handoffs.get(this.file),
+      jobs.get(this.file),
+      drafts.get(this.file),
+    ]);
+    const awaited = handoff && handoff.answer === undefined && handoff.deadline > Date.now() ? handoff : undefined;
+    [this.done, this.notice, this.deadline] = [undefined, job?.returned, awaited?.deadline];
+    if (job && !job.returned && !awaited) {
+      const saving = "fold" in job ? { tokensBefore: job.fold.tokensBefore, tokensAfter: job.fold.tokensAfter } : {};
+      return this.finish({ outcome: "queued", ...saving, ...(await nextStep(opened, "queued")) });
+    }
+    const ticket = awaited?.fold ?? draft?.fold ?? (job && "fold" in job ? job.fold : undefined);
+    const proposal = ticket && (await redeem(ticket, opened));
+    if (job?.returned) await cancel(this.file);
+    if (!proposal) return this.startOver(opened, draft?.edits.length ? draft.edits : undefined);
+    this.author = awaited ? opened.agent.name : (draft?.author ?? OFFLINE);
+    await this.show({ ...proposal, prose: awaited ? undefined : draft?.prose });
+  }
+
+  /** Follows the session: new messages join the tail, and any other change makes the proposal again. */
+  async refresh(): Promise<void> {
+    const { proposal } = this;
+    if (!proposal || this.deadline) return;
+    const opened = await this.open();
+    const current = await redeem(ticketFor(proposal), opened);
+    if (current) return this.show({ ...current, prose: proposal.prose });
+    this.generation?.abort.abort();
+    await this.startOver(opened, notesOf(proposal));
+  }
+
+  async repair(): Promise<void> {
+    const proposal = await proposeRepair(await this.open(), this.host.config.settings);
+    [this.author, this.done] = ["Repaired summary", undefined];
+    this.notice = "Accept replaces the summary in force by this one. Later turns are kept.";
+    await this.show(proposal);
+  }
+
+  write(text: string): void {
+    if (this.proposal && text !== this.proposal.summary) this.proposal = edited(this.proposal, text);
+  }
+
+  async rewrite(text: string): Promise<void> {
+    if (this.proposal) await this.show(edited(this.proposal, text));
+  }
+
+  async restore(factIds: string[]): Promise<void> {
+    if (!this.proposal) return;
+    const { summary, basis } = this.proposal;
+    const wanted = new Set(factIds);
+    await this.rewrite(
+      restoreFacts(
+        summary,
+        basis.facts.filter(({ id }) => wanted.has(id)),
+        basis.facts,
+      ),
+    );
+  }
+
+  /** Pins a fact and restores it, or unpins one that is pinned. */
+  async pin(factId: string): Promise<void> {
+    const { proposal } = this;
+    const text = proposal?.basis.facts.find(({ id }) => id === factId)?.text.trim();
+    if (!proposal || !text) return;
+    const existing = (await pinsOf(proposal.basis.session)).find((pin) => pin.text === text);
+    await setPin(existing ?? { owner: this.file, text }, !existing);
+    const { cut, isRepair, material } = proposal.basis;
+    const basis = await basisAt(proposal.basis, cut, isRepair, material.notes);
+    await this.show(edited({ ...proposal, basis }, proposal.summary));
+    const checks = this.proposal?.judgement.facts ?? [];
+    await this.restore(
+      checks.flatMap(({ fact, status }) => (fact.kind === "pin" && status !== "quoted" ? fact.id : [])),
+    );
+  }
+
+  async moveCut(cut: number): Promise<void> {
+    const { proposal } = this;
+    if (!proposal || this.deadline || !movableCuts(proposal.basis).includes(cut)) return;
+    this.generation?.abort.abort();
+    this.notice = proposal.prose && "The prose was written for another cut. Regenerate it to cover this one.";
+    await this.show(
+      this.draft(await basisAt(proposal.basis, cut, false, notesOf(proposal)), { prose: proposal.prose }),
+    );
+  }
+
+  /** The offline draft stays in view while a model writes, and is what remains if the model fails. */
+  async generate({ summarizer, author, focus, brief, timeLimitMs }: Generation, onProgress: () => void): Promise<void> {
+    if (!this.proposal) return;
+    this.generation?.abort.abort();
+    const { cut, isRepair } = this.proposal.basis;
+    const basis = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
+    this.notice = undefined;
+    if (!summarizer) {
+      this.author = OFFLINE;
+      return this.show(this.draft(basis, { focus }));
+    }
+    const generation = { abort: new AbortController(), progress: `Asking ${author}…` };
+    this.generation = generation;
+    try {
+      onProgress();
+      const attempt = await proposeByModel(basis, {
+        model: await this.host.modelFor(summarizer),
+        brief: await briefFor(this.file, brief),
+        focus,
+        timeLimitMs,
+        maxSummaryTokens: this.host.config.settings.maxSummaryTokens,
+        signal: generation.abort.signal,
+        onProgress(progress) {
+          generation.progress = progress;
+          onProgress();
+        },
+      });
+      this.host.log(`The summariser's outcome: ${attempt.outcome}.`);
+      if (this.generation !== generation || !this.proposal) return;
+      if (attempt.outcome !== "summary") {
+        this.notice = `${attempt.reason} Nothing was written; the draft below is as it was.`;
+        return;
+      }
+      // Edits made while the model was writing are carried into its summary.
+      const latest = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
+      this.author = author;
+      await this.show(this.draft(latest, { prose: attempt.proposal.prose }));
+    } finally {
+      if (this.generation === generation) this.generation = undefined;
+    }
+  }
+
+  cancel(): void {
+    this.generation?.abort.abort();
+  }
+
+  async accept(revision: string): Promise<void> {
+    const { proposal } = this;
+    if (!proposal) return;
+    if (revision !== revisionOf(proposal)) {
+      this.notice = "The summary changed just now. Look again, then accept.";
+      return;
+    }
+    this.cancel();
+    const ticket = ticketFor(proposal);
+    const saving = { tokensBefore: ticket.tokensBefore, tokensAfter: ticket.tokensAfter };
+    if (await this.answerAgent(proposal.summary)) {
+      return this.finish({ outcome: "handed-over", ...saving, advice: `${this.names.agentName} carries on with it.` });
+    }
+    const { outcome, reason, stale, tokens = ticket.tokensAfter } = await commit(ticket);
+    this.host.log(`Accept with the verdict ${ticket.verdict}: ${outcome}.`);
+    if (outcome === "committed" || outcome === "queued") {
+      return this.finish({ outcome, ...saving, tokensAfter: tokens, ...(await nextStep(proposal.basis, outcome)) });
+    }
+    if (stale) await this.refresh();
+    this.notice = `Nothing was written. ${reason}${stale ? " This is the proposal as it stands now." : ""}`;
+  }
+
+  async discard(): Promise<void> {
+    await this.answerAgent(null);
+    await this.finish(undefined);
+  }
+
+  /** The agent has stopped waiting, so the gate alone has decided. */
+  async expire(): Promise<void> {
+    if (!this.deadline || this.done) return;
+    await this.save();
+    await this.start();
+    this.notice = "The agent stopped waiting, and the gate alone decided. This is the session as it stands now.";
+  }
+
+  async finish(done: Outcome | undefined): Promise<void> {
+    this.cancel();
+    [this.done, this.proposal, this.layout, this.notice, this.deadline] = [
+      done,
+      undefined,
+      undefined,
+      undefined,
+      undefined,
+    ];
+    await drafts.remove(this.file);
+  }
+
+  /** Stores the proposal if it holds work that could not be made again for free. */
+  async save(): Promise<void> {
+    const { proposal, author } = this;
+    if (!proposal) return;
+    const edits = notesOf(proposal);
+    const isPlain = author === OFFLINE && proposal.summary === proposal.generated && !edits.length;
+    if (isPlain) await drafts.remove(this.file);
+    else await drafts.put(this.file, { fold: ticketFor(proposal), edits, author, prose: proposal.prose });
+  }
+
+  private async answerAgent(answer: string | null): Promise<boolean> {
+    const handoff = this.deadline ? await handoffs.get(this.file) : undefined;
+    if (handoff) await handoffs.put(this.file, { ...handoff, answer });
+    this.deadline = undefined;
+    return !!handoff;
+  }
+
+  private async open(): Promise<Opened> {
+    const opened = await openSession(this.file);
+    const { agent, session } = opened;
+    const recorded = session.stretches.at(-1)?.samples.at(-1)?.recorded ?? 0;
+    this.names = { title: session.title ?? titleOf(session.history) ?? "Untitled session", agentName: agent.name };
+    this.window = (await capacityOf(agent, session, recorded, this.host.config.settings)).window;
+    return opened;
+  }
+
+  private draft(basis: Basis, options: { prose?: string; focus?: string }): Proposal {
+    return propose(basis, { ...options, maxSummaryTokens: this.host.config.settings.maxSummaryTokens });
+  }
+
+  private async startOver(opened: Opened, edits: string[] | undefined): Promise<void> {
+    const basis = await usualBasis(opened, this.host.config.settings, edits);
+    this.author = OFFLINE;
+    if (edits && basis) this.notice = edits.length ? STALE : "The session changed, so this proposal was made again.";
+    await this.show(basis && this.draft(basis, {}));
+  }
+
+  private async show(proposal: Proposal | undefined): Promise<void> {
+    if (proposal?.basis !== this.proposal?.basis)
+      this.layout = proposal && layOutProposal(proposal.basis, !this.deadline);
+    this.proposal = proposal;
+    if (proposal) await this.host.showText(this.file, proposal.summary);
+  }
+}
