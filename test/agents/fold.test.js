@@ -1,0 +1,122 @@
+// The real agents are the judges of our folds: each resumes them, and the mock shows what its model would get.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { startRig } from "../support/agents/index.js";
+import { foldcheck } from "../support/cli.js";
+import { assertPaired } from "../support/mock/index.js";
+import { ask, assertAbsent, assertOnce, playTurn, RULE, wholeOf, writeInstructions } from "../support/sessions/real.js";
+
+/** With this model Codex keeps its system prompt and tools in the history, and runs commands from JavaScript. */
+async function startCodexWithScripts() {
+  const rig = await startRig("codex", { model: "gpt-6.3-astra" });
+  const direct = rig.agent.readCall.bind(rig.agent);
+  rig.agent.readCall = (path) => ({
+    name: "exec",
+    args: `text((await tools.exec_command(${JSON.stringify(direct(path).args)})).output);`,
+  });
+  return rig;
+}
+
+const RIGS = {
+  ...Object.fromEntries(
+    ["claude-code", "pi", "codex", "gemini-cli", "qwen-code"].map((id) => [id, () => startRig(id)]),
+  ),
+  "codex and its default model": startCodexWithScripts,
+};
+
+/** Codex's context items and request settings. The other agents make theirs afresh at each start. */
+function setupOf({ tools, protocol, messages, body }) {
+  if (protocol !== "responses") return { tools };
+  const system = messages.filter(({ role }) => role === "system").map(({ text }) => text);
+  const storedTools = body.input.filter(({ type }) => type === "additional_tools").map((item) => item.tools);
+  return { tools, system, storedTools, model: body.model, reasoning: body.reasoning };
+}
+
+for (const [name, start] of Object.entries(RIGS)) {
+  describe(`folding with ${name}`, () => {
+    const played = [];
+    let rig;
+    before(async () => {
+      rig = await start();
+      writeInstructions(rig);
+      played.push(await playTurn(rig, 1, { calls: 2 }), await playTurn(rig, 2, { steps: 1, calls: 2 }));
+    });
+    after(() => rig.stop());
+
+    /** Runs a command that writes, then the next turn. Gives the command's JSON and that turn's first request. */
+    async function writeAndResume(command, outcome, turnOptions) {
+      const file = rig.agent.sessionFile();
+      const bytes = readFileSync(file);
+      const result = await ask(rig, ...command);
+      assert.equal(result.outcome, outcome, `${result.reason} ${JSON.stringify(result.findings)}`);
+      assert.ok(readFileSync(file).subarray(0, bytes.length).equals(bytes), "earlier bytes have changed");
+
+      played.push(await playTurn(rig, played.length + 1, turnOptions));
+      const { request, prompt } = played.at(-1);
+      assertPaired(request);
+      assertOnce(request, [RULE, prompt]);
+      assert.deepEqual(setupOf(request), setupOf(played[0].request));
+      assert.deepEqual(rig.mock.summaries, [], "the agent compacted by itself");
+      return { ...result, request };
+    }
+    const fold = (args, turnOptions) => writeAndResume(["compact", "--commit", ...args], "committed", turnOptions);
+
+    it("finds the session, and shows the prompt size that the agent recorded", async () => {
+      const { json } = await foldcheck(rig.scratch, "sessions", "--json");
+      assert.deepEqual(
+        json.map(({ file, agent }) => [file, agent]),
+        [[rig.agent.sessionFile(), rig.agent.id]],
+      );
+      const { recordedTokens, live } = await ask(rig, "status");
+      assert.equal(recordedTokens, Math.ceil(JSON.stringify(rig.mock.lastTurn.body).length / 4));
+      assert.notEqual(live, true);
+    });
+
+    it("resumes a fold that keeps the last turn", async () => {
+      const { request, summary } = await fold(["--keep-turns", 1], { steps: 3 });
+      assertOnce(request, [summary, ...wholeOf(played[1])]);
+      assertAbsent(request, played[0].outputs);
+    });
+
+    it("resumes a fold inside a turn", async () => {
+      const { request, summary } = await fold(["--keep-tokens", 3500]);
+      const [first, second, third] = played[2].outputs;
+      assertOnce(request, [summary, "<previous-context-summary>", third, played[2].answer]);
+      assertAbsent(request, [...played[1].outputs, first, second]);
+    });
+
+    it("resumes a fold that keeps nothing", async () => {
+      const { request, summary } = await fold(["--keep-turns", 0], { steps: 0 });
+      assertOnce(request, [summary, "<previous-context-summary>"]);
+      assertAbsent(
+        request,
+        played.flatMap(({ outputs }) => outputs),
+      );
+    });
+
+    it("passes the audit of each fold, and recalls what was folded", async () => {
+      const rows = await ask(rig, "audit");
+      assert.deepEqual(
+        rows.map(({ by, verdict }) => `${by} ${verdict}`),
+        Array(3).fill("foldcheck pass"),
+      );
+      const [best] = await ask(rig, "recall", played[0].outputs[0]);
+      assert.equal(best.role, "tool");
+      assert.ok(best.text.includes(played[0].outputs[0]));
+    });
+
+    it("has the whole history and every later turn after the undos", async () => {
+      for (const _ of [3, 2]) assert.equal((await ask(rig, "undo")).outcome, "undone");
+      const { request } = await writeAndResume(["undo"], "undone", { steps: 0 });
+      const expected = wholeOf(...played.slice(0, -1));
+      assertOnce(request, expected);
+      assertAbsent(request, ["<previous-context-summary>"]);
+      const places = played.map(({ prompt }) => request.text.indexOf(prompt));
+      assert.deepEqual(
+        places,
+        places.toSorted((a, b) => a - b),
+      );
+      assert.equal((await ask(rig, "undo")).outcome, "nothing-to-do");
+    });
+  });
+}

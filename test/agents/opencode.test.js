@@ -1,0 +1,55 @@
+// OpenCode is only read. Its database here is one that the real program wrote.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { startRig } from "../support/agents/index.js";
+import { foldcheck } from "../support/cli.js";
+import { ask, playTurn } from "../support/sessions/real.js";
+
+describe("a database that OpenCode wrote", () => {
+  let rig;
+  let first;
+  before(async () => {
+    rig = await startRig("opencode");
+    first = await playTurn(rig, 1, { calls: 2 });
+    await playTurn(rig, 2, { steps: 1 });
+  });
+  after(() => rig.stop());
+
+  it("lists the session, and gives its gauge with the configured window", async () => {
+    const { json } = await foldcheck(rig.scratch, "sessions", "--json");
+    const address = `${rig.agent.sessionFile()}#${rig.agent.sessionId}`;
+    assert.deepEqual(
+      json.map(({ file, agent }) => [file, agent]),
+      [[address, "opencode"]],
+    );
+    const { recordedTokens, window, compactsAt, model } = (await foldcheck(rig.scratch, "status", address, "--json"))
+      .json;
+    assert.equal(recordedTokens, Math.ceil(JSON.stringify(rig.mock.lastTurn.body).length / 4));
+    assert.deepEqual([window, compactsAt, model], [100_000, 92_000, "m"]);
+  });
+
+  it("previews a fold, but says that it cannot be committed", async () => {
+    const bytes = readFileSync(rig.agent.sessionFile());
+    const preview = await ask(rig, "compact", "--keep-turns", 1);
+    assert.deepEqual([preview.outcome, preview.verdict], ["proposed", "pass"]);
+    assert.ok(preview.summary.includes(first.prompt));
+    const { outcome, reason } = await ask(rig, "compact", "--keep-turns", 1, "--commit");
+    assert.equal(outcome, "kept");
+    assert.match(reason, /can't be committed to yet/);
+    assert.ok(readFileSync(rig.agent.sessionFile()).equals(bytes));
+  });
+
+  it("fails its empty summary, and recalls what that dropped", async () => {
+    await rig.agent.compact("");
+    assert.deepEqual(
+      (await ask(rig, "audit")).map(({ by, verdict }) => `${by} ${verdict}`),
+      ["agent fail"],
+    );
+    const [best] = await ask(rig, "recall", first.outputs[0]);
+    assert.ok(best.text.includes(first.outputs[0]));
+    assert.equal(
+      (await ask(rig, "status")).recordedTokens,
+      Math.ceil(JSON.stringify(rig.mock.lastTurn.body).length / 4),
+    );
+  });
+});

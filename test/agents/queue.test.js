@@ -1,0 +1,51 @@
+// A running agent ignores what is appended to its file, so a fold has to wait until it has quit.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { startRig } from "../support/agents/index.js";
+import { foldcheck } from "../support/cli.js";
+import { assertPaired } from "../support/mock/index.js";
+import { ask, assertAbsent, assertOnce, playTurn, stageTurn, wholeOf } from "../support/sessions/real.js";
+
+for (const id of ["claude-code", "codex", "qwen-code"]) {
+  describe(`a fold accepted while ${id} is running`, () => {
+    let rig;
+    before(async () => {
+      rig = await startRig(id);
+    });
+    after(() => rig.stop());
+    const apply = async () => (await foldcheck(rig.scratch, "apply", "--json")).json.map(({ outcome }) => outcome);
+
+    it("is queued, and applied after the agent quits, with no turn lost", async () => {
+      const played = [await playTurn(rig, 1, { steps: 3, calls: 2 }), await playTurn(rig, 2, { steps: 1 })];
+      const live = await rig.agent.open();
+      assert.equal((await ask(rig, "status")).live, true);
+      const { outcome, summary } = await ask(rig, "compact", "--commit", "--keep-turns", 1);
+      assert.equal(outcome, "queued");
+
+      // The rig cannot type into Qwen Code's screen, so a second process adds that turn.
+      const later = stageTurn(rig, 3, { steps: 0 });
+      await (live.prompt ? live.prompt(later.prompt) : rig.agent.run(later.prompt));
+      assert.ok(!(await apply()).includes("committed"));
+      assert.ok(!readFileSync(rig.agent.sessionFile(), "utf8").includes("previous-context-summary"));
+
+      await live.close();
+      assert.equal((await ask(rig, "status")).live, false);
+      assert.deepEqual(await apply(), ["committed"]);
+      assert.deepEqual(await apply(), []);
+      const { request } = await playTurn(rig, 4, { steps: 0 });
+      assertPaired(request);
+      assertOnce(request, [summary, ...wholeOf(played[1], later)]);
+      assertAbsent(request, played[0].outputs);
+    });
+
+    // Only Linux shows whether a lock file is still held.
+    if (id !== "qwen-code" && process.platform === "linux") {
+      it("does not take what a crash left behind for a running agent", async () => {
+        const live = await rig.agent.open();
+        assert.equal((await ask(rig, "status")).live, true);
+        await live.crash();
+        assert.equal((await ask(rig, "status")).live, false);
+      });
+    }
+  });
+}
