@@ -2,6 +2,9 @@ import { lock } from "proper-lockfile";
 import { foldcheckHome } from "../files/paths.ts";
 import { digest, makePrivateFolder } from "../files/store.ts";
 
+// The lock library would make this signal fatal. Left to Node, a file size limit is an error that a write recovers from.
+process.on("SIGXFSZ", () => {});
+
 /** Runs `work` while no other Foldcheck process works on the same key. A dead process's lock expires. */
 export async function withLock<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
   await makePrivateFolder(foldcheckHome("locks"));

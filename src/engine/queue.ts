@@ -10,7 +10,7 @@ import { withLock } from "./lock.ts";
 import { companionOf } from "./presence.ts";
 import { receipts } from "./receipts.ts";
 import type { Ticket } from "./ticket.ts";
-import { finishTornAppend, journal } from "./writing.ts";
+import { journal, recoverAppend } from "./writing.ts";
 
 /** A session has at most one, under its address. A companion takes it from here and removes it when it is done. */
 export type Job = { file: string; returned?: string } & ({ fold: Ticket } | { undoes: string });
@@ -23,7 +23,10 @@ const COMPANION_WAIT_MS = 8000;
 async function run(job: Job): Promise<Result> {
   const result = await ("fold" in job ? writeFold(job.fold) : writeUndo(job.file, job.undoes));
   if (result.outcome === "undone") await receipts.remove(job.file);
-  if (result.outcome === "committed" && "fold" in job) await receipts.put(job.file, { fold: job.fold });
+  if (result.outcome === "committed" && "fold" in job) {
+    // The fold is in force even if it took the last room on the disk.
+    await receipts.put(job.file, { fold: job.fold }).catch(() => {});
+  }
   return result;
 }
 
@@ -56,9 +59,15 @@ export const commit = (fold: Ticket): Promise<Result> => submit({ file: fold.fil
 
 /** Reverses the newest compaction in force. A fold that is still queued is cancelled instead. */
 export async function undo(file: string): Promise<Result> {
-  await withLock(file, () => finishTornAppend(file));
+  let opened = await openSession(file);
+  if (await journal.get(file)) {
+    const meant = compactionInForce(opened.session);
+    await withLock(file, () => recoverAppend(file));
+    opened = await openSession(file);
+    // What was interrupted was this very undo, so a second compaction must not be reversed too.
+    if (opened.session.compactions.some(({ id, undone }) => undone && id === meant?.id)) return { outcome: "undone" };
+  }
   const waiting = await jobs.get(file);
-  const opened = await openSession(file);
   if (waiting && "fold" in waiting && !waiting.returned && !foldIn(opened.session, waiting.fold)) {
     await cancel(file);
     return { outcome: "undone", reason: "The queued compaction was cancelled before it was written." };
@@ -87,7 +96,7 @@ export function applyJob(file: string): Promise<Result | undefined> {
 /** Mends a write of ours that was torn: completes it if it can, else undoes it. */
 export function mend(file: string): Promise<void> {
   return withLock(file, async () => {
-    await finishTornAppend(file);
+    await recoverAppend(file);
     const { session } = await openSession(file);
     const torn = session.torn && compactionInForce(session);
     if (torn) await writeUndo(file, torn.id);
@@ -101,7 +110,7 @@ export async function applyAll(report: (error: unknown) => void): Promise<({ fil
   }
   const results: ({ file: string } & Result)[] = [];
   for (const { file } of await jobs.all(report)) {
-    const result = await applyJob(file);
+    const result = await applyJob(file).catch(report);
     if (result) results.push({ file, ...result });
   }
   return results;

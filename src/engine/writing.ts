@@ -1,77 +1,86 @@
 // The only code that writes to a session. Callers hold the session's lock.
-import { constants } from "node:fs";
-import { type FileHandle, open, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import writeAtomically from "write-file-atomic";
+import { type BigIntStats, constants, statSync, writeSync } from "node:fs";
+import { appendFile, type FileHandle, open, stat } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "../agents/agent.ts";
 import { type Opened, openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
-import { foldcheckHome } from "../files/paths.ts";
-import { digest, makePrivateFolder, Store } from "../files/store.ts";
+import { assertShallow, isObject, tryParse } from "../core/json.ts";
+import { writeAtomically } from "../files/atomic.ts";
+import { isOpenForWriting } from "../files/processes.ts";
+import { Store } from "../files/store.ts";
 
 /** An append in progress. It outlives only a process that died while writing. */
 export const journal = new Store<{ file: string; offset: number; text: string }>("journal");
 
 const ATTEMPTS = 5;
+/** How long a program that opened a log just before it was replaced may take to write. */
+const LATE_WRITE_MS = 50;
+/** Without O_CREAT, so that a deleted session is an error and not a new file. */
+const APPENDING = constants.O_RDWR | constants.O_APPEND;
+const NEWLINE = 10;
+const SPACE = 32;
 
 /** Gives the change for the session as just read, or `undefined` to write nothing. */
-export type Plan = (opened: Opened) => Promise<Change | undefined>;
+type Plan = (opened: Opened) => Promise<Change | undefined>;
 
 /** Plans and writes a change, planning again whenever the agent wrote in between. False if the plan declined. */
 export async function changeSession(file: string, plan: Plan): Promise<boolean> {
-  await finishTornAppend(file);
-  const missed: Buffer[] = [];
+  await recoverAppend(file);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const reader = await open(file);
-    try {
-      const seen = await reader.stat({ bigint: true });
-      const change = await plan(missed.length ? await openWithout(file, reader, missed) : await openSession(file));
-      if (!change) return false;
-      if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only.`);
-      // Without O_CREAT, so that a deleted session is an error and not a new file.
-      const writer = await open(file, constants.O_RDWR | constants.O_APPEND);
-      try {
-        const isUntouched = async () => {
-          const now = await writer.stat({ bigint: true });
-          return now.ino === seen.ino && now.size === seen.size && now.mtimeNs === seen.mtimeNs;
-        };
-        const target = { file, handle: writer, size: Number(seen.size), isUntouched };
-        if (await ("append" in change ? append(target, change.append, missed) : replace(target, change.replace))) {
-          return true;
-        }
-      } finally {
-        await writer.close();
-      }
-    } finally {
-      await reader.close();
-    }
+    const seen = await stat(file, { bigint: true });
+    const change = await plan(await openSession(file));
+    if (!change) return false;
+    if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only.`);
+    const isWritten = await withHandle(file, APPENDING, (handle) =>
+      "append" in change
+        ? append({ file, handle, seen }, change.append)
+        : replace({ file, handle, seen }, change.replace),
+    );
+    if (isWritten) return true;
   }
-  throw new InputError(`${file} keeps changing. Close the program that writes to it, then try again.`);
+  throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
 }
 
 interface Target {
   file: string;
   handle: FileHandle;
-  size: number;
-  isUntouched(): Promise<boolean>;
+  /** The file as it was before it was read. */
+  seen: BigIntStats;
 }
 
-async function bytesAt(handle: FileHandle, offset: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, offset);
-  return buffer.subarray(0, bytesRead);
+async function withHandle<Result>(file: string, flags: number, use: (handle: FileHandle) => Promise<Result>) {
+  const handle = await open(file, flags);
+  return use(handle).finally(() => handle.close());
 }
 
-async function append({ file, handle, size, isUntouched }: Target, records: object[], missed: Buffer[]) {
-  const endsLine = (await bytesAt(handle, Math.max(0, size - 1), 1))[0] === 10;
+const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
+  a.ino === b.ino && a.size === b.size && a.mtimeNs === b.mtimeNs;
+
+/** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
+const isUntouched = ({ file, seen }: Target): boolean => isSame(statSync(file, { bigint: true }), seen);
+
+async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
+  const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
+  return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
+}
+
+async function append(target: Target, records: object[]): Promise<boolean> {
+  const { file, handle, seen } = target;
+  const offset = Number(seen.size);
+  assertShallow(records);
+  const endsLine = (await bytesAt(handle, Math.max(0, offset - 1), 1))[0] === NEWLINE;
   const text = `${endsLine ? "" : "\n"}${records.map((record) => `${JSON.stringify(record)}\n`).join("")}`;
   const bytes = Buffer.from(text);
-  await journal.put(file, { file, offset: size, text });
+  await journal.put(file, { file, offset, text });
   try {
-    if (!(await isUntouched())) return false;
-    await appendWhole(handle, bytes, size);
-    if (bytes.equals(await bytesAt(handle, size, bytes.length))) return true;
-    // The agent's record got in first, so ours knows nothing of it and has to be written again.
-    missed.push(bytes.subarray(endsLine ? 0 : 1));
+    if (!isUntouched(target)) return false;
+    await appendWhole(handle, bytes, offset);
+    if (bytes.equals(await bytesAt(handle, offset, bytes.length))) {
+      return (await stat(file, { bigint: true })).ino === seen.ino;
+    }
+    const at = (await bytesAt(handle, 0)).lastIndexOf(bytes);
+    if (at >= 0) await withdraw(file, bytes, at);
     return false;
   } finally {
     await journal.remove(file);
@@ -81,57 +90,63 @@ async function append({ file, handle, size, isUntouched }: Target, records: obje
 /** If only part fits, as on a full disk, that part is taken back: nothing more could be appended to mend it. */
 async function appendWhole(handle: FileHandle, bytes: Buffer, offset: number): Promise<void> {
   try {
-    for (let done = 0; done < bytes.length; ) done += (await handle.write(bytes, done)).bytesWritten;
+    for (let done = 0; done < bytes.length; ) done += writeSync(handle.fd, bytes, done);
     await handle.sync();
   } catch (error) {
     const written = await bytesAt(handle, offset, bytes.length + 1);
-    if (written.equals(bytes.subarray(0, written.length))) await handle.truncate(offset);
+    if (written.length && written.equals(bytes.subarray(0, written.length))) await handle.truncate(offset);
     throw error;
   }
 }
 
-async function replace({ file, handle, isUntouched }: Target, text: string): Promise<boolean> {
-  if (!(await isUntouched())) return false;
-  await writeAtomically(file, text);
-  if (await isUntouched()) return true;
-  // The log's program wrote to the old file at the last moment, so that file is put back.
-  await writeAtomically(file, await handle.readFile());
-  return false;
+/**
+ * Turns bytes of ours into a blank line, which every agent skips. They would hide a record that the agent wrote at the
+ * same moment, and cutting them off could take its next record with them.
+ */
+function withdraw(file: string, ours: Buffer, offset: number): Promise<void> {
+  const blank = ours.map((byte, index) => (byte === NEWLINE || index === ours.length - 1 ? NEWLINE : SPACE));
+  return withHandle(file, constants.O_RDWR, async (handle) => {
+    if (!ours.equals(await bytesAt(handle, offset, ours.length))) return;
+    await handle.write(blank, 0, blank.length, offset);
+    await handle.sync();
+  });
 }
 
-/** The session as it would be without our own misplaced records. */
-async function openWithout(file: string, reader: FileHandle, ours: Buffer[]): Promise<Opened> {
-  const bytes = ours.reduce(
-    (rest, part) => {
-      const at = rest.lastIndexOf(part);
-      return at < 0 ? rest : Buffer.concat([rest.subarray(0, at), rest.subarray(at + part.length)]);
-    },
-    await reader.readFile(),
-  );
-  const folder = foldcheckHome("scratch", digest(file));
-  await makePrivateFolder(folder);
-  try {
-    await writeFile(join(folder, basename(file)), bytes);
-    const { agent, session } = await openSession(join(folder, basename(file)));
-    return { agent, session: { ...session, file } };
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+async function replace(target: Target, text: string): Promise<boolean> {
+  const { file, handle, seen } = target;
+  const old = await bytesAt(handle, 0);
+  // A program that holds the log open would go on writing to the old file, which then has no name.
+  if (await isOpenForWriting(file)) return false;
+  if (!(await writeAtomically(file, text, () => isUntouched(target)))) return false;
+  await sleep(LATE_WRITE_MS);
+  if (isSame(await handle.stat({ bigint: true }), seen)) return true;
+  // The log's program wrote to the old file at the last moment. What it added is carried over; a new version wins.
+  const late = await bytesAt(handle, 0);
+  const hasGrown = late.subarray(0, old.length).equals(old);
+  await (hasGrown ? appendFile(file, late.subarray(old.length)) : writeAtomically(file, late));
+  return hasGrown;
 }
 
-/** Completes an append that a dying process left half written, if nothing has been written after it. */
-export async function finishTornAppend(file: string): Promise<void> {
+/** Sees to an append that a dying process left: completes it, or withdraws what is in the way of the agent's records. */
+export async function recoverAppend(file: string): Promise<void> {
   const pending = await journal.get(file);
   if (!pending) return;
-  const handle = await open(file, constants.O_RDWR | constants.O_APPEND);
-  try {
-    const bytes = Buffer.from(pending.text);
-    const written = await bytesAt(handle, pending.offset, bytes.length);
-    if (written.length && written.length < bytes.length && written.equals(bytes.subarray(0, written.length))) {
-      await appendWhole(handle, bytes.subarray(written.length), pending.offset + written.length);
+  const { offset } = pending;
+  const bytes = Buffer.from(pending.text);
+  await withHandle(file, APPENDING, async (handle) => {
+    const found = await bytesAt(handle, offset);
+    const done = bytes.findIndex((byte, index) => byte !== found[index]);
+    if (done < 0 || !found.length) return;
+    if (done === found.length) return appendWhole(handle, bytes.subarray(done), offset + done);
+    if (found.includes(bytes)) return withdraw(file, bytes, offset + found.indexOf(bytes));
+    // An agent that does not end a torn line first has joined its own record to ours.
+    const lineStart = found.subarray(0, done).lastIndexOf(NEWLINE) + 1;
+    const lineEnd = found.indexOf(NEWLINE, lineStart);
+    const line = found.subarray(lineStart, lineEnd < 0 ? undefined : lineEnd);
+    const joint = line.lastIndexOf("{", done - lineStart);
+    if (joint > 0 && isObject(tryParse(line.toString("utf8", joint)))) {
+      await withdraw(file, line.subarray(0, joint), offset + lineStart);
     }
-  } finally {
-    await handle.close();
-  }
+  });
   await journal.remove(file);
 }

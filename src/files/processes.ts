@@ -1,4 +1,4 @@
-import { readdir, readFile, readlink, stat } from "node:fs/promises";
+import { constants, lstat, readdir, readFile, readlink, stat } from "node:fs/promises";
 import { canonical } from "./paths.ts";
 
 /** Fields 3 and up of Linux's `/proc/<pid>/stat`. Empty on other systems. */
@@ -21,6 +21,21 @@ export async function isRunning(pid: number, start?: string): Promise<boolean> {
   return fields[0] !== "Z" && (!start || !fields[19] || fields[19] === start);
 }
 
+const otherPids = async (): Promise<number[]> =>
+  (await readdir("/proc").catch(() => [])).map(Number).filter((pid) => Number.isInteger(pid) && pid !== process.pid);
+
+/** Whether another process has the file open for writing. Linux only, and false proves nothing. */
+export async function isOpenForWriting(file: string): Promise<boolean> {
+  const writesTo = async (link: string) =>
+    (await readlink(link)) === file && !!((await lstat(link)).mode & constants.S_IWUSR);
+  for (const pid of await otherPids()) {
+    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    const answers = descriptors.map((descriptor) => writesTo(`/proc/${pid}/fd/${descriptor}`).catch(() => false));
+    if ((await Promise.all(answers)).includes(true)) return true;
+  }
+  return false;
+}
+
 const TICK_MS = 10;
 
 /**
@@ -28,10 +43,10 @@ const TICK_MS = 10;
  * and started before the file's last write. Linux only, and false proves nothing.
  */
 export async function hasLikelyWriter(file: string, cwd: string, command: RegExp): Promise<boolean> {
-  const pids = (await readdir("/proc").catch(() => [])).map(Number).filter(Number.isInteger);
+  const pids = await otherPids();
   const folder = await canonical(cwd);
   const cwds = await Promise.all(pids.map((pid) => readlink(`/proc/${pid}/cwd`).catch(() => "")));
-  for (const pid of pids.filter((pid, index) => cwds[index] === folder && pid !== process.pid)) {
+  for (const pid of pids.filter((_, index) => cwds[index] === folder)) {
     const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
     if (!command.test(line.replaceAll("\0", " ").trim())) continue;
     const uptime = Number.parseFloat(await readFile("/proc/uptime", "utf8")) * 1000;

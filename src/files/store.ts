@@ -4,6 +4,7 @@ import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { isObject, tryParse } from "../core/json.ts";
+import { writeAtomically } from "./atomic.ts";
 import { filesIn, foldcheckHome } from "./paths.ts";
 
 const VERSION = 1;
@@ -43,10 +44,9 @@ export class Store<Value extends object> {
   }
 
   async put(key: string, value: Value): Promise<void> {
-    const { default: writeAtomically } = await import("write-file-atomic");
     const file = this.pathOf(key);
     await makePrivateFolder(dirname(file));
-    await writeAtomically(file, JSON.stringify({ v: VERSION, ...value }), { mode: 0o600 });
+    await writeAtomically(file, JSON.stringify({ v: VERSION, ...value }));
   }
 
   remove(key: string): Promise<void> {

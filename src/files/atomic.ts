@@ -1,0 +1,38 @@
+import { randomBytes } from "node:crypto";
+import { renameSync } from "node:fs";
+import { open, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { canonical } from "./paths.ts";
+
+/**
+ * Gives a file new content, all or nothing, even on a full disk. It keeps its mode and owner, and a new one is private.
+ * `mayReplace` is asked at the last moment. If it says no, nothing changes and the result is false.
+ */
+export async function writeAtomically(given: string, content: string | Buffer, mayReplace = () => true) {
+  const file = await canonical(given);
+  const old = await stat(file).catch(() => undefined);
+  const temporary = `${file}.${randomBytes(4).toString("hex")}.tmp`;
+  try {
+    const handle = await open(temporary, "wx", 0o600);
+    try {
+      await handle.writeFile(content);
+      // Not every user may give a file away, and not every disk has modes.
+      if (old) await handle.chown(old.uid, old.gid).catch(() => {});
+      if (old) await handle.chmod(old.mode).catch(() => {});
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    if (!mayReplace()) return false;
+    renameSync(temporary, file);
+  } catch (error) {
+    throw Object.assign(error as Error, { path: file });
+  } finally {
+    await rm(temporary, { force: true });
+  }
+  // The new name has to outlast a power cut before anything relies on it. Windows cannot sync a folder.
+  await open(dirname(file))
+    .then((folder) => folder.sync().finally(() => folder.close()))
+    .catch(() => {});
+  return true;
+}
