@@ -105,11 +105,7 @@ export class Timeline {
   /** Replaces the context by a compaction, or by an undo if the record's mark says so. */
   replace(record: CompactionRecord, context: Entry[]): void {
     const { mark, summary } = record;
-    const repeated = mark && this.compactionWithId(mark.id);
-    if (repeated) {
-      // Written again after a race with the agent, to take in a turn that the first attempt missed.
-      repeated.after = context;
-    } else if (mark?.undoes) {
+    if (mark?.undoes) {
       const undone = this.compactionWithId(mark.undoes);
       if (undone) undone.undone = true;
     } else {

@@ -58,9 +58,11 @@ export async function writeFold(ticket: Ticket): Promise<Result> {
   let tail: Entry[] = [];
   const wrote = await changeSession(ticket.file, async (opened) => {
     const { agent, session } = opened;
-    const checked: Proposal | Result = foldIn(session, ticket)
-      ? { outcome: "committed" }
-      : await recheck(ticket, opened);
+    const earlier = foldIn(session, ticket);
+    const repeated: Result = earlier?.undone
+      ? kept("This compaction has been undone.", true)
+      : { outcome: "committed" };
+    const checked = earlier ? repeated : await recheck(ticket, opened);
     result = "outcome" in checked ? checked : RUNNING;
     if ("outcome" in checked || (await isLive(agent, session))) return undefined;
     const fold = foldOf(checked, ticket.id);

@@ -27,7 +27,7 @@ export interface WatcherEvents {
 
 export class Watcher {
   readonly sessions = new Map<string, Watched>();
-  private readonly trackers = new Map<string, { found: Found; update(): Promise<void> }>();
+  private readonly trackers = new Map<string, { agent: Agent; found: Found; update(): Promise<void> }>();
   private readonly perAgent: { watch: FolderWatch; rescan(): Promise<void> }[];
   private readonly scope: Scope;
   private readonly settings: Settings;
@@ -41,7 +41,7 @@ export class Watcher {
     this.events = events;
     this.perAgent = agents.map((agent) => {
       const rescan = coalesce(() => this.scan(agent, watch));
-      const onFile = (path: string) => void this.touch(agent, path);
+      const onFile = (path: string) => void this.touch(agent, path, rescan);
       const watch: FolderWatch = new FolderWatch({ onFile, onShape: rescan, onError: events.onError });
       return { watch, rescan };
     });
@@ -67,23 +67,38 @@ export class Watcher {
     let folders: string[];
     do folders = await foldersOf(agent, this.scope, onError);
     while (await watch.set(folders));
-    for (const found of newestFirst(await sessionsIn(agent, folders, this.scope, onError))) {
-      if (this.trackers.get(found.file)?.found.modified !== found.modified) await this.track(found);
+    const earlier = [...this.trackers.values()].filter((tracker) => tracker.agent === agent);
+    const all = newestFirst(await sessionsIn(agent, folders, this.scope, onError));
+    const files = new Set(all.map(({ file }) => file));
+    for (const { found } of earlier) if (!files.has(found.file)) this.forget(found.file);
+    for (const found of all) {
+      if (this.trackers.get(found.file)?.found.modified !== found.modified) await this.track(agent, found);
     }
   }
 
-  private async touch(agent: Agent, path: string): Promise<void> {
+  private async touch(agent: Agent, path: string, rescan: () => Promise<void>): Promise<void> {
     const found = await sessionsAt(agent, path, this.scope, this.events.onError);
     if (!found.length) return this.refresh(join(await canonical(dirname(path)), basename(path)));
+    const isNew = found.some(({ file }) => !this.trackers.has(file));
     for (const session of found) {
       // Two appends can share a timestamp, so it is trusted only where a file holds many sessions.
       const isShared = storageOf(session.file) !== session.file;
-      if (!isShared || this.trackers.get(session.file)?.found.modified !== session.modified) await this.track(session);
+      const isCurrent = isShared && this.trackers.get(session.file)?.found.modified === session.modified;
+      if (!isCurrent) await this.track(agent, session);
     }
+    // A new file may take an older one's place, as when a thread is reverted or converted.
+    if (isNew) await rescan();
   }
 
-  private track(found: Found): Promise<void> {
-    const tracker = this.trackers.get(found.file) ?? { found, update: coalesce(() => this.update(found.file)) };
+  private forget(file: string): void {
+    const before = this.sessions.get(file);
+    this.trackers.delete(file);
+    this.sessions.delete(file);
+    if (before && !this.isClosed) this.events.onChange(file, undefined, before);
+  }
+
+  private track(agent: Agent, found: Found): Promise<void> {
+    const tracker = this.trackers.get(found.file) ?? { agent, found, update: coalesce(() => this.update(found.file)) };
     tracker.found = found;
     this.trackers.set(found.file, tracker);
     return tracker.update();
@@ -98,7 +113,9 @@ export class Watcher {
         ? await advance(before.reading, this.settings, before.status.dueAt)
         : await readFromEnd(file, this.settings, found.modified > this.newestTyped ? LOOK_BACK : 0);
       if (!found.unplaced) this.newestTyped = Math.max(this.newestTyped, reading.typedAt);
-      this.sessions.set(file, { found, reading, status: await statusOf(reading, this.settings) });
+      const status = await statusOf(reading, this.settings);
+      if (!this.trackers.has(file)) return;
+      this.sessions.set(file, { found, reading, status });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") this.events.onError(error, file);
       this.sessions.delete(file);

@@ -31,7 +31,7 @@ export async function changeSession(file: string, plan: Plan): Promise<boolean> 
     const seen = await stat(file, { bigint: true });
     const change = await plan(await openSession(file));
     if (!change) return false;
-    if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only.`);
+    if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only. Make it writable, then try again.`);
     const isWritten = await withHandle(file, APPENDING, (handle) =>
       "append" in change
         ? append({ file, handle, seen }, change.append)

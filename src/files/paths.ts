@@ -4,7 +4,7 @@ import path from "node:path";
 import { InputError } from "../core/errors.ts";
 import { type Json, object, tryParse } from "../core/json.ts";
 
-export const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
+const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
 
 export const expandHome = (given: string): string => given.replace(/^~(?=$|[\\/])/, () => homedir());
 
@@ -33,7 +33,9 @@ const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).c
 
 /** A missing or unreadable folder has no files and no subfolders. */
 export const filesIn = async (folder: string): Promise<string[]> =>
-  (await entriesOf(folder)).filter((entry) => !entry.isDirectory()).map((entry) => path.join(folder, entry.name));
+  (await entriesOf(folder))
+    .filter((entry) => entry.isFile() || entry.isSymbolicLink())
+    .map((entry) => path.join(folder, entry.name));
 
 export const foldersIn = async (folder: string): Promise<string[]> =>
   (await entriesOf(folder)).filter((entry) => !entry.isFile()).map((entry) => path.join(folder, entry.name));

@@ -2,8 +2,9 @@ import { open } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
 
-export const MAX_LINE_BYTES = 64 * 2 ** 20;
-export const MAX_FILE_BYTES = 2 ** 30;
+const MAX_LINE_BYTES = 64 * 2 ** 20;
+const MAX_FILE_BYTES = 2 ** 30;
+const MAX_BROKEN_LINES = 10_000;
 const FIRST_CHUNK = 16 * 2 ** 10;
 const LARGEST_CHUNK = 2 ** 20;
 
@@ -12,6 +13,11 @@ export interface Scan {
   end: number;
   /** Lines that hold no JSON object. */
   broken: number[];
+}
+
+export function noteBroken(file: string, broken: number[], line: number): void {
+  if (broken.push(line) <= MAX_BROKEN_LINES) return;
+  throw new InputError(`${file} is not a session: more than 10,000 of its lines are not JSON records.`);
 }
 
 /** `line` counts from 1 at the scan's start; `end` is the offset after the line. Return true to stop. */
@@ -45,7 +51,7 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
         const source = bytes.toString("utf8", from, next).trim();
         const record = source.startsWith("{") ? tryParse(source) : undefined;
         line++;
-        if (source && !isObject(record)) scan.broken.push(line);
+        if (source && !isObject(record)) noteBroken(file, scan.broken, line);
         if (newline < 0 && !isObject(record)) return scan;
         scan.end += next - from;
         from = next;
@@ -77,7 +83,7 @@ export async function readHead(file: string): Promise<Head> {
   const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
   const records: Json[] = [];
   const isDocument = /^\s*(\[|\{\s*\n)/.test(text);
-  if (!isDocument && text.includes("{") && !text.includes("\0")) {
+  if (!isDocument && text.includes("{") && !/^[^\n]*\0/.test(text)) {
     await scanRecords(file, (record, _line, end) => records.push(record) >= 3 && end > FIRST_CHUNK / 2);
   }
   return { text, records };

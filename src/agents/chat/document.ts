@@ -1,6 +1,7 @@
 // Locates the messages of a plain log in its text, so that a fold changes no other character.
 import { InputError } from "../../core/errors.ts";
-import { isObject, type Json, tryParse } from "../../core/json.ts";
+import { assertShallow, isObject, type Json, tryParse } from "../../core/json.ts";
+import { noteBroken } from "../../files/records.ts";
 
 export interface Item {
   /** The message, or the line that holds it. */
@@ -19,6 +20,7 @@ export interface Log {
 
 export async function parseLog(source: string, file: string): Promise<Log> {
   const whole = tryParse(source.trim());
+  assertShallow(whole);
   if (Array.isArray(whole) || (isObject(whole) && Array.isArray(whole.messages))) return parseDocument(source);
   if (/^\s*(\[|\{\s*\n)/.test(source)) throw new InputError(`${file} is not valid JSON, or holds no list of messages.`);
 
@@ -26,10 +28,11 @@ export async function parseLog(source: string, file: string): Promise<Log> {
   let offset = 0;
   source.split("\n").forEach((raw, index) => {
     const trimmed = raw.trim();
-    const value = tryParse(trimmed);
+    const value = trimmed.startsWith("{") ? tryParse(trimmed) : undefined;
+    assertShallow(value);
     const start = offset + raw.length - raw.trimStart().length;
     if (isObject(value)) log.items.push({ value, line: index + 1, start, end: start + trimmed.length });
-    else if (trimmed) log.broken.push(index + 1);
+    else if (trimmed) noteBroken(file, log.broken, index + 1);
     offset += raw.length + 1;
   });
   return log;

@@ -26,6 +26,12 @@ interface Original {
 
 const originals = new Store<Original>("originals");
 
+/** A second log with the very same summary has its original under this key. */
+const keyFor = (file: string, summary: string): string => `${file}\n${summary}`;
+
+const originalOf = async (file: string, summary: string): Promise<Original | undefined> =>
+  (await originals.get(keyFor(file, summary))) ?? originals.get(summary);
+
 interface Parsed {
   log: Log;
   items: Map<Entry, Item>;
@@ -46,7 +52,7 @@ async function replay(source: string, file: string, timeline: Timeline, seen: Se
   const entries = [...items.keys()];
   const at = entries.findIndex((entry) => !entry.isPrefix);
   const summary = entries[at]?.isSummary ? entries[at] : undefined;
-  const original = summary && !seen.has(summary.content) ? await originals.get(summary.content) : undefined;
+  const original = summary && !seen.has(summary.content) ? await originalOf(file, summary.content) : undefined;
   let partial = !!summary;
   let added = entries;
   if (summary && original) {
@@ -71,7 +77,8 @@ async function replay(source: string, file: string, timeline: Timeline, seen: Se
 export async function read({ file }: Source): Promise<Session> {
   const bytes = await readDocument(file);
   const timeline = new Timeline();
-  const parsed = await replay(bytes.toString(), file, timeline, new Set());
+  const summaries = new Set<string>();
+  const parsed = await replay(bytes.toString(), file, timeline, summaries);
   const { log, items, partial } = parsed;
   if (!items.size && log.items.length) throw new InputError(`${file} is not a session: it holds no chat messages.`);
   const models = log.items.map(({ value }) => text(value.model));
@@ -83,7 +90,10 @@ export async function read({ file }: Source): Promise<Session> {
     span: { start: 0, end: bytes.length },
     broken: log.broken,
     readOnly: isUtf8(bytes) ? undefined : "This log is not valid UTF-8, so rewriting it would change its text.",
-    fold: async (fold) => ({ replace: await folded(parsed, file, fold) }),
+    async fold(fold) {
+      if (!summaries.has(fold.summary)) return { replace: await folded(parsed, file, fold) };
+      throw new InputError("An earlier compaction of this log has the very same summary. Change a word of this one.");
+    },
     undo: async () => ({ replace: await restored(parsed, file) }),
   };
 }
@@ -100,7 +110,8 @@ async function folded({ log, items }: Parsed, file: string, { cut, summary, mark
   });
   const inserted = [JSON.stringify(summaryItem(last.value, summary)), ...others].join(separatorOf(log));
   const kept = items.size - cut;
-  await originals.put(summary, {
+  const owner = (await originals.get(summary))?.file ?? file;
+  await originals.put(owner === file ? summary : keyFor(file, summary), {
     file,
     mark,
     time: Date.now(),

@@ -7,14 +7,13 @@ import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { read } from "./read.ts";
-import { codexHome, homeOf, revertsAmong, rolloutsIn, successorOf } from "./thread.ts";
+import { codexHome, homeOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
 
 /** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
 const USABLE = 0.95;
 const COMPACTS_AT = 0.9;
 const DEFAULT_WINDOW = 272_000;
-const LISTING_LIFE_MS = 1000;
 
 /** The root, and its folders by year, month and day. */
 async function folders(): Promise<string[]> {
@@ -28,17 +27,10 @@ const rolloutsByCwd = sessionsByCwd(({ type, payload }) => {
   return type !== "session_meta" || (isObject(source) && "subagent" in source) ? null : text(cwd);
 });
 
-let listing: { home: string; time: number; reverts: Promise<string[]> } | undefined;
-
-/** Leaves out a file that a revert has superseded. One listing serves all the files of a search. */
+/** Leaves out a file that a revert has superseded. */
 async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
   const found = await rolloutsByCwd(file, scope);
-  if (!found.length) return found;
-  const home = homeOf(file);
-  if (listing?.home !== home || Date.now() - listing.time > LISTING_LIFE_MS) {
-    listing = { home, time: Date.now(), reverts: rolloutsIn(home).then(revertsAmong) };
-  }
-  return successorOf(file, await listing.reverts) ? [] : found;
+  return found.length && (await successorOf(file)) ? [] : found;
 }
 
 async function limits({ file, model, window }: Identity): Promise<Limits> {

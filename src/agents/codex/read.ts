@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { type Json, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { widened } from "../fragments.ts";
 import { replay } from "./replay.ts";
 import { Rollout } from "./rollout.ts";
-import { ancestryOf, homeOf, metaIn, revertsAmong, rolloutsIn, successorOf } from "./thread.ts";
+import { ancestryOf, metaIn, nameOf, successorOf } from "./thread.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
 /** A fragment this long is not just what was appended, so it is also expected to name the model. */
@@ -37,32 +36,20 @@ export async function read(source: Source): Promise<Session> {
     file,
     id,
     cwd: text(meta.cwd) || undefined,
-    title: await titleOf(file, id),
+    title: await nameOf(file, id),
     model: rollout.model,
     provider: text(meta.model_provider) || undefined,
     window: rollout.window,
     span: { start, end },
     broken,
-    readOnly: await whyReadOnly(source, meta, missing),
+    readOnly: await whyReadOnly(file, meta, missing),
     torn: !!unfinished,
     fold: async (fold) => ({ append: foldRecords(replayed, rollout, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replayed, rollout, compaction, mark) }),
   };
 }
 
-async function titleOf(file: string, id: string): Promise<string | undefined> {
-  let title: string | undefined;
-  await scanRecords(join(homeOf(file), "session_index.jsonl"), (record) => {
-    if (record.id === id) title = text(record.thread_name);
-  }).catch(() => {});
-  return title;
-}
-
-async function whyReadOnly(
-  { file, start }: Source,
-  meta: Json,
-  missing: string | undefined,
-): Promise<string | undefined> {
+async function whyReadOnly(file: string, meta: Json, missing: string | undefined): Promise<string | undefined> {
   const { history_mode: mode = "legacy", cli_version: version } = meta;
   if (mode !== "legacy" && mode !== "paginated") {
     return `This session has Codex's history mode ${JSON.stringify(mode)}, and Foldcheck knows only legacy and paginated.`;
@@ -71,6 +58,6 @@ async function whyReadOnly(
     return `Codex ${version} wrote this session, and Foldcheck knows only the formats of versions before 1.0.`;
   }
   if (missing) return `This thread starts in the rollout ${missing}, which is missing or compressed.`;
-  const successor = !start && mode === "paginated" && successorOf(file, revertsAmong(await rolloutsIn(homeOf(file))));
+  const successor = mode === "paginated" && (await successorOf(file));
   return successor ? `This thread was reverted, and Codex now continues it in ${successor}.` : undefined;
 }

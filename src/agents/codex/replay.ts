@@ -24,9 +24,6 @@ export function replay(steps: Step[], lacksStart: boolean): Replay {
       continue;
     }
     const { id, line, time, summary, mark, items, isBare } = step;
-    // A record that is written again, after a race with Codex, replaces its first attempt.
-    const attempt = around.get(mark?.id ?? "");
-    if (attempt) units = [...attempt.before, ...addedSince(attempt, units)];
     const undone = around.get(mark?.undoes ?? "");
     // A new encrypted summary reads like the last one, but is no copy of it.
     const originals = undone

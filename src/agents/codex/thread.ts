@@ -1,9 +1,9 @@
-// Finds the other files of a thread. A revert or a fork starts a file that points into an older one.
-import { readdir } from "node:fs/promises";
+// What other files say of a thread. A revert or a fork starts a file that points into an older one.
+import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
 import { filesIn, folderFrom } from "../../files/paths.ts";
-import { readHead } from "../../files/records.ts";
+import { readHead, scanRecords } from "../../files/records.ts";
 
 export const codexHome = (): string => folderFrom("CODEX_HOME", ".codex");
 
@@ -13,7 +13,7 @@ export const homeOf = (file: string): string =>
 
 export const metaIn = (records: Json[]): Json => object(records.find(({ type }) => type === "session_meta")?.payload);
 
-export async function rolloutsIn(home: string): Promise<string[]> {
+async function rolloutsIn(home: string): Promise<string[]> {
   const lists = ["sessions", "archived_sessions"].map(async (name) => {
     const names = await readdir(join(home, name), { recursive: true }).catch(() => []);
     return names.filter((found) => found.endsWith(".jsonl")).map((found) => join(home, name, found));
@@ -46,15 +46,47 @@ export async function ancestryOf(file: string, meta: Json): Promise<Ancestry> {
 
 const ROLLOUT_NAME = /^rollout-(.{19})-([\da-f-]{36})(?:_([\da-f-]{36}))?\.jsonl$/;
 
-/** The files that reverts have started. */
-export const revertsAmong = (files: string[]): string[] =>
-  files.filter((file) => ROLLOUT_NAME.exec(basename(file))?.[3]);
+const LISTING_LIFE_MS = 1000;
+
+const isRevert = (file: string): boolean => !!ROLLOUT_NAME.exec(basename(file))?.[3];
+
+let listing: { home: string; expires: number; reverts: Promise<string[]> } | undefined;
+
+/** The files that reverts have started. One listing serves all the files of a search. */
+function revertsIn(home: string): Promise<string[]> {
+  if (listing?.home === home && Date.now() < listing.expires) return listing.reverts;
+  const reverts = rolloutsIn(home).then((files) => {
+    fresh.expires = Date.now() + LISTING_LIFE_MS;
+    return files.filter(isRevert);
+  });
+  const fresh = { home, expires: Infinity, reverts };
+  listing = fresh;
+  return reverts;
+}
 
 /** The later file in which this one's thread goes on, if there is one. Rollout ids sort by time. */
-export function successorOf(file: string, reverts: string[]): string | undefined {
+export async function successorOf(file: string): Promise<string | undefined> {
+  const reverts = await revertsIn(homeOf(file));
+  if (isRevert(file) && !reverts.includes(file)) reverts.push(file);
   const [, , thread, own = ""] = ROLLOUT_NAME.exec(basename(file)) ?? [];
   return reverts.find((other) => {
     const [, , otherThread, id = ""] = ROLLOUT_NAME.exec(basename(other)) ?? [];
     return otherThread === thread && id > own;
   });
+}
+
+let index: { state: string; names: Map<unknown, string> } | undefined;
+
+/** The name that the person gave the thread. */
+export async function nameOf(file: string, id: string): Promise<string | undefined> {
+  const path = join(homeOf(file), "session_index.jsonl");
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats) return undefined;
+  const state = `${path} ${stats.size} ${stats.mtimeMs}`;
+  if (index?.state !== state) {
+    const names = new Map<unknown, string>();
+    await scanRecords(path, (record) => names.set(record.id, text(record.thread_name))).catch(() => {});
+    index = { state, names };
+  }
+  return index.names.get(id) || undefined;
 }

@@ -47,10 +47,10 @@ export class Log {
   }
 
   /** The list as it would be had this compaction never happened. */
-  without(compactionId: string, messages = this.messages): Stored[] {
+  without(compactionId: string): Stored[] {
     const { before = [], after = [] } = this.around.get(compactionId) ?? {};
     const known = new Set([...before, ...after].map(({ id }) => id));
-    return [...before, ...messages.filter(({ id }) => !known.has(id))];
+    return [...before, ...this.messages.filter(({ id }) => !known.has(id))];
   }
 
   finish(): Transcript {
@@ -130,8 +130,7 @@ export class Log {
     const context = entriesOf(after, this.ours);
     for (const { id } of context) this.seen.add(id);
     this.timeline.replace(replacement, context);
-    // A record that is written again, after a race with Gemini CLI, replaces its first attempt.
-    this.around.set(replacement.id, { before: this.without(replacement.id, before), after });
+    this.around.set(replacement.id, { before, after });
     this.setList(after);
   }
 

@@ -37,9 +37,6 @@ export function replay(chain: Node[]): Replay {
     const { id, line, time, unit, compression } = node;
     if (compression) {
       const { messages, mark } = compression;
-      // A record that is written again, after a race with Qwen Code, replaces its first attempt.
-      const attempt = around.get(mark?.id ?? "");
-      if (attempt) units = restored(attempt, units);
       const undone = around.get(mark?.undoes ?? "");
       const after = messages.map((message, at) => unitOf(message, { id: `${id}:copy:${at}`, line, time }));
       const summary = adopt(entriesOf(after), entriesOf(undone ? restored(undone, units) : units), mark);

@@ -10,7 +10,6 @@ import { compactionInForce, contextWithout, foldedHistory } from "../../../src/c
 import { advance, readFromEnd } from "../../../src/engine/reading.ts";
 import { FORMATS, turn, turns, writeSession } from "../../support/sessions/index.js";
 import {
-  apply,
   conversation,
   essence,
   fold,
@@ -282,20 +281,5 @@ function describeAppendedFormat(write) {
       }
       writeFileSync(built.file, bytes + text);
     }
-  });
-
-  it("takes a fold that is written a second time, after a race with the agent, as one fold", async () => {
-    const built = write();
-    const options = { summary: wrapped("Two tasks."), mark: { v: 1, id: "raced", tokens: 7000 }, tokensBefore: 30_000 };
-    const plan = (session) => session.fold({ ...options, cut: indexOf(session, "Task 3") });
-    const missed = await plan(await read(built));
-    const grown = await read(built.append([{ prompt: "One more thing." }]));
-    const again = await plan(grown);
-    apply(built, missed);
-    apply(built, again);
-    const session = await read(built);
-    assert.equal(session.compactions.length, 1);
-    assertSame(session.context, grown.context.slice(indexOf(grown, "Task 3")));
-    assertSame((await undo(built)).context, grown.context);
   });
 }

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { openSession } from "../../../src/agents/open.ts";
+import { propose, usualBasis } from "../../../src/engine/proposal.ts";
+import { DEFAULT_SETTINGS } from "../../../src/engine/settings.ts";
+import { ticketFor } from "../../../src/engine/ticket.ts";
+import { turns } from "../../support/sessions/index.js";
+import { conversation, read } from "../agents/helpers.js";
+
+export const APPENDED = ["claude-code", "pi", "pi-1", "codex", "codex-legacy", "gemini-cli", "qwen-code"];
+export const SCRIPT = turns(4, { calls: 2 });
+export const KEEP_ONE = { ...DEFAULT_SETTINGS, keepTurns: 1 };
+
+export async function proposalFor({ file }, options = {}, settings = KEEP_ONE) {
+  return propose(await usualBasis(await openSession(file), settings), options);
+}
+
+/** The offline proposal that keeps one turn, as the person accepts it. */
+export const accepted = async (built, options) => ticketFor(await proposalFor(built, options));
+
+/** What the agent would send of the conversation, message by message. */
+export const said = async (built) => conversation((await read(built)).context).map(({ content }) => content);
+
+export const summariesIn = async (built) =>
+  (await read(built)).context.flatMap(({ isSummary, role, content }) => (isSummary && role === "user" ? content : []));
+
+export function assertOutcome(result, outcome, reason) {
+  assert.equal(result.outcome, outcome, result.reason);
+  if (reason) assert.match(result.reason, reason);
+}
+
+/** Starts a process that Claude Code's own announcement names as holding the session. Gives a way to end it. */
+export function holdOpen({ scratch, home }, { sessionId }) {
+  const child = scratch.spawn("sleep", ["600"], { stdio: "ignore" });
+  scratch.write(`${home}/.claude/sessions/${child.pid}.json`, { pid: child.pid, sessionId });
+  return () => new Promise((resolve) => child.once("close", resolve).kill());
+}
