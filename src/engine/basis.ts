@@ -9,6 +9,7 @@ import type { Judgement } from "../core/gate/judgement.ts";
 import { type Calibration, calibrate, estimate, measure } from "../core/gauge.ts";
 import { type Entry, makeEntry, sumTokens } from "../core/message.ts";
 import { compactionInForce, contextWithout, foldedHistory, type Transcript } from "../core/transcript.ts";
+import { isWrapped } from "../core/wrapper.ts";
 import { pinsOf } from "./pins.ts";
 
 export interface Grounds {
@@ -19,7 +20,12 @@ export interface Grounds {
   judge(summary: string): Judgement;
 }
 
-export function groundsFor(material: Material, replacedTokens: number, kept: Entry[]): Grounds {
+/** An agent's summary may be carried forward, but not the orders that the agent put around it. */
+const unwrapped = (entry: Entry): Entry =>
+  entry.isSummary && !isWrapped(entry.content) ? { ...entry, content: unwrapSummary(entry.content) } : entry;
+
+export function groundsFor(given: Material, replacedTokens: number, kept: Entry[]): Grounds {
+  const material = given.partial ? { ...given, history: given.history.map(unwrapped) } : given;
   const facts = collectFacts(material);
   const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept });
   return { material, facts, replacedTokens, judge };

@@ -44,7 +44,7 @@ export function exitCodeOf({ content }: Entry): number | undefined {
   return found ? Number(found[1]) : undefined;
 }
 
-export function hasFailed({ result }: Call): boolean {
+export function hasFailed({ result }: Pick<Call, "result">): boolean {
   if (!result || result.isError) return !!result;
   const code = exitCodeOf(result);
   return code === undefined ? FAILURE.test(result.content.slice(0, 80)) : code !== 0;
@@ -69,12 +69,15 @@ export function editedPath({ name, args }: Call): string {
   return path && EDIT_NAME.test(name) && args.command !== "view" && !/dir|folder/i.test(name) ? path : "";
 }
 
-/** The text that an edit or a patch put in. */
+/** The lines that an edit or a patch put in. */
 export function newText({ args }: Call): string {
   const edit: Json = objects(object(args).edits).at(-1) ?? object(args);
   const patch = text(edit.input ?? edit.patchText ?? edit.patch ?? args).slice(0, 4000);
   const added = patch.match(/(?<=^\+).*/gm)?.join("\n");
-  return added ?? text(edit.new_string ?? edit.newString ?? edit.newText ?? edit.new_str ?? edit.content);
+  const linesOf = (value: unknown) => text(value).slice(0, 20_000).split("\n");
+  const old = new Set(linesOf(edit.old_string ?? edit.oldString ?? edit.oldText ?? edit.old_str));
+  const put = linesOf(edit.new_string ?? edit.newString ?? edit.newText ?? edit.new_str ?? edit.content);
+  return added ?? put.filter((line) => line.trim() && !old.has(line)).join("\n");
 }
 
 /** The program of a tool that takes JavaScript, which calls the other tools. */

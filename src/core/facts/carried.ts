@@ -45,7 +45,7 @@ function readBack(entry: Entry, carried: Carried): void {
 }
 
 function factIn(name: SectionName, { text, question, state, turn = 1 }: Item, entry: Entry): Fact[] {
-  if (name === "earlier" || name === "middle" || name === "activity") return [];
+  if (name === "earlier" || name === "middle" || name === "source" || name === "activity") return [];
   // Pins are stored apart and come with the material. One that does not is still the person's, and has no other copy.
   const kind = name === "pin" ? "note" : name;
   const more = { state, source: sourceOf(entry, turn), mustKeep: kind !== "failure" };

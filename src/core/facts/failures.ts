@@ -1,7 +1,7 @@
 // Commands that failed and were not seen to succeed afterwards.
 import { oneLine } from "../format.ts";
 import { neutralise } from "../summary/quote.ts";
-import { type Call, commandsOf, hasFailed } from "./calls.ts";
+import { type Call, commandsOf, exitCodeOf, hasFailed } from "./calls.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 import { outputOf } from "./output.ts";
@@ -16,13 +16,16 @@ const INCIDENTAL =
   /^(?:cd|ls|cat|head|tail|grep|rg|find|which|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))$/;
 const CHECK = /\b(?:(?:py|vi)?test|jest|mocha|rspec)s?\b|\b(?:es)?lint\b|\b(?:build|compile|tsc)\b/;
 const FAILED_CHECK = /^(?:--- )?FAIL|\b[1-9]\d* (?:failed|failing|failures?)\b/m;
-const REFUSED = /doesn't want to|requires? approval|requested permissions|was blocked|(?:by|the) user\b|aborted/i;
+const REFUSED =
+  /doesn't want to|requires? approval|requested permissions|was blocked|(?:by|the) user\b|user (?:denied|rejected)|aborted/i;
 const ERROR_LINE = /error|fail|fatal|panic|exception|cannot|can't|undefined|not found|denied|expected|:\d+:/i;
 
 /** What a command sets out to do, and the files or packages that it is limited to. */
 interface Aim {
   action: string;
   isCheck: boolean;
+  /** The simple command, as it could be typed again. */
+  line: string;
   targets: string[];
 }
 
@@ -33,7 +36,7 @@ export function failureFacts(calls: Call[], carried: Fact[]): Fact[] {
   for (const call of calls.slice(-RECENT_CALLS).reverse()) {
     const command = commandsOf(call).join("\n");
     const { result } = call;
-    if (!command || !result || result.typed || (result.isError && REFUSED.test(result.content.slice(0, 200)))) continue;
+    if (!command || !result || wasRefused(call)) continue;
     const aims = aimsOf(command);
     // A pipe hides the exit status, so a check's own last words count too.
     const failed =
@@ -50,7 +53,12 @@ export function failureFacts(calls: Call[], carried: Fact[]): Fact[] {
   return [...open, ...failures].slice(-MOST_FAILURES);
 }
 
-function aimsOf(command: string): Aim[] {
+/** The command never ran, because the person or a rule said no. */
+export const wasRefused = ({ result }: Call): boolean =>
+  !!result &&
+  (!!result.typed || (!exitCodeOf(result) && hasFailed({ result }) && REFUSED.test(result.content.slice(0, 200))));
+
+export function aimsOf(command: string): Aim[] {
   return simpleCommands(command.slice(0, 2000))
     .slice(0, 12)
     .flatMap(({ words }) => {
@@ -62,7 +70,7 @@ function aimsOf(command: string): Aim[] {
       )?.[0];
       const action = check && (/lint/.test(check) ? "lint" : /build|compile|tsc/.test(check) ? "build" : "test");
       const targets = operands.filter((word) => /^\S*[/.]\w/.test(word.slice(0, 200)) && !/\s/.test(word));
-      return [{ action: action ?? name, isCheck: !!check, targets }];
+      return [{ action: action ?? name, isCheck: !!check, line: words.join(" "), targets }];
     });
 }
 
@@ -72,7 +80,10 @@ function covers(later: Aim, earlier: Aim): boolean {
   if (later.action !== earlier.action) return false;
   if (!later.isCheck || !later.targets.length) return true;
   const stem = (path: string) => path.replace(/^\.\/|\.\.\.$|::.*/g, "");
-  return later.targets.some((wide) => earlier.targets.some((target) => stem(target).includes(stem(wide))));
+  // A path may be given once from the project's folder and once in full.
+  return later.targets.some((wide) =>
+    earlier.targets.some((target) => stem(target).includes(stem(wide)) || stem(wide).endsWith(`/${stem(target)}`)),
+  );
 }
 
 function errorLines(output: string): string[] {

@@ -34,8 +34,13 @@ export function fileFacts(calls: Call[], carried: Fact[]): Fact[] {
     if (edits.length && hasSucceeded(call)) for (const change of edits) note(change, call, false);
     for (const change of shellWritesBy(call)) note(change, call, true);
   }
-  return [...mergeSpellings(files)]
-    .filter(([, { scratch, deleted }]) => !(scratch && deleted))
+  const changed = [...mergeSpellings(files)];
+  // A folder that was removed and has files in it again is not gone.
+  const refilled = new Map(
+    changed.flatMap(([path, { deleted }], index) => (deleted ? [] : [[path.replace(/\/[^/]*$/, ""), index]])),
+  );
+  return changed
+    .filter(([path, { scratch, deleted }], index) => !(deleted && (scratch || (refilled.get(path) ?? 0) > index)))
     .map(([path, { deleted, source, scratch }]) =>
       makeFact("file", neutralise(path.trim()), { state: deleted ? "deleted" : undefined, source, mustKeep: !scratch }),
     );

@@ -1,87 +1,77 @@
 // Splits the agent's Markdown into statements that can stand alone in a summary.
 import { startOf } from "../summary/quote.ts";
+import { type OutlineLine, outlineOf } from "./outline.ts";
+
+/** A heading, or a line that introduces what follows it. */
+export interface Lead {
+  text: string;
+  /** How many list items it introduces. */
+  items: number;
+}
 
 export interface Statement {
   text: string;
-  /** The heading or the line ending in a colon that introduces it. */
-  lead?: string;
+  lead?: Lead;
   /** A list item or table row, as against a sentence of a paragraph. */
   listed: boolean;
   /** It is not the first sentence of its line. */
   continues: boolean;
 }
 
-const LONGEST_MESSAGE = 12_000;
+export const LONGEST_MESSAGE = 12_000;
 const LONGEST_STATEMENT = 500;
 const LONGEST_CODE = 160;
+const LONGEST_LABEL = 120;
 const SENTENCE_END =
   /(?<=[^\s\d.][.!?]|\w\d[.!?]|[.!?]["”)])(?<!\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Dr)\.) +(?=[^\p{Ll}])|(?<=[。！？])(?![」）])/u;
-
-/** Without emphasis, link targets and pictographs that only decorate. */
-export const plainText = (markdown: string): string =>
-  markdown
-    .replace(/\[([^[\]\n]{1,200})\]\((?!http)[^()\s]{1,400}\)/g, "$1")
-    .replace(/(?<![\w*/])\*\*(?=[^\s*/])([^*\n]{1,300})\*\*/g, "$1")
-    .replace(/[✅🎉🚀✨✓]\ufe0f? ?/gu, "");
+const COLON = /[:：]$/;
+/** Without what its colon introduced, such a sentence says nothing. */
+const UNFINISHED = /^here\b|\b(?:with|is|are|was|be|by|to|as|like|this|these|following|follows|from|run|use|shows?)$/i;
 
 export function statementsOf(message: string): Statement[] {
   const half = LONGEST_MESSAGE / 2;
   const text = message.length > LONGEST_MESSAGE ? `${startOf(message, half)}\n\n${lastLines(message, half)}` : message;
   const statements: Statement[] = [];
-  let lead: string | undefined;
-  let leadsParagraph = false;
-  let code: string[] | undefined;
-  let header: string[] | undefined;
-  const add = (line: string, listed: boolean) => {
-    for (const [index, sentence] of sentencesOf(line).entries()) {
-      statements.push({ text: sentence, lead, listed, continues: index > 0 });
-    }
-  };
+  /** Each leads the lines that are deeper than it. */
+  let open: { lead: Lead; depth: number }[] = [];
+  /** A title also leads the paragraph right after it. */
+  let title: Lead | undefined;
 
-  for (const raw of text.split("\n")) {
-    if (/^\s*(?:```|~~~)/.test(raw)) {
-      // A command or a one-line fix completes its sentence. A listing is in the files.
-      const snippet = code?.join("; ") ?? "";
-      if (lead && code && code.length <= 2 && snippet && snippet.length <= LONGEST_CODE) add(`\`${snippet}\``, true);
-      code = code ? undefined : [];
-      continue;
+  withSnippets(outlineOf(text)).forEach(({ kind, text, depth }, index, lines) => {
+    open = open.filter((outer) => outer.depth < depth);
+    const lead = title ?? open.at(-1)?.lead;
+    title = undefined;
+    const sentences = kind === "title" ? [text.replace(/^\d+\. /, "")] : sentencesOf(text);
+    const opensList = (lines[index + 1]?.depth ?? 0) > depth;
+    const isLabel = depth > 0 && sentences.length === 1 && text.length <= LONGEST_LABEL;
+    if ((kind === "title" && !depth) || (opensList && (COLON.test(text) || isLabel))) {
+      const inner = { text: (sentences.pop() ?? "").replace(/[:：.!]+$/, ""), items: 0 };
+      // "It:" or "Shows:" means something only under what led it.
+      if (lead && !sentences.length && inner.text.length < 12) inner.text = `${lead.text}: ${inner.text}`;
+      open.push({ lead: inner, depth });
+      if (!opensList) title = inner;
+    } else if (COLON.test(text)) {
+      const last = (sentences.pop() ?? "").slice(0, -1);
+      if (last.length > 20 && !UNFINISHED.test(last)) sentences.push(`${last}.`);
     }
-    const line = code ? raw.trim() : plainText(raw).trim();
-    if (!/[\p{L}\p{N}]/u.test(line)) continue;
-    if (code) {
-      code.push(line);
-    } else if (line.startsWith("|")) {
-      const cells = line.split("|").map((cell) => cell.trim());
-      if (header) add(rowText(header, cells), true);
-      header ??= cells;
-    } else {
-      header = undefined;
-      const marker = /^(?:[-*+•>]|\d{1,3}[.)]|#{1,6}) +/.exec(line)?.[0] ?? "";
-      const body = line.slice(marker.length);
-      const isTitle = marker.startsWith("#") || /^\s*(?:\d+\. )?\*\*[^*]{1,80}\*\*:?\s*$/.test(raw);
-      if (!marker && !isTitle && !leadsParagraph) lead = undefined;
-      leadsParagraph = isTitle || /[:：]$/.test(body);
-      if (leadsParagraph) {
-        const sentences = sentencesOf(body);
-        const last = sentences.pop() ?? "";
-        add(sentences.join(" "), false);
-        lead = last.replace(/[:：.]$/, "");
-        // It may introduce a tool call and nothing here, and still say something.
-        if (!isTitle && lead.length > 40)
-          statements.push({ text: `${lead}.`, listed: false, continues: sentences.length > 0 });
-      } else {
-        add(body, !!marker);
-      }
-    }
-  }
+    if (lead && depth && sentences.length) lead.items++;
+    statements.push(...sentences.map((text, place) => ({ text, lead, listed: depth > 0, continues: place > 0 })));
+  });
   return statements;
 }
 
 const lastLines = (text: string, length: number): string => text.slice(-length).replace(/^[^\n.]*[\n.]/, "");
 
-function rowText(header: string[], cells: string[]): string {
-  const [first, ...rest] = cells.flatMap((cell, index) => (cell ? [{ cell, name: header[index] ?? "" }] : []));
-  return `${first?.cell} (${rest.map(({ cell, name }) => (rest.length > 1 && name ? `${name}: ${cell}` : cell)).join(", ")})`;
+/** A command or a one-line fix completes the sentence before it. A listing is in the files, and is left out. */
+function withSnippets(lines: OutlineLine[]): OutlineLine[] {
+  return lines.flatMap((line, index) => {
+    const next = lines[index + 1];
+    if (line.kind === "code") return [];
+    if (next?.kind !== "code" || !(COLON.test(line.text) || line.kind === "title")) return [line];
+    const code = next.text.split("\n").map((each) => each.trim());
+    if (code.length > 2 || next.text.length > LONGEST_CODE) return [line];
+    return [{ ...line, kind: "text", text: `${line.text.replace(COLON, "")}: \`${code.join("; ")}\`` }];
+  });
 }
 
 function sentencesOf(line: string): string[] {
@@ -98,7 +88,7 @@ function sentencesOf(line: string): string[] {
 }
 
 const INTENT =
-  /^(?:(?:now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|I (?:also |still )?(?:need|want) to|(?:now|next) \w+ the)\b/i;
+  /^(?:(?:for now|now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|(?:I|we) (?:also |still |just )?(?:need to|want to|should)|(?:now|next)(?! (?:that|I (?:see|understand))\b)|(?:starting|checking|running|looking|reading|updating) )\b/i;
 
 /** Whether a statement only announces the agent's next step. */
 export const isNarration = (text: string): boolean => INTENT.test(text);

@@ -3,7 +3,7 @@ import { type Entry, isPrompt } from "../message.ts";
 import { clip, endOf, quoteLine } from "../summary/quote.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
-import { plainText } from "./statements.ts";
+import { plainText } from "./outline.ts";
 
 /** Nobody types more than this at a prompt; a longer text was pasted. */
 const LONGEST_WHOLE = 2400;

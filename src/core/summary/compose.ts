@@ -3,6 +3,7 @@ import { CHARS_PER_TOKEN, sumTokens } from "../message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../wrapper.ts";
 import { extrasOf, fillExtras } from "./extras.ts";
 import { type Bullets, fitFacts, fitWhole, sizeOf } from "./fit.ts";
+import { withShortPaths } from "./paths.ts";
 import { neutralise } from "./quote.ts";
 import { FOOTER_RULE, SECTION_NAMES, sectionText } from "./sections.ts";
 
@@ -30,7 +31,10 @@ export function composeSummary({ material, facts, budget, footer, prose }: Draft
   const limit = Math.floor(budget * CHARS_PER_TOKEN) - WRAPPER_SIZE;
   const given = typeof prose === "string" ? neutralise(prose).trim() : "";
   const leastProse = typeof prose === "string" ? 0 : Math.min(LEAST_PROSE, limit);
-  const mustKeep = facts.filter((fact) => fact.mustKeep);
+  const mustKeep = withShortPaths(
+    facts.filter((fact) => fact.mustKeep),
+    limit / 20,
+  );
 
   let closing = footer ? neutralise(footer.replace(/\s*\n\s*/g, " ")) : "";
   closing &&= `\n\n${FOOTER_RULE}\n${closing}`;

@@ -3,8 +3,9 @@ import { carriedBy } from "../facts/carried.ts";
 import type { Fact, Material } from "../facts/fact.ts";
 import { activityBullets } from "./activity.ts";
 import { type Bullets, headingSize } from "./fit.ts";
-import { CLIP_MARK, clip, neutralise, startOf } from "./quote.ts";
+import { CLIP_MARK, clip, neutralise, readsAsWriting, startOf } from "./quote.ts";
 import { bullet, factBullet, type SectionName } from "./sections.ts";
+import { sourceBullets } from "./sources.ts";
 
 interface Extra {
   name: SectionName;
@@ -30,6 +31,7 @@ export function extrasOf(material: Material, facts: Fact[]): Extra[] {
     { name: "activity", share: 0.13, fill: activityBullets(material.history) },
     { name: "middle", share: 0.1, fill: (room) => middleBullets(facts, room) },
     optional("plan", 0),
+    { name: "source", share: 0.1, fill: sourceBullets(material.history) },
     optional("file", 0),
   ];
 }
@@ -64,15 +66,9 @@ function newestThatFit(bullets: string[], room: number): string[] {
 
 function earlierBullets(account: string, room: number): string[] {
   if (!account || room < Math.min(SMALLEST_BLOCK, account.length) + BLOCK_SIZE) return [];
-  return newestThatFit([bullet("", clip(account, room - BLOCK_SIZE).text)], room);
-}
-
-/** A written brief is worth its room; the middle of a pasted log or listing is not. */
-function readsAsWriting(text: string): boolean {
-  const lines = text.slice(0, 4000).match(/.+/g) ?? [];
-  const written = lines.filter((line) => /^\s*([-*#]+|\d+\.) |\p{L}[.!?。](\s|$)/u.test(line));
-  const shapes = new Set(lines.map((line) => line.replace(/\d+/g, "")));
-  return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
+  // Its listings are in the files; what it says of the person is nowhere else.
+  const text = account.length + BLOCK_SIZE > room ? account.replace(/^ *```\w*\n[\s\S]*?^ *```\n/gm, "") : account;
+  return newestThatFit([bullet("", clip(text, room - BLOCK_SIZE).text)], room);
 }
 
 function middleBullets(facts: Fact[], room: number): string[] {

@@ -1,5 +1,6 @@
 // Fits the must-keep facts into a number of characters. They are shortened before any is dropped, and pins last.
 import type { Fact, FactKind } from "../facts/fact.ts";
+import { isLegend } from "./paths.ts";
 import { clip } from "./quote.ts";
 import { factBullet, heading, type SectionName, SOME_LEFT_OUT } from "./sections.ts";
 
@@ -96,7 +97,10 @@ function byImportance(facts: Fact[]): Fact[] {
     const age = (seen.get(fact.kind) ?? 0) + 1;
     seen.set(fact.kind, age);
     const isBare = fact.kind === "words" && age > 1 && /^[ -~]{0,12}$/.test(fact.text);
-    return { fact, rank: fact === goal ? 0.1 : age / (SHARES[fact.kind] ?? 1) + (isBare ? facts.length : 0) };
+    return {
+      fact,
+      rank: fact === goal || isLegend(fact) ? 0.1 : age / (SHARES[fact.kind] ?? 1) + (isBare ? facts.length : 0),
+    };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ fact }) => fact);
 }

@@ -2,6 +2,7 @@
 import type { Fact } from "../facts/fact.ts";
 import type { Span } from "../gate/judgement.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../wrapper.ts";
+import { withFullPaths } from "./paths.ts";
 import { FOOTER_RULE, HEADING_PATTERN, isDated, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
 
 export interface Item extends Span, Pick<Fact, "text" | "question" | "state"> {
@@ -65,6 +66,7 @@ export function layoutOf(summary: string): Layout {
       extend(layout.prose, line);
     }
   }
+  for (const section of layout.sections) if (section.name === "file") section.items = withFullPaths(section.items);
   return layout;
 }
 

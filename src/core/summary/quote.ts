@@ -57,3 +57,11 @@ export function clip(text: string, length: number): { text: string; omitted?: st
     omitted: text.slice(start.length, text.length - end.length),
   };
 }
+
+/** A written brief is worth its room; a log or a listing is not. */
+export function readsAsWriting(text: string): boolean {
+  const lines = text.slice(0, 4000).match(/.+/g) ?? [];
+  const written = lines.filter((line) => /^\s*([-*#]+|\d+\.) |\p{L}[.!?。](\s|$)/u.test(line));
+  const shapes = new Set(lines.map((line) => line.replace(/\d+/g, "")));
+  return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
+}

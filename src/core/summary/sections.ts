@@ -14,6 +14,7 @@ export const SECTIONS = {
   decision: { title: "The agent's findings", remark: "" },
   file: { title: "Files changed", remark: "" },
   task: { title: "Open tasks", remark: "" },
+  source: { title: "Texts that the work is based on", remark: TOOL_OUTPUT },
   failure: { title: "Unresolved failures", remark: TOOL_OUTPUT },
   activity: { title: "Latest tool calls", remark: TOOL_OUTPUT },
 };

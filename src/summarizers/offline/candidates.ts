@@ -1,14 +1,17 @@
 // The agent's statements that the offline summariser chooses from, with how much each is worth beforehand.
 import { carriedBy } from "../../core/facts/carried.ts";
 import type { Material } from "../../core/facts/fact.ts";
-import { isNarration, type Statement, statementsOf } from "../../core/facts/statements.ts";
+import { isNarration, LONGEST_MESSAGE, type Statement, statementsOf } from "../../core/facts/statements.ts";
 import { isPrompt } from "../../core/message.ts";
+import { quoteLine } from "../../core/summary/quote.ts";
 import { carriedReplies } from "./account.ts";
 
 export interface Reply {
   text: string;
   /** 0 for what an earlier summary said without naming a turn. */
   turn: number;
+  /** What the person typed, if this is the first reply to it. */
+  prompt?: string;
   endsTurn: boolean;
 }
 
@@ -16,6 +19,14 @@ export interface Candidate extends Statement {
   reply: Reply;
   /** It is in the agent's last message. */
   isLatest: boolean;
+  /** An announcement or a question that later events overtook. Only the names in it are still worth anything. */
+  isOvertaken: boolean;
+  /** Said in passing, in the middle of work that has gone on since. */
+  isAside: boolean;
+  /** It makes sense only after the statement before it. */
+  refersBack: boolean;
+  /** The person's question, if it makes sense only after that. */
+  answers?: string;
   weight: number;
 }
 
@@ -23,41 +34,79 @@ export interface Candidate extends Statement {
 const READ_PER_ROOM = 4;
 const LEAST_READ = 100_000;
 const PLEASANTRY =
-  /^(?:(?:you['’]re|you are) (?:\w+ )?(?:right|correct)|(?:good|great|excellent) (?:point|catch|question|idea|call)|I see(?: the (?:issue|problem))?|I found (?:it|the (?:issue|problem))|found it|I understand|got it|perfect|excellent|great|good|done|ok(?:ay)?|sure|understood|sorry|ah|(?:now )?I (?:now )?(?:have|understand) (?:a|the) (?:\w+ ){1,2}(?:picture|understanding)(?: of .*)?)(?: now)?[.!]*$|^(?:API Error|No response requested|Let me know)/i;
+  /^(?:(?:you['’]re|you are) (?:\w+ )?(?:right|correct)|(?:that['’]s )?(?:an? )?(?:good|great|excellent) (?:point|catch|question|idea|call|observation)|I see(?: the (?:issue|problem))?|I found (?:it|the (?:issue|problem))|found it|(?:now )?I understand|got it|perfect|excellent|great|good|done|ok(?:ay)?|sure|understood|agreed|absolutely|sorry|ah|(?:now )?I (?:now )?(?:have|understand) (?:a|the) (?:\w+ ){1,2}(?:picture|understanding)(?: of .*)?|here['’]s (?:a summary|what)\b[^:`]*)(?: now)?[.!]*$|^(?:API Error|No response requested|Let me know)/i;
+const INTERJECTION = /^(?:I see(?: the (?:issue|problem))?|Ah|Good|Perfect|Great)(?: [-—]|,) ([a-z](?=[a-z]* )|[^a-z])/;
+const GIVES_REASON =
+  /\b(?:because|since|instead|rather than|so that|to (?:avoid|prevent|keep|preserve))\b|, (?:as|so) /i;
+const REFERS_BACK = /^(?:this|that|these|those|it|its|they|so|but|however|instead|otherwise|which|both)\b/i;
+/** Anything shorter is an exclamation, or half an exchange such as "All five." */
+const SHORTEST = 24;
+const LONGEST_QUESTION = 120;
 
 export function candidatesOf(material: Material, room: number): Candidate[] {
   const replies = sample(repliesOf(material), Math.max(LEAST_READ, room * READ_PER_ROOM));
   const split = replies
-    .map((reply) => ({ reply, statements: statementsOf(reply.text).filter(({ text }) => !PLEASANTRY.test(text)) }))
+    .map((reply) => ({
+      reply,
+      statements: statementsOf(reply.text.replace(INTERJECTION, (_, first) => first.toUpperCase())).filter(
+        ({ text }) => !PLEASANTRY.test(text),
+      ),
+    }))
     .filter(({ statements }) => statements.length);
+  const isUnderWay = !split.at(-1)?.reply.endsTurn;
   return split.flatMap(({ reply, statements }, index) => {
-    const isLatest = index === split.length - 1;
     const age = split.length - 1 - index;
     const recency = 1 + (index + 1) / split.length + 1.5 / (1 + age / 2);
-    return statements.flatMap((statement) => {
-      // An old question or announcement has been overtaken by what followed it.
-      const isPassing = age > 1 && (isNarration(statement.text) || /[?？]$/.test(statement.text));
-      const weight = recency * (isPassing ? 0.35 : 1) * (reply.endsTurn ? 1.15 : 1);
-      return [{ ...statement, reply, isLatest, weight }];
+    const isOld = age > (isUnderWay ? 2 : 0);
+    return statements.map((statement, place) => {
+      const { text, lead, listed } = statement;
+      const leansBack = !listed && REFERS_BACK.test(text);
+      // What the agent says that it will do, as it hands back to the person, is a promise and no narration.
+      const announces = !reply.endsTurn && (isNarration(text) || text.length < SHORTEST) && !GIVES_REASON.test(text);
+      const isOvertaken = isOld && (announces || /[?？]$/.test(text));
+      const isElliptical = place === 0 && !lead && (leansBack || text.length < SHORTEST);
+      return {
+        ...statement,
+        reply,
+        isLatest: age === 0,
+        isOvertaken,
+        isAside: isOld && !reply.endsTurn,
+        refersBack: leansBack && (place > 0 || reply.prompt === undefined),
+        answers: isElliptical ? questionOf(reply) : undefined,
+        weight: recency * (reply.endsTurn ? 1.15 : 1) * (age ? 1 : 1.5),
+      };
     });
   });
+}
+
+function questionOf({ prompt = "" }: Reply): string | undefined {
+  return prompt.length <= LONGEST_QUESTION && /[?？]$/.test(prompt) ? quoteLine(prompt, LONGEST_QUESTION) : undefined;
 }
 
 function repliesOf(material: Material): Reply[] {
   const { prose, turns } = carriedBy(material);
   const replies = carriedReplies(prose);
   let turn = turns;
+  let said = "";
+  let prompt: string | undefined;
   for (const entry of material.history) {
-    if (isPrompt(entry)) turn++;
+    if (isPrompt(entry)) {
+      turn++;
+      prompt = entry.typed;
+    }
+    // What the agent set out to do and the person refused would read as done.
+    if (entry.typed && entry.isError && replies.at(-1)?.text === said) replies.pop();
+    if (entry.role === "assistant") said = entry.content;
     if (entry.role !== "assistant" || entry.isSummary || !entry.content) continue;
-    replies.push({ text: entry.content, turn: Math.max(1, turn), endsTurn: !entry.toolCalls?.length });
+    replies.push({ text: entry.content, turn: Math.max(1, turn), prompt, endsTurn: !entry.toolCalls?.length });
+    prompt = undefined;
   }
   return replies;
 }
 
 /** Replies of about `limit` characters in all: the newest, and the rest spread evenly over the older ones. */
 function sample(replies: Reply[], limit: number): Reply[] {
-  const sizeOf = ({ text }: Reply) => Math.min(text.length, 12_000) + 40;
+  const sizeOf = ({ text }: Reply) => Math.min(text.length, LONGEST_MESSAGE) + 40;
   const total = (some: Reply[]) => some.reduce((sum, reply) => sum + sizeOf(reply), 0);
   if (total(replies) <= limit) return replies;
   let newest = 0;

@@ -13,7 +13,7 @@ const ROOM_FOR_GOAL = 1200;
 /** At most `roomInChars` characters, but never fewer than one whole sentence. `focus` favours statements about it. */
 export function offlineProse(material: Material, facts: Fact[], roomInChars: number, focus?: string): string {
   const candidates = candidatesOf(material, roomInChars);
-  const goal = roomInChars >= ROOM_FOR_GOAL ? goalOf(facts, 160) : "";
+  const goal = roomInChars >= ROOM_FOR_GOAL && !material.partial ? goalOf(facts, Math.min(300, roomInChars / 12)) : "";
   const order = new Map(candidates.map((candidate, index) => [candidate, index]));
   const write = (chosen: Candidate[]) =>
     neutralise(goal + accountOf(chosen.toSorted((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))));
@@ -30,17 +30,19 @@ export function offlineProse(material: Material, facts: Fact[], roomInChars: num
 /** The first request that says what is wanted, as a paragraph. */
 function goalOf(facts: Fact[], length: number): string {
   const first = facts.find(({ kind, text }) => kind === "words" && text.length > 12 && !/^[/!]\S*$/.test(text));
-  return first ? `${GOAL} “${quoteLine(first.text, length)}”\n\n` : "";
+  if (!first) return "";
+  const request = quoteLine(first.text, 2 * length);
+  return `${GOAL} “${request.length > length ? `${startOf(request, length - 2)} …` : request}”\n\n`;
 }
 
 /** When no statement fits whole: the start of the newest one that says something. */
 function lastWords(candidates: Candidate[], room: number): string | undefined {
   const last = candidates.findLast(({ text }) => text.length >= 30);
   if (!last) return undefined;
-  const frame = accountOf([{ ...last, lead: undefined, text: "…" }]).length + 1;
+  const frame = accountOf([{ ...last, lead: undefined, answers: undefined, text: "…" }]).length + 1;
   if (room - frame < 30) return undefined;
   const text = last.text.length > room - frame ? `${startOf(last.text, room - frame)} …` : last.text;
-  return neutralise(accountOf([{ ...last, lead: undefined, text }]));
+  return neutralise(accountOf([{ ...last, lead: undefined, answers: undefined, text }]));
 }
 
 function withoutStatements({ history }: Material, facts: Fact[], room: number): string {

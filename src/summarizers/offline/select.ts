@@ -1,12 +1,15 @@
 // Chooses the statements that add the most that is new per character.
 import type { Fact } from "../../core/facts/fact.ts";
+import { isNarration } from "../../core/facts/statements.ts";
 import { termsOf } from "../../core/facts/terms.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** A statement's worth is spread over this many characters more than it has, so that fragments do not win. */
 const LENGTH_BIAS = 40;
-/** A sentence that opens like this needs the one before it. */
-const REFERS_BACK = /^(?:this|that|these|those|it|they|so|but|however|instead|otherwise|which|both)\b/i;
+/** What a term is still worth once the summary has it. */
+const REPEATED = 0.1;
+/** How much of one turn may be announcements, or asides that name nothing. More would bury its conclusions. */
+const CHATTER_PER_TURN = 400;
 
 /** Names, paths and numbers are what cannot be guessed again. */
 const isSpecific = (term: string): boolean => /[\d_./]|\p{Ll}\p{Lu}|^\p{Lu}{2}/u.test(term);
@@ -16,6 +19,8 @@ interface Scored {
   /** Indexes into the terms' values. */
   terms: number[];
   weight: number;
+  /** How much of its turn's allowance for chatter it takes. */
+  chatter: number;
   /** Its score when last computed, which can only have fallen since. */
   bound: number;
 }
@@ -24,18 +29,27 @@ interface Scored {
 export function select(candidates: Candidate[], facts: Fact[], room: number, focus = ""): Candidate[] {
   const { scored, values } = score(candidates, facts, focus);
   const chosen = new Set<Candidate>();
-  const leads = new Set<string | undefined>([undefined]);
-  const turns = new Set<number>();
+  const leads = new Set<Candidate["lead"]>([undefined]);
+  /** The chatter so far of each turn that has a statement. */
+  const turns = new Map<number, number>();
   let left = room;
-  const costOf = ({ text, lead, reply }: Candidate) =>
-    text.length + 2 + (leads.has(lead) ? 0 : (lead?.length ?? 0) + 2) + (turns.has(reply.turn) ? 0 : 11);
-  const take = ({ candidate, terms }: Scored) => {
+  const costOf = ({ text, lead, reply, answers = "" }: Candidate) =>
+    text.length +
+    answers.length +
+    2 +
+    (leads.has(lead) ? 0 : (lead?.text.length ?? 0) + 12) +
+    (turns.has(reply.turn) ? 0 : 11);
+  const take = ({ candidate, terms, chatter }: Scored) => {
     left -= costOf(candidate);
     chosen.add(candidate);
     leads.add(candidate.lead);
-    turns.add(candidate.reply.turn);
-    for (const term of terms) values[term] = (values[term] ?? 0) * 0.1;
+    turns.set(candidate.reply.turn, (turns.get(candidate.reply.turn) ?? 0) + chatter);
+    for (const term of terms) values[term] = (values[term] ?? 0) * REPEATED;
   };
+
+  // Where things stand is told whole, if it leaves most of the room to the rest.
+  const latest = scored.filter(({ candidate }) => candidate.isLatest);
+  if (latest.reduce((sum, { candidate }) => sum + candidate.text.length, 0) < room / 4) latest.forEach(take);
 
   // Greedy choice, in passes under a falling threshold instead of a sort after every pick.
   let threshold = Number.POSITIVE_INFINITY;
@@ -46,11 +60,12 @@ export function select(candidates: Candidate[], facts: Fact[], room: number, foc
       if (!item || chosen.has(item.candidate)) continue;
       if (item.bound >= threshold) {
         const { candidate, terms, weight } = item;
-        const before = candidate.continues && REFERS_BACK.test(candidate.text) ? scored[index - 1] : undefined;
+        const before = candidate.refersBack ? scored[index - 1] : undefined;
         const group = before && !chosen.has(before.candidate) ? [before, item] : [item];
         const cost = group.reduce((sum, member) => sum + costOf(member.candidate), 0);
         const gain = terms.reduce((sum, term) => sum + (values[term] ?? 0), 0);
-        item.bound = cost > left ? 0 : (weight * gain) / (cost + LENGTH_BIAS);
+        const chatter = group.reduce((sum, member) => sum + member.chatter, turns.get(candidate.reply.turn) ?? 0);
+        item.bound = cost > left || chatter > CHATTER_PER_TURN ? 0 : (weight * gain) / (cost + LENGTH_BIAS);
         if (item.bound >= threshold) group.forEach(take);
       }
       if (!chosen.has(item.candidate)) best = Math.max(best, item.bound);
@@ -72,13 +87,30 @@ function score(candidates: Candidate[], facts: Fact[], focus: string): { scored:
   const decisions = new Set(facts.filter(({ kind }) => kind === "decision").map(({ text }) => text));
   const wanted = termsOf(focus.toLowerCase()).filter((term) => term.length > 3 || /\P{ASCII}/u.test(term));
   const latest = new Map(candidates.map((candidate) => [candidate.text, candidate]));
-  const scored = candidates.map((candidate): Scored => {
-    const { text, lead = "" } = candidate;
-    const isRepeat = latest.get(text) !== candidate;
-    const terms = isRepeat ? [] : [...new Set(termsOf(text))].map(indexOf);
-    const inFocus = wanted.filter((term) => `${lead} ${text}`.toLowerCase().includes(term)).length;
+  const termsIn = candidates.map(({ text }) => [...new Set(termsOf(text))]);
+  const told = new Set([
+    ...termsIn.flatMap((terms, index) => (candidates[index]?.isOvertaken ? [] : terms)),
+    ...facts.flatMap(({ kind, text }) => (kind === "file" ? (text.split(/[\\/]/).at(-1) ?? []) : [])),
+  ]);
+  const isNewName = (term: string) => isSpecific(term) && term.length > 5 && !told.has(term.split("/").at(-1) ?? "");
+  const scored = candidates.map((candidate, index): Scored => {
+    const { text, lead, isOvertaken } = candidate;
+    const said = latest.get(text) === candidate ? (termsIn[index] ?? []) : [];
+    const terms = (isOvertaken ? said.filter(isNewName) : said).map(indexOf);
+    const inFocus = wanted.filter((term) => `${lead?.text ?? ""} ${text}`.toLowerCase().includes(term)).length;
     const weight = candidate.weight * (decisions.has(text) ? 1.5 : 1) * (1 + 4 * inFocus);
-    return { candidate, terms, weight, bound: Number.POSITIVE_INFINITY };
+    const isChatter =
+      isOvertaken ||
+      (candidate.isAside &&
+        !decisions.has(text) &&
+        (isNarration(text) || (!said.some(isSpecific) && text.length < 100)));
+    return {
+      candidate,
+      terms,
+      weight,
+      chatter: isChatter && !inFocus ? text.length : 0,
+      bound: Number.POSITIVE_INFINITY,
+    };
   });
   const values = [...indexes.keys()].map((term, index) => {
     if (isSpecific(term)) return 2.5;

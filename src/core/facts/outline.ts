@@ -1,0 +1,52 @@
+// A Markdown message as a flat list of lines, each with its part in the whole.
+import MarkdownIt from "markdown-it";
+
+export interface OutlineLine {
+  kind: "title" | "text" | "code";
+  text: string;
+  /** How many lists it is inside. A table counts as a list of its rows. */
+  depth: number;
+}
+
+const markdown = new MarkdownIt("zero").enable(["heading", "list", "fence", "table", "blockquote", "hr"]);
+const ALL_BOLD = /^(?:\d+\. )?\*\*[^*]{1,80}\*\*:?$/;
+
+/** Without emphasis, link targets and pictographs that only decorate. A cross or a warning sign says something. */
+export const plainText = (text: string): string =>
+  text
+    .replace(/\[([^[\]\n]{1,200})\]\((?!http)[^()\s]{1,400}\)/g, "$1")
+    .replace(/(?<![\w*/])\*\*(?=[^\s*/])([^*\n]{1,300})\*\*/g, "$1")
+    .replace(/(?<![`"'])[✅✨✓\u{1f300}-\u{1faff}]\ufe0f? ?/gu, "");
+
+export function outlineOf(message: string): OutlineLine[] {
+  const lines: OutlineLine[] = [];
+  let depth = 0;
+  let header: string[] | undefined;
+  let cells: string[] = [];
+  const add = (kind: OutlineLine["kind"], text: string, deeper = 0) => {
+    if (/[\p{L}\p{N}]/u.test(text)) lines.push({ kind, text: text.trim(), depth: depth + deeper });
+  };
+  markdown.parse(message.replace(/^( *)• /gm, "$1- "), {}).forEach(({ type, content, nesting }, index, tokens) => {
+    const parent = tokens[index - 1]?.type;
+    if (type.startsWith("list_item")) depth += nesting;
+    else if (type === "fence") add("code", content);
+    else if (type === "table_open") header = undefined;
+    else if (parent === "th_open" || parent === "td_open") cells.push(plainText(content));
+    else if (type === "tr_close") {
+      if (header) add("text", rowText(header, cells), 1);
+      header ??= cells;
+      cells = [];
+    } else if (type === "inline") {
+      for (const line of content.split("\n")) {
+        add(parent === "heading_open" || ALL_BOLD.test(line.trim()) ? "title" : "text", plainText(line));
+      }
+    }
+  });
+  return lines;
+}
+
+function rowText(header: string[], cells: string[]): string {
+  const [first, ...rest] = cells.flatMap((cell, index) => (cell ? [{ cell, name: header[index] ?? "" }] : []));
+  const details = rest.map(({ cell, name }) => (rest.length > 1 && name ? `${name}: ${cell}` : cell)).join(", ");
+  return `${first?.cell ?? ""}${details && ` (${details})`}`;
+}

@@ -1,0 +1,42 @@
+// Writes a long folder once, where repeating it in every changed file would crowd out other things.
+import type { Fact } from "../facts/fact.ts";
+import { makeFact } from "../facts/make.ts";
+import { baseName, filesIn } from "../gate/names.ts";
+
+const MARK = "…";
+const LEGEND = `In these paths, ${MARK} stands for `;
+
+export const isLegend = ({ text }: { text: string }): boolean => text.startsWith(LEGEND);
+
+/** The facts as they are written: unchanged, unless a folder's name takes over `worthwhile` characters in all. */
+export function withShortPaths(facts: Fact[], worthwhile: number): Fact[] {
+  const savings = new Map<string, number>();
+  const files = facts.filter(({ kind }) => kind === "file");
+  const names = new Map<string, number>();
+  for (const { text } of files) names.set(baseName(text), (names.get(baseName(text)) ?? 0) + 1);
+  const foldersOf = new Map(files.map((fact) => [fact, foldersIn(fact.text, names.get(baseName(fact.text)) !== 1)]));
+  for (const folder of [...foldersOf.values()].flat()) {
+    savings.set(folder, (savings.get(folder) ?? -LEGEND.length - folder.length) + folder.length - MARK.length);
+  }
+  const [folder, saved] = [...savings].reduce((best, next) => (next[1] > best[1] ? next : best), ["", 0]);
+  if (saved <= worthwhile) return facts;
+  const shorten = (fact: Fact) =>
+    foldersOf.get(fact)?.includes(folder) ? { ...fact, text: MARK + fact.text.slice(folder.length) } : fact;
+  return [makeFact("file", LEGEND + folder), ...facts.map(shorten)];
+}
+
+/** The folders that can be left out of a path. The gate must still know the file, and tell it from a namesake. */
+function foldersIn(path: string, hasNamesake: boolean): string[] {
+  if (filesIn(path)[0]?.text !== path) return [];
+  return [...path.matchAll(/\//g)].slice(0, hasNamesake ? -1 : undefined).map(({ index }) => path.slice(0, index));
+}
+
+/** A list of files as it was read from a summary, with the folder put back and without its legend. */
+export function withFullPaths<T extends { text: string }>(items: T[]): T[] {
+  const legend = items.find(isLegend);
+  if (!legend) return items;
+  const folder = legend.text.slice(LEGEND.length);
+  return items
+    .filter((item) => item !== legend)
+    .map((item) => (item.text.startsWith(`${MARK}/`) ? { ...item, text: folder + item.text.slice(1) } : item));
+}
