@@ -1,5 +1,7 @@
 // Searches a session's whole history: what was said, and the tools' arguments and output.
 import MiniSearch from "minisearch";
+import { callsIn, editedPath } from "./facts/calls.ts";
+import { patchedFiles } from "./facts/patches.ts";
 import { termsOf } from "./facts/terms.ts";
 import type { Entry } from "./message.ts";
 
@@ -17,7 +19,20 @@ interface Passage {
   text: string;
   /** The offset of the match around which the most different terms lie. */
   at: number;
+  voice: Voice;
 }
+
+interface Ranked {
+  passage: Passage;
+  score: number;
+}
+
+/** What was said or changed comes before what a tool printed, and an original before a summary of it. */
+const VOICES = { person: 2, change: 2, agent: 1.7, call: 1.2, output: 1, copy: 0.5 };
+type Voice = keyof typeof VOICES;
+const FIRST = 1.5;
+const FURTHER = 0.85;
+const PARTIAL = 0.5;
 
 const MOST_TERMS = 24;
 const MOST_MATCHES = 400;
@@ -42,14 +57,39 @@ export function recall(history: Entry[], query: string, limit = 10): Hit[] {
   index.addAll(passages);
   // Its length norm would count against holding more of the terms, so size is weighed in `prior` instead.
   const results = index.search(terms.join("\n"), { bm25: { k: 0.5, b: 0, d: 0.5 } });
-  return results
+  const ranked = results
     .flatMap(({ id, score }) => {
       const passage = byId.get(id);
       return passage ? [{ passage, score: score * prior(passage, phrase, terms) }] : [];
     })
-    .sort((a, b) => b.score - a.score || b.passage.id - a.passage.id)
+    .sort((a, b) => a.passage.id - b.passage.id);
+  return varied(ranked, terms)
     .slice(0, limit)
     .map(({ passage }) => ({ entry: passage.entry, excerpt: excerptOf(passage) }));
+}
+
+/**
+ * Best first. A name that comes up a hundred times is told by where it began in each voice, so a voice's first
+ * full match gains, and each further hit in one voice counts for less.
+ */
+function varied(inOrder: Ranked[], terms: string[]): Ranked[] {
+  const begun = new Set<Voice>();
+  for (const hit of inOrder) {
+    const { voice, terms: held } = hit.passage;
+    if (!terms.every((term) => held.includes(term))) hit.score *= PARTIAL;
+    else if (!begun.has(voice)) {
+      begun.add(voice);
+      hit.score *= FIRST;
+    }
+  }
+  const best = (a: Ranked, b: Ranked) => b.score - a.score || b.passage.id - a.passage.id;
+  const counts = new Map<Voice, number>();
+  for (const hit of inOrder.sort(best)) {
+    const earlier = counts.get(hit.passage.voice) ?? 0;
+    counts.set(hit.passage.voice, earlier + 1);
+    hit.score *= FURTHER ** Math.min(earlier, 4);
+  }
+  return inOrder.sort(best);
 }
 
 /** Longest first, so that a whole path is matched before its parts. A query of signs alone is one term. */
@@ -90,7 +130,17 @@ function passageOf(entry: Entry, id: number, pattern: RegExp, wanted: string[]):
     ...Array<string>(Math.min(count, 3) - 1).fill(term),
     ...wanted.filter((part) => part === term || (part.length > 2 && term.includes(part))),
   ]);
-  return { id, entry, terms, text, at: densest(matches) };
+  const at = densest(matches);
+  return { id, entry, terms, text, at, voice: voiceOf(entry, at, wanted) };
+}
+
+function voiceOf(entry: Entry, at: number, wanted: string[]): Voice {
+  if (entry.isSummary || entry.isPrefix) return "copy";
+  if (entry.typed) return "person";
+  if (entry.role !== "assistant") return "output";
+  const changed = callsIn([entry]).flatMap((call) => [editedPath(call), ...patchedFiles(call).map(({ path }) => path)]);
+  if (changed.some((path) => wanted.every((term) => path.toLowerCase().includes(term)))) return "change";
+  return at < entry.content.length ? "agent" : "call";
 }
 
 function densest(matches: { term: string; at: number }[]): number {
@@ -103,15 +153,15 @@ function densest(matches: { term: string; at: number }[]): number {
   return best.at;
 }
 
-/** What was said comes before what a tool printed, an original before a summary of it, and close words before far. */
-function prior({ entry, text, at }: Passage, phrase: string, terms: string[]): number {
+/** Close words come before far ones, and a short message before a long one. A change is as long as its file. */
+function prior({ voice, text, at }: Passage, phrase: string, terms: string[]): number {
   const around = text.slice(Math.max(0, at - EXCERPT), at + EXCERPT).toLowerCase();
   const closeness = terms.filter((term) => around.includes(term)).length / terms.length;
-  const isSaid = entry.role === "assistant" && at < entry.content.length;
-  const voice =
-    entry.isSummary || entry.isPrefix ? 0.5 : entry.typed ? 2 : isSaid ? 1.7 : entry.toolCalls?.length ? 1.2 : 1;
   const isExact = around.replace(/\s+/g, " ").includes(phrase);
-  return (voice * (1 + closeness) * (isExact ? 1.5 : 1)) / Math.log(200 + text.length);
+  return (
+    (VOICES[voice] * (1 + closeness) * (isExact ? 1.5 : 1)) /
+    Math.log(200 + (voice === "change" ? EXCERPT : text.length))
+  );
 }
 
 function excerptOf({ text, at }: Passage): string {

@@ -19,23 +19,35 @@ export interface DraftOptions {
 
 /** A summary first aims well below the size of what it replaces, and takes more room only to keep more facts. */
 const SHARES = [0.6, 0.75, 0.9];
+/** How often the offline summariser chooses again without what the gate objected to. */
+const REWRITES = 3;
 
 export function draftSummary(grounds: Grounds, { prose, focus, maxSummaryTokens, footer }: DraftOptions): Draft {
   const { material, facts, replacedTokens, judge } = grounds;
   const limit = maxSummaryTokens ?? summaryBudget(replacedTokens);
-  const write = prose ?? ((room: number) => offlineProse(material, facts, room, focus));
-  const within = (share: number): Draft => {
-    const budget = Math.min(limit, Math.floor(share * replacedTokens));
+  const without: string[] = [];
+  const write = prose ?? ((room: number) => offlineProse(material, facts, room, { focus, without }));
+  const within = (budget: number, rewrites: number): Draft => {
     const summary = composeSummary({ material, facts, budget, footer, prose: write });
-    return { summary, judgement: judge(summary) };
+    const judgement = judge(summary);
+    // The agent's own words can be stale, as "the tests pass" is once they have failed again.
+    const objections = judgement.findings.flatMap(({ severity, span }) =>
+      severity === "error" && span && span.end > span.start ? summary.slice(span.start, span.end) : [],
+    );
+    if (!rewrites || !objections.length) return { summary, judgement };
+    without.push(...objections);
+    return within(budget, rewrites - 1);
   };
-  return SHARES.slice(1).reduce(
-    (best, share, index) => {
-      const hadAllRoom = (SHARES[index] ?? 1) * replacedTokens >= limit;
-      if (best.judgement.verdict === "pass" || hadAllRoom) return best;
-      const larger = within(share);
-      return larger.judgement.verdict === "fail" ? best : larger;
+
+  const budgets = new Set(SHARES.map((share) => Math.min(limit, Math.floor(share * replacedTokens))));
+  const [first = limit, ...larger] = budgets;
+  const rewrites = prose === undefined ? REWRITES : 0;
+  return larger.reduce(
+    (best, budget) => {
+      if (best.judgement.verdict === "pass") return best;
+      const next = within(budget, rewrites);
+      return next.judgement.verdict === "fail" ? best : next;
     },
-    within(SHARES[0] ?? 1),
+    within(first, rewrites),
   );
 }

@@ -7,30 +7,46 @@ import { type Candidate, candidatesOf } from "./candidates.ts";
 import { select } from "./select.ts";
 
 const HEADINGS_SIZE = 90;
+const GOAL_FRAME = GOAL.length + 5;
 /** With less room than this, the record's copy of the first request has to do. */
 const ROOM_FOR_GOAL = 1200;
+/** An account this short tells too little of the work without the request. */
+const THIN = 200;
 
-/** At most `roomInChars` characters, but never fewer than one whole sentence. `focus` favours statements about it. */
-export function offlineProse(material: Material, facts: Fact[], roomInChars: number, focus?: string): string {
-  const candidates = candidatesOf(material, roomInChars);
-  const goal = roomInChars >= ROOM_FOR_GOAL && !material.partial ? goalOf(facts, Math.min(300, roomInChars / 12)) : "";
-  const order = new Map(candidates.map((candidate, index) => [candidate, index]));
-  const write = (chosen: Candidate[]) =>
-    neutralise(goal + accountOf(chosen.toSorted((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))));
+interface Wishes {
+  /** Favours statements about it. */
+  focus?: string;
+  /** Passages of an earlier attempt that the gate objected to. */
+  without?: string[];
+}
 
-  const chosen = select(candidates, facts, roomInChars - goal.length - HEADINGS_SIZE, focus);
+/** At most `room` characters, but never fewer than one whole sentence. */
+export function offlineProse(
+  material: Material,
+  facts: Fact[],
+  room: number,
+  { focus, without = [] }: Wishes = {},
+): string {
+  const candidates = candidatesOf(material, room).filter(
+    ({ text }) => !without.some((passage) => passage.includes(text) || text.includes(passage)),
+  );
+  const goal = room >= ROOM_FOR_GOAL && !material.partial ? goalOf(facts, Math.min(300, room / 12)) : "";
+  const chosen = select(candidates, facts, room - goal.length - HEADINGS_SIZE, focus);
   while (chosen.length) {
-    const prose = write(chosen);
-    if (prose.length <= roomInChars) return prose;
-    for (let over = prose.length - roomInChars; over > 0; ) over -= chosen.pop()?.text.length ?? over;
+    const taken = new Set(chosen);
+    const account = neutralise(accountOf(candidates.filter((candidate) => taken.has(candidate))));
+    const left = room - account.length;
+    if (goal.length <= left)
+      return (account.length < THIN ? goalOf(facts, Math.min(300, left - GOAL_FRAME)) : goal) + account;
+    for (let over = goal.length - left; over > 0; ) over -= chosen.pop()?.text.length ?? over;
   }
-  return lastWords(candidates, roomInChars) ?? withoutStatements(material, facts, roomInChars);
+  return lastWords(candidates, room) ?? withoutStatements(material, facts, room);
 }
 
 /** The first request that says what is wanted, as a paragraph. */
 function goalOf(facts: Fact[], length: number): string {
   const first = facts.find(({ kind, text }) => kind === "words" && text.length > 12 && !/^[/!]\S*$/.test(text));
-  if (!first) return "";
+  if (!first || length < 20) return "";
   const request = quoteLine(first.text, 2 * length);
   return `${GOAL} “${request.length > length ? `${startOf(request, length - 2)} …` : request}”\n\n`;
 }
@@ -49,6 +65,5 @@ function withoutStatements({ history }: Material, facts: Fact[], room: number): 
   const calls = history.reduce((sum, { toolCalls }) => sum + (toolCalls?.length ?? 0), 0);
   const counted = `${NOTHING_SAID}; it made ${plural(calls, "tool call")}.`;
   const remark = calls && counted.length <= room ? counted : `${NOTHING_SAID}.`;
-  const length = Math.min(300, room - remark.length - GOAL.length - 5);
-  return (length >= 20 ? goalOf(facts, length) : "") + remark;
+  return goalOf(facts, Math.min(300, room - remark.length - GOAL_FRAME)) + remark;
 }
