@@ -1,4 +1,5 @@
 // The messages between the extension and the language server, beyond the standard ones.
+import type { Answer } from "../core/ladder/model.ts";
 import type { Result } from "../engine/commit.ts";
 import type { Pin } from "../engine/pins.ts";
 import type { NextStep } from "../engine/resume.ts";
@@ -23,6 +24,8 @@ export interface SessionInfo extends Status {
   unplaced: boolean;
   /** A fold replaces the file, so it is never made unasked. */
   rewrites: boolean;
+  /** The agent has a companion that could be installed. */
+  canConnect: boolean;
   /** Changes when the session's compactions or pins may have. */
   stamp: string;
   pending?: "fold" | "undo" | "returned" | "lost";
@@ -34,14 +37,14 @@ export interface CompactionInfo {
   author: string;
   verdict: Comparison["verdict"];
   undone: boolean;
+  inForce: boolean;
 }
 
 export type Summarizer = ModelChoice | { kind: "vscode"; id: string; window: number };
 
 export interface Generation {
   /** Absent for the offline summariser. */
-  summarizer?: Summarizer;
-  author: string;
+  model?: { summarizer: Summarizer; name: string };
   focus?: string;
   brief: string;
   timeLimitMs: number;
@@ -83,7 +86,8 @@ export interface Requests {
   setBrief(choice: Of & { brief: string | null }): null;
   act(request: { target: Target; action: Action }): View;
   ask(request: { target: Target; question: Question }): Page | Place | null;
-  previewUndo(session: Of): { tokens: number; window: number } | null;
+  /** Rejects if the target names a compaction that an undo would not reverse. */
+  previewUndo(target: Target): { tokens: number; window: number } | null;
   undo(session: Of): Result & NextStep;
   cancelQueued(session: Of): null;
   applyAgain(session: Of): Result & NextStep;
@@ -102,7 +106,7 @@ export interface ModelRequest {
   system: string;
   user: string;
 }
-export type ModelAnswer = { text: string } | { error: string };
+export type ModelAnswer = Answer | { error: string };
 
 export type Notice = Of &
   (

@@ -6,7 +6,7 @@ export const MESSAGE_SCHEME = "foldcheck-message";
 /** Base 64 for URLs has no character that VS Code would encode differently from us. */
 const pack = (...parts: string[]): string => Buffer.from(JSON.stringify(parts)).toString("base64url");
 
-export const summaryUri = (file: string): string => `${SUMMARY_SCHEME}:/Summary.md?${pack(file)}`;
+export const summaryUri = (file: string): string => `${SUMMARY_SCHEME}:/Summary.foldcheck?${pack(file)}`;
 
 export const messageUri = (file: string, entryId: string, line: number): string =>
   `${MESSAGE_SCHEME}:/Message-at-line-${line}.txt?${pack(file, entryId)}`;

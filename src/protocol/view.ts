@@ -8,6 +8,8 @@ export interface Target {
   compaction?: string;
 }
 
+export const keyOf = ({ file, compaction = "" }: Target): string => JSON.stringify([file, compaction]);
+
 export interface FactView {
   id: string;
   kind: FactKind;
@@ -35,6 +37,7 @@ export interface Comparison {
   /** Changes whenever the rows do. */
   layout: string;
   author: string;
+  isEdited: boolean;
   summary: string;
   verdict: Verdict | "unreadable";
   findings: Finding[];
@@ -54,6 +57,8 @@ export interface Outcome {
   outcome: "committed" | "queued" | "undone" | "handed-over";
   tokensBefore?: number;
   tokensAfter?: number;
+  /** The compaction that Undo reverses. */
+  compaction?: string;
   advice: string;
   command?: string;
   cwd?: string;
@@ -64,6 +69,8 @@ export interface View {
   title: string;
   agentName: string;
   notice?: string;
+  /** The proposal is the offline draft, which holds nobody's work. */
+  isPlain?: boolean;
   /** What a model is doing. It can be cancelled. */
   busy?: string;
   /** When the agent stops waiting for this review. */
@@ -108,6 +115,9 @@ export interface Page {
   rows: Row[];
 }
 
+/** Stands for the cut where an entry's id is asked for. */
+export const CUT = "cut";
+
 /** Where a message is, once these groups are open. */
 export interface Place {
   index: number;
@@ -125,10 +135,12 @@ export type Edit =
 /** What the inspector's buttons ask of the extension. */
 export type Intent =
   | { type: "accept"; revision: string }
-  | { type: "regenerate" | "edit" | "discard" | "undo" | "repair" | "copy-resume" | "run-resume" | "ready" };
+  | { type: "ready" }
+  | { type: "discard" }
+  | { type: "regenerate" | "edit" | "close" | "undo" | "repair" | "cancel-queued" | "copy-resume" | "run-resume" };
 
 export type Question =
   { type: "rows"; query: RowQuery; from: number; to: number } | { type: "locate"; query: RowQuery; entryId: string };
 
 export type FromWebview = Edit | Intent | (Question & { id: number });
-export type ToWebview = { view: View } | { id: number; answer: Page | Place | null };
+export type ToWebview = { view: View } | { status: string } | { id: number; answer: Page | Place | null };

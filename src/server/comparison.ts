@@ -47,8 +47,8 @@ export function layOutProposal(basis: Basis, canMove: boolean): Layout {
   return layOut(basis, history, context, kept, canMove && !basis.isRepair ? movableCuts(basis) : []);
 }
 
-function factViews({ facts }: Judgement): FactView[] {
-  const pins = new Set(facts.flatMap(({ fact }) => (fact.kind === "pin" ? fact.text : [])));
+function factViews({ facts }: Judgement, pinned: string[]): FactView[] {
+  const pins = new Set(pinned);
   return facts.map(({ fact: { id, kind, text, mustKeep, source }, status, span }) => {
     return { id, kind, text: oneLine(text, 240), mustKeep, isPinned: pins.has(text.trim()), status, span, source };
   });
@@ -63,11 +63,12 @@ export function compareProposal(proposal: Proposal, { fixed }: Layout, author: s
   return {
     ...fixed,
     revision: revisionOf(proposal),
-    author: summary === proposal.generated ? author : `${author}, edited`,
+    author,
+    isEdited: summary !== proposal.generated,
     summary,
     verdict,
     findings,
-    facts: factViews(judgement),
+    facts: factViews(judgement, basis.material.pins),
     blocked: basis.session.readOnly ?? (committable ? undefined : "This summary cannot be accepted as it stands."),
     cut: basis.cut,
     tokensBefore: basis.tokensBefore,
@@ -91,10 +92,11 @@ export function compareAudit(
     ...layout.fixed,
     revision: id,
     author: compaction.by === "agent" ? agent.name : "Foldcheck",
+    isEdited: false,
     summary: summary ?? "",
     verdict: judgement?.verdict ?? "unreadable",
     findings: judgement?.findings ?? [],
-    facts: judgement ? factViews(judgement) : [],
+    facts: judgement ? factViews(judgement, []) : [],
     blocked: session.readOnly,
     cut: 0,
     tokensBefore: estimate(before, calibration),

@@ -5,7 +5,7 @@ import { compactionInForce, titleOf } from "../core/transcript.ts";
 import { explain } from "../engine/failure.ts";
 import { capacityOf } from "../engine/status.ts";
 import type { Action } from "../protocol/server.ts";
-import type { Outcome, Page, Place, Question, Target, View } from "../protocol/view.ts";
+import { keyOf, type Outcome, type Page, type Place, type Question, type Target, type View } from "../protocol/view.ts";
 import { compareAudit, revisionOf } from "./comparison.ts";
 import type { Host } from "./host.ts";
 import { Review } from "./review.ts";
@@ -18,6 +18,7 @@ interface Seat {
   review: Review;
   /** Changes to one review run in order. */
   turn: Promise<unknown>;
+  waiting: number;
   timer?: NodeJS.Timeout;
 }
 
@@ -36,6 +37,7 @@ export class Desk {
     if (target.compaction) return this.actOnAudit(target, action);
     const { file } = target;
     const isNew = !this.seats.has(file);
+    if (isNew && action.type === "close") return new Review(file, this.host).view();
     if (action.type === "cancel" || action.type === "generate") {
       // These must not wait behind a model's answer, nor make others wait.
       const review = await this.change(file, () => {});
@@ -45,12 +47,14 @@ export class Desk {
     const review = await this.change(file, (each) =>
       isNew && action.type === "start" ? undefined : apply(each, action),
     );
-    if (action.type === "close" || action.type === "discard") this.seats.delete(file);
+    // Work that was asked for meanwhile, such as opening it again, still needs the seat.
+    const isLeft = (action.type === "close" || action.type === "discard") && this.seats.get(file)?.waiting === 0;
+    if (isLeft) this.seats.delete(file);
     return review.view();
   }
 
   async ask(target: Target, question: Question): Promise<Page | Place | null> {
-    const rows = target.compaction ? (await this.audit(target)).rows : (await this.review(target.file)).layout?.rows;
+    const rows = (await this.audits.get(keyOf(target)))?.rows ?? this.seats.get(target.file)?.review.layout?.rows;
     if (!rows) return null;
     const { query } = question;
     return question.type === "rows"
@@ -78,8 +82,9 @@ export class Desk {
   conclude(file: string, outcome: Outcome | undefined): void {
     this.update(file, async (review) => {
       if (!review.done) return;
-      const { tokensBefore, tokensAfter } = outcome?.outcome === "committed" ? review.done : ({} as Outcome);
-      await (outcome ? review.finish({ tokensBefore, tokensAfter, ...outcome }) : review.start());
+      await (outcome
+        ? review.finish({ ...(outcome.outcome === "committed" && review.done), ...outcome })
+        : review.start());
     });
   }
 
@@ -92,7 +97,7 @@ export class Desk {
     let seat = this.seats.get(file);
     if (!seat) {
       const review = new Review(file, this.host);
-      seat = { review, turn: review.start() };
+      seat = { review, turn: review.start(), waiting: 0 };
       this.seats.set(file, seat);
       seat.turn.catch(() => this.seats.delete(file));
     }
@@ -102,13 +107,14 @@ export class Desk {
   private change(file: string, work: (review: Review) => Promise<void> | void): Promise<Review> {
     const seat = this.seat(file);
     const { review } = seat;
-    const result = seat.turn.then(async () => {
-      const before = review.proposal;
+    const run = async () => {
       await work(review);
       this.publish(review);
-      if (review.proposal !== before || before?.prose) await review.save();
+      await review.save();
       return review;
-    });
+    };
+    seat.waiting++;
+    const result = seat.turn.then(run).finally(() => seat.waiting--);
     seat.turn = result.catch(() => {});
     return result;
   }
@@ -119,7 +125,7 @@ export class Desk {
   }
 
   private async actOnAudit(target: Target, action: Action): Promise<View> {
-    const key = JSON.stringify([target.file, target.compaction]);
+    const key = keyOf(target);
     if (action.type === "start") this.audits.delete(key);
     try {
       return (await this.audit(target)).view;
@@ -129,7 +135,7 @@ export class Desk {
   }
 
   private audit(target: Target): Promise<{ view: View; rows: Rows }> {
-    const key = JSON.stringify([target.file, target.compaction]);
+    const key = keyOf(target);
     const audit = this.audits.get(key) ?? openAudit(target, this.host);
     this.audits.set(key, audit);
     return audit;

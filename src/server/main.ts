@@ -6,7 +6,7 @@ import {
   ResponseError,
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
-import { type Model, ModelError } from "../core/ladder/model.ts";
+import { type Model, ModelError, overflowIn } from "../core/ladder/model.ts";
 import { explain } from "../engine/failure.ts";
 import { DEFAULT_SETTINGS } from "../engine/settings.ts";
 import { ASK_MODEL, type ModelAnswer, method, type Requests } from "../protocol/server.ts";
@@ -27,8 +27,8 @@ function editorModel(id: string, window: number): Model {
       const cancellation = new CancellationTokenSource();
       signal.addEventListener("abort", () => cancellation.cancel());
       const answer = await connection.sendRequest<ModelAnswer>(ASK_MODEL, { id, ...request }, cancellation.token);
-      if ("error" in answer) throw new ModelError("unavailable", answer.error);
-      return { text: answer.text, cutOff: false };
+      if ("error" in answer) throw overflowIn(answer.error) ?? new ModelError("unavailable", answer.error);
+      return answer;
     },
   };
 }

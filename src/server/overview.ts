@@ -3,6 +3,7 @@ import { openSession } from "../agents/open.ts";
 import { compactionInForce } from "../core/transcript.ts";
 import { auditOne } from "../engine/audit.ts";
 import { coalesce } from "../engine/coalesce.ts";
+import { COMPANION_AGENTS } from "../engine/connecting.ts";
 import { explain } from "../engine/failure.ts";
 import { FolderWatch } from "../engine/folder-watch.ts";
 import { handoffs, reviewers } from "../engine/handoff.ts";
@@ -197,6 +198,7 @@ export class Overview {
       typedAt,
       unplaced: !!found.unplaced,
       rewrites: !!agent.rewrites,
+      canConnect: COMPANION_AGENTS.includes(agent.id),
       stamp: `${replacements} ${this.pinChanges}`,
       pending: this.pending.get(found.file),
     };

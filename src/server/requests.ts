@@ -6,6 +6,7 @@ import { agents } from "../agents/index.ts";
 import { openSession } from "../agents/open.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { recall } from "../core/recall.ts";
+import { compactionInForce } from "../core/transcript.ts";
 import { claimOffer } from "../engine/attention.ts";
 import { audit } from "../engine/audit.ts";
 import { briefText, sessionBriefs } from "../engine/briefs.ts";
@@ -50,9 +51,10 @@ export function handlersFor(host: Host, desk: Desk, overview: Overview): Handler
       return !!watched && claimOffer(watched.status);
     },
     async details({ file }) {
-      const { agent, session } = await openSession(file);
+      const { agent, session } = await openSession(await addressOf(file));
+      const newest = compactionInForce(session)?.id;
       const compactions = audit(session).map(({ id, time, by, verdict, undone }) => {
-        return { id, time, verdict, undone, author: by === "agent" ? agent.name : "Foldcheck" };
+        return { id, time, verdict, undone, inForce: id === newest, author: by === "agent" ? agent.name : "Foldcheck" };
       });
       return { compactions, pins: await pinsOf(session) };
     },
@@ -63,13 +65,19 @@ export function handlersFor(host: Host, desk: Desk, overview: Overview): Handler
     },
     act: async ({ target, action }) => desk.act({ ...target, file: await addressOf(target.file) }, action),
     ask: ({ target, question }) => desk.ask(target, question),
-    async previewUndo({ file }) {
+    async previewUndo({ file, compaction }) {
       const opened = await openSession(file);
       const target = undoable(opened);
+      if ("outcome" in target) return null;
+      // A companion may have written our fold with no mark, and then its id is the agent's.
+      const { id, by, mark } = target.compaction;
+      if (compaction && compaction !== id && (mark || by === "agent")) {
+        throw new InputError("That compaction is no longer the newest in force, so nothing was undone.");
+      }
       const window =
         overview.sessions.get(file)?.status.window ??
         (await capacityOf(opened.agent, opened.session, 0, host.config.settings)).window;
-      return "outcome" in target ? null : { tokens: target.tokens, window };
+      return { tokens: target.tokens, window };
     },
     async undo(given) {
       const file = await addressOf(given.file);

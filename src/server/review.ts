@@ -27,6 +27,7 @@ export class Review {
   done?: Outcome;
   private readonly host: Host;
   private names = { title: "", agentName: "" };
+  private saved?: Proposal;
   private window = 0;
   private author = OFFLINE;
   private notice?: string;
@@ -42,7 +43,8 @@ export class Review {
     const { proposal, layout, notice, deadline, done } = this;
     const comparison = proposal && layout && compareProposal(proposal, layout, this.author, this.window);
     const busy = this.generation?.progress;
-    return { target: { file: this.file }, ...this.names, notice, busy, deadline, comparison, done };
+    const isPlain = !!proposal && !busy && this.author === OFFLINE && proposal.summary === proposal.generated;
+    return { target: { file: this.file }, ...this.names, notice, isPlain, busy, deadline, comparison, done };
   }
 
   /** Takes up what the agent is waiting on, else a fold sent back from the queue, else the stored draft. */
@@ -133,22 +135,22 @@ export class Review {
   }
 
   /** The offline draft stays in view while a model writes, and is what remains if the model fails. */
-  async generate({ summarizer, author, focus, brief, timeLimitMs }: Generation, onProgress: () => void): Promise<void> {
+  async generate({ model, focus, brief, timeLimitMs }: Generation, onProgress: () => void): Promise<void> {
     if (!this.proposal) return;
     this.generation?.abort.abort();
     const { cut, isRepair } = this.proposal.basis;
     const basis = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
     this.notice = undefined;
-    if (!summarizer) {
+    if (!model) {
       this.author = OFFLINE;
       return this.show(this.draft(basis, { focus }));
     }
-    const generation = { abort: new AbortController(), progress: `Asking ${author}…` };
+    const generation = { abort: new AbortController(), progress: `Asking ${model.name}…` };
     this.generation = generation;
     try {
       onProgress();
       const attempt = await proposeByModel(basis, {
-        model: await this.host.modelFor(summarizer),
+        model: await this.host.modelFor(model.summarizer),
         brief: await briefFor(this.file, brief),
         focus,
         timeLimitMs,
@@ -167,7 +169,7 @@ export class Review {
       }
       // Edits made while the model was writing are carried into its summary.
       const latest = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
-      this.author = author;
+      this.author = model.name;
       await this.show(this.draft(latest, { prose: attempt.proposal.prose }));
     } finally {
       if (this.generation === generation) this.generation = undefined;
@@ -194,7 +196,14 @@ export class Review {
     const { outcome, reason, stale, tokens = ticket.tokensAfter } = await commit(ticket);
     this.host.log(`Accept with the verdict ${ticket.verdict}: ${outcome}.`);
     if (outcome === "committed" || outcome === "queued") {
-      return this.finish({ outcome, ...saving, tokensAfter: tokens, ...(await nextStep(proposal.basis, outcome)) });
+      const step = await nextStep(proposal.basis, outcome);
+      return this.finish({
+        outcome,
+        ...saving,
+        tokensAfter: tokens,
+        compaction: outcome === "committed" ? ticket.id : undefined,
+        ...step,
+      });
     }
     if (stale) await this.refresh();
     this.notice = `Nothing was written. ${reason}${stale ? " This is the proposal as it stands now." : ""}`;
@@ -228,7 +237,8 @@ export class Review {
   /** Stores the proposal if it holds work that could not be made again for free. */
   async save(): Promise<void> {
     const { proposal, author } = this;
-    if (!proposal) return;
+    if (!proposal || proposal === this.saved) return;
+    this.saved = proposal;
     const edits = notesOf(proposal);
     const isPlain = author === OFFLINE && proposal.summary === proposal.generated && !edits.length;
     if (isPlain) await drafts.remove(this.file);
@@ -265,7 +275,9 @@ export class Review {
   private async show(proposal: Proposal | undefined): Promise<void> {
     if (proposal?.basis !== this.proposal?.basis)
       this.layout = proposal && layOutProposal(proposal.basis, !this.deadline);
+    // An unchanged text is not sent, because the editor may be a keystroke ahead of it.
+    const hasChanged = proposal?.summary !== this.proposal?.summary;
     this.proposal = proposal;
-    if (proposal) await this.host.showText(this.file, proposal.summary);
+    if (proposal && hasChanged) await this.host.showText(this.file, proposal.summary);
   }
 }

@@ -1,7 +1,7 @@
 // Lays a comparison's messages out as rows, so that the inspector fetches only those in view.
 import { plural } from "../core/format.ts";
 import { type Entry, type ToolCall, tokensIn } from "../core/message.ts";
-import type { Page, Place, Row, RowQuery, Speaker } from "../protocol/view.ts";
+import { CUT, type Page, type Place, type Row, type RowQuery, type Speaker } from "../protocol/view.ts";
 import { callText, labelOf, speakerOf } from "./labels.ts";
 
 const CLIPPED = 700;
@@ -64,7 +64,7 @@ export class Rows {
   locate(query: RowQuery, entryId: string): Place | null {
     const expand: string[] = [];
     const index = this.layOut(query, { entryId, expand }).findIndex(
-      (slot) => "entry" in slot && slot.entry.id === entryId,
+      (slot) => ("entry" in slot ? slot.entry.id : slot.key) === entryId,
     );
     return index < 0 ? null : { index, expand };
   }
@@ -114,7 +114,7 @@ export class Rows {
     return [
       ...(needle || !old.length ? old : group("earlier", oldLabel, old, () => grouped(old))),
       ...grouped(parts.slice(0, tail)),
-      { kind: "cut", key: "cut", change: "kept" },
+      { kind: "cut", key: CUT, change: "kept" },
       ...grouped(parts.slice(tail)),
     ];
   }

@@ -1,0 +1,63 @@
+import { commands, Disposable, Uri, window } from "vscode";
+import { chooseSummarizer } from "./choosing.ts";
+import { connectAgent } from "./connecting.ts";
+import type { Parts } from "./parts.ts";
+import { addPin, chooseBrief } from "./preferences.ts";
+import { searchHistory } from "./recalling.ts";
+import { notify, showError } from "./text.ts";
+import type { Node } from "./tree.ts";
+import { tellResult } from "./undoing.ts";
+
+type Subject = Pick<Node, "file" | "compaction" | "pin">;
+
+/** A command takes a session's path or URI, or a row of the Sessions view. Without one it is about the gauge's. */
+type Argument = string | Uri | Subject | undefined;
+
+export function registerCommands(parts: Parts): Disposable {
+  const { log, server, sessions, summarizers, inspector } = parts;
+
+  const onSession = (run: (subject: Subject) => unknown) => async (argument: Argument) => {
+    const given = argument instanceof Uri ? argument.fsPath : argument;
+    const subject = typeof given === "string" ? { file: given } : given;
+    const file = subject?.file ?? (await sessions.current());
+    if (file) await run({ ...subject, file });
+  };
+
+  const handlers: Record<string, (argument: Argument) => unknown> = {
+    compact: onSession(({ file }) => inspector.propose(file)),
+    undo: onSession(({ file, compaction }) => inspector.undo({ file, compaction })),
+    audit: onSession((subject) => audit(parts, subject)),
+    repair: onSession(({ file }) => inspector.open({ file }, "repair")),
+    recall: onSession(({ file }) => searchHistory(server, file)),
+    pin: onSession(({ file }) => addPin(server, file, sessions.get(file)?.cwd)),
+    unpin: onSession(({ pin }) => pin && server.request("setPin", { pin, isPinned: false })),
+    chooseBrief: onSession(({ file }) => chooseBrief(server, file)),
+    cancelQueued: onSession(({ file }) => server.request("cancelQueued", { file })),
+    applyAgain: onSession(async ({ file }) => tellResult(await server.request("applyAgain", { file }))),
+    follow: onSession(({ file }) => sessions.follow(file)),
+    pickSession: () => sessions.pick(),
+    chooseSummarizer: () => chooseSummarizer(server, summarizers),
+    connectAgent: () => connectAgent(server),
+    showLog: () => log.show(),
+  };
+  return Disposable.from(
+    ...Object.entries(handlers).map(([name, handle]) =>
+      commands.registerCommand(`foldcheck.${name}`, (argument) => Promise.resolve(handle(argument)).catch(showError)),
+    ),
+  );
+}
+
+async function audit({ server, inspector }: Parts, { file, compaction }: Subject): Promise<unknown> {
+  if (compaction) return inspector.open({ file, compaction });
+  const items = (await server.request("details", { file })).compactions.map(
+    ({ id, author, verdict, undone }, index) => ({
+      id,
+      label: `${index + 1}. By ${author}`,
+      description: undone ? `${verdict}, undone` : verdict,
+    }),
+  );
+  if (!items.length) return notify("info", "This session has never been compacted.");
+  const picked =
+    items.length > 1 ? await window.showQuickPick(items.reverse(), { placeHolder: "Which compaction?" }) : items[0];
+  return picked && inspector.open({ file, compaction: picked.id });
+}

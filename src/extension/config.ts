@@ -1,0 +1,71 @@
+// The person's settings. A hand-edited value of the wrong kind is named once, and its default is used.
+import { ConfigurationTarget, window, workspace } from "vscode";
+import type { Config } from "../protocol/server.ts";
+
+const isText = (value: unknown): value is string => typeof value === "string";
+const isSwitch = (value: unknown): value is boolean => typeof value === "boolean";
+const isTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every((v) => v && isText(v));
+const isShare = (value: unknown): value is number => typeof value === "number" && value > 0 && value <= 1;
+const isCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
+const isSize = (value: unknown): value is number => isCount(value) && value > 0;
+const isSizeOrNull = (value: unknown): value is number | null => value === null || isSize(value);
+const oneOf =
+  <const Choice>(...choices: Choice[]) =>
+  (value: unknown): value is Choice =>
+    choices.includes(value as Choice);
+
+const KINDS = {
+  threshold: isShare,
+  contextWindow: isSizeOrNull,
+  keepTurns: isCount,
+  keepTokens: isCount,
+  maxSummaryTokens: isSizeOrNull,
+  chatGlobs: isTexts,
+  whenDue: oneOf("suggest", "commit", "nothing"),
+  notifications: isSwitch,
+  "review.enabled": isSwitch,
+  "review.seconds": isSize,
+  summarizer: oneOf("offline", "openai", "vscode", "claude"),
+  brief: isText,
+  timeLimitSeconds: isSize,
+  "openai.baseUrl": isText,
+  "openai.model": isText,
+  "openai.window": isSizeOrNull,
+  "vscode.model": isText,
+  "claude.command": isText,
+  "claude.model": isText,
+};
+
+export type Values = {
+  [Name in keyof typeof KINDS]: (typeof KINDS)[Name] extends (value: unknown) => value is infer Value ? Value : never;
+};
+
+const reported = new Set<string>();
+
+export function setting<Name extends keyof Values>(name: Name): Values[Name] {
+  const section = workspace.getConfiguration("foldcheck");
+  const value = section.get(name);
+  if (KINDS[name](value)) return value as Values[Name];
+  if (!reported.has(name)) window.showWarningMessage(`foldcheck.${name} has an invalid value, so its default is used.`);
+  reported.add(name);
+  return section.inspect(name)?.defaultValue as Values[Name];
+}
+
+export async function saveSettings(values: Partial<Values>): Promise<void> {
+  for (const [name, value] of Object.entries(values)) {
+    await workspace.getConfiguration("foldcheck").update(name, value, ConfigurationTarget.Global);
+  }
+}
+
+export const serverConfig = (): Config => ({
+  workspaces: (workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : [])),
+  reviewSeconds: setting("review.enabled") ? setting("review.seconds") : 0,
+  settings: {
+    threshold: setting("threshold"),
+    contextWindow: setting("contextWindow"),
+    keepTurns: setting("keepTurns"),
+    keepTokens: setting("keepTokens"),
+    maxSummaryTokens: setting("maxSummaryTokens"),
+    chatGlobs: setting("chatGlobs"),
+  },
+});

@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import { formatTokens, percent } from "../core/format.ts";
+import type { Comparison, View } from "../protocol/view.ts";
+import { formatChange } from "../protocol/wording.ts";
+import { ContextChart } from "./chart.tsx";
+import { Diff } from "./diff.tsx";
+import { AllFacts, Problems } from "./facts.tsx";
+import { Done } from "./outcome.tsx";
+import type { Selection } from "./selection.ts";
+import { Notices, VerdictBar } from "./verdict.tsx";
+
+export function Inspector({ view }: { view: View }) {
+  const { title, agentName, comparison, done, target } = view;
+  const [selection, select] = useState<Selection>({});
+  const author = comparison && `${target.compaction ? "Compacted by " : ""}${comparison.author}`;
+  return (
+    <main>
+      <header>
+        <h1>
+          {title} <small>{[agentName, author, comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}</small>
+        </h1>
+        {comparison && <Saving comparison={comparison} />}
+      </header>
+      {comparison && <VerdictBar view={view} comparison={comparison} />}
+      <Notices view={view} />
+      {comparison ? (
+        <>
+          <Problems comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
+          <AllFacts comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
+          <ContextChart comparison={comparison} select={select} />
+          <Diff comparison={comparison} selection={selection} select={select} />
+        </>
+      ) : done ? (
+        <Done done={done} />
+      ) : (
+        <p>Nothing to compact: no new message lies before the turns that are kept.</p>
+      )}
+    </main>
+  );
+}
+
+function Saving({ comparison: { tokensBefore, tokensAfter, window } }: { comparison: Comparison }) {
+  const meter = (name: string, tokens: number) => (
+    <>
+      <span class="unseen">{name}</span>
+      <b>{formatTokens(tokens)}</b>
+      <span
+        class={`meter ${name}`}
+        title={`${percent(tokens, window)}% of the window of ${formatTokens(window)} tokens`}
+      >
+        <span class="fill" style={{ width: `${Math.min(100, (100 * tokens) / window)}%` }} />
+      </span>
+    </>
+  );
+  return (
+    <p class="saving">
+      {meter("before", tokensBefore)}
+      <span aria-hidden="true">→</span>
+      {meter("after", tokensAfter)}
+      <span>{formatChange(tokensBefore, tokensAfter)} tokens</span>
+    </p>
+  );
+}

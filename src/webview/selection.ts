@@ -1,0 +1,14 @@
+import type { Span } from "../core/gate/judgement.ts";
+import type { FactView } from "../protocol/view.ts";
+
+/** What the person is looking at: a message on one side, and a place in the summary on the other. */
+export interface Selection {
+  /** Of the fact or finding. */
+  id?: string;
+  entryId?: string;
+  span?: Span;
+}
+
+export type Select = (selection: Selection) => void;
+
+export const selectionOf = ({ id, source, span }: FactView): Selection => ({ id, entryId: source?.entryId, span });
