@@ -3,7 +3,6 @@ import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../src/agents/open.ts";
-import { percent } from "../../src/core/format.ts";
 import { propose, usualBasis } from "../../src/engine/proposal.ts";
 import { DEFAULT_SETTINGS } from "../../src/engine/settings.ts";
 
@@ -34,7 +33,7 @@ export async function offlineProposal(opened, settings) {
   return basis && propose(basis, { maxSummaryTokens: settings.maxSummaryTokens });
 }
 
-export const share = (part, whole) => `${part}/${whole} (${percent(part, whole)}%)`;
+export const share = (part, whole) => `${part}/${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
 
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);

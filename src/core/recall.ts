@@ -28,7 +28,7 @@ interface Ranked {
 }
 
 /** What was said or changed comes before what a tool printed, and an original before a summary of it. */
-const VOICES = { person: 2, change: 2, agent: 1.7, call: 1.2, output: 1, copy: 0.5 };
+const VOICES = { person: 2, change: 2, answer: 1.8, aside: 1.5, call: 1.2, output: 1, copy: 0.5 };
 type Voice = keyof typeof VOICES;
 const FIRST = 1.5;
 const FURTHER = 0.85;
@@ -96,7 +96,8 @@ function varied(inOrder: Ranked[], terms: string[]): Ranked[] {
 function queryTerms(phrase: string): string[] {
   const whole = termsOf(phrase.slice(0, 2000));
   const parts = whole.flatMap((term) => term.split(/[./]/)).filter((part) => part.length > 2);
-  const terms = [...new Set([...whole, ...parts])].slice(0, MOST_TERMS);
+  const joined = phrase.slice(0, 2000).match(/\w+(?:[-+:@./]{1,3}\w+)+/g) ?? [];
+  const terms = [...new Set([...joined, ...whole, ...parts])].slice(0, MOST_TERMS);
   return (terms.length || !phrase ? terms : [phrase.slice(0, 200)]).sort((a, b) => b.length - a.length);
 }
 
@@ -140,7 +141,8 @@ function voiceOf(entry: Entry, at: number, wanted: string[]): Voice {
   if (entry.role !== "assistant") return "output";
   const changed = callsIn([entry]).flatMap((call) => [editedPath(call), ...patchedFiles(call).map(({ path }) => path)]);
   if (changed.some((path) => wanted.every((term) => path.toLowerCase().includes(term)))) return "change";
-  return at < entry.content.length ? "agent" : "call";
+  if (!entry.toolCalls?.length) return "answer";
+  return at < entry.content.length ? "aside" : "call";
 }
 
 function densest(matches: { term: string; at: number }[]): number {

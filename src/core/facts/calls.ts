@@ -54,9 +54,11 @@ export const hasSucceeded = (call: Call): boolean => !!call.result && !hasFailed
 
 const EDIT_NAME = /edit|write|replace|patch|create|insert|append|save|delete|remove|update|modify|move|rename/i;
 
+const isEditTool = (name: string): boolean => EDIT_NAME.test(name) && !/dir|folder/i.test(name);
+
 /** The file that an edit tool was aimed at, or "". */
 export function editedPath({ name, args }: Call): string {
-  if (!isObject(args)) return "";
+  if (!isEditTool(name) || !isObject(args)) return "";
   const path = text(
     args.file_path ??
       args.filePath ??
@@ -66,7 +68,7 @@ export function editedPath({ name, args }: Call): string {
       args.filename ??
       args.file,
   );
-  return path && EDIT_NAME.test(name) && args.command !== "view" && !/dir|folder/i.test(name) ? path : "";
+  return args.command === "view" ? "" : path;
 }
 
 /** The lines that an edit or a patch put in. */

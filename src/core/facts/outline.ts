@@ -26,7 +26,9 @@ export function outlineOf(message: string): OutlineLine[] {
   const add = (kind: OutlineLine["kind"], text: string, deeper = 0) => {
     if (/[\p{L}\p{N}]/u.test(text)) lines.push({ kind, text: text.trim(), depth: depth + deeper });
   };
-  markdown.parse(message.replace(/^( *)• /gm, "$1- "), {}).forEach(({ type, content, nesting }, index, tokens) => {
+  // Agents write lists that CommonMark would run into the paragraph before them.
+  const source = message.replace(/^( *)• /gm, "$1- ").replace(/:\n(?=\d+\. )/g, ":\n\n");
+  markdown.parse(source, {}).forEach(({ type, content, nesting }, index, tokens) => {
     const parent = tokens[index - 1]?.type;
     if (type.startsWith("list_item")) depth += nesting;
     else if (type === "fence") add("code", content);
@@ -38,7 +40,8 @@ export function outlineOf(message: string): OutlineLine[] {
       cells = [];
     } else if (type === "inline") {
       for (const line of content.split("\n")) {
-        add(parent === "heading_open" || ALL_BOLD.test(line.trim()) ? "title" : "text", plainText(line));
+        if (/^`[^`]+`$/.test(line) && !depth) add("code", line.slice(1, -1));
+        else add(parent === "heading_open" || ALL_BOLD.test(line.trim()) ? "title" : "text", plainText(line));
       }
     }
   });

@@ -26,7 +26,8 @@ const SENTENCE_END =
   /(?<=[^\s\d.][.!?]|\w\d[.!?]|[.!?]["”)])(?<!\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Dr)\.) +(?=[^\p{Ll}])|(?<=[。！？])(?![」）])/u;
 const COLON = /[:：]$/;
 /** Without what its colon introduced, such a sentence says nothing. */
-const UNFINISHED = /^here\b|\b(?:with|is|are|was|be|by|to|as|like|this|these|following|follows|from|run|use|shows?)$/i;
+const UNFINISHED =
+  /^here\b|\blike this\b|\b(?:have|has|also|with|is|are|was|be|by|to|as|like|this|these|following|follows|from|run|use|shows?)$/i;
 
 export function statementsOf(message: string): Statement[] {
   const half = LONGEST_MESSAGE / 2;

@@ -28,8 +28,8 @@ export function extrasOf(material: Material, facts: Fact[]): Extra[] {
   return [
     { name: "earlier", share: 0.5, fill: (room) => earlierBullets(account, room) },
     optional("failure", 0.08),
+    { name: "middle", share: 0.25, fill: (room) => middleBullets(facts, room) },
     { name: "activity", share: 0.13, fill: activityBullets(material.history) },
-    { name: "middle", share: 0.1, fill: (room) => middleBullets(facts, room) },
     optional("plan", 0),
     { name: "source", share: 0.1, fill: sourceBullets(material.history) },
     optional("file", 0),

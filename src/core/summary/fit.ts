@@ -57,8 +57,9 @@ function shorten(fact: Fact, length: number): Fact {
 
 /** Keeps as many facts as fit at their shortest, then cuts only the longest, and those as little as it can. */
 function squeeze(facts: Fact[], room: number): Bullets {
-  let kept = choose(facts, room);
-  if (kept.size < facts.length) kept = choose(facts, room, SOME_LEFT_OUT.length + 1);
+  const ranked = byImportance(facts);
+  let kept = choose(ranked, room);
+  if (kept.size < facts.length) kept = choose(ranked, room, SOME_LEFT_OUT.length + 1);
   const chosen = facts.filter((fact) => kept.has(fact));
   const incomplete = new Set<SectionName>(facts.filter((fact) => !kept.has(fact)).map(({ kind }) => kind));
   const render = (length: number) => {
@@ -73,11 +74,11 @@ function squeeze(facts: Fact[], room: number): Bullets {
   return render(fits);
 }
 
-function choose(facts: Fact[], room: number, noticeSize = 0): Set<Fact> {
+function choose(ranked: Fact[], room: number, noticeSize = 0): Set<Fact> {
   const kept = new Set<Fact>();
   const opened = new Set<FactKind>();
   let left = room;
-  for (const fact of byImportance(facts)) {
+  for (const fact of ranked) {
     const overhead = opened.has(fact.kind) ? 1 : 1 + headingSize(fact.kind) + noticeSize;
     if (overhead + Math.min(fact.text.length, SHORTEST / 2) > left) continue;
     const size = overhead + factBullet(shorten(fact, SHORTEST)).length;

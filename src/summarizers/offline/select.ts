@@ -10,6 +10,7 @@ const LENGTH_BIAS = 40;
 const REPEATED = 0.1;
 /** How much of one turn may be announcements, or asides that name nothing. More would bury its conclusions. */
 const CHATTER_PER_TURN = 400;
+const SHORT_LIST = { items: 5, length: 280 };
 
 /** Names, paths and numbers are what cannot be guessed again. */
 const isSpecific = (term: string): boolean => /[\d_./]|\p{Ll}\p{Lu}|^\p{Lu}{2}/u.test(term);
@@ -59,10 +60,13 @@ export function select(candidates: Candidate[], facts: Fact[], room: number, foc
       const item = scored[index];
       if (!item || chosen.has(item.candidate)) continue;
       if (item.bound >= threshold) {
-        const { candidate, terms, weight } = item;
-        const before = candidate.refersBack ? scored[index - 1] : undefined;
-        const group = before && !chosen.has(before.candidate) ? [before, item] : [item];
-        const cost = group.reduce((sum, member) => sum + costOf(member.candidate), 0);
+        const { candidate, weight } = item;
+        const group = withContext(scored, index).filter((member) => !chosen.has(member.candidate));
+        const terms = [...new Set(group.flatMap((member) => member.terms))];
+        const cost = group.reduce(
+          (sum, member) => sum + (member === item ? 0 : member.candidate.text.length + 2),
+          costOf(candidate),
+        );
         const gain = terms.reduce((sum, term) => sum + (values[term] ?? 0), 0);
         const chatter = group.reduce((sum, member) => sum + member.chatter, turns.get(candidate.reply.turn) ?? 0);
         item.bound = cost > left || chatter > CHATTER_PER_TURN ? 0 : (weight * gain) / (cost + LENGTH_BIAS);
@@ -73,6 +77,17 @@ export function select(candidates: Candidate[], facts: Fact[], room: number, foc
     threshold = best * 0.88;
   }
   return [...chosen];
+}
+
+/** A statement with what it cannot be parted from: the rest of a short list, or the sentence that it refers to. */
+function withContext(scored: Scored[], index: number): Scored[] {
+  const { lead, listed, refersBack } = scored[index]?.candidate ?? {};
+  if (lead && listed && lead.items <= SHORT_LIST.items) {
+    const near = scored.slice(Math.max(0, index - 2 * SHORT_LIST.items), index + 2 * SHORT_LIST.items);
+    const list = near.filter(({ candidate }) => candidate.lead === lead);
+    if (list.reduce((sum, { candidate }) => sum + candidate.text.length, 0) <= SHORT_LIST.length) return list;
+  }
+  return scored.slice(refersBack && index ? index - 1 : index, index + 1);
 }
 
 function score(candidates: Candidate[], facts: Fact[], focus: string): { scored: Scored[]; values: number[] } {
