@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const shared = { bundle: true, minify: true, keepNames: false, logLevel: "warning", outdir: "dist" };
@@ -21,6 +21,14 @@ await Promise.all([
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
   }),
+  // Each companion is one folder that stands alone, because it is copied out when it is installed.
+  build({
+    ...esm,
+    entryPoints: {
+      "companions/pi/engine": "src/companions/pi/index.ts",
+    },
+    outExtension: { ".js": ".mjs" },
+  }),
   build({
     ...node,
     entryPoints: { extension: "src/extension/main.ts" },
@@ -30,3 +38,6 @@ await Promise.all([
   }),
   build({ ...shared, entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022" }),
 ]);
+for (const agent of ["pi"]) {
+  cpSync(`src/companions/${agent}/package`, `dist/companions/${agent}`, { recursive: true });
+}

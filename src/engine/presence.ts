@@ -24,6 +24,20 @@ export async function companionOf(file: string): Promise<Announcement | undefine
   return announcement && (await isRunning(announcement.pid, announcement.start)) ? announcement : undefined;
 }
 
+/** Also clears away what ended processes left behind. */
+export async function announce(file: string, pid: number, window?: number): Promise<void> {
+  const known = await companionOf(file);
+  if (known?.pid === pid && known.window === window) return;
+  await announcements.put(file, { ...(await holderOf(pid)), file, window });
+  for (const other of await announcements.all()) {
+    if (!(await companionOf(other.file))) await announcements.remove(other.file);
+  }
+}
+
+export async function withdraw(file: string, pid: number): Promise<void> {
+  if ((await companionOf(file))?.pid === pid) await announcements.remove(file);
+}
+
 export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
   return (await companionOf(session.file)) ? true : agent.live(session);
 }

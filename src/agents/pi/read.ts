@@ -1,13 +1,26 @@
 import { type Json, object, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
-import { activePath, type Node, replay, toNode } from "./replay.ts";
+import { type Node, pathTo, replay, toNode } from "./replay.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
 
 export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
 
 export async function read({ file, head, start, stop }: Source): Promise<Session> {
-  const header = head.records.find(isHeader) ?? {};
+  const reader = readerFor(file, head.records);
+  const { end, broken } = await scanRecords(file, reader.add, start, stop);
+  return { ...reader.finish(), span: { start, end }, broken };
+}
+
+/** The session as a running Pi holds it, header first. Its leaf need not be the last record, and it may have no file. */
+export function readHeld(file: string, records: Json[], leaf: string | null): Session {
+  const reader = readerFor(file, records.slice(0, 1));
+  for (const [index, record] of records.entries()) reader.add(record, index + 1);
+  return { ...reader.finish(leaf), span: { start: 0, end: 0 }, broken: [] };
+}
+
+function readerFor(file: string, opening: Json[]) {
+  const header = opening.find(isHeader) ?? {};
   const version = header.version ?? 1;
   const hasIds = version !== 1;
   const nodes: Node[] = [];
@@ -15,38 +28,35 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   let model = text(header.modelId);
   let title: string | undefined;
 
-  const { end, broken } = await scanRecords(
-    file,
-    (record, line) => {
-      if (record.type === "session" || (hasIds && !text(record.id))) return;
-      const node = toNode(record, nodes.length + 1, line, hasIds);
-      nodes.push(node);
-      const choice = record.type === "model_change" ? record : node.entry?.promptTokens && object(record.message);
-      if (choice) [provider, model] = [text(choice.provider), text(choice.modelId ?? choice.model)];
-      if (record.type === "session_info") title = text(record.name);
-    },
-    start,
-    stop,
-  );
+  function add(record: Json, line: number): void {
+    if (record.type === "session" || (hasIds && !text(record.id))) return;
+    const node = toNode(record, nodes.length + 1, line, hasIds);
+    nodes.push(node);
+    const choice = record.type === "model_change" ? record : node.entry?.promptTokens && object(record.message);
+    if (choice) [provider, model] = [text(choice.provider), text(choice.modelId ?? choice.model)];
+    if (record.type === "session_info") title = text(record.name);
+  }
 
-  const tree = { nodes, path: activePath(nodes), hasIds };
-  const transcript = replay(tree.path);
-  return {
-    ...transcript,
-    file,
-    id: text(header.id),
-    cwd: text(header.cwd) || undefined,
-    title,
-    provider: provider || undefined,
-    model: model || undefined,
-    span: { start, end },
-    broken,
-    readOnly: whyReadOnly(version, head.records[0]),
-    async fold({ cut, ...fold }) {
-      return { append: [compactionRecord(tree, { ...fold, firstKept: transcript.context[cut]?.id })] };
-    },
-    undo: async (compaction, mark) => ({ append: undoRecords(tree, compaction, mark) }),
-  };
+  function finish(leaf: string | null = nodes.at(-1)?.id ?? null): Omit<Session, "span" | "broken"> {
+    const tree = { nodes, path: pathTo(leaf, nodes), hasIds };
+    const transcript = replay(tree.path);
+    return {
+      ...transcript,
+      file,
+      id: text(header.id),
+      cwd: text(header.cwd) || undefined,
+      title,
+      provider: provider || undefined,
+      model: model || undefined,
+      readOnly: whyReadOnly(version, opening[0]),
+      async fold({ cut, ...fold }) {
+        return { append: [compactionRecord(tree, { ...fold, firstKept: transcript.context[cut]?.id })] };
+      },
+      undo: async (compaction, mark) => ({ append: undoRecords(tree, compaction, mark) }),
+    };
+  }
+
+  return { add, finish };
 }
 
 function whyReadOnly(version: unknown, first: Json | undefined): string | undefined {

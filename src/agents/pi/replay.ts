@@ -27,11 +27,11 @@ export function toNode(record: Json, index: number, line: number, hasIds: boolea
   return node;
 }
 
-/** From the root to the leaf, which is the last record. A parent lost to a broken line is bridged by file order. */
-export function activePath(nodes: Node[]): Node[] {
+/** From the root to the leaf. A parent lost to a broken line is bridged by file order. */
+export function pathTo(leaf: string | null, nodes: Node[]): Node[] {
   const indexOf = new Map(nodes.map((node, index) => [node.id, index]));
   const path: Node[] = [];
-  let index = nodes.length - 1;
+  let index = indexOf.get(leaf ?? "") ?? -1;
   for (let node = nodes[index]; node; node = nodes[index]) {
     path.push(node);
     index = node.parent ? Math.min(indexOf.get(node.parent) ?? index, index - 1) : -1;

@@ -1,0 +1,59 @@
+// The Pi extension.
+import { announce, withdraw } from "../../engine/presence.ts";
+import { logError } from "../log.ts";
+import type { BeforeCompact, Context, Pi } from "./api.ts";
+import { Compactions } from "./compaction.ts";
+import { takeWaiting } from "./jobs.ts";
+import { recallTool } from "./recall.ts";
+import { addressIn } from "./session.ts";
+
+const POLL_MS = 300;
+const ROLL_CALL = "foldcheck:roll-call";
+
+export default function foldcheck(pi: Pi): void {
+  if (isLoadedAlready(pi)) return;
+  const compactions = new Compactions();
+  let file: string | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  function on<Event>(name: string, handler: (context: Context, event: Event) => Promise<unknown>): void {
+    pi.on<Event>(name, (event, context) => handler(context, event).catch((error) => logError("pi", error)));
+  }
+
+  /** Repeated, because the model may change, and a second Pi on this session withdraws it when it quits. */
+  const present = async ({ model }: Context) => file && announce(file, process.pid, model?.contextWindow);
+
+  async function poll(context: Context, polled: string): Promise<void> {
+    const isIdle = () => file === polled && context.isIdle();
+    const failed = await takeWaiting(polled, context, isIdle).catch((error) => logError("pi", error).then(() => true));
+    if (file === polled) timer = setTimeout(poll, failed ? 100 * POLL_MS : POLL_MS, context, polled).unref();
+  }
+
+  on("session_start", async (context) => {
+    // Two tools with one name would shadow each other.
+    const isTaken = pi.getAllTools().some(({ name }) => name === "recall");
+    if (!file) pi.registerTool(recallTool(isTaken ? "foldcheck_recall" : "recall"));
+    clearTimeout(timer);
+    file = await addressIn(context);
+    await present(context);
+    if (file) await poll(context, file);
+  });
+  on("model_select", present);
+  on("agent_start", present);
+  on("turn_end", async (context) => void (file && (await takeWaiting(file, context, () => true))));
+  on<BeforeCompact>("session_before_compact", (context, event) => compactions.answer(event, context));
+  on("session_shutdown", async () => {
+    const closed = file;
+    file = undefined;
+    clearTimeout(timer);
+    if (closed) await withdraw(closed, process.pid);
+  });
+}
+
+/** The installed copy and one named with `pi -e` would each ask the model. */
+function isLoadedAlready({ events }: Pi): boolean {
+  const call = { isAnswered: false };
+  events.emit(ROLL_CALL, call);
+  if (!call.isAnswered) events.on(ROLL_CALL, (later) => Object.assign(later, { isAnswered: true }));
+  return call.isAnswered;
+}

@@ -1,0 +1,32 @@
+import { textOf } from "../../agents/content.ts";
+import { oneLine } from "../../core/format.ts";
+import { isObject, type Json, object } from "../../core/json.ts";
+import { type Model, ModelError, overflowIn } from "../../core/ladder/model.ts";
+import type { Context } from "./api.ts";
+
+/** The session's own model. Pi adds the credentials and headers itself. What it used is added to `usage`. */
+export function modelOf({ model, modelRegistry }: Context, usage: Json): Model | undefined {
+  return (
+    model && {
+      window: model.contextWindow,
+      async ask({ system, user }, signal) {
+        const messages = [{ role: "user", content: [{ type: "text", text: user }], timestamp: Date.now() }];
+        const options = { signal, cacheRetention: "none" };
+        const reply = await modelRegistry.streamSimple(model, { systemPrompt: system, messages }, options).result();
+        addUp(usage, reply.usage);
+        const text = textOf(reply.content);
+        if (reply.stopReason !== "error" || text) return { text, cutOff: reply.stopReason !== "stop" };
+        const cause = reply.errorMessage ?? "";
+        throw overflowIn(cause) ?? new ModelError("unavailable", `The model gave no answer (${oneLine(cause, 200)}).`);
+      },
+    }
+  );
+}
+
+function addUp(total: Json, more: Json): Json {
+  for (const [key, value] of Object.entries(more)) {
+    if (typeof value === "number") total[key] = Number(total[key] ?? 0) + value;
+    else if (isObject(value)) total[key] = addUp(object(total[key]), value);
+  }
+  return total;
+}
