@@ -5,11 +5,11 @@ import { lstat, mkdir, readdir, readFile, readlink, rm, symlink, unlink } from "
 import { dirname, join, relative, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type ParseError, parse } from "jsonc-parser";
-import writeAtomically from "write-file-atomic";
 import { claudeCode, configFolder } from "../agents/claude-code/index.ts";
 import { agentFolder, pi } from "../agents/pi/index.ts";
 import { InputError } from "../core/errors.ts";
 import { type Json, object } from "../core/json.ts";
+import { writeAtomically } from "../files/atomic.ts";
 import { foldcheckHome, readText } from "../files/paths.ts";
 import { makePrivateFolder } from "../files/store.ts";
 import { withLock } from "./lock.ts";
