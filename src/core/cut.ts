@@ -46,7 +46,8 @@ export function findCut(context: readonly Entry[], { keepTurns, keepTokens }: Ke
     size += (context[firstFitting - 1]?.tokens ?? 0) * scale;
     if (size > keepTokens) break;
   }
-  const turns = points.filter((index) => context[index]?.role === "user").slice(-keepTurns);
+  // A context that starts in mid-turn has the rest of that turn as its first.
+  const turns = points.filter((index, nth) => nth === 0 || context[index]?.role === "user").slice(-keepTurns);
   const fits = (index: number) => index >= firstFitting;
   return turns.find(fits) ?? points.find(fits) ?? latest;
 }

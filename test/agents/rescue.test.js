@@ -25,7 +25,7 @@ describe("the rescue of an agent's own compaction", () => {
     const played = [await playTurn(rig, 1), await playTurn(rig, 2, { steps: 1 })];
     await rig.agent.compact(summary);
     played.push(await playTurn(rig, 3, { steps: 0 }));
-    assertAbsent(played[2].request, [played[0].outputs[0]]);
+    assertAbsent(played[2].request, [played[0].answer]);
     return played;
   }
 
@@ -62,7 +62,9 @@ describe("the rescue of an agent's own compaction", () => {
     await playTurn(rig, 5);
     const { outcome, summary } = await ask(rig, "compact", "--commit", "--keep-turns", 0);
     assert.equal(outcome, "committed");
-    for (const text of [played[0].prompt, played[0].answer]) assert.ok(summary.includes(text), text);
+    assert.ok(summary.includes(played[0].prompt));
+    // Codex keeps the prompts, but these replies and calls are only in the lines before its summary.
+    assert.match(summary, /(cause in|code for) task [12]\b|part-[12]-\d-1\.js/);
     await assertResumes([summary], played[0].outputs);
   });
 });

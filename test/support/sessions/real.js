@@ -47,8 +47,10 @@ export function assertOnce(request, texts) {
   for (const text of texts) assert.equal(timesIn(request, text), 1, `the request should hold this once: ${text}`);
 }
 
+/** A summary of ours may quote anything, so only its opening tag counts. */
 export function assertAbsent(request, texts) {
-  for (const text of texts) assert.equal(timesIn(request, text), 0, `the request should not hold: ${text}`);
+  const outside = request.text.replace(/(?<=<previous-context-summary>).*?<\/previous-context-summary>/gs, "");
+  for (const text of texts) assert.ok(!outside.includes(text), `the request should not hold: ${text}`);
 }
 
 export const wholeOf = (...played) => played.flatMap(({ prompt, outputs, answer }) => [prompt, ...outputs, answer]);

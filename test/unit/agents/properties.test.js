@@ -1,0 +1,150 @@
+// Seeded properties over generated sessions of every format that Foldcheck writes to.
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { cutPoints, findCut, foldsSomething } from "../../../src/core/cut.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { compactionInForce } from "../../../src/core/transcript.ts";
+import { advance, readFromEnd } from "../../../src/engine/reading.ts";
+import { FORMATS, turns, writeSession } from "../../support/sessions/index.js";
+import { KEEP_ONE, said } from "../engine/helpers.js";
+import { apply, conversation, fold, read, undo, useScratch, wrapped } from "./helpers.js";
+
+const check = (numRuns, ...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 20_260_302, numRuns });
+
+// Few distinct texts, so that messages repeat.
+const words = fc.constantFrom("Go on.", "Done.", "Größe: 二 🙂", 'A "quote",\na \\ and a \u2028.', "x".repeat(300));
+const call = fc.record(
+  { name: fc.constant("read_file"), args: fc.record({ file_path: words }, { noNullPrototype: true }), result: words },
+  { requiredKeys: ["name", "args"] },
+);
+const step = fc.record({ text: words, calls: fc.array(call, { maxLength: 3 }) });
+const turn = fc
+  .record({ prompt: words, steps: fc.array(step, { maxLength: 3 }) })
+  // Only a turn's last step can lack calls, or leave one unanswered.
+  .map(({ prompt, steps }) => {
+    const last = steps.findIndex(({ calls }) => !calls.length || calls.some(({ result }) => !result));
+    return { prompt, steps: last < 0 ? steps : steps.slice(0, last + 1) };
+  });
+const script = fc.array(turn, { minLength: 1, maxLength: 4 });
+const action = fc.oneof(
+  fc.record({ turn }),
+  fc.record({ foldAt: fc.nat() }),
+  fc.constantFrom({ undoes: true }, { compacts: true }),
+);
+
+const textsOf = (played) =>
+  played.flatMap(({ prompt, steps }) => [
+    prompt,
+    ...steps.flatMap(({ text, calls }) => [text, ...calls.flatMap(({ result }) => result ?? [])]),
+  ]);
+
+function assertPaired(entries) {
+  const calls = new Set();
+  for (const { toolCalls = [], toolCallId } of entries) {
+    if (toolCallId) assert.ok(calls.has(toolCallId), `the result ${toolCallId} has lost its call`);
+    for (const { id } of toolCalls) calls.add(id);
+  }
+}
+
+describe("generated sessions", () => {
+  const place = useScratch();
+  let folds = 0;
+
+  /** Plays one action on the file. */
+  async function play(built, { turn, foldAt, undoes }) {
+    if (turn) return built.append([turn]);
+    const session = await read(built);
+    if (undoes) return compactionInForce(session) && undo(built);
+    // An agent compacts after a reply of its own.
+    if (foldAt === undefined) return built.compact && built.append([ANSWERED]).compact(`Summary ${++folds}.`);
+    const cuts = cutPoints(session.context).filter((cut) => foldsSomething(session.context, cut));
+    if (!cuts.length) return;
+    const cut = cuts[foldAt % cuts.length];
+    const mark = { v: 1, id: `fold-${++folds}`, tokens: 7000 };
+    apply(built, await session.fold({ cut, summary: wrapped(`Fold ${folds}.`), mark, tokensBefore: 30_000 }));
+    const { context } = await read(built);
+    const contents = (entries) => conversation(entries).map(({ content }) => content);
+    assert.deepEqual(contents(context), contents(session.context.slice(cut)));
+    assertPaired(context);
+  }
+  const ANSWERED = { prompt: "Sum up.", steps: [{ text: "Summing up.", calls: [] }] };
+
+  for (const format of Object.keys(FORMATS)) {
+    describe(format, () => {
+      it("has its whole context back when any series of folds and turns is undone", () =>
+        check(25, script, fc.array(action, { maxLength: 8, size: "max" }), async (first, actions) => {
+          const built = writeSession(format, place, first);
+          const played = [...first];
+          for (const each of actions) {
+            await play(built, each);
+            if (each.turn || (each.compacts && built.compact)) played.push(each.turn ?? ANSWERED);
+          }
+          for (let left = actions.length; left && compactionInForce(await read(built)); left--) await undo(built);
+          assert.deepEqual(await said(built), textsOf(played));
+          assert.ok(!(await read(built)).context.some(({ isSummary }) => isSummary));
+        }));
+
+      it("is never cut between a call and its result", () =>
+        check(25, script, fc.nat(4), fc.nat(600), async (played, keepTurns, keepTokens) => {
+          const { context } = await read(writeSession(format, place, played));
+          const points = cutPoints(context);
+          assert.ok(points.includes(findCut(context, { keepTurns, keepTokens })));
+          for (const cut of points) assertPaired(context.slice(cut));
+        }));
+
+      it("gives data or a clear refusal for mangled bytes", async () => {
+        const built = writeSession(format, place, turns(2, { resultChars: 50 }));
+        await fold(built, "Task 2");
+        built.append(turns(1, { from: 3, resultChars: 50 })).compact?.("Three totals.");
+        const source = readFileSync(built.file, "latin1");
+        const values = [...source.matchAll(/(?<=": ?)("[^"\\]*"|\d+|null|true|false)/g)];
+        const wrongValue = fc
+          .tuple(fc.constantFrom(...values), fc.constantFrom("null", "-1", "1e99", '""', "[]", "[null]", "{}"))
+          .map(([{ index, 0: old }, value]) => [index, old.length, value]);
+        const wrongBytes = fc.tuple(
+          fc.nat(source.length),
+          fc.nat(400),
+          fc.constantFrom("", "\n", "\0", '"', "\xff", "}"),
+        );
+        await check(40, fc.array(fc.oneof(wrongValue, wrongValue, wrongBytes), { minLength: 1 }), async (edits) => {
+          const mangled = edits
+            .toSorted(([a], [b]) => b - a)
+            .reduce((text, [at, length, put]) => text.slice(0, at) + put + text.slice(at + length), source);
+          writeFileSync(built.file, mangled, "latin1");
+          await readFromEnd(built.file, KEEP_ONE).then(
+            ({ tokens }) => assert.ok(tokens >= 0),
+            (error) => assert.ok(error instanceof InputError, error.stack),
+          );
+        });
+      });
+
+      if (/array|object/.test(format)) return;
+
+      it("gives the same gauge when it is read in arbitrary chunks", () =>
+        check(
+          10,
+          fc.array(action, { maxLength: 5, size: "max" }),
+          fc.infiniteStream(fc.integer({ min: 1, max: 1500 })),
+          async (actions, sizes) => {
+            const built = writeSession(format, place, turns(1, { resultChars: 50 }));
+            const { length } = readFileSync(built.file);
+            for (const each of actions) if (built.compact || each.turn) await play(built, each);
+            const whole = readFileSync(built.file);
+            writeFileSync(built.file, whole.subarray(0, length));
+            let reading = await readFromEnd(built.file, KEEP_ONE);
+            for (let at = length; at < whole.length; ) {
+              const chunk = whole.subarray(at, at + sizes.next().value);
+              appendFileSync(built.file, chunk);
+              at += chunk.length;
+              reading = await advance(reading, KEEP_ONE, Infinity);
+            }
+            const fresh = await readFromEnd(built.file, KEEP_ONE);
+            assert.equal(reading.recordedTokens, fresh.recordedTokens);
+            // Only a whole read calibrates the estimate of what follows the last reply.
+            assert.ok(Math.abs(reading.tokens / fresh.tokens - 1) < 0.03, `${reading.tokens} is not ${fresh.tokens}`);
+          },
+        ));
+    });
+  }
+});
