@@ -8,7 +8,9 @@ export interface OutlineLine {
   depth: number;
 }
 
-const markdown = new MarkdownIt("zero").enable(["heading", "list", "fence", "table", "blockquote", "hr"]);
+const markdown = new MarkdownIt("zero")
+  .enable(["heading", "list", "fence", "table", "blockquote", "hr"])
+  .disable("inline");
 const ALL_BOLD = /^(?:\d+\. )?\*\*[^*]{1,80}\*\*:?$/;
 
 /** Without emphasis, link targets and pictographs that only decorate. A cross or a warning sign says something. */
@@ -19,6 +21,8 @@ export const plainText = (text: string): string =>
     .replace(/(?<![`"'])[✅✨✓\u{1f300}-\u{1faff}]\ufe0f? ?/gu, "");
 
 export function outlineOf(message: string): OutlineLine[] {
+  // Most of an agent's messages are one plain line.
+  if (/^\p{L}.*$/u.test(message)) return [{ kind: "text", text: plainText(message).trim(), depth: 0 }];
   const lines: OutlineLine[] = [];
   let depth = 0;
   let header: string[] | undefined;

@@ -31,7 +31,7 @@ export interface Candidate extends Statement {
 }
 
 /** However long the history, only this many times the room is read, so that the cost follows the summary's size. */
-const READ_PER_ROOM = 4;
+const READ_PER_ROOM = 3;
 const LEAST_READ = 100_000;
 const PLEASANTRY =
   /^(?:(?:you['’]re|you are) (?:\w+ )?(?:right|correct)|(?:that['’]s )?(?:an? )?(?:good|great|excellent) (?:point|catch|question|idea|call|observation)|I see(?: the (?:issue|problem))?|I found (?:it|the (?:issue|problem))|found it|(?:now )?I understand|got it|perfect|excellent|great|good|done|ok(?:ay)?|sure|understood|agreed|absolutely|sorry|ah|(?:now )?I (?:now )?(?:have|understand) (?:a|the) (?:\w+ ){1,2}(?:picture|understanding)(?: of .*)?|here['’]s (?:a summary|what)\b[^:`]*)(?: now)?[.!]*$|^(?:API Error|No response requested|Let me know)/i;
