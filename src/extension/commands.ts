@@ -1,6 +1,7 @@
 import { commands, Disposable, Uri, window } from "vscode";
 import { chooseSummarizer } from "./choosing.ts";
 import { connectAgent } from "./connecting.ts";
+import { openSummary } from "./documents.ts";
 import type { Parts } from "./parts.ts";
 import { addPin, chooseBrief } from "./preferences.ts";
 import { searchHistory } from "./recalling.ts";
@@ -25,6 +26,10 @@ export function registerCommands(parts: Parts): Disposable {
 
   const handlers: Record<string, (argument: Argument) => unknown> = {
     compact: onSession(({ file }) => inspector.propose(file)),
+    editSummary: onSession(async ({ file }) => {
+      const view = await inspector.open({ file });
+      if (view?.comparison) await openSummary(view.target.file);
+    }),
     undo: onSession(({ file, compaction }) => inspector.undo({ file, compaction })),
     audit: onSession((subject) => audit(parts, subject)),
     repair: onSession(({ file }) => inspector.open({ file }, "repair")),

@@ -10,7 +10,7 @@ import {
 } from "vscode";
 import { oneLine } from "../core/format.ts";
 import type { CompactionInfo, Pin, Requests, SessionInfo } from "../protocol/server.ts";
-import { formatFill, PENDING } from "../protocol/wording.ts";
+import { formatFill, formatPercent, PENDING } from "../protocol/wording.ts";
 import type { Server } from "./server.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -71,17 +71,24 @@ export function showSessionsView(server: Server, sessions: Sessions): Disposable
 function sessionNode(info: SessionInfo, isFollowed: boolean): Node {
   const { file, title, agentName, live, pending } = info;
   const state = [live && "running", pending && PENDING[pending].short];
-  const description = [formatFill(info), agentName, ...state].filter(Boolean).join(" · ");
+  const description = [agentName, ...state].filter(Boolean).join(" · ");
   const { Expanded, Collapsed } = TreeItemCollapsibleState;
   const colour = info.due ? new ThemeColor("problemsWarningIcon.foreground") : undefined;
-  return Object.assign(new TreeItem(title, isFollowed ? Expanded : Collapsed), {
-    file,
-    id: file,
-    description,
-    tooltip: [title, `${description} · ${info.protected ? "protected" : "audit only"}`, file].join("\n"),
-    iconPath: new ThemeIcon(live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion", colour),
-    contextValue: "session",
-  });
+  return Object.assign(
+    new TreeItem(`${formatPercent(info)} ${oneLine(title, 40)}`, isFollowed ? Expanded : Collapsed),
+    {
+      file,
+      id: file,
+      description,
+      tooltip: [
+        title,
+        `${formatFill(info)} · ${description} · ${info.protected ? "protected" : "audit only"}`,
+        file,
+      ].join("\n"),
+      iconPath: new ThemeIcon(live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion", colour),
+      contextValue: "session",
+    },
+  );
 }
 
 function pendingNodes({ file, pending }: SessionInfo): Node[] {

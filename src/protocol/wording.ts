@@ -3,8 +3,10 @@ import { formatTokens, percent } from "../core/format.ts";
 import type { SessionInfo } from "./server.ts";
 
 /** A tilde marks an estimate. */
-export const formatFill = ({ tokens, recordedTokens, window }: SessionInfo): string =>
-  `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}% · ${formatTokens(tokens)}`;
+export const formatPercent = ({ tokens, recordedTokens, window }: SessionInfo): string =>
+  `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}%`;
+
+export const formatFill = (info: SessionInfo): string => `${formatPercent(info)} · ${formatTokens(info.tokens)}`;
 
 export const formatChange = (before: number, after: number): string =>
   `${after <= before ? "−" : "+"}${percent(Math.abs(before - after), before)}%`;

@@ -1,15 +1,17 @@
+import { sep } from "node:path";
+import type { Session } from "../agents/agent.ts";
 import { oneLine } from "../core/format.ts";
 import type { Calibration } from "../core/gauge.ts";
+import { object, strings } from "../core/json.ts";
 import { type Entry, sumTokens } from "../core/message.ts";
-import type { Transcript } from "../core/transcript.ts";
 import type { Chart } from "../protocol/view.ts";
-import { callText, fullText, labelOf, speakerOf } from "./labels.ts";
+import { labelOf, speakerOf } from "./labels.ts";
 
 const MOST_POINTS = 400;
 const LARGEST = 5;
 
 /** The context's size along the session, and what fills `context`. */
-export function chartOf(session: Transcript, context: Entry[], cuts: number[], calibration: Calibration): Chart {
+export function chartOf(session: Session, context: Entry[], cuts: number[], calibration: Calibration): Chart {
   const { history, compactions } = session;
   const { scale, prefix } = calibration;
   const restarts = new Map(compactions.filter((c) => !c.undone).map((c) => [c.historyLength, sumTokens(c.after)]));
@@ -18,10 +20,13 @@ export function chartOf(session: Transcript, context: Entry[], cuts: number[], c
   let tokens = prefix;
   history.forEach((entry, index) => {
     const restart = restarts.get(index);
-    if (restart !== undefined) points.push({ x: index / history.length, tokens });
-    if (restart !== undefined) tokens = prefix + scale * restart;
-    else tokens = (entry.promptTokens ?? tokens) + (entry.isSummary ? 0 : scale * entry.tokens);
-    const isDrawn = restart !== undefined || index % stride === 0 || index === history.length - 1;
+    if (restart !== undefined) {
+      const x = index / history.length;
+      points.push({ x, tokens }, { x, tokens: prefix + scale * restart });
+      tokens = prefix + scale * restart;
+    }
+    tokens = (entry.promptTokens ?? tokens) + (entry.isSummary ? 0 : scale * entry.tokens);
+    const isDrawn = index % stride === 0 || index === history.length - 1;
     if (isDrawn) points.push({ x: (index + 1) / history.length, tokens: Math.round(tokens) });
   });
 
@@ -31,7 +36,7 @@ export function chartOf(session: Transcript, context: Entry[], cuts: number[], c
     compactions: compactions.map(({ historyLength }) => historyLength / history.length),
     cuts: cuts.map((cut) => ({ cut, x: places.get(context[cut]?.id ?? "") ?? 1 })),
     shares: sharesOf(context, calibration),
-    largest: largestOf(context, scale),
+    largest: largestOf(context, scale, session.cwd),
   };
 }
 
@@ -45,14 +50,17 @@ function sharesOf(context: Entry[], { scale, prefix }: Calibration): Chart["shar
   }));
 }
 
-function largestOf(context: Entry[], scale: number): Chart["largest"] {
+function largestOf(context: Entry[], scale: number, cwd: string | undefined): Chart["largest"] {
   const calls = new Map(context.flatMap((entry) => (entry.toolCalls ?? []).map((call) => [call.id, call])));
   return context
     .toSorted((a, b) => b.tokens - a.tokens)
     .slice(0, LARGEST)
     .map((entry) => {
-      const call = calls.get(entry.toolCallId ?? "");
-      const label = oneLine(call ? callText(call) : `${labelOf(entry)}: ${fullText(entry)}`, 90);
+      const call = calls.get(entry.toolCallId ?? "") ?? entry.toolCalls?.[0];
+      const text = call
+        ? [call.name, ...strings(Object.values(object(call.args)))].join(" ")
+        : `${labelOf(entry)}: ${entry.content}`;
+      const label = oneLine(cwd ? text.replace(cwd + sep, "") : text, 90);
       return { entryId: entry.id, label, tokens: Math.round(scale * entry.tokens) };
     });
 }

@@ -18,6 +18,7 @@ import type { Fact } from "../core/facts/fact.ts";
 import { oneLine } from "../core/format.ts";
 import type { Finding, Span } from "../core/gate/judgement.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
+import { coalesce } from "../engine/coalesce.ts";
 import type { Proposal } from "../engine/proposal.ts";
 import { messageUri, summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { Desk } from "./desk.ts";
@@ -108,9 +109,18 @@ export function serveEditing(connection: Connection, desk: Desk): void {
     return hit && entry && { session, entry, turn: hit.source?.turn, fact: "fact" in hit ? hit.fact : undefined };
   }
 
+  // Keystrokes that arrive during a check are checked together.
+  const changed = new Set<TextDocument>();
+  const check = coalesce(async () => {
+    for (const document of changed) {
+      changed.delete(document);
+      const { file } = unpackUri(document.uri);
+      await desk.act({ file }, { type: "write", text: textOf(document) }).catch(() => {});
+    }
+  });
   documents.onDidChangeContent(({ document }) => {
-    const { file } = unpackUri(document.uri);
-    desk.act({ file }, { type: "write", text: textOf(document) }).catch(() => {});
+    changed.add(document);
+    void check();
   });
   documents.onDidClose(({ document: { uri } }) => connection.sendDiagnostics({ uri, diagnostics: [] }));
 

@@ -7,18 +7,22 @@ import type { Select } from "./selection.ts";
 
 /** The arrow keys can be held down, and each move makes a new summary. */
 const MOVE_DELAY_MS = 250;
-const ROOM_FOR_CHART = 600;
+/** In a smaller window the chart starts closed, to leave the room to the diff. */
+const ROOMY = matchMedia("(height > 600px) and (width > 620px)");
 
 export function ContextChart({ comparison, select }: { comparison: Comparison; select: Select }) {
   const { chart, window } = comparison;
-  const [startsOpen] = useState(innerHeight > ROOM_FOR_CHART);
+  const [isOpen, setOpen] = useState(ROOMY.matches);
+  useEffect(() => {
+    ROOMY.onchange = () => setOpen(ROOMY.matches);
+  }, []);
   const { points, compactions, shares, largest } = chart;
   const peak = Math.max(1, ...points.map(({ tokens }) => tokens));
   const line = points.map(({ x, tokens }) => `${x},${1 - tokens / peak}`).join(" ");
   const description = `peak ${formatTokens(peak)} of ${formatTokens(window)} · ${plural(compactions.length, "past compaction")}`;
   const filled = shares.map((share, index) => ({ ...share, index })).filter(({ tokens }) => tokens > 0);
   return (
-    <details open={startsOpen}>
+    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         Context <small>{description}</small>
       </summary>

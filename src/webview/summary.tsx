@@ -1,22 +1,9 @@
 // The summary in the diff, with the selected fact or finding marked in it.
 import { useEffect, useRef } from "preact/hooks";
-import type { Span } from "../core/gate/judgement.ts";
 import type { Comparison } from "../protocol/view.ts";
 import { Markdown } from "./markdown.tsx";
 import { type Select, type Selection, selectionOf } from "./selection.ts";
-
-const BLOCKS = "[data-lines]:not(:has([data-lines]))";
-
-/** Gives the test for whether a rendered block holds any part of the span. */
-function holding(summary: string, span: Span | undefined): (block: HTMLElement) => boolean {
-  if (!span) return () => false;
-  const lineAt = (offset: number) => summary.slice(0, offset).split("\n").length - 1;
-  const [first, last] = [lineAt(span.start), lineAt(Math.max(span.start, span.end - 1))];
-  return ({ dataset }) => {
-    const [from = 0, to = 0] = (dataset.lines ?? "").split("-").map(Number);
-    return from <= last && to > first;
-  };
-}
+import { BLOCKS, holding, rangeOf } from "./spans.ts";
 
 export function Summary({
   comparison,
@@ -33,15 +20,14 @@ export function Summary({
   const span = facts.find(({ id }) => id === selection.id)?.span ?? selection.span;
 
   useEffect(() => {
-    const blocks = [...(root.current?.querySelectorAll<HTMLElement>(BLOCKS) ?? [])];
-    const claims = findings.flatMap(({ drop }) => (drop ? holding(summary, drop) : []));
+    const { current } = root;
+    if (!current) return;
     const isSelected = holding(summary, span);
-    for (const block of blocks) {
+    for (const block of current.querySelectorAll<HTMLElement>(BLOCKS))
       block.classList.toggle("selected", isSelected(block));
-      block.classList.toggle(
-        "invented",
-        claims.some((holds) => holds(block)),
-      );
+    const marks = { selected: span ? [span] : [], invented: findings.flatMap(({ drop }) => drop ?? []) };
+    for (const [name, spans] of Object.entries(marks)) {
+      CSS.highlights.set(name, new Highlight(...spans.map((each) => rangeOf(current, summary, each))));
     }
   }, [summary, span, findings]);
   useEffect(() => root.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }), [selection, !span]);

@@ -1,9 +1,9 @@
 // Usage: node test/support/vscode/host.js [FILE...]
 // Runs test/host/*.test.cjs, or the given files, inside the extension host, against the extension in dist/.
-// Each folder of test/host/extensions is loaded beside ours. The tests find the scratch HOME and the open
-// folder, both empty at first, in FOLDCHECK_TEST_HOME and FOLDCHECK_TEST_WORKSPACE.
+// The tests find the scratch HOME and the open folder, both empty at first, in
+// FOLDCHECK_TEST_HOME and FOLDCHECK_TEST_WORKSPACE.
 import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { runTests } from "@vscode/test-electron";
 import { chromium } from "../../../scripts/tools/chromium.js";
 import { filesUnder, root } from "../../../scripts/tools/install.js";
@@ -25,13 +25,12 @@ const scratch = makeScratch();
 const named = process.argv.slice(2).map((file) => resolve(file));
 const statsFile = process.env.FOLDCHECK_TEST_STATS ?? join(scratch.root, "stats.json");
 const executable = desktopVsCode()?.executable ?? shimFor(scratch);
-const companions = filesUnder("test/host/extensions", /^[^/]+\/package\.json$/).map(dirname);
 
 // runTests hands this process's whole environment to VS Code.
 process.env = { ...scratch.env, ...screenEnv() };
 const status = await runTests({
   vscodeExecutablePath: executable,
-  extensionDevelopmentPath: [root, ...companions],
+  extensionDevelopmentPath: root,
   extensionTestsPath: join(root, "test/support/vscode/suite.cjs"),
   launchArgs: [scratch.workspace, ...writeProfile(scratch)],
   extensionTestsEnv: {

@@ -1,4 +1,4 @@
-import { openBrowser } from "./browser.js";
+import { openBrowser, openPage } from "./browser.js";
 import { startCodeServer, VSIX } from "./profile.js";
 
 const THEMES = {
@@ -31,14 +31,12 @@ class Window {
       try {
         await this.page.keyboard.press("F1");
         await input.fill(`>${title}`, { timeout: 4000 });
-        await row.waitFor({ timeout: 4000 });
-        break;
+        return await row.click({ timeout: 4000 });
       } catch (error) {
         if (attempts === 0) throw new Error(`The palette has no command "${title}"`, { cause: error });
         await this.page.keyboard.press("Escape");
       }
     }
-    await row.click();
   }
 
   /** Chooses the item of the open quick pick that contains this text. */
@@ -46,10 +44,33 @@ class Window {
     return this.#row(text).click();
   }
 
-  /** Answers the open input box. */
-  async answer(text) {
+  /** Answers the input box whose prompt contains `prompt`. */
+  async answer(text, prompt = "Press 'Enter' to confirm") {
+    await this.page.locator(".quick-input-message:visible", { hasText: prompt }).waitFor();
     await this.page.locator(".quick-input-box input").fill(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Presses the inspector's first button of this name. */
+  press(name) {
+    return this.inspector.getByRole("button", { name, exact: true }).first().click();
+  }
+
+  /** Waits for the inspector's verdict to start with this word. */
+  verdict(word) {
+    return this.inspector.locator(".verdict").getByText(`${word}:`).waitFor();
+  }
+
+  /** Waits for the inspector to show this outcome. */
+  outcome(text) {
+    return this.inspector.getByRole("heading", { name: text, level: 2 }).waitFor();
+  }
+
+  /** Leaves the window as it was at the start, with no editor, dialog or notification. */
+  async tidy() {
+    await this.page.keyboard.press("Escape");
+    await this.command("Notifications: Clear All Notifications");
+    await this.command("View: Close All Editors");
   }
 
   toast(text) {
@@ -79,6 +100,13 @@ class Window {
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 
+  /** Opens a second window on the same folder. Close its `page` afterwards. */
+  async another() {
+    const page = await openPage(this.#browser);
+    await page.goto(this.#server.url);
+    return new Window(page);
+  }
+
   screenshot(path) {
     return this.page.screenshot({ path });
   }
@@ -104,7 +132,7 @@ class Window {
 
 /**
  * Opens VS Code on the scratch's HOME, environment and workspace, with the packaged extension installed.
- * Options: `settings`, `folder`, `extensions` (.vsix files, in place of ours) and `viewport`.
+ * Options: `settings`, `folder`, `asksForTrust` and `viewport`.
  * It takes some seconds, so share one window among a file's tests; `stop` it before removing the scratch.
  */
 export async function startVsCode(scratch, { viewport, ...options } = {}) {

@@ -29,13 +29,16 @@ export async function installExtension(scratch, [command, ...args], vsix, env) {
 }
 
 /** Starts code-server on loopback with the `extensions` (.vsix files) installed. It ends with the scratch. */
-export async function startCodeServer(scratch, { settings, extensions = [], folder = scratch.workspace, port = 0 }) {
+export async function startCodeServer(scratch, options) {
+  const { settings, extensions = [], folder = scratch.workspace, port = 0, asksForTrust } = options;
   const env = { EXTENSIONS_GALLERY: "{}" };
   const config = scratch.write(join(scratch.root, "code-server.yaml"), "auth: none\n");
   const [node, ...args] = [...codeServer(), "--config", config, ...writeProfile(scratch, settings)];
   for (const vsix of extensions) await installExtension(scratch, [node, ...args], vsix, env);
 
-  const disabled = ["telemetry", "update-check", "proxy", "workspace-trust"].map((name) => `--disable-${name}`);
+  const disabled = ["telemetry", "update-check", "proxy", ...(asksForTrust ? [] : ["workspace-trust"])].map(
+    (name) => `--disable-${name}`,
+  );
   const child = scratch.spawn(node, [...args, ...disabled, "--bind-addr", `127.0.0.1:${port}`, folder], { env });
   const closed = once(child, "close");
   let output = "";

@@ -1,6 +1,4 @@
 // Stands in for the desktop executable under @vscode/test-electron: takes its options, and runs the tests in code-server.
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
 import { format, parseArgs } from "node:util";
 import { makeScratch } from "../scratch.js";
 import { openBrowser } from "./browser.js";
@@ -11,25 +9,20 @@ const CHATTER =
 
 const { values, positionals } = parseArgs({
   strict: false,
-  options: { extensionDevelopmentPath: { type: "string", multiple: true }, extensionTestsPath: { type: "string" } },
+  options: { extensionDevelopmentPath: { type: "string" }, extensionTestsPath: { type: "string" } },
 });
-const { extensionDevelopmentPath: extensions, extensionTestsPath: tests } = values;
+const { extensionDevelopmentPath: extension, extensionTestsPath: tests } = values;
 
 // This scratch holds only the server's profile. The extension host gets the HOME and environment that we were given.
 const scratch = makeScratch();
 scratch.env = { ...process.env, VSCODE_OPTIONS: "enable-smoke-test-driver" };
 
-// The web workbench takes one development path, which may be a folder of extensions.
-const links = join(scratch.root, "development");
-mkdirSync(links);
-for (const [index, extension] of extensions.entries()) symlinkSync(extension, join(links, String(index)));
-
 const server = await startCodeServer(scratch, { folder: positionals[0] });
 const { browser, page } = await openBrowser(scratch);
 const remote = (path) => `vscode-remote://${new URL(server.url).host}${encodeURI(path)}`;
 const payload = JSON.stringify([
-  ["extensionDevelopmentPath", remote(links)],
-  ["extensionTestsPath", remote(join(links, "0", relative(extensions[0], tests)))],
+  ["extensionDevelopmentPath", remote(extension)],
+  ["extensionTestsPath", remote(tests)],
 ]);
 
 async function exit(status) {

@@ -1,0 +1,119 @@
+// What happens without being asked for, and the commands around the inspector.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { foldcheck } from "../support/cli.js";
+import { makeScratch } from "../support/scratch.js";
+import { turns } from "../support/sessions/index.js";
+import { until } from "../support/until.js";
+import { startVsCode } from "../support/vscode/index.js";
+import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+
+const LARGE = { resultChars: 8000 };
+
+describe("everyday use, with automatic commits", () => {
+  let scratch;
+  let window;
+  before(async () => {
+    scratch = makeScratch();
+    window = await startVsCode(scratch, {
+      settings: { "foldcheck.whenDue": "commit", "foldcheck.contextWindow": 80_000 },
+    });
+  });
+  after(async () => {
+    await window.stop();
+    scratch.remove();
+  });
+  beforeEach(() => window.tidy());
+
+  const start = (format, script) => onlySession(window, scratch, format, script);
+  const audit = async ({ file }) =>
+    (await foldcheck(scratch, "audit", file, "--json")).json.map(
+      ({ by, verdict, undone }) => `${by} ${verdict}${undone ? " undone" : ""}`,
+    );
+  const click = (text, name) => window.toast(text).getByRole("button", { name, exact: true }).click();
+
+  it("commits once with two windows open, and not again after Undo", async () => {
+    const session = await start("claude-code", turns(3, LARGE));
+    const second = await window.another();
+    await second.gauge.waitFor();
+    session.append(turns(9, { from: 4, ...LARGE }));
+    const told = await until("the notice", async () => {
+      for (const each of [window, second]) if (await each.toast("Compacted Claude Code").count()) return each;
+    });
+    await told.toast("Compacted Claude Code").getByRole("button", { name: "Undo" }).click();
+    await told.toast("The history is back").waitFor();
+
+    session.append([{ prompt: "Carry on.", steps: [{ text: "Done.", promptTokens: 56_000 }] }]);
+    for (const each of [window, second]) await each.gauge.getByText("70%").waitFor();
+    assert.match(await window.gauge.getAttribute("class"), /warning-kind/);
+    await second.page.close();
+    assert.deepEqual(await audit(session), ["foldcheck pass undone"]);
+  });
+
+  it("opens the inspector instead when the summary does not pass", async () => {
+    const script = turns(60, { steps: 1 });
+    for (const [index, turn] of script.entries()) turn.prompt += ` Mind order ${index}, too.`.repeat(25);
+    const session = await start("claude-code", script);
+    await window.verdict("Lossy");
+    assert.ok(!isFolded(session));
+  });
+
+  it("only suggests for a plain log, in a folder that is new", async () => {
+    const file = `${scratch.workspace}/bots/deep/help.session.json`;
+    const session = await onlySession(window, scratch, "chat-array", turns(12, LARGE), { file });
+    await click("full", "Review");
+    await window.verdict("Pass");
+    assert.ok(!isFolded(session));
+    await window.press("Accept");
+    await window.outcome("Compacted");
+    assert.ok(JSON.parse(textOf(session)).some(({ content }) => content.startsWith("<previous-context-summary>")));
+  });
+
+  it("tells at once of an agent's failing summary, and restores the history", async () => {
+    const session = await start("pi", turns(4));
+    session.compact("ok").append(turns(1, { from: 5 }));
+    await click("fails the check", "Restore history");
+    await window.toast("The history is back").waitFor();
+    assert.deepEqual(await audit(session), ["agent fail undone"]);
+  });
+
+  it("warns before a restore that would overflow the window, and repairs instead", async () => {
+    const session = await start("claude-code", turns(1));
+    session.append(turns(20, { from: 2, ...LARGE })).compact("ok");
+    await click("fails the check", "Inspect");
+    await window.press("Restore history");
+    await window.page.locator(".monaco-dialog-box", { hasText: "would overflow the window" }).waitFor();
+    await window.confirm("Cancel");
+    await window.press("Repair");
+    await window.verdict("Pass");
+    await window.press("Accept");
+    await window.outcome("Compacted");
+    assert.deepEqual(await audit(session), ["agent fail", "foldcheck pass"]);
+  });
+
+  it("lists a session with its compactions and pins, and finds a compacted message", async () => {
+    const session = await start("codex", turns(4));
+    session.compact("ok");
+    await window.command("Pin a fact");
+    await window.answer("Totals are whole cents.");
+    await window.pick("Every session of this workspace");
+    await window.command("Focus on Sessions View");
+    const row = (name) => window.page.getByRole("treeitem", { name }).first();
+    for (const name of [/Task 1.*Codex/s, /Compacted by Codex/, /Totals are whole cents/]) await row(name).waitFor();
+    assert.match(await row(/Compacted by Codex/).innerText(), /fail/);
+
+    await window.command("Search session history");
+    await window.answer("invoices_2_1_1_rule7");
+    await window.pick("compacted");
+    await window.page.locator(".editor-instance .view-line", { hasText: "invoices_2_1_1_rule7" }).waitFor();
+  });
+
+  it("has put no session text in its log", () => {
+    const log = scratch
+      .find(scratch.root, /Foldcheck\.log$/)
+      .map((file) => readFileSync(file, "utf8"))
+      .join("");
+    assert.match(log, /Accept with the verdict pass: committed/);
+    assert.doesNotMatch(log, /wrong total|whole cents|_rule\d/);
+  });
+});

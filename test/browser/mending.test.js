@@ -1,0 +1,148 @@
+// Mending a summary in the inspector and in its editor.
+import assert from "node:assert/strict";
+import { foldcheck } from "../support/cli.js";
+import { makeScratch } from "../support/scratch.js";
+import { turns } from "../support/sessions/index.js";
+import { until } from "../support/until.js";
+import { startVsCode } from "../support/vscode/index.js";
+import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+
+const RULE = "Quantities go in grams for this client.";
+const INVENTION = "The agent rewrote src/payments/gateway.js to retry.";
+
+describe("mending a summary", () => {
+  let scratch;
+  let window;
+  let session;
+  before(async () => {
+    scratch = makeScratch();
+    window = await startVsCode(scratch);
+  });
+  after(async () => {
+    await window.stop();
+    scratch.remove();
+  });
+  beforeEach(async () => {
+    const script = turns(14);
+    script[2].prompt = RULE;
+    await window.tidy();
+    session = await onlySession(window, scratch, "claude-code", script);
+    await window.command("Compact session");
+    await window.verdict("Pass");
+  });
+
+  const keys = async (...names) => {
+    for (const name of names) await window.page.keyboard.press(name);
+  };
+  const editor = () => window.page.locator(".editor-instance .view-lines");
+  async function edit() {
+    await window.press("Edit");
+    await editor().getByText("previous-context-summary").first().click();
+  }
+  async function deleteRule() {
+    await edit();
+    await keys("Control+f");
+    await window.page.keyboard.insertText(RULE);
+    await window.page.getByText("1 of 1", { exact: true }).waitFor();
+    await keys("Escape", "Control+Shift+K");
+    await window.verdict("Lossy");
+  }
+  async function invent() {
+    await edit();
+    await keys("End", "Enter", "Enter", "ArrowUp");
+    await window.page.keyboard.insertText(INVENTION);
+    await window.verdict("Fail");
+  }
+  async function accept() {
+    await window.press("Accept");
+    await window.outcome("Compacted");
+    return textOf(session).split("<previous-context-summary>")[1];
+  }
+
+  it("goes from lossy through Restore to pass, and commits the restored text", async () => {
+    await deleteRule();
+    await window.inspector.getByRole("list", { name: "Problems" }).getByRole("button", { name: RULE }).click();
+    await window.inspector.locator(".row.selected", { hasText: RULE }).getByText("missing").waitFor();
+    await window.press("Restore");
+    await window.verdict("Pass");
+    await window.inspector.locator(".markdown .selected", { hasText: RULE }).waitFor();
+    assert.ok((await accept()).includes(RULE));
+    await editor().waitFor({ state: "detached" });
+  });
+
+  it("keeps an edit through a reload, and mends it with Restore all", async () => {
+    await deleteRule();
+    await window.page.locator(".tab.dirty").waitFor({ state: "detached" });
+    await window.reload();
+    await window.verdict("Lossy");
+    await window.press("Restore all");
+    await window.verdict("Pass");
+  });
+
+  it("pins a missing fact", async () => {
+    await deleteRule();
+    await window.press("Pin");
+    await window.verdict("Pass");
+    const { json } = await foldcheck(scratch, "pin", session.file, "--json");
+    assert.deepEqual(json, [{ text: RULE, scope: "session" }]);
+  });
+
+  it("squiggles an invented claim, and drops it by a quick fix", async () => {
+    await invent();
+    await window.page.locator(".squiggly-error").waitFor();
+    await keys("Control+.");
+    await window.page.locator(".action-widget").getByText("Drop this claim").waitFor();
+    await keys("Enter");
+    await window.verdict("Pass");
+    await window.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    assert.ok(!(await accept()).includes("gateway"));
+  });
+
+  it("asks again before it commits a summary that fails, and names the finding", async () => {
+    await invent();
+    await window.press("Accept");
+    assert.match(await window.page.locator(".monaco-dialog-box").innerText(), /src\/payments\/gateway\.js/);
+    await window.confirm("Cancel");
+    assert.ok(!isFolded(session));
+    await window.press("Accept");
+    await window.confirm("Replace anyway");
+    await window.outcome("Compacted");
+    assert.ok(textOf(session).includes(INVENTION));
+  });
+
+  it("never commits an emptied summary", async () => {
+    await edit();
+    await keys("Control+a", "Delete");
+    await window.verdict("Fail");
+    assert.ok(await window.inspector.getByRole("button", { name: "Accept" }).isDisabled());
+  });
+
+  it("moves the cut by keyboard, and makes the summary again", async () => {
+    const summary = window.inspector.locator(".row.summary");
+    assert.ok(!(await summary.innerText()).includes("Task 14"));
+    await window.inspector.getByRole("slider", { name: "Cut" }).press("End");
+    await window.inspector.getByRole("heading", { name: "After: summary + 0 messages" }).waitFor();
+    assert.ok((await summary.innerText()).includes("Task 14"));
+  });
+
+  it("says so when the proposal is stale, and makes it again", async () => {
+    session.compact("The user asked why several pages of the shop show the wrong total, and rounding is the cause.");
+    session.append(turns(12, { from: 15 }));
+    await window.inspector.getByText("The session changed").waitFor();
+    await window.inspector.locator(".row.summary", { hasText: "Task 15" }).waitFor();
+  });
+
+  it("loses no edit when the server crashes", async () => {
+    await deleteRule();
+    const servers = async () => {
+      const { stdout } = await scratch.run("ps", ["-A", "-o", "pid=,args="]);
+      return stdout.split("\n").filter((line) => line.includes(scratch.root) && line.includes("dist/server.js"));
+    };
+    const killed = await servers();
+    for (const line of killed) process.kill(Number.parseInt(line, 10), "SIGKILL");
+    await until("a new server", async () => (await servers()).some((line) => !killed.includes(line)));
+    await window.verdict("Lossy");
+    assert.ok(!(await accept()).includes(RULE));
+    await window.gauge.getByText("~").waitFor();
+  });
+});

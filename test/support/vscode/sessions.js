@@ -1,0 +1,17 @@
+// Sessions for the editor's tests.
+import { readFileSync, rmSync } from "node:fs";
+import { writeSession } from "../sessions/index.js";
+
+let last;
+
+/** Makes a new session the only one that this function has left, and waits until the gauge shows it. */
+export async function onlySession(window, scratch, format, script, options) {
+  if (last?.home === scratch.home) rmSync(last.file, { force: true });
+  await window.gauge.waitFor({ state: "hidden" });
+  last = writeSession(format, scratch, script, { number: (last?.number ?? 0) + 1, ...options });
+  await window.gauge.waitFor();
+  return last;
+}
+
+export const textOf = ({ file }) => readFileSync(file, "utf8");
+export const isFolded = (session) => textOf(session).includes("<previous-context-summary>");
