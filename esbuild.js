@@ -26,8 +26,16 @@ await Promise.all([
     ...esm,
     entryPoints: {
       "companions/pi/engine": "src/companions/pi/index.ts",
+      "companions/claude-code/helper": "src/companions/claude-code/helper.ts",
     },
     outExtension: { ".js": ".mjs" },
+  }),
+  // Claude Code reads a mod's source to learn what it calls, so the names have to stay.
+  build({
+    ...shared,
+    entryPoints: { "companions/claude-code/hooks/register": "src/companions/claude-code/register.ts" },
+    format: "esm",
+    minify: false,
   }),
   build({
     ...node,
@@ -38,6 +46,6 @@ await Promise.all([
   }),
   build({ ...shared, entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022" }),
 ]);
-for (const agent of ["pi"]) {
+for (const agent of ["pi", "claude-code"]) {
   cpSync(`src/companions/${agent}/package`, `dist/companions/${agent}`, { recursive: true });
 }

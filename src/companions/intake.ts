@@ -44,7 +44,7 @@ export async function takeJob<Source extends Opened, Result>(
   });
 }
 
-const isDone = (job: Job, session: Session): boolean =>
+export const isDone = (job: Job, session: Session): boolean =>
   "fold" in job ? !!foldIn(session, job.fold) : !!session.compactions.find(({ id }) => id === job.undoes)?.undone;
 
 async function settle(job: Job): Promise<void> {

@@ -8,7 +8,7 @@ import { until } from "../support/until.js";
 
 const WINDOWS = { pi: 100_000, "claude-code": 1_000_000 };
 
-for (const id of ["pi"]) {
+for (const id of ["pi", "claude-code"]) {
   describe(`a running ${id} with its companion`, () => {
     const rig = rigForEach(id);
     let live;

@@ -1,4 +1,5 @@
 // Finds the active branch within a segment: the records from one boundary up to the next.
+import type { Mark } from "../../core/transcript.ts";
 import type { Link } from "./links.ts";
 
 export interface Segment {
@@ -6,6 +7,8 @@ export interface Segment {
   start?: Link;
   /** In file order. */
   links: Link[];
+  /** The mark that our mod wrote before the boundary, with the digest of the summary that it is for. */
+  label?: { summary: string; mark?: Mark };
   /** The newest `last-prompt` record. */
   pointer?: { uuid: string; pinned: boolean };
 }

@@ -1,6 +1,6 @@
 // Reduces each chain record to what replay needs, so that a large file's records are not all held at once.
 import { count, instant, type Json, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, makeEntry, tokensIn } from "../../core/message.ts";
+import { type Entry, isPrompt, makeEntry, tokensIn } from "../../core/message.ts";
 import { type Mark, readMark } from "../../core/transcript.ts";
 import { digest } from "../../files/store.ts";
 import { imageTokens, textOf } from "../content.ts";
@@ -130,4 +130,30 @@ function readBoundary(record: Json): Boundary {
     segment: segment.tailUuid ? { head: text(segment.headUuid), tail: text(segment.tailUuid) } : undefined,
     mark: readMark(record.foldcheck),
   };
+}
+
+/** Joins the blocks of each reply into one entry. */
+export function entriesOf(links: Link[], entryIds: Map<Link, string>): Entry[] {
+  const entries: Entry[] = [];
+  const replies = new Map<string, Entry>();
+  for (const link of links) {
+    for (const part of link.entries) {
+      const reply = replies.get(link.reply ?? "");
+      if (reply) {
+        reply.content = [reply.content, part.content].filter(Boolean).join("\n");
+        reply.toolCalls = [...(reply.toolCalls ?? []), ...(part.toolCalls ?? [])];
+        reply.tokens += part.tokens;
+        reply.promptTokens = part.promptTokens ?? reply.promptTokens;
+        entryIds.set(link, reply.id);
+        continue;
+      }
+      const id = part === link.entries[0] ? (entryIds.get(link) ?? part.id) : part.id;
+      const entry = link.reply || id !== part.id ? { ...part, id } : part;
+      if (link.reply) replies.set(link.reply, entry);
+      // Some proxies give every reply the same id, so a prompt always ends the replies before it.
+      if (isPrompt(entry)) replies.clear();
+      entries.push(entry);
+    }
+  }
+  return entries;
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { instant, type Json, object, text } from "../../core/json.ts";
 import { makeEntry } from "../../core/message.ts";
+import { readMark } from "../../core/transcript.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { textOf } from "../content.ts";
@@ -8,11 +9,16 @@ import type { Segment } from "./branch.ts";
 import { type Link, toLink } from "./links.ts";
 import { replay } from "./replay.ts";
 import { typedIn } from "./typed.ts";
-import { foldRecords, type Stamp, undoRecords } from "./write.ts";
+import { foldRecords, LABEL, type Stamp, undoRecords } from "./write.ts";
 
 const KNOWN_VERSION = /^(1\.0|2\.[01])\./;
 
-export async function read({ file, head, start, stop }: Source): Promise<Session> {
+export interface ClaudeSession extends Session {
+  /** The id of the message that each record of the context belongs to, by the record's uuid. */
+  entryIds: Map<string, string>;
+}
+
+export async function read({ file, head, start, stop }: Source): Promise<ClaudeSession> {
   let segment: Segment = { links: [] };
   const segments = [segment];
   const byUuid = new Map<string, Link>();
@@ -21,6 +27,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   const queue: string[] = [];
   const first = head.records.find((record) => record.uuid);
   const isSubagent = first?.isSidechain === true;
+  let label: Segment["label"];
   let startCwd = text(first?.cwd);
 
   function readChainRecord(record: Json, line: number): void {
@@ -28,13 +35,8 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     const link = toLink(record, line);
     byUuid.set(link.uuid, link);
     if (link.boundary) {
-      // A record of ours that is written again, after a race with the agent, replaces its first attempt.
-      const { mark } = link.boundary;
-      if (mark && mark.id === segment.start?.boundary?.mark?.id) {
-        segments.pop();
-        segments.at(-1)?.links.push(...segment.links.filter((later) => !later.entries[0]?.isSummary));
-      }
-      segment = { start: link, links: [] };
+      segment = { start: link, links: [], label };
+      label = undefined;
       segments.push(segment);
     } else {
       segment.links.push(link);
@@ -68,6 +70,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     (record, line) => {
       if (text(record.uuid) && "parentUuid" in record) readChainRecord(record, line);
       else if (record.type === "queue-operation") readQueueOperation(record, line);
+      else if (record.type === LABEL) label = { summary: text(record.summaryDigest), mark: readMark(record.foldcheck) };
       else if (record.type === "custom-title") names.custom = text(record.customTitle);
       else if (record.type === "ai-title") names.automatic = text(record.aiTitle);
       else if (record.type === "last-prompt") {
@@ -93,6 +96,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     broken,
     readOnly: whyReadOnly(isSubagent, stamp.version),
     torn: replayed.torn,
+    entryIds: new Map(replayed.links.map((link) => [link.uuid, replayed.entryIds.get(link) ?? link.uuid])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replayed, stamp, compaction, mark) }),
   };

@@ -1,10 +1,12 @@
 // Rebuilds history and context from the segments, as Claude Code does on resume.
 import { object } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/message.ts";
-import { Timeline, type Transcript } from "../../core/transcript.ts";
+import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/transcript.ts";
 import { isWrapped } from "../../core/wrapper.ts";
+import { digest } from "../../files/store.ts";
 import { branchTo, leafOf, type Segment } from "./branch.ts";
-import type { Boundary, Link } from "./links.ts";
+import { adopt, type Copies, copiesIn } from "./copies.ts";
+import { type Boundary, entriesOf, type Link } from "./links.ts";
 
 export interface Replay {
   transcript: Transcript;
@@ -31,10 +33,18 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
     const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : leafOf(segment);
     const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.uuid)));
     let own = branch.links;
+    const handedBack = start?.boundary && !start.boundary.anchor ? wholeHistoryIn(own, timeline) : undefined;
     if (!start?.boundary) {
       partial = own.length ? branch.hangsOff !== "" : segments.length > 1;
+    } else if (handedBack) {
+      links = adopt(handedBack.copies, entryIds);
+      own = own.slice(links.length);
+      const mark = { v: 1, id: start.uuid, undoes: handedBack.undoes };
+      if (mark.undoes) timeline.replace({ ...mark, line: start.line, summary: "", mark }, entriesOf(links, entryIds));
+      else timeline.edit(entriesOf(links, entryIds));
     } else {
-      const { anchor, mark } = start.boundary;
+      const { anchor } = start.boundary;
+      let { mark } = start.boundary;
       // A rewind into the kept tail drops the rest of it.
       const resumedAt = preserved.findIndex((link) => link.uuid === branch.hangsOff);
       if (resumedAt >= 0 && own.some((link) => link.entries.some(isPrompt))) {
@@ -46,8 +56,9 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
       if (summary) summary.isSummary = true;
       if (summary && !anchor && !isWrapped(summary.content)) summary.tokens += reattachedTokens(timeline.context);
       torn = !!mark && !mark.undoes && !summary;
+      if (summary && segment.label?.summary === digest(summary.content.trim())) mark ??= segment.label.mark;
       own = own.filter((link) => !opening.includes(link));
-      const copies = anchor ? [] : leadingCopies(own, timeline.context, entryIds);
+      const copies = anchor ? [] : adopt(copiesIn(own, timeline.context), entryIds);
       own = own.slice(copies.length);
       linksBefore.set(start.line, links);
       links = [...opening, ...preserved, ...copies];
@@ -63,6 +74,16 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
     links = links.concat(own);
   });
   return { transcript: timeline.finish(partial), links, linksBefore, entryIds, torn };
+}
+
+/** A mod can also hand back the whole context, which keeps it, or the one before the last compaction, which undoes that. */
+function wholeHistoryIn(own: Link[], timeline: Timeline): { copies: Copies; undoes?: string } | undefined {
+  const kept = copiesIn(own, timeline.context);
+  if (kept.isWhole) return { copies: kept };
+  const transcript = timeline.finish(false);
+  const compaction = compactionInForce(transcript);
+  const restored = compaction && copiesIn(own, contextWithout(transcript, compaction));
+  return restored?.isWhole ? { copies: restored, undoes: compaction?.id } : undefined;
 }
 
 function preservedBy({ uuids, segment }: Boundary, before: Link[], byUuid: Map<string, Link>): Link[] {
@@ -91,57 +112,4 @@ function firstSummary({ links }: Segment): Link | undefined {
   const summary = flagged ?? (isWrapped(first?.entries[0]?.content ?? "") ? first : undefined);
   if (summary?.entries[0]) summary.entries[0].typed = undefined;
   return summary;
-}
-
-/** A mod's fold writes the kept messages again, under new uuids and with no usage. Each takes its original's id. */
-function leadingCopies(own: Link[], before: Entry[], entryIds: Map<Link, string>): Link[] {
-  const firstReal = own.findIndex((link) => link.entries[0]?.promptTokens);
-  const candidates = entriesOf(firstReal < 0 ? own : own.slice(0, firstReal), entryIds).filter(isCopied);
-  const originals = before.filter(isCopied);
-  const keyOf = ({ role, content, toolCalls, toolCallId }: Entry) =>
-    `${role} ${toolCallId ?? toolCalls?.[0]?.id ?? content.replace(/\s+/g, "")}`;
-  const [copyKeys, originalKeys] = [candidates.map(keyOf), originals.map(keyOf)];
-  // The copies repeat the end of the old context.
-  const from = originalKeys.findIndex((_, start) =>
-    originalKeys.every((key, index) => index < start || key === copyKeys[index - start]),
-  );
-  if (from < 0) return [];
-  const originalIds = new Map(originals.slice(from).map(({ id }, index) => [candidates[index]?.id, id]));
-  let length = 0;
-  own.forEach((link, index) => {
-    const id = originalIds.get(entryIds.get(link) ?? link.uuid);
-    if (!id) return;
-    entryIds.set(link, id);
-    length = index + 1;
-  });
-  return own.slice(0, length);
-}
-
-/** A mod sees no attachments, so it copies only the conversation. */
-const isCopied = (entry: Entry): boolean => entry.role !== "user" || isPrompt(entry);
-
-/** Joins the blocks of each reply into one entry. */
-function entriesOf(links: Link[], entryIds: Map<Link, string>): Entry[] {
-  const entries: Entry[] = [];
-  const replies = new Map<string, Entry>();
-  for (const link of links) {
-    for (const part of link.entries) {
-      const reply = replies.get(link.reply ?? "");
-      if (reply) {
-        reply.content = [reply.content, part.content].filter(Boolean).join("\n");
-        reply.toolCalls = [...(reply.toolCalls ?? []), ...(part.toolCalls ?? [])];
-        reply.tokens += part.tokens;
-        reply.promptTokens = part.promptTokens ?? reply.promptTokens;
-        entryIds.set(link, reply.id);
-        continue;
-      }
-      const id = part === link.entries[0] ? (entryIds.get(link) ?? part.id) : part.id;
-      const entry = link.reply || id !== part.id ? { ...part, id } : part;
-      if (link.reply) replies.set(link.reply, entry);
-      // Some proxies give every reply the same id, so a prompt always ends the replies before it.
-      if (isPrompt(entry)) replies.clear();
-      entries.push(entry);
-    }
-  }
-  return entries;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/transcript.ts";
+import { digest } from "../../files/store.ts";
 import type { Fold } from "../agent.ts";
 import type { Link } from "./links.ts";
 import type { Replay } from "./replay.ts";
@@ -35,12 +36,24 @@ export function foldRecords(replay: Replay, stamp: Stamp, { cut, summary, mark, 
   ];
 }
 
+export const LABEL = "foldcheck-label";
+
+/**
+ * Claude Code writes a mod's fold itself, with no room for a mark, so the mark goes just before it, in a record that
+ * Claude Code ignores. It has no size, because a reader that starts here cannot tell the tail's copies from growth.
+ */
+export const labelRecord = (summary: string, { tokens: _, ...mark }: Mark): Json => ({
+  type: LABEL,
+  summaryDigest: digest(summary.trim()),
+  foldcheck: mark,
+});
+
 /** A boundary that is its own anchor and preserves everything. */
 export function undoRecords(replay: Replay, stamp: Stamp, compaction: Compaction, mark: Mark): Json[] {
   const { links, linksBefore, entryIds } = replay;
   const before = linksBefore.get(compaction.line) ?? [];
   const known = new Set([
-    ...before.flatMap((link) => [link.uuid, link.announces ?? []].flat()),
+    ...before.flatMap((link) => [link.uuid, entryIds.get(link) ?? [], link.announces ?? []].flat()),
     ...compaction.after.map((entry) => entry.id),
   ]);
   const isNew = (link: Link) =>

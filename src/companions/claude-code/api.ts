@@ -1,0 +1,50 @@
+// The part of Claude Code's interface for mods that the companion uses.
+import type { Row } from "./requests.ts";
+
+interface Usage {
+  context: { window: number; breakdown?: { totalTokens: number; autoCompactThreshold?: number } };
+}
+
+export interface Engine {
+  plugin: { root: string };
+  ui: { log(text: string, options?: { to: "debug" }): void };
+  fs: { exists(path: string): Promise<boolean>; read(path: string): Promise<string> };
+  clock: { every(milliseconds: number, work: () => void): unknown };
+  command: { run(input: { command: string }): Promise<unknown> };
+  session: {
+    info(): Promise<{ transcriptPath: string }>;
+    usage(options?: { breakdown: "summary" }): Promise<Usage>;
+  };
+  process: {
+    hookEnv(): Promise<Record<string, string>>;
+    spawn(request: {
+      argv: string[];
+      env: Record<string, string>;
+      input: string;
+    }): AsyncIterable<{ stream: "stdout" | "stderr"; text: string }>;
+  };
+}
+
+export interface CompactEvent {
+  trigger: "manual" | "auto" | "plugin" | "precompute";
+  /** Set for a subagent's conversation. */
+  agentId?: string;
+  messages: Row[];
+}
+
+export type Compacted = { messages: Row[]; skip?: undefined } | { skip: string; messages?: undefined };
+
+interface Events {
+  "session.start": [object, unknown];
+  "session.end": [{ reason: string }, unknown];
+  "session.compact": [CompactEvent, Compacted];
+  "turn.start": [{ agentId?: string }, unknown];
+  "turn.complete": [{ agentId?: string; reason: string; answer: string }, unknown];
+}
+
+export type Next<Name extends keyof Events> = (event: Events[Name][0]) => Promise<Events[Name][1]>;
+
+export type On = <Name extends keyof Events>(
+  name: Name,
+  hook: ($: Engine, event: Events[Name][0], next: Next<Name>) => Promise<Events[Name][1]>,
+) => void;

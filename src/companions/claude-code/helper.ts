@@ -1,0 +1,53 @@
+// The mod's helper process: `helper.mjs REQUEST FILE`, with JSON on standard input and output.
+import { json } from "node:stream/consumers";
+import { explain } from "../../engine/failure.ts";
+import { announce, withdraw } from "../../engine/presence.ts";
+import { jobs } from "../../engine/queue.ts";
+import { futureAddress } from "../address.ts";
+import { isDone, takeJob, waitingJob } from "../intake.ts";
+import { logError } from "../log.ts";
+import { openWhen, undoPlan } from "./plans.ts";
+import type { Input, Output, Requests } from "./requests.ts";
+import { judge, take } from "./rulings.ts";
+
+type Handlers = { [Name in keyof Requests]: (file: string, input: Input<Name>) => Promise<Output<Name> | undefined> };
+
+const handlers: Handlers = {
+  async announce(file, { pid = process.ppid, window, previous }) {
+    if (previous) await withdraw(await futureAddress(previous), pid);
+    await announce(file, pid, window);
+    return jobs.pathOf(file);
+  },
+  withdraw: (file, { pid = process.ppid }) => withdraw(file, pid).then(() => null),
+  check: (file) =>
+    takeJob(
+      file,
+      () => openWhen(file),
+      async (work, { session }) => "fold" in work || !!undoPlan(session, [], work.undo),
+    ),
+  take: (file, { handles }) => take(file, handles),
+  async settle(file) {
+    const job = await waitingJob(file);
+    const open = () => openWhen(file, (session) => !job || isDone(job, session));
+    return takeJob(file, open, async () => null);
+  },
+  judge(file, input) {
+    // Claude Code ends the helper when the person aborts, and a review that is waiting has to be withdrawn.
+    const abort = new AbortController();
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, () => abort.abort());
+    return judge(file, input, abort.signal);
+  },
+};
+
+const [name, given = ""] = process.argv.slice(2);
+try {
+  const output = await handlers[name as keyof Handlers](
+    await futureAddress(given),
+    (await json(process.stdin)) as never,
+  );
+  process.stdout.write(JSON.stringify(output ?? null));
+} catch (error) {
+  await logError("claude-code", error);
+  process.stderr.write(explain(error, given));
+  process.exitCode = 1;
+}

@@ -1,0 +1,50 @@
+// What the mod, which has no Node, asks of its helper process. Each request is one run of the helper.
+
+/** A message as Claude Code shows it to a mod. One with a handle stands for Claude Code's own, whole. */
+export interface Row {
+  role: "user" | "assistant";
+  text: string;
+  toolUses: { tool_use_id: string; tool: string; input: unknown }[];
+  toolResults?: { tool_use_id: string; text: string; isError: boolean }[];
+  /** The uuid of its record. */
+  handle?: string;
+}
+
+/** The new conversation: each item is a message to build, or the handle of one to keep. */
+export type Plan = (Row | string)[];
+
+export type Ruling = { notice: string } & ({ outcome: "fold"; plan: Plan } | { outcome: "keep" | "stand-aside" });
+
+/** How full Claude Code finds the context when it starts a compaction by itself. */
+export interface Pressure {
+  tokens: number;
+  window: number;
+  /** The fill at which it compacts. */
+  threshold?: number;
+  /** The last turn ended because the prompt was too long. */
+  hasOverflowed: boolean;
+}
+
+export interface Compacting {
+  /** Of every message in the conversation. */
+  handles: string[];
+  pressure?: Pressure;
+  /** Claude Code's summary, and the messages that it would keep. Absent if it was not asked for one. */
+  written?: { summary: string; kept: string[] };
+}
+
+/** Each is also given the session's file. */
+export interface Requests {
+  /** Gives the path at which a job for this session appears. `previous` is the session that it replaces. */
+  announce(input: { pid?: number; window: number; previous?: string }): string;
+  withdraw(input: { pid?: number }): null;
+  /** Whether a job waits that the running session can take. */
+  check(input: object): boolean;
+  take(input: { handles: string[] }): Ruling | null;
+  /** Waits until the file shows the job that was taken. */
+  settle(input: object): null;
+  judge(input: Compacting): Ruling;
+}
+
+export type Input<Name extends keyof Requests> = Parameters<Requests[Name]>[0];
+export type Output<Name extends keyof Requests> = ReturnType<Requests[Name]>;
