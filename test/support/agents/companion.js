@@ -1,7 +1,7 @@
 // A real agent with its companion loaded, and the steps that the companions' tests share.
 import assert from "node:assert/strict";
 import { foldcheck } from "../cli.js";
-import { stageTurn } from "../sessions/real.js";
+import { ask, stageTurn } from "../sessions/real.js";
 import { startRig } from "./index.js";
 
 const FLAGS = { pi: "-e", "claude-code": "--plugin-dir" };
@@ -36,3 +36,16 @@ export async function playLive(rig, live, number, options = { steps: 0 }) {
   await live.prompt(staged.prompt);
   return { ...staged, request: rig.mock.turns[before] };
 }
+
+/** What the companion has told the person so far. */
+export const noticesOf = ({ events }) =>
+  events
+    .filter(({ method, subtype }) => method === "notify" || subtype === "ui_log")
+    .map(({ message, text }) => message ?? text)
+    .join("\n");
+
+/** The session's compactions, each as its author and verdict. */
+export const auditOf = async (rig) => (await ask(rig, "audit")).map(({ by, verdict }) => `${by} ${verdict}`);
+
+/** A prompt long enough to be all that Pi keeps. */
+export const LONG_PROMPT = `Carry on. ${"Take the remaining steps one at a time. ".repeat(8)}`.trim();
