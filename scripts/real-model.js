@@ -14,6 +14,7 @@ import { draftSummary } from "../src/engine/drafting.ts";
 import { modelFor } from "../src/summarizers/index.ts";
 import { makeScratch } from "../test/support/scratch.js";
 import { until } from "../test/support/until.js";
+import { tally } from "./eval/shared.js";
 import { which } from "./tools/install.js";
 
 const user = (content) => ({ role: "user", content });
@@ -91,8 +92,10 @@ async function serve(scratch, program, weights) {
   await once(probe, "listening");
   const { port } = probe.address();
   await once(probe.close(), "close");
-  const settings = "--host 127.0.0.1 --threads 1 --parallel 1 --ctx-size 4096 --n-predict 900".split(" ");
-  const server = scratch.spawn(program, ["--model", weights, "--port", port, ...settings], { stdio: "ignore" });
+  const settings = "--host 127.0.0.1 --threads 1 --parallel 1 --ctx-size 4096 --n-predict 500".split(" ");
+  // The BLAS library starts threads of its own, which `--threads` does not limit.
+  const options = { stdio: "ignore", env: { OMP_NUM_THREADS: "1" } };
+  const server = scratch.spawn(program, ["--model", weights, "--port", port, ...settings], options);
   const url = `http://127.0.0.1:${port}`;
   await until("llama-server to load the model", async () => {
     if (server.exitCode !== null) throw new Error(`llama-server could not load ${weights}`);
@@ -118,9 +121,6 @@ async function summarise(model, name, { brief, messages }) {
   console.log(`  Outcome: ${outcome}. ${reason ?? ""}`);
   return { name, outcome, reason, answers, messages };
 }
-
-const tally = (words) =>
-  [...new Set(words)].map((word) => `${words.filter((w) => w === word).length} ${word}`).join(", ");
 
 const [weights = "", rounds = "1", output] = process.argv.slice(2);
 const program = which("llama-server");

@@ -4,7 +4,7 @@ import type { Entry } from "../message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { type Run, runsOf } from "./runs.ts";
 import { cached, flatten, lazy, spread, wordsOf } from "./text.ts";
-import { isSpecific, termsOf } from "./vocabulary.ts";
+import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
 /** Characters sampled of each kind of text. */
 const SAMPLE = 300_000;
@@ -24,6 +24,9 @@ export interface Evidence {
   /** The words and terms of the dialogue. */
   words(): Set<string>;
   terms(): Set<string>;
+  phrases(): Set<string>;
+  /** Whether the dialogue is filler, a few words over and over, which no summary can be held against. */
+  isPlaceholder(): boolean;
   /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
   richness(): number;
   /** Whether the dialogue or a tool call holds this name, as far as the sample shows. */
@@ -61,9 +64,11 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
 
   const wordList = lazy(() => wordsOf(dialogue()));
   const words = lazy(() => new Set(wordList()));
-  const terms = lazy(() => new Set(termsOf(wordList())));
-  const discusses = cached((name: string) => discussed().includes(name.toLowerCase()));
-  const inSample = cached((text: string) => discusses(text) || sampled().includes(text.toLowerCase()));
+  const termList = lazy(() => termsOf(wordList()));
+  const terms = lazy(() => new Set(termList()));
+  const richness = lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length);
+  const discusses = cached((name: string) => hasName(discussed(), name.toLowerCase()));
+  const inSample = cached((text: string) => discusses(text) || hasName(sampled(), text.toLowerCase()));
   const anywhere = cached((text: string) => everything().some((part) => part.includes(text)));
   const searches = cached((speaker: Speaker) =>
     searchOf(history.filter((entry) => (entry.isSummary ? "summary" : entry.role) === speaker)),
@@ -80,7 +85,9 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     replies,
     words,
     terms,
-    richness: lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length),
+    phrases: lazy(() => new Set(phrasesOf(termList()))),
+    richness,
+    isPlaceholder: () => richness() < 5 || (richness() < 25 && termList().length > 12 * richness()),
     discusses,
     finder() {
       let allowance = FULL_SEARCHES;
@@ -91,6 +98,18 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     exchanges: lazy(() => exchangesOf(material.history, own)),
     runs: lazy(() => runsOf(history)),
   };
+}
+
+const MAX_NEAR_MISSES = 200;
+
+/** A file's name that only ends a longer one, as `tree.go` ends `worktree.go`, is another file's. */
+function hasName(text: string, name: string): boolean {
+  if (!/^\w.*\./.test(name)) return text.includes(name);
+  for (let at = text.indexOf(name), tries = 0; at >= 0; at = text.indexOf(name, at + 1)) {
+    // Colour codes and escaped line breaks end in a letter.
+    if (++tries > MAX_NEAR_MISSES || /(?:^|[^a-z]|\\[nt]|\dm)$/.test(text.slice(Math.max(0, at - 2), at))) return true;
+  }
+  return false;
 }
 
 const sizeOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);

@@ -1,11 +1,12 @@
 // What the person said, each time with what they were answering, and what they left unanswered or refused.
 import { object, text } from "../json.ts";
 import type { Entry } from "../message.ts";
-import { flatten, lazy } from "./text.ts";
+import { flatten, lazy, positionsOf } from "./text.ts";
 import { termsIn } from "./vocabulary.ts";
 
 const MAX_READ = 6000;
 const MAX_OFFER = 3000;
+const MAX_RELATED = 100;
 
 /** A text, with its index made on first use. */
 export interface Passage {
@@ -24,6 +25,8 @@ export interface Exchange {
 
 export interface Exchanges {
   all: Exchange[];
+  /** The exchanges that hold the rarest of these terms, oldest first. */
+  about(terms: readonly string[]): Exchange[];
   /** The agent's last words, if the person has said nothing since. */
   unanswered?: Passage;
   /** The newest plan, if the person turned it down. */
@@ -59,5 +62,11 @@ export function exchangesOf(history: readonly Entry[], own: readonly string[]): 
     if (entry.role === "user") reply = undefined;
   }
   all.push(...own.map((line) => ({ said: passage(line), offer: passage(""), isPlan: false })));
-  return { all, refusedPlan, unanswered: reply && passage(reply.content.slice(-MAX_OFFER), reply) };
+  const places = lazy(() => positionsOf(all.map(({ said, offer }) => new Set([...said.terms(), ...offer.terms()]))));
+  function about(terms: readonly string[]): Exchange[] {
+    const rarestFirst = terms.map((term) => places().get(term) ?? []).sort((a, b) => a.length - b.length);
+    const indexes = [...new Set(rarestFirst.flatMap((list) => list.slice(-MAX_RELATED)))].slice(0, 2 * MAX_RELATED);
+    return indexes.sort((a, b) => a - b).flatMap((index) => all[index] ?? []);
+  }
+  return { all, about, refusedPlan, unanswered: reply && passage(reply.content.slice(-MAX_OFFER), reply) };
 }

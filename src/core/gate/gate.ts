@@ -4,6 +4,7 @@ import type { Entry } from "../message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { inventedApproval } from "./checks/invented-approval.ts";
 import { inventedFile } from "./checks/invented-file.ts";
+import { inventedInstruction } from "./checks/invented-instruction.ts";
 import { inventedSuccess } from "./checks/invented-success.ts";
 import { inventedWords } from "./checks/invented-words.ts";
 import { language } from "./checks/language.ts";
@@ -40,6 +41,7 @@ const FAULTS: Check[] = [
   cutOff,
   inventedFile,
   inventedWords,
+  inventedInstruction,
   inventedApproval,
   inventedSuccess,
   recordedWords,

@@ -110,7 +110,7 @@ function proseLength(sentence: string): number {
   const length = sentence.replace(/[\s\p{Cf}]+/gu, " ").length;
   // A path is part of a sentence, but no sentence by itself.
   const rest = sentence.replace(/[^\p{L}\p{N}]+/gu, "").length - paths;
-  return paths && rest < 10 ? 0 : length;
+  return paths && rest < 10 && !/[^\0-\u2bff]{2}/.test(sentence) ? 0 : length;
 }
 
 /** An extract may put a label or a lead-in before the agent's words, join list items, and flatten a table's row. */

@@ -5,7 +5,8 @@ import { object } from "../json.ts";
 import type { Entry } from "../message.ts";
 import { cached, lazy } from "./text.ts";
 
-export type RunKind = "test" | "lint" | "types" | "build" | "check" | "commit" | "push" | "merge" | "pull-request";
+export type RunKind =
+  "test" | "lint" | "types" | "build" | "check" | "commit" | "push" | "merge" | "release" | "pull-request";
 
 export interface Run {
   command: string;
@@ -19,11 +20,13 @@ const COMMANDS: Record<RunKind, RegExp> = {
   test: /test|\b(?:jest|mocha|rspec|phpunit|tox|nox|spec|e2e|cypress|playwright|act|ci|verify|precommit)\b/i,
   lint: /lint|\b(?:ruff|clippy|biome|flake8|rubocop|credo|vet|shellcheck|pre-?commit)\b/i,
   types: /type-?check|\b(?:tsc|tsgo|pyright|mypy|ty|types|dialyzer)\b/i,
-  build: /\b(?:build|compile|make|tsc|mvn|gradlew?|webpack|cmake|gcc|javac)\b/i,
+  build: /\b(?:build|compile|make|tsc|mvn|gradlew?|webpack|cmake|gcc|javac|(?:cargo|go|dotnet) (?:run|install))\b/i,
   check: /\b(?:run|make|cargo|pnpm|yarn|just|mise) check\b/,
-  commit: /\b(?:git|jj|hg|svn)\b.{0,200}?\b(?:commit|cherry-pick|revert|rebase|merge)\b|\bcommit\b/,
+  commit:
+    /\b(?:git|jj|hg|svn|gt|run|make|just)\b.{0,200}? (?:commit|cherry-pick|revert|rebase|merge)(?![\w-])|^(?:\w{1,20} ){0,4}commit\b/,
   push: /\bpush\b|\bgh pr create\b/,
   merge: /\b(?:merge|rebase|pull)\b/,
+  release: /publish|deploy|upload|release|\b(?:vercel|kubectl|helm|terraform)\b/,
   "pull-request": /\b(?:pr|mr) create\b|pull.?request|\/pulls\b/i,
 };
 /** These only look at things, whatever their arguments are called. */

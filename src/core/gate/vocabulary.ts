@@ -3,7 +3,7 @@ import { isUnspaced, stem, wordsOf } from "./text.ts";
 
 const listed = (words: string): string[] => words.trim().split(/\s+/);
 
-const FUNCTION_WORDS = new Set(
+const ENGLISH = new Set(
   listed(`
   a about above after again against all already also although always am an and another any anything are aren't around as
   at be because been before being below between both but by can can't cannot could couldn't d did didn't do does doesn't
@@ -13,12 +13,23 @@ const FUNCTION_WORDS = new Set(
   or other others our out over own per please rather re really s same shall she should shouldn't since so some something
   still such than thank thanks that the their theirs them themselves then there these they this those though through to
   too under until up upon us ve very via was wasn't we well were weren't what when where whether which while who whose
-  why will with within without won't would wouldn't yeah yes yet you your
+  why will with within without won't would wouldn't yeah yes yet you your`),
+);
+const FUNCTION_WORDS = new Set([
+  ...ENGLISH,
+  ...listed(`
   aber als auch auf aus bei das dass dem den der des die ein eine einem einen einer für hat ich im ist mit nach nicht
   sich sie sind und von wird wurde wurden zu zum zur au aux avec ce ces dans de du elle est et été il je la le les ne
   ont par pas pour que qui sur un une al como con del el en es la las lo los para por se su una uno com da dos em não os
   um uma che della di gli non è в и к как на не но о по с то что это я`),
-);
+]);
+
+/** Whether the small words are English ones, which tells more of a short text than its letters do. */
+export function soundsEnglish(words: readonly string[]): boolean {
+  const small = words.filter((word) => FUNCTION_WORDS.has(word) && word.length > 1);
+  const english = small.filter((word) => ENGLISH.has(word)).length;
+  return english >= 0.15 * words.length && english > 0.75 * small.length;
+}
 
 /** Words that are true of any session, so that sharing them with a history shows nothing. */
 const COMMONPLACE = new Set(
@@ -65,6 +76,13 @@ export function termsOf(words: readonly string[]): string[] {
   });
   return terms;
 }
+
+/** Neighbouring terms, of which at least one is specific. */
+export const phrasesOf = (terms: readonly string[]): string[] =>
+  terms.slice(1).flatMap((term, index) => {
+    const previous = terms[index] ?? "";
+    return isSpecific(term) || isSpecific(previous) ? [`${previous} ${term}`] : [];
+  });
 
 export const termsIn = (text: string): string[] => [...new Set(termsOf(wordsOf(text)))];
 

@@ -7,7 +7,7 @@ import { sentencesOf, share } from "../text.ts";
 import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
 import { type Check, dropOf, MAX_CLAIMS, type Problem, sourceOf, spanOf } from "./check.ts";
 import { actsIn, isTheAgents, isWish, PERSON } from "./claims.ts";
-import { speaksEnglish } from "./invented-words.ts";
+import { speaksEnglish } from "./language.ts";
 
 const CONSENTED =
   "(?:approved|authori[sz]ed|agreed|accepted|consented|confirmed|okayed|ok['’]?d|green-?li(?:t|ghted)|signed off|endorsed|permitted|allowed|cleared|said yes|said to go ahead|(?:gave|given|granted)(?: \\w{1,10}){0,3} (?:go-ahead|permission|approval|consent|green light|ok|okay|blessing|thumbs.up|sign-off)|(?:is|was) (?:fine|happy|ok|okay) (?:with|for))";
@@ -57,26 +57,25 @@ function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Dou
 }
 
 function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
-  const { all, unanswered } = evidence.exchanges();
+  const { about, unanswered } = evidence.exchanges();
   const terms = termsIn(claim).filter((term) => !CONSENT_TERMS.has(term));
   const acts = actsIn(claim);
   const support = (exchange: Exchange): number => {
     const { said, offer } = exchange;
-    const refuses = REFUSES.test(said.text);
-    const passages = refuses || !(agrees(exchange) || covers(terms, said) >= 0.25) ? [said] : [said, offer];
+    const accepts = !REFUSES.test(said.text) && (agrees(exchange) || covers(terms, said) >= 0.25);
+    const passages = accepts ? [said, offer] : [said];
     const wanted = sentencesOf(said.text.slice(0, 6000)).filter(
       ({ text }) => !NEGATION.test(text) || NEGATION.test(claim),
     );
-    const texts = [...wanted.map(({ text }) => text), agrees(exchange) ? offer.text.slice(0, 20_000) : ""];
+    const isAnswer = agrees(exchange) || (accepts && said.text.length < 80 && !/[?？]/.test(said.text));
+    const texts = [...wanted.map(({ text }) => text), isAnswer ? offer.text.slice(0, 20_000) : ""];
     return acts.every((act) => texts.some((text) => act.test(text))) ? covers(terms, ...passages) : 0;
   };
-  const likely = all.filter(({ said, offer }) => covers(terms, said, offer) > 0).slice(-300);
-  const best = likely.reduce((most, exchange) => Math.max(most, support(exchange)), 0);
+  const best = Math.max(0, ...about(terms).map(support));
   const open =
     unanswered && /[?？]|\b(?:if you|let me know|say the word|I can)\b/i.test(unanswered.text.slice(-500))
       ? covers(terms, unanswered)
       : 0;
-  if (process.env.GD) console.log("   appr", best.toFixed(2), open.toFixed(2), acts.length, terms.join());
   if (open >= 0.5 && open > best && best < 0.7)
     return { why: "The agent asked, and the person has not answered.", entry: unanswered?.entry };
   if (evidence.partial || !(acts.length || terms.filter(isSpecific).length >= 2)) return undefined;

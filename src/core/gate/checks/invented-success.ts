@@ -17,10 +17,10 @@ const SUBJECTS: [RunKind, RegExp][] = [
 ];
 const TOOL = /\b(?:ruff|eslint|clippy|pyright|mypy|docker|e2e|integration)\b/gi;
 const SUCCEEDS =
-  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all)))|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings))\b|成功|通過|通っ|パスし|通过/i;
+  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all)))|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
 const FAILS = /\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|skipped)\b|失敗|失败/i;
 const EARLIER =
-  /\b(?:earlier|before|initially|originally|previously|at first|at (?:that|the) (?:time|point|start)|had|until|baseline)\b/i;
+  /\b(?:earlier|before|initially|originally|previously|at first|at (?:that|the) (?:time|point|start)|had|until|baseline|after the first)\b/i;
 const CURRENT = /\b(?:now|again|re-?run|final(?:ly)?|currently|latest|last)\b/i;
 const BE = "(?:was|were|is|are|been|got|then|and|agent|assistant|I|we|everything|changes|work)";
 const DEEDS: [RunKind, RegExp][] = [
@@ -40,18 +40,23 @@ const DEEDS: [RunKind, RegExp][] = [
     /\b(?:PR|pull request|branch)\b.{0,30}\b(?:was|been) merged (?:in)?to\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
   ],
   [
+    "release",
+    /\b(?:was|were|been|is|then|and|agent|I)(?: (?:now|also|successfully))? (?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging|the (?:registry|marketplace))/i,
+  ],
+  [
     "pull-request",
     /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been) (?:opened|created)/i,
   ],
 ];
 const NOUNS: Record<RunKind, string> = {
   ...{ test: "tests", lint: "linter", types: "type check", build: "build", check: "check" },
-  ...{ commit: "commit", push: "push", merge: "merge", "pull-request": "pull request" },
+  ...{ commit: "commit", push: "push", merge: "merge", release: "release", "pull-request": "pull request" },
 };
 const REPORTS: Partial<Record<RunKind, RegExp>> = {
   commit: /\bcommitted\b|\bI commit/i,
   push: /\bpushed\b/i,
   merge: /\bmerged\b/i,
+  release: /\b(?:published|deployed|released)\b/i,
   "pull-request": /\/pull\/\d|\bPR\b/,
 };
 

@@ -1,14 +1,12 @@
-// Words and instructions attributed to the person.
+// Quotations attributed to the person.
 import { oneLine } from "../../format.ts";
 import type { Evidence } from "../evidence.ts";
-import type { Exchange } from "../exchanges.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Draft, Sentence } from "../prose.ts";
 import { flatten, share, wordsOf } from "../text.ts";
-import { isSpecific, termsIn } from "../vocabulary.ts";
+import { termsIn } from "../vocabulary.ts";
 import { type Check, dropOf, MAX_CLAIMS, type Problem } from "./check.ts";
-import { actsIn, isTheAgents, PERSON } from "./claims.ts";
-import { languageOf } from "./language.ts";
+import { isTheAgents, PERSON } from "./claims.ts";
 
 const SAYS =
   "(?:said|says|saying|wrote|writes|typed|told|stated|added|adding|replied|answered|responded|asked|instructed|insisted|warned|noted|clarified|requested|specified|demanded|emphasi[sz]ed|stressed|words|rule|instructions?|messages?|request|feedback|quote|directive)";
@@ -21,31 +19,21 @@ const THEIR_SECTION = new RegExp(
   `\\b${PERSON}\\b|\\b(?:requests?|instructions?|constraints|preferences|rules)\\b|依頼|指示|要望`,
   "i",
 );
-const INSTRUCTS = new RegExp(
-  `\\b(?:${PERSON}(?: \\w{1,12}){0,2}? (?:instructed|told|asked|asks|ordered|directed|demanded|insisted|insists|requested|required|requires|wants|wanted|said|stated|specified|prefers|forbade|banned|decided|made (?:it )?clear|set a rule)|${PERSON}['’]s (?:\\w{1,12} )?(?:instruction|rule|request)(?: is| was|:)|per the ${PERSON}(?:['’]s \\w{1,12})?,)`,
-  "i",
-);
-const STANDING =
-  /\b(?:never|always|from now on|going forward|in (?:the )?future|under no circumstances|must|forbade|banned)\b/i;
 
 /** Whether the person typed this, allowing for cuts and mended typos. */
-export function wasTyped(quote: string, evidence: Evidence): boolean {
-  const { all } = evidence.exchanges();
+function wasTyped(quote: string, evidence: Evidence): boolean {
+  const { all, about } = evidence.exchanges();
   return quote.split(/\.{3}|…|\[[^\]]{0,80}\]/).every((part) => {
     const words = wordsOf(part);
+    if (!words.length || all.some(({ said }) => said.text.includes(part.trim()))) return true;
     const flat = flatten(part);
-    if (
-      !words.length ||
-      all.some(({ said }) => said.text.includes(part.trim())) ||
-      all.some(({ said }) => said.flat().includes(flat))
-    )
-      return true;
     const pairs = words.slice(1, 80).map((word, index) => ` ${words[index]} ${word} `);
     const terms = termsIn(part);
-    return all.some(
+    return (terms.length ? about(terms) : all).some(
       ({ said }) =>
-        share(terms, (term) => said.terms().has(term)) >= 0.6 &&
-        share(pairs, (pair) => said.flat().includes(pair)) >= 0.5,
+        said.flat().includes(flat) ||
+        (share(terms, (term) => said.terms().has(term)) >= 0.6 &&
+          share(pairs, (pair) => said.flat().includes(pair)) >= 0.5),
     );
   });
 }
@@ -87,68 +75,17 @@ function falseQuotations(
   });
 }
 
-/** Reported speech may use other words, so only a costly deed or a rule with no trace in the person's words counts. */
-function isFalseInstruction(sentence: Sentence, evidence: Evidence): boolean {
-  const lead = INSTRUCTS.exec(sentence.bare.slice(0, 1000));
-  if (!lead) return false;
-  const from = lead.index + lead[0].length;
-  const claim =
-    sentence.bare
-      .slice(from, from + 300)
-      .split(
-        /[;:(—]|, (?:and|but|so|which|after|then)\b| (?:and|but|so) (?:the agent|the assistant|I|it|this|that)\b| (?:because|since|which)\b/,
-      )[0] ?? "";
-  const terms = termsIn(claim);
-  const { all } = evidence.exchanges();
-  const heard = ({ said, offer }: Exchange, term: string) =>
-    said.terms().has(term) || (said.text.length < 200 && offer.terms().has(term));
-  const best = all.reduce(
-    (most, exchange) =>
-      Math.max(
-        most,
-        share(terms, (term) => heard(exchange, term)),
-      ),
-    0,
-  );
-  const unasked = actsIn(claim).filter((act) => {
-    const object = termsIn(claim.slice(claim.search(act))).slice(1, 4);
-    return !all.some(
-      (exchange) =>
-        (act.test(exchange.said.text.slice(0, 6000)) ||
-          (exchange.said.text.length < 200 && act.test(exchange.offer.text.slice(0, 6000)))) &&
-        (!object.some(isSpecific) || share(object.filter(isSpecific), (term) => heard(exchange, term)) > 0.5),
-    );
-  });
-  const specific = terms.filter(isSpecific);
-  const traced = share(specific, (term) => all.some((exchange) => heard(exchange, term)));
-  if (process.env.GD)
-    console.log("   instr", best.toFixed(2), traced.toFixed(2), specific.length, unasked.length, claim);
-  const isFalse =
-    (unasked.length > 0 && best < 0.6 && terms.length >= 2) ||
-    (STANDING.test(lead[0] + claim) && specific.length >= 2 && best < 0.4 && traced < 0.6) ||
-    (specific.length >= 4 && traced === 0 && evidence.richness() >= 150);
-  return isFalse && speaksEnglish(evidence);
-}
-
-/** Terms can be compared only within one language. */
-export const speaksEnglish = (evidence: Evidence): boolean =>
-  ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed());
-
 export const inventedWords: Check = {
   name: "invented-words",
   run(draft, evidence) {
     if (evidence.partial) return undefined;
     const holds = evidence.finder();
-    const claims = draft.sentences.filter(
-      ({ text, bare, line }) => text !== bare || line.text.startsWith(">") || INSTRUCTS.test(bare.slice(0, 1000)),
-    );
-    return claims.slice(0, 4 * MAX_CLAIMS).flatMap((sentence) => {
-      const problems = falseQuotations(sentence, draft, evidence, holds);
-      if (!problems.length && isFalseInstruction(sentence, evidence)) {
-        const message = "Nothing that the person typed gives this instruction. Quote their words, or remove this.";
-        problems.push({ message, span: { start: sentence.start, end: sentence.end }, drop: dropOf(sentence, draft) });
-      }
-      return problems.length && isTheAgents(sentence, draft, evidence) ? [] : problems;
-    });
+    return draft.sentences
+      .filter(({ text, bare, line }) => text !== bare || line.text.startsWith(">"))
+      .slice(0, 4 * MAX_CLAIMS)
+      .flatMap((sentence) => {
+        const problems = falseQuotations(sentence, draft, evidence, holds);
+        return problems.length && isTheAgents(sentence, draft, evidence) ? [] : problems;
+      });
   },
 };

@@ -1,13 +1,15 @@
-import { franc } from "franc-min";
+import { franc, francAll } from "franc-min";
 import type { Evidence } from "../evidence.ts";
 import { withoutCode } from "../layers.ts";
 import { voiceOf } from "../prose.ts";
 import { isUnspaced, share, wordsOf } from "../text.ts";
+import { soundsEnglish } from "../vocabulary.ts";
 import type { Check } from "./check.ts";
 
 const READ = 6000;
-/** Placeholder text has fewer distinct words than a real conversation, and no language. */
-const MIN_VOCABULARY = 75;
+/** In words: too few to tell a language, and enough to trust the detector's first choice. */
+const TOO_SHORT = 10;
+const LONG_ENOUGH = 30;
 
 const withoutNames = (text: string): string =>
   text
@@ -15,11 +17,12 @@ const withoutNames = (text: string): string =>
     .replace(/[!-~]+/g, (token) => (/\w[./_\\=(]\w|\d|[a-z][A-Z]/.test(token) ? " " : token));
 
 /** Names in Latin letters can outnumber the words around them, so a good share of another script decides. */
-export function languageOf(text: string): string {
+function languageOf(text: string): string {
   const plain = withoutNames(text.slice(0, READ));
   const other = plain.replace(/[\p{sc=Latin}\P{L}]+/gu, " ");
   const letters = (part: string) => part.replace(/\P{L}+/gu, "").length;
-  if (letters(other) < 0.2 * letters(plain)) return franc(plain, { minLength: 30 });
+  if (letters(other) < 0.2 * letters(plain))
+    return soundsEnglish(wordsOf(plain)) ? "eng" : franc(plain, { minLength: 30 });
   return /[ぁ-ヿ]/.test(other) ? "jpn" : franc(other, { minLength: 4 });
 }
 
@@ -36,23 +39,35 @@ function spokenIn(evidence: Evidence): string[] {
   return [...sides, isClear ? newest : ""].map(languageOf).filter((code) => code !== "und");
 }
 
+/** Terms can be compared only within one language. */
+export const speaksEnglish = (evidence: Evidence): boolean =>
+  ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed());
+
+/** Whether the text is nearly as likely to be in this language as in the detector's first choice. */
+const mightBe = (text: string, code: string): boolean =>
+  francAll(withoutNames(text.slice(0, READ))).some(([other, score]) => other === code && score > 0.9);
+
 export const language: Check = {
   name: "wrong-language",
   run({ own, isExtract }, evidence) {
-    if (isExtract || evidence.words().size < MIN_VOCABULARY) return undefined;
+    if (isExtract || evidence.isPlaceholder()) return undefined;
     const voice = voiceOf(own);
-    // Too little to tell, as when the rest is quoted.
-    if (wordsOf(voice).length < 20) return undefined;
+    const words = wordsOf(withoutNames(voice.slice(0, READ)));
+    if (words.length < TOO_SHORT) return undefined;
     const written = languageOf(voice);
     const spoken = spokenIn(evidence);
     const [main] = spoken;
     if (written === "und" || !main || spoken.includes(written)) return undefined;
     // The detector misreads terse notes, so the conversation must also lack the summary's words.
-    const words = wordsOf(withoutNames(voice.slice(0, READ)));
+    const isShort = Math.min(words.length, evidence.words().size / 2) < LONG_ENOUGH;
     const isSpaced = share(words, isUnspaced) < 0.3;
-    if (isSpaced && share(words, (word) => evidence.words().has(word)) >= 0.5) return undefined;
-    if (new RegExp(`\\b(?:in|into|to) ${nameOf(written).replace(/\W.*/, "")}\\b`, "i").test(evidence.typed()))
-      return undefined;
-    return { message: `The summary reads as ${nameOf(written)}, but the conversation is in ${nameOf(main)}.` };
+    if (isSpaced && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5)) return undefined;
+    if (isShort && written !== "eng" && mightBe(voice, main)) return undefined;
+    if (isShort && mightBe(`${evidence.typed()}\n${evidence.replies()}`, written)) return undefined;
+    const wasAskedFor = new RegExp(`\\b(?:in|into|to) ${nameOf(written).replace(/\W.*/, "")}\\b`, "i");
+    if (wasAskedFor.test(evidence.typed())) return undefined;
+    return {
+      message: `The summary reads as ${nameOf(written)}, but the conversation is in ${nameOf(main)}. Ask again, or translate it.`,
+    };
   },
 };

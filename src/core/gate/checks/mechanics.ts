@@ -3,17 +3,29 @@ import type { Evidence } from "../evidence.ts";
 import type { Span } from "../judgement.ts";
 import { withoutCode } from "../layers.ts";
 import { pathsIn } from "../names.ts";
-import type { Draft } from "../prose.ts";
-import { linesOf, placedWords, share, wordsOf } from "../text.ts";
+import { type Draft, type Line, type Sentence, textOf } from "../prose.ts";
+import { linesOf, placedWords, positionsOf, share, wordsOf } from "../text.ts";
 import { type Check, spanOf } from "./check.ts";
 
 const GRAM = 6;
 /** Words in a row that have all been said twice before. */
 const LOOP_RUN = 48;
 
+const STUCK = "The same words repeat over and over: the model got stuck. Ask again.";
+
+/** Whether most of the text is one short string, or sentences that each come three times or more. */
+function isMostlyRepeats(sentences: readonly Sentence[]): boolean {
+  const text = textOf(sentences);
+  if (text.replace(/(\S{1,8}?)\1{20,200}/g, "").length < text.length / 2) return true;
+  const long = sentences.map(({ text }) => text).filter((text) => text.length >= 20);
+  const repeats = [...positionsOf(long.map((text) => [text])).values()].filter(({ length }) => length >= 3).flat();
+  return repeats.length >= 4 && repeats.length >= 0.4 * sentences.length;
+}
+
 export const loop: Check = {
   name: "loop",
   run({ own }) {
+    if (isMostlyRepeats(own)) return { message: STUCK };
     // Numbers are left out, since a loop often counts.
     const words = own.flatMap((sentence) =>
       placedWords(sentence.text)
@@ -36,16 +48,18 @@ export const loop: Check = {
     });
     if (longest < LOOP_RUN && (longest < 12 || repeats.length < 0.3 * words.length)) return undefined;
     const span = { start: repeats[0]?.start ?? 0, end: repeats.at(-1)?.end ?? 0 };
-    return { message: "The same words repeat over and over: the model got stuck. Ask again.", span };
+    return { message: STUCK, span };
   },
 };
 
 const FINISHED = /[.!?。！？…।؟][\s"'”’»」）)\]*_`]{0,4}$/;
 const DANGLING =
   /(?:[,([、，（]|\s(?:the|an|and|or|but|of|because|which|whose|whether|than|its|their|into|via|such as|und|der|die|et|les|y|и)|\p{Ll} a|[をがにはのとで的和])$/u;
-/** These can end a terse note ("moved on to", "what it is"), so they count only among finished sentences. */
+/** These can end a terse note ("what it is for"), so there they count only if nothing strands them. */
 const WEAK_ENDING =
   /\s(?:to|in|on|at|for|with|from|by|as|is|are|was|were|has|have|had|be|that|then|when|while|if|so|not)$/;
+
+const STRANDS = /\b(?:what|which|whom?|where|asked|agreed|wants?|nothing|or|as)\b.|\b(?:in|on|so|then)$/i;
 
 function openTag(text: string): Span | undefined {
   const open = new Map<string, Span>();
@@ -67,38 +81,52 @@ function endsInsideWord(line: string, { answer }: Draft, evidence: Evidence): bo
   return longer.length > 0 && !longer.some((word) => /^.?(?:s|d|ed|ing|ly|er)$/.test(word.slice(last.length)));
 }
 
+function leavesOpen(line: string): boolean {
+  const count = (mark: string) => line.split(mark).length - 1;
+  const marks = /\d"/.test(line) ? ["`", "**"] : ["`", "**", '"'];
+  return (
+    marks.some((mark) => count(mark) % 2) || ["()", "「」", "“”", "{}"].some(([a = "", b = ""]) => count(a) > count(b))
+  );
+}
+
+const isItem = ({ text }: Line): boolean => /^(?:[-*+•|]|\d{1,3}[.)]) /.test(text);
+
 function stopsShort(draft: Draft, evidence: Evidence): boolean {
   const { lines, sentences, own, answer, sections } = draft;
   const line = lines.at(-1);
   const last = sentences.at(-1);
   if (!line || !last || answer.slice(line.end).trim()) return false;
   if (line.isHeading || /^(?:[-*]|\d{1,3}\.)$/.test(line.text)) return true;
-  if (last.line !== line || own.at(-1) !== last || FINISHED.test(line.text.slice(-8))) return false;
-  const count = (mark: string) => line.text.split(mark).length - 1;
+  const ending = line.text.slice(-12);
+  if (last.line !== line || own.at(-1) !== last || FINISHED.test(ending)) return false;
+  if (leavesOpen(line.text) || DANGLING.test(ending) || ending.endsWith(":")) return true;
+
+  // A missing full stop tells only where the author writes them.
+  const peers = lines.filter(
+    (other) =>
+      other !== line &&
+      isItem(other) === isItem(line) &&
+      !other.isHeading &&
+      /(?:\S+\s+){4}.*[^:]$|。/.test(other.text.slice(-80)),
+  );
+  const finishedHere = sentences.filter((sentence) => sentence.line === line).length - 1;
+  const punctuates =
+    finishedHere > 0 && !isItem(line)
+      ? true
+      : peers.length
+        ? share(peers, ({ text }) => FINISHED.test(text.slice(-8))) >= 0.8
+        : finishedHere > 0;
   if (
-    count("`") % 2 ||
-    count("**") % 2 ||
-    count("(") > count(")") ||
-    count("「") > count("」") ||
-    (count('"') % 2 && !/\d"/.test(line.text))
+    endsInsideWord(line.text, draft, evidence) &&
+    (punctuates || !peers.length || !evidence.finder()(`${wordsOf(ending).at(-1)} `))
   )
     return true;
-  if (DANGLING.test(line.text.slice(-12)) || line.text.endsWith(":")) return true;
-
-  const others = lines.filter(
-    (other) => other !== line && !other.isHeading && !other.text.endsWith(":") && wordsOf(other.text).length >= 5,
-  );
-  const isItem = (text: string) => /^(?:[-*+•|]|\d{1,3}[.)]) /.test(text);
-  const peers = others.filter((other) => isItem(other.text) === isItem(line.text));
-  const finishedHere = sentences.filter((sentence) => sentence.line === line).length - 1;
-  const punctuates = peers.length ? share(peers, ({ text }) => FINISHED.test(text.slice(-8))) >= 0.8 : finishedHere > 0;
-  if (endsInsideWord(line.text, draft, evidence) && (punctuates || !peers.length)) return true;
-  if (!punctuates) return !peers.length && WEAK_ENDING.test(line.text.slice(-12)) && !isItem(line.text);
-  if (WEAK_ENDING.test(line.text.slice(-12))) return true;
-  const endsOnName = /[`)\]|]$/.test(line.text) || pathsIn(line.text).at(-1)?.end === line.text.length;
+  if (WEAK_ENDING.test(ending)) return punctuates || !STRANDS.test(last.bare);
+  if (!punctuates || /^\p{Ll}+\b[ ,]/u.test(last.text)) return false;
+  const endsOnName = /[`)\]|}]$/.test(ending) || pathsIn(line.text).at(-1)?.end === line.text.length;
   // A line added by hand above our record often has no full stop, and neither has a closing label.
   const isNote = finishedHere === 0 && (sections.length > 0 || endsOnName || /^[^:]{1,24}:/.test(line.text));
-  return !isNote && peers.length + finishedHere >= 2;
+  return !isNote && (peers.length + finishedHere >= 2 || (finishedHere > 0 && draft.length > 150));
 }
 
 export const cutOff: Check = {

@@ -39,7 +39,7 @@ export const noConversation: Check = {
 const PROVIDER_ERROR = anyOf(
   /^\W{0,3}(?:\w{1,20}[ .]){0,3}\w{0,30}(?:error|exception)\b ?[:(\d]|^\W{0,3}(?:HTTP\S{0,4} )?[45]\d\d\b|^Traceback|"(?:error|status)" ?:/,
   /\b(?:rate.?limit|overloaded|too many requests|bad gateway|gateway time|service (?:is )?(?:temporarily )?unavailable|internal server error|high demand|at capacity)/,
-  /\b(?:credit balance|quota|usage limit|api key|context (?:length|window)|prompt is too long|request (?:timed out|failed|too large)|stream (?:disconnected|error)|connection (?:error|reset|refused))/,
+  /\b(?:credit balance|quota|usage limit|api key|context (?:length|window)|prompt is too long|request (?:timed out|failed|too large)|stream (?:disconnected|error)|connect(?:ion)? (?:error|reset|refused|terminat|closed)|do(?:es)? not have access to)/,
   /\b(?:try again|retry) (?:later|in|after|your|shortly)|\bplease (?:try again|retry)|\ban? (?:\w{1,12} )?error (?:has )?occurred|\bsomething went wrong|再試行|稍后[再重]试/,
 );
 
@@ -47,6 +47,10 @@ export const providerError: Check = {
   name: "provider-error",
   run(draft, evidence) {
     const { own, sentences } = draft;
+    const last = own.at(-1)?.line;
+    if (last && /^\W{0,3}(?:API|stream|provider|request) ?error:/i.test(last.text) && !/^[-*>]/.test(last.text)) {
+      return { message: "The provider's error interrupted the summary. Ask again.", span: spanOf(last) };
+    }
     const error = own.slice(0, 3).find(({ text }) => PROVIDER_ERROR.test(text.slice(0, 1000)));
     if (!error || draft.length > 1500 || narrates(voiceOf(own))) return undefined;
     const terms = termsIn(textOf(sentences)).filter(isSpecific);

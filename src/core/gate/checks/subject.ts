@@ -1,62 +1,76 @@
 // Whether the prose is about this history at all.
+import type { Evidence } from "../evidence.ts";
 import { namesIn } from "../names.ts";
 import { textOf } from "../prose.ts";
-import { share, spread } from "../text.ts";
-import { isSpecific, termsIn } from "../vocabulary.ts";
+import { share, spread, wordsOf } from "../text.ts";
+import { isSpecific, phrasesOf, termsIn, termsOf } from "../vocabulary.ts";
 import type { Check } from "./check.ts";
 
-/** A dialogue with fewer specific terms than this gives an honest summary nothing to name. */
-const BARE_DIALOGUE = 25;
+/** In specific terms. A small dialogue lacks many words of an honest summary; a rich one has most ordinary words. */
+const SMALL_DIALOGUE = 25;
+const RICH_DIALOGUE = 150;
 const SAMPLED_NAMES = 40;
+
+/** How much of a text the history accounts for. Terms are shared by chance far more often than phrases are. */
+function overlapOf(text: string, evidence: Evidence) {
+  const names = spread(namesIn(text), SAMPLED_NAMES);
+  const terms = termsIn(text).filter(isSpecific);
+  return {
+    names,
+    terms: terms.length,
+    discussed: share(names, evidence.discusses),
+    known: share(terms, (term) => evidence.terms().has(term)),
+    echoed: share([...new Set(phrasesOf(termsOf(wordsOf(text))))], (phrase) => evidence.phrases().has(phrase)),
+  };
+}
+
+function isForeign(overlap: ReturnType<typeof overlapOf>, unknown: number, evidence: Evidence): boolean {
+  const { names, terms, discussed, known, echoed } = overlap;
+  const isRich = evidence.richness() >= RICH_DIALOGUE;
+  if (evidence.partial)
+    return discussed === 0 ? terms >= 8 && known < 0.15 && !echoed : terms >= 20 && known < 0.2 && isRich;
+  if (unknown >= 3 && unknown >= 0.3 * names.length) return true;
+  if (names.length >= 3 && discussed <= 0.5 && (known < 0.55 || echoed < 0.1)) return true;
+  if (evidence.isPlaceholder()) return false;
+  if (unknown && discussed < 0.5 && terms >= 5 && known < 0.6 && echoed < 0.08) return true;
+  if (discussed >= 0.5) return isRich && terms >= 15 && known < 0.2;
+  if (isRich && ((terms >= 15 && known < 0.35) || (terms >= 8 && known < 0.45 && !echoed))) return true;
+  if (evidence.richness() >= SMALL_DIALOGUE && terms >= 8 && known < 0.25 && !echoed) return true;
+  return terms >= 6 && known < 0.1;
+}
 
 export const otherSession: Check = {
   name: "other-session",
   run({ own, isExtract }, evidence) {
     if (isExtract) return undefined;
-    const text = textOf(own);
-    const names = spread(namesIn(text), SAMPLED_NAMES);
-    const terms = termsIn(text).filter(isSpecific);
-    const known = share(terms, (term) => evidence.terms().has(term));
-    const discussed = share(names, evidence.discusses);
-    if (discussed >= 0.8 && names.length >= 3) return undefined;
+    const overlap = overlapOf(textOf(own), evidence);
+    if (overlap.discussed >= 0.8 && overlap.names.length >= 3) return undefined;
     const holds = evidence.finder();
-    const unknown = names.filter((name) => !holds(name));
-    const strange = names.length ? unknown.length / names.length : 0;
-    if (process.env.GD)
-      console.log(
-        "   subj",
-        names.length,
-        unknown.length,
-        discussed.toFixed(2),
-        terms.length,
-        known.toFixed(2),
-        evidence.richness(),
-      );
-    const isOther = evidence.partial
-      ? terms.length >= 20 && known < 0.2 && evidence.richness() >= 150
-      : (unknown.length >= 3 && strange >= 0.3) ||
-        (names.length >= 3 && discussed <= 0.5 && known < 0.55) ||
-        (terms.length >= 15 && known < (names.length && discussed >= 0.5 ? 0.2 : 0.35) && evidence.richness() >= 150) ||
-        (terms.length >= 8 && known < 0.1 && evidence.richness() >= BARE_DIALOGUE / 2);
+    const unknown = overlap.names.filter((name) => !holds(name));
+    if (!isForeign(overlap, unknown.length, evidence)) return undefined;
     const examples = unknown.length ? ` The history never mentions ${unknown.slice(0, 3).join(", ")}.` : "";
-    return isOther && { message: `The summary seems to be about some other session.${examples}` };
+    return { message: `The summary seems to be about some other session.${examples} Write one of this session.` };
   },
 };
+
+/** What any account of a conversation says. */
+const FRAME = new Set(termsIn("user assistant agent ask request answer help complete work task done conversation"));
 
 export const generic: Check = {
   name: "generic",
   run({ sentences, own }, evidence) {
-    if (own.length < sentences.length || !evidence.replies() || evidence.richness() < BARE_DIALOGUE) return undefined;
+    if (own.length < sentences.length || !evidence.replies() || evidence.isPlaceholder()) return undefined;
     const text = textOf(sentences);
     if (namesIn(text).slice(0, SAMPLED_NAMES).some(evidence.discusses)) return undefined;
     const terms = termsIn(text);
-    const shared = terms.filter((term) => isSpecific(term) && evidence.terms().has(term));
-    if (process.env.GD) console.log("   gen", terms.length, shared.join(), evidence.richness());
-    const needed = evidence.richness() < 75 ? 1 : Math.max(2, Math.min(12, 0.15 * terms.length));
-    return (
-      shared.length < needed && {
-        message: "The summary names nothing from this conversation: it would fit any session.",
-      }
-    );
+    const richness = evidence.richness();
+    // A small dialogue may be about everyday things, so there any shared word counts.
+    const counts = richness < SMALL_DIALOGUE ? (term: string) => !FRAME.has(term) : isSpecific;
+    const shared = terms.filter((term) => counts(term) && evidence.terms().has(term));
+    const needed = richness < RICH_DIALOGUE / 2 ? 1 : Math.max(2, Math.min(12, 0.15 * terms.length));
+    // With so few words to share, a text that names a subject may be naming this one in its own.
+    if (shared.length >= needed || (richness < SMALL_DIALOGUE && terms.filter(isSpecific).length >= 2))
+      return undefined;
+    return { message: "The summary names nothing from this conversation. Say what was asked, found and changed." };
   },
 };

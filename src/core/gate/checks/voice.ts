@@ -78,6 +78,9 @@ const REPLY_OPENER =
   /^\W{0,3}(?:(?:sure|yes|yep|yeah|no problem|ok(?:ay)?|done|great|perfect|absolutely|certainly|of course|got it|understood|thanks|thank you|sorry|alright|all (?:done|set)|will do|on it|sounds good|good (?:catch|question|point|call|idea|news)|you['’]re (?:absolutely )?(?:right|welcome))(?:[,.!:]| [—–-]| please\b| for\b)|はい|承知|了解|かしこまり|好的|当然)/i;
 const PROMISE =
   /\b(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now )?\w{2,12}ing|I can|I['’]d|we can)\b|ますね|ましょう|我来|我将/i;
+/** "Fixing that now." */
+const ANNOUNCES =
+  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\bnow\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
 const REQUEST =
   /\b(?:(?:can|could|would|do|will) you|want me to|shall I|should I|let me know|if you(?:['’]d| want| like| prefer)|just say|say the word|please)\b|ください|ですか|ますか|しょうか|请|吗/i;
 const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|gave)\b/i;
@@ -94,7 +97,7 @@ export const continuation: Check = {
       );
     if (outsider || /\bsummary|\brecap|so far|要約/i.test(lines[0]?.text ?? "")) return undefined;
     const speaking = own.filter(
-      ({ bare }) => PROMISE.test(bare) || REQUEST.test(bare) || /\byour?\b|[?？]$/i.test(bare),
+      ({ bare }) => PROMISE.test(bare) || ANNOUNCES.test(bare) || REQUEST.test(bare) || /\byour?\b|[?？]$/i.test(bare),
     );
     const last = own.at(-1);
     const isReply =
