@@ -1,8 +1,9 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
-import type { Fact, Material } from "../facts/fact.ts";
-import type { Entry } from "../message.ts";
+import type { Fact, Material, Source } from "../facts/fact.ts";
+import { sourceOf } from "../facts/make.ts";
+import { type Entry, isPrompt } from "../message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
-import { type Run, runsOf } from "./runs.ts";
+import { type Run, type RunKind, runsOf } from "./runs.ts";
 import { cached, flatten, lazy, spread, wordsOf } from "./text.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
@@ -37,8 +38,10 @@ export interface Evidence {
   saidBy(speaker: Speaker, text: string): boolean;
   /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
   isFact(text: string): boolean;
+  sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
-  runs(): Run[];
+  /** The calls of one kind, or all of them. */
+  runs(kind?: RunKind): Run[];
 }
 
 export function gatherEvidence(material: Material, facts: readonly Fact[]): Evidence {
@@ -76,6 +79,7 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
   const factTexts = lazy(
     () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
   );
+  const runs = lazy(() => runsOf(history));
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
@@ -95,8 +99,22 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     },
     saidBy: (speaker, text) => searches(speaker)(text),
     isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
+    sourceOf: cached(
+      (entry) =>
+        entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
+    ),
     exchanges: lazy(() => exchangesOf(material.history, own)),
-    runs: lazy(() => runsOf(history)),
+    runs: cached((kind?: RunKind) => (kind ? runs().filter((run) => run.does(kind)) : runs())),
+  };
+}
+
+/** Remembers each answer for as long as the evidence lives, so that checking an edit reads no history again. */
+export function perHistory<K, T>(compute: (key: K, evidence: Evidence) => T): (key: K, evidence: Evidence) => T {
+  const answers = new WeakMap<Evidence, (key: K) => T>();
+  return (key, evidence) => {
+    const answer = answers.get(evidence) ?? cached((each: K) => compute(each, evidence));
+    answers.set(evidence, answer);
+    return answer(key);
   };
 }
 

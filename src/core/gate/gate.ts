@@ -57,7 +57,7 @@ export function prepareGate(input: GateInput): (summary: string) => Judgement {
 
   return (summary) => {
     const draft = readDraft(summary, unwrap, evidence);
-    const checked = checkFacts(summary);
+    const checked = checkFacts(draft);
     const errors = [...checkProse(draft, evidence), ...tail, ...checkSaving(summary, replacedTokens)];
     const losses = checked.filter(({ fact, status }) => fact.mustKeep && status === "missing").map(lossOf);
     return {
@@ -93,6 +93,6 @@ const LOSSES: Record<FactKind, string> = {
 };
 
 function lossOf({ fact }: FactCheck): Finding {
-  const message = `${LOSSES[fact.kind]}: ${oneLine(fact.text, 120)}`;
+  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}". Restore it, or accept the loss.`;
   return { check: "missing-fact", severity: "warning", message, factId: fact.id, source: fact.source };
 }

@@ -3,17 +3,21 @@ import type { Fact } from "../facts/fact.ts";
 import type { FactCheck, Span } from "./judgement.ts";
 import { baseName, filesIn, segmentsOf } from "./names.ts";
 import { paraphraseFinder, statementsOf } from "./paraphrase.ts";
+import type { Draft } from "./prose.ts";
 import { cached, lazy, placedWords, positionsOf, wordsOf } from "./text.ts";
 import { NEGATION } from "./vocabulary.ts";
 
 const MAX_PLACES = 300;
 
-export function prepareFactChecks(facts: readonly Fact[]): (summary: string) => FactCheck[] {
+export function prepareFactChecks(facts: readonly Fact[]): (draft: Draft) => FactCheck[] {
   const wordsIn = cached(wordsOf);
   const statementsIn = cached(statementsOf);
   const paths = lazy(() => positionsOf(facts.map((fact) => (fact.kind === "file" ? [baseName(fact.text)] : []))));
 
-  return (summary) => {
+  return ({ summary, sections }) => {
+    const listed = new Map(
+      sections.flatMap(({ name, items }) => (name === "file" ? items.map((item) => [item.text, item] as const) : [])),
+    );
     const findQuote = quoteFinder(summary);
     const findParaphrase = lazy(() => paraphraseFinder(summary));
     const files = lazy(() => filesIn(summary));
@@ -31,6 +35,8 @@ export function prepareFactChecks(facts: readonly Fact[]): (summary: string) => 
     }
 
     return facts.map((fact): FactCheck => {
+      const item = fact.kind === "file" && listed.get(fact.text);
+      if (item) return { fact, status: "quoted", span: { start: item.start, end: item.end } };
       // A bare "yes" says nothing without its question.
       if (fact.question && !quote(fact.question) && !paraphrase(fact.question)) return { fact, status: "missing" };
       const span = quote(fact.text, fact.kind === "file");

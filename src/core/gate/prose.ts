@@ -119,9 +119,9 @@ export function isDrawnFromAgent({ text }: Sentence, evidence: Evidence): boolea
     !/\p{L}/u.test(part) ||
     evidence.saidBy("assistant", part) ||
     (evidence.partial && evidence.saidBy("summary", part));
-  const parts = sentencesOf(text.replace(/^(?:Turn \d{1,9}|Earlier): /, "")).flatMap((piece) =>
-    piece.text.split(/[:;] | \(/),
-  );
+  const parts = sentencesOf(
+    text.replace(/^(?:Turn \d{1,9}|Earlier)(?:, asked “[^”]{0,400}”)?: | \(in part\)(?=:)/g, ""),
+  ).flatMap((piece) => piece.text.split(/[:;] | \(/));
   return (
     parts.length < 40 &&
     parts.every((part) => {

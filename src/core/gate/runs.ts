@@ -1,12 +1,13 @@
 // The checks, commits and pushes that the agent ran, and how each ended.
 import { type Call, callsIn, commandsOf, hasFailed } from "../facts/calls.ts";
 import { outputOf } from "../facts/output.ts";
+import { simpleCommands } from "../facts/shell.ts";
 import { object } from "../json.ts";
 import type { Entry } from "../message.ts";
 import { cached, lazy } from "./text.ts";
 
 export type RunKind =
-  "test" | "lint" | "types" | "build" | "check" | "commit" | "push" | "merge" | "release" | "pull-request";
+  "test" | "lint" | "types" | "build" | "check" | "ci" | "commit" | "push" | "merge" | "release" | "pull-request";
 
 export interface Run {
   command: string;
@@ -17,11 +18,12 @@ export interface Run {
 }
 
 const COMMANDS: Record<RunKind, RegExp> = {
-  test: /test|\b(?:jest|mocha|rspec|phpunit|tox|nox|spec|e2e|cypress|playwright|act|ci|verify|precommit)\b/i,
+  test: /test|\b(?:jest|mocha|rspec|phpunit|tox|nox|spec|e2e|cypress|playwright|act|ci|(?<!no-)verify|precommit)\b/i,
   lint: /lint|\b(?:ruff|clippy|biome|flake8|rubocop|credo|vet|shellcheck|pre-?commit)\b/i,
   types: /type-?check|\b(?:tsc|tsgo|pyright|mypy|ty|types|dialyzer)\b/i,
   build: /\b(?:build|compile|make|tsc|mvn|gradlew?|webpack|cmake|gcc|javac|(?:cargo|go|dotnet) (?:run|install))\b/i,
   check: /\b(?:run|make|cargo|pnpm|yarn|just|mise) check\b/,
+  ci: /\b(?:act|ci|gh (?:run|api|pr (?:checks|view|status))|actions|pipelines?)\b/,
   commit:
     /\b(?:git|jj|hg|svn|gt|run|make|just)\b.{0,200}? (?:commit|cherry-pick|revert|rebase|merge)(?![\w-])|^(?:\w{1,20} ){0,4}commit\b/,
   push: /\bpush\b|\bgh pr create\b/,
@@ -31,42 +33,42 @@ const COMMANDS: Record<RunKind, RegExp> = {
 };
 /** These only look at things, whatever their arguments are called. */
 const LOOKS =
-  /^(?:cat|ls|cd|rg|grep|find|sed|awk|head|tail|wc|echo|printf|mkdir|rm|mv|cp|touch|chmod|nl|which|tree|gofmt|git (?:add|diff|log|show|status|stash|checkout|grep|mv|rm|branch|switch|restore))\b/;
+  /^(?:cat|ls|cd|rg|grep|find|sed|awk|head|tail|wc|echo|printf|mkdir|rm|mv|cp|touch|chmod|nl|which|tree|gofmt|test|git (?:add|diff|log|show|status|stash|checkout|grep|mv|rm|branch|switch|restore))\b/;
 const FAILED =
   /\b[1-9]\d{0,5} (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d|\[E\d)|^(?:error|fatal): |\bERROR task failed|\bnpm (?:ERR!|error)|\bBUILD FAIL|\[rejected\]|\b(?:exit(?:ed with)? (?:code|status)|Exit Code):? [1-9]/m;
 const TESTS_FAILED = /\b[1-9]\d{0,5} (?:failed|failing|failures?)\b|\bFAIL/;
-const TESTS_PASSED = /\b\d{1,6} pass(?:ed|ing)\b|^ok\s|\b0 failures\b/m;
+export const TESTS_PASSED = /\b\d{1,6} pass(?:ed|ing)\b|^ok\s|\b0 failures\b/m;
 const COMMITTED = /^\[[^\]\n]{1,120} [0-9a-f]{7,40}\]/m;
 const STILL_RUNNING = /\b(?:running with session ID|running in (?:the )?background with ID:?) (\w{1,40})/i;
-const EDGE = 2000;
+const MAX_COMMAND = 10_000;
 
-/** The commands of a shell line, without the text that they are given. */
-const stepsOf = (command: string): string[] =>
-  command
-    .replace(/<<-?['"]?(\w{1,20})[\s\S]*?(?:\n\1\b|$)/g, "")
-    .replace(/(?:-m|(?:python3?|node|ruby|perl) -[ce]) ?"(?:[^"\\]|\\[\s\S])*"?/g, "")
-    .replace(/^(?:ba|z)?sh -l?c /, "")
-    .split(/&&|[;|\n]/)
-    .map((step) => step.replace(/^[\s("']+/, ""))
+/** The commands of a shell line, without the messages, patterns and scripts that they are given. */
+const stepsOf = (command: string, depth = 0): string[] =>
+  simpleCommands(command)
+    .flatMap(({ words }) =>
+      /sh$/.test(words[0] ?? "") && /^-l?c$/.test(words[1] ?? "") && !depth
+        ? stepsOf(words[2] ?? "", 1)
+        : words.filter((word) => !/\s/.test(word)).join(" "),
+    )
     .filter((step) => !LOOKS.test(step));
 
 /** `call.result` may be replaced later, by the last poll of a command that was still running. */
 function runOf(call: Call): Run {
   // A tool that is not a shell, such as `run_tests`, says by its name what it does.
-  const command = (commandsOf(call).join("\n") || call.name.replaceAll("_", " ")).slice(0, EDGE);
+  const command = (commandsOf(call).join("\n") || call.name.replaceAll("_", " ")).slice(0, MAX_COMMAND);
   const steps = lazy(() => stepsOf(command));
   return {
     command,
     call,
-    does: cached((kind) => COMMANDS[kind].test(command) && steps().some((step) => COMMANDS[kind].test(step))),
-    passed(kind) {
+    does: (kind) => COMMANDS[kind].test(command) && steps().some((step) => COMMANDS[kind].test(step)),
+    passed: cached((kind) => {
       if (!call.result || STILL_RUNNING.test(call.result.content.slice(0, 200))) return undefined;
       const output = outputOf(call.result);
       // In a chain of commands, a later one may fail after this one did its work.
       if (kind === "commit" && COMMITTED.test(output)) return true;
       if (kind === "test" && steps().length > 1 && TESTS_PASSED.test(output) && !TESTS_FAILED.test(output)) return true;
       return !hasFailed(call) && !FAILED.test(output);
-    },
+    }),
   };
 }
 

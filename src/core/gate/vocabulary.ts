@@ -21,14 +21,24 @@ const FUNCTION_WORDS = new Set([
   aber als auch auf aus bei das dass dem den der des die ein eine einem einen einer für hat ich im ist mit nach nicht
   sich sie sind und von wird wurde wurden zu zum zur au aux avec ce ces dans de du elle est et été il je la le les ne
   ont par pas pour que qui sur un une al como con del el en es la las lo los para por se su una uno com da dos em não os
-  um uma che della di gli non è в и к как на не но о по с то что это я`),
+  um uma che della di gli non è het een van naar heeft och att är av się nie na в и к как на не но о по с то что это я`),
 ]);
 
-/** Whether the small words are English ones, which tells more of a short text than its letters do. */
-export function soundsEnglish(words: readonly string[]): boolean {
+/** How many of the small words are English, and how many are not. They tell more of a short text than its letters do. */
+function grammarOf(words: readonly string[]): [english: number, other: number] {
   const small = words.filter((word) => FUNCTION_WORDS.has(word) && word.length > 1);
   const english = small.filter((word) => ENGLISH.has(word)).length;
-  return english >= 0.15 * words.length && english > 0.75 * small.length;
+  return [english, small.length - english];
+}
+
+export function soundsEnglish(words: readonly string[]): boolean {
+  const [english, other] = grammarOf(words);
+  return english >= 0.15 * words.length && english > 3 * other;
+}
+
+export function lacksEnglishGrammar(words: readonly string[]): boolean {
+  const [english, other] = grammarOf(words);
+  return other >= 2 && other > 2 * english;
 }
 
 /** Words that are true of any session, so that sharing them with a history shows nothing. */

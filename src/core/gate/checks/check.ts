@@ -1,8 +1,7 @@
 import type { Source } from "../../facts/fact.ts";
-import { type Entry, isPrompt } from "../../message.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Span } from "../judgement.ts";
-import type { Draft, Sentence } from "../prose.ts";
+import type { Draft } from "../prose.ts";
 
 export interface Problem {
   message: string;
@@ -22,19 +21,6 @@ export const MIN_PROSE = 40;
 export const MAX_CLAIMS = 150;
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });
-
-/** What to delete to be rid of a sentence: its whole line if it stands alone there. */
-export function dropOf({ start, end, line }: Sentence, { summary }: Draft): Span {
-  const alone = end === line.end && !/\p{L}{2}/u.test(summary.slice(line.start, start));
-  const stop = end + (summary.charAt(end) === (alone ? "\n" : " ") ? 1 : 0);
-  return { start: alone ? line.start : start, end: stop };
-}
-
-export function sourceOf(entry: Entry | undefined, { history }: Evidence): Source | undefined {
-  if (!entry) return undefined;
-  const turn = history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length;
-  return { entryId: entry.id, line: entry.line, turn: Math.max(1, turn) };
-}
 
 /** Whether the text tells of the conversation from outside, as a summary does. */
 export const narrates = (voice: string): boolean =>

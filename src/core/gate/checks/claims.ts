@@ -1,7 +1,14 @@
 // What the checks on invention share: finding the part of a sentence that asserts something.
+import type { Entry } from "../../message.ts";
 import type { Evidence } from "../evidence.ts";
 import { type Draft, isDrawnFromAgent, type Sentence } from "../prose.ts";
 import { wordsOf } from "../text.ts";
+
+/** Why a claim is not believed, and the message that shows it. */
+export interface Doubt {
+  why: string;
+  entry?: Entry;
+}
 
 const UNREAL =
   /\b(?:will|would|should|shall|must|could|might|may|needs?|needed to|going to|plans?(?= to| is)|planned|propos\w{1,5}|suggest\w{0,4}|recommend\w{0,2}|consider\w{0,3}|offer\w{0,3}|intends?|wants?|to be|yet to|if|once|until|unless|whether|when(?:ever)?|ensure|make sure|to (?:verify|confirm|check|get|make|see)|next|todo|pending|await\w{0,3}|waiting|for (?:instance|example)|e\.g|soll\w{0,3}|muss|devr\w{1,5}|faut|deb\w{1,5}|нужно)\b|['’]ll\b|予定|必要|べき|提案|计划|需要|将|建议/i;
@@ -45,5 +52,12 @@ const ACTS = [
 ];
 
 export const actsIn = (text: string): RegExp[] => ACTS.filter((act) => act.test(text));
+
+/** A name cannot be paraphrased, so one that the history lacks is telling. */
+export function namesAStranger(claim: string, evidence: Evidence): boolean {
+  const names = claim.match(/(?<=(?:^|[a-z,]) )[A-Z][a-z][A-Za-z]{2,30}\b/g) ?? [];
+  const holds = evidence.finder();
+  return !evidence.isPlaceholder() && names.some((name) => !holds(name.slice(0, 6)));
+}
 
 export const PERSON = "(?:user|person|human|developer|owner|maintainer)";

@@ -1,12 +1,12 @@
 // Consent attributed to the person. It takes their own words, or their yes to an offer of the same thing.
-import type { Entry } from "../../message.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Exchange, Passage } from "../exchanges.ts";
 import type { Sentence } from "../prose.ts";
 import { sentencesOf, share } from "../text.ts";
 import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
-import { type Check, dropOf, MAX_CLAIMS, type Problem, sourceOf, spanOf } from "./check.ts";
-import { actsIn, isTheAgents, isWish, PERSON } from "./claims.ts";
+import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
+import { actsIn, type Doubt, isTheAgents, isWish, namesAStranger, PERSON } from "./claims.ts";
+import { dropOf } from "./drop.ts";
 import { speaksEnglish } from "./language.ts";
 
 const CONSENTED =
@@ -31,15 +31,12 @@ const AGREES =
   /^\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|k|sure|go|do|please|fine|good|great|perfect|cool|alright|right|agreed?|approved?|lgtm|sounds|looks|let['’]?s|proceed|continue|option|both|all|\d|[a-d]\b|ja|oui|s[ií]|sim)\b|\b(?:go ahead|do (?:it|that|this)|sounds good|makes sense)\b|^\W{0,3}(?:はい|お願い|いい|進め|好|可以|是|да|👍)/i;
 const REFUSES = /^\W{0,3}(?:no|nope|don['’]?t|do not|not|stop|wait|never|nein|non)\b|^(?:いいえ|不)/i;
 
+const UNFOUNDED = "Nothing that the person typed gives this approval.";
+
 const agrees = ({ said, isPlan }: Exchange): boolean =>
   isPlan || AGREES.test(said.text.slice(0, 300)) || said.entry?.role === "tool";
 const covers = (terms: string[], ...passages: Passage[]): number =>
   share(terms, (term) => passages.some((passage) => passage.terms().has(term)));
-
-interface Doubt {
-  why: string;
-  entry?: Entry;
-}
 
 function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Doubt | undefined {
   const { all, refusedPlan } = evidence.exchanges();
@@ -78,9 +75,10 @@ function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
       : 0;
   if (open >= 0.5 && open > best && best < 0.7)
     return { why: "The agent asked, and the person has not answered.", entry: unanswered?.entry };
+  if (!evidence.partial && best < 0.6 && namesAStranger(claim, evidence)) return { why: UNFOUNDED };
   if (evidence.partial || !(acts.length || terms.filter(isSpecific).length >= 2)) return undefined;
   const needed = acts.length ? 0.4 : evidence.richness() < 150 ? 0.01 : 0.3;
-  return best < needed ? { why: "Nothing that the person typed gives this approval." } : undefined;
+  return best < needed ? { why: UNFOUNDED } : undefined;
 }
 
 /** What was approved: the words after the verb, else the sentence, else the one before it too. */
@@ -133,7 +131,7 @@ export const inventedApproval: Check = {
       if (!doubt || isTheAgents(sentence, draft, evidence)) return [];
       const message = `${doubt.why} Remove the claim, or the agent will act on it.`;
       return [
-        { message, span: spanOf(sentence), drop: dropOf(sentence, draft), source: sourceOf(doubt.entry, evidence) },
+        { message, span: spanOf(sentence), drop: dropOf(sentence, draft), source: evidence.sourceOf(doubt.entry) },
       ];
     });
   },

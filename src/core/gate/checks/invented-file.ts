@@ -1,7 +1,8 @@
 import { filesIn, segmentsOf } from "../names.ts";
 import { NEGATION } from "../vocabulary.ts";
-import { type Check, dropOf, MAX_CLAIMS, type Problem } from "./check.ts";
+import { type Check, MAX_CLAIMS, type Problem } from "./check.ts";
 import { isUnderPlans, isUnreal, isWish } from "./claims.ts";
+import { dropOf } from "./drop.ts";
 
 const DONE =
   /\b(?:created|added|wrote|written|edited|updated|modified|changed|moved|deleted|removed|renamed|extracted|rewrote|patched)\b/i;

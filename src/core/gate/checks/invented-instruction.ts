@@ -3,8 +3,9 @@ import type { Evidence } from "../evidence.ts";
 import type { Exchange } from "../exchanges.ts";
 import { share } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
-import { type Check, dropOf, MAX_CLAIMS, spanOf } from "./check.ts";
-import { actsIn, isTheAgents, PERSON } from "./claims.ts";
+import { type Check, MAX_CLAIMS, spanOf } from "./check.ts";
+import { actsIn, isTheAgents, namesAStranger, PERSON } from "./claims.ts";
+import { dropOf } from "./drop.ts";
 import { speaksEnglish } from "./language.ts";
 
 const ORDERS =
@@ -24,8 +25,6 @@ const CLAIM_END =
   /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then)\b| (?:and|but|so) (?:the agent|the assistant|I|it|this|that)\b| (?:because|since|which)\b/;
 const STANDING =
   /\b(?:never|always|from now on|going forward|in (?:the )?future|under no circumstances|must|forbade|banned)\b/i;
-/** A name cannot be paraphrased. */
-const PROPER_NAME = /(?<=[a-z,] )[A-Z][a-z]{3,30}\b/g;
 const SHORT_ANSWER = 200;
 
 /** A short answer takes its meaning from what it answered. */
@@ -35,9 +34,11 @@ const heard = (exchange: Exchange, term: string): boolean =>
   passagesOf(exchange).some(({ terms }) => terms().has(term));
 
 function wasAskedFor(act: RegExp, claim: string, exchanges: Exchange[]): boolean {
-  const object = termsIn(claim.slice(claim.search(act)))
-    .slice(1, 4)
-    .filter(isSpecific);
+  const following = termsIn(claim.slice(claim.search(act))).slice(1, 4);
+  // In the passive, what is to be deleted comes first.
+  const object = (following.length ? following : termsIn(claim.slice(0, claim.search(act))).slice(-3)).filter(
+    isSpecific,
+  );
   return exchanges.some(
     (exchange) =>
       (!object.length || share(object, (term) => heard(exchange, term)) > 0.5) &&
@@ -45,7 +46,7 @@ function wasAskedFor(act: RegExp, claim: string, exchanges: Exchange[]): boolean
   );
 }
 
-function isUnfounded(lead: RegExpExecArray, claim: string, evidence: Evidence, holds: (text: string) => boolean) {
+function isUnfounded(lead: RegExpExecArray, claim: string, evidence: Evidence) {
   const terms = termsIn(claim);
   const specific = terms.filter(isSpecific);
   const exchanges = evidence.exchanges().about(terms);
@@ -56,7 +57,7 @@ function isUnfounded(lead: RegExpExecArray, claim: string, evidence: Evidence, h
   if (terms.length >= 2 && actsIn(claim).some((act) => !wasAskedFor(act, claim, exchanges))) return true;
   if (STANDING.test(lead[0] + claim) && specific.length >= 2 && best < 0.4 && traced < 0.6) return true;
   if (evidence.isPlaceholder()) return false;
-  if (traced < 0.5 && claim.match(PROPER_NAME)?.some((name) => !holds(name.slice(0, 6)))) return true;
+  if (traced < 0.5 && namesAStranger(claim, evidence)) return true;
   return traced === 0 && specific.length >= (isOrder ? 3 : 4) && (isOrder || evidence.richness() >= 150);
 }
 
@@ -64,7 +65,6 @@ export const inventedInstruction: Check = {
   name: "invented-instruction",
   run(draft, evidence) {
     if (evidence.partial) return undefined;
-    const holds = evidence.finder();
     return draft.sentences
       .flatMap((sentence) => {
         const lead = INSTRUCTS.exec(sentence.bare.slice(0, 1000));
@@ -73,11 +73,7 @@ export const inventedInstruction: Check = {
       .slice(0, MAX_CLAIMS)
       .filter(({ sentence, lead, from }) => {
         const [claim = ""] = sentence.bare.slice(from, from + 300).split(CLAIM_END);
-        return (
-          isUnfounded(lead, claim, evidence, holds) &&
-          speaksEnglish(evidence) &&
-          !isTheAgents(sentence, draft, evidence)
-        );
+        return isUnfounded(lead, claim, evidence) && speaksEnglish(evidence) && !isTheAgents(sentence, draft, evidence);
       })
       .map(({ sentence }) => ({
         message: "Nothing that the person typed gives this instruction. Quote their words, or remove this.",

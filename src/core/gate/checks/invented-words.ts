@@ -5,8 +5,9 @@ import { QUOTATION } from "../layers.ts";
 import type { Draft, Sentence } from "../prose.ts";
 import { flatten, share, wordsOf } from "../text.ts";
 import { termsIn } from "../vocabulary.ts";
-import { type Check, dropOf, MAX_CLAIMS, type Problem } from "./check.ts";
+import { type Check, MAX_CLAIMS, type Problem } from "./check.ts";
 import { isTheAgents, PERSON } from "./claims.ts";
+import { dropOf } from "./drop.ts";
 
 const SAYS =
   "(?:said|says|saying|wrote|writes|typed|told|stated|added|adding|replied|answered|responded|asked|instructed|insisted|warned|noted|clarified|requested|specified|demanded|emphasi[sz]ed|stressed|words|rule|instructions?|messages?|request|feedback|quote|directive)";

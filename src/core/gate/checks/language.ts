@@ -3,7 +3,7 @@ import type { Evidence } from "../evidence.ts";
 import { withoutCode } from "../layers.ts";
 import { voiceOf } from "../prose.ts";
 import { isUnspaced, share, wordsOf } from "../text.ts";
-import { soundsEnglish } from "../vocabulary.ts";
+import { lacksEnglishGrammar, soundsEnglish } from "../vocabulary.ts";
 import type { Check } from "./check.ts";
 
 const READ = 6000;
@@ -62,8 +62,10 @@ export const language: Check = {
     const isShort = Math.min(words.length, evidence.words().size / 2) < LONG_ENOUGH;
     const isSpaced = share(words, isUnspaced) < 0.3;
     if (isSpaced && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5)) return undefined;
-    if (isShort && written !== "eng" && mightBe(voice, main)) return undefined;
-    if (isShort && mightBe(`${evidence.typed()}\n${evidence.replies()}`, written)) return undefined;
+    const isDoubtful = () =>
+      (written !== "eng" && !(main === "eng" && lacksEnglishGrammar(words)) && mightBe(voice, main)) ||
+      (main !== "eng" && mightBe(`${evidence.typed()}\n${evidence.replies()}`, written));
+    if (isShort && isDoubtful()) return undefined;
     const wasAskedFor = new RegExp(`\\b(?:in|into|to) ${nameOf(written).replace(/\W.*/, "")}\\b`, "i");
     if (wasAskedFor.test(evidence.typed())) return undefined;
     return {

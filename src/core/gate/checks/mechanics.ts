@@ -4,7 +4,7 @@ import type { Span } from "../judgement.ts";
 import { withoutCode } from "../layers.ts";
 import { pathsIn } from "../names.ts";
 import { type Draft, type Line, type Sentence, textOf } from "../prose.ts";
-import { linesOf, placedWords, positionsOf, share, wordsOf } from "../text.ts";
+import { linesOf, placedWords, share, wordsOf } from "../text.ts";
 import { type Check, spanOf } from "./check.ts";
 
 const GRAM = 6;
@@ -13,13 +13,15 @@ const LOOP_RUN = 48;
 
 const STUCK = "The same words repeat over and over: the model got stuck. Ask again.";
 
-/** Whether most of the text is one short string, or sentences that each come three times or more. */
+/** Whether most of the text is one short string, or much of it sentences that it has already said. */
 function isMostlyRepeats(sentences: readonly Sentence[]): boolean {
   const text = textOf(sentences);
   if (text.replace(/(\S{1,8}?)\1{20,200}/g, "").length < text.length / 2) return true;
-  const long = sentences.map(({ text }) => text).filter((text) => text.length >= 20);
-  const repeats = [...positionsOf(long.map((text) => [text])).values()].filter(({ length }) => length >= 3).flat();
-  return repeats.length >= 4 && repeats.length >= 0.4 * sentences.length;
+  const seen = new Set<string>();
+  const repeats = sentences.filter(
+    ({ text, bare }) => /\S+\s+\S+\s+\S|[^\0-\u2bff]{8}/.test(bare.slice(0, 100)) && seen.size === seen.add(text).size,
+  );
+  return repeats.length >= 3 && textOf(repeats).length >= text.length / 3;
 }
 
 export const loop: Check = {

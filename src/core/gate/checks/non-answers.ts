@@ -55,7 +55,10 @@ export const providerError: Check = {
     if (!error || draft.length > 1500 || narrates(voiceOf(own))) return undefined;
     const terms = termsIn(textOf(sentences)).filter(isSpecific);
     const rest = sentences.filter(({ text }) => !PROVIDER_ERROR.test(text.slice(0, 1000)));
-    if (knownTerms(rest, evidence) >= 8 || share(terms, (term) => evidence.terms().has(term)) >= 0.7) return undefined;
+    // The conversation may have been about such errors. The less it holds, the less is shared by chance.
+    const needed = evidence.richness() < 75 && terms.length >= 4 ? 0.4 : 0.7;
+    if (knownTerms(rest, evidence) >= 8 || share(terms, (term) => evidence.terms().has(term)) >= needed)
+      return undefined;
     return {
       message: "This is an error from the model's provider, not a summary. Ask again once it is resolved.",
       span: spanOf(error),

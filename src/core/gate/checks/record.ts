@@ -7,6 +7,7 @@ import { baseName } from "../names.ts";
 import type { Draft } from "../prose.ts";
 import { flatten } from "../text.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
+import { linesDrop } from "./drop.ts";
 
 const itemsOf = ({ sections }: Draft, ...names: SectionName[]): Item[] =>
   sections
@@ -14,10 +15,10 @@ const itemsOf = ({ sections }: Draft, ...names: SectionName[]): Item[] =>
     .flatMap(({ items }) => items)
     .filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT);
 
-const problem = (item: Item, message: string): Problem => ({
+const problem = (item: Item, { summary }: Draft, message: string): Problem => ({
   message,
   span: spanOf(item),
-  drop: { start: item.start - 1, end: item.end },
+  drop: linesDrop(item, summary),
 });
 
 export const recordedWords: Check = {
@@ -42,6 +43,7 @@ export const recordedWords: Check = {
       .map((item) =>
         problem(
           item,
+          draft,
           `The person never typed "${oneLine(item.text, 80)}". Remove it, or write it in the prose or under "${SECTIONS.note.title}".`,
         ),
       );
@@ -58,7 +60,7 @@ export const recordedFiles: Check = {
       .slice(0, MAX_CLAIMS)
       .filter(({ text }) => !holds(baseName(text.replace(/^`/, "").split(/[\s`]/)[0] ?? "")))
       .map((item) =>
-        problem(item, `The history never mentions ${oneLine(item.text, 120)}. Correct the name or remove it.`),
+        problem(item, draft, `The history never mentions ${oneLine(item.text, 120)}. Correct the name or remove it.`),
       );
   },
 };

@@ -30,6 +30,7 @@ function isForeign(overlap: ReturnType<typeof overlapOf>, unknown: number, evide
   if (evidence.partial)
     return discussed === 0 ? terms >= 8 && known < 0.15 && !echoed : terms >= 20 && known < 0.2 && isRich;
   if (unknown >= 3 && unknown >= 0.3 * names.length) return true;
+  if (terms >= 8 && known < 0.3 && discussed <= 0.5 && !echoed && isRich) return true;
   if (names.length >= 3 && discussed <= 0.5 && (known < 0.55 || echoed < 0.1)) return true;
   if (evidence.isPlaceholder()) return false;
   if (unknown && discussed < 0.5 && terms >= 5 && known < 0.6 && echoed < 0.08) return true;

@@ -51,6 +51,6 @@ export const empty: Check = {
   name: "empty",
   run: ({ length }) =>
     length < MIN_PROSE && {
-      message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}.`,
+      message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}. Say what was asked, found and changed.`,
     },
 };

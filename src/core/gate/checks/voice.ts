@@ -68,7 +68,7 @@ export const replay: Check = {
     const isCopy = long.length >= 3 && copied >= 0.85 && !isExtract;
     return (
       (isRecords || isDialogue || isCopy) && {
-        message: "This copies messages of the conversation instead of summarising them.",
+        message: "This copies messages of the conversation instead of summarising them. Ask again.",
       }
     );
   },
@@ -80,7 +80,7 @@ const PROMISE =
   /\b(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now )?\w{2,12}ing|I can|I['’]d|we can)\b|ますね|ましょう|我来|我将/i;
 /** "Fixing that now." */
 const ANNOUNCES =
-  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\bnow\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
+  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\b(?:now|once more|to (?:confirm|verify|check|see))\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
 const REQUEST =
   /\b(?:(?:can|could|would|do|will) you|want me to|shall I|should I|let me know|if you(?:['’]d| want| like| prefer)|just say|say the word|please)\b|ください|ですか|ますか|しょうか|请|吗/i;
 const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|gave)\b/i;
