@@ -20,9 +20,11 @@ export const foldcheckHome = (...parts: string[]): string =>
 /** The path with links resolved, or as given if it is gone. */
 export const canonical = (given: string): Promise<string> => realpath(given).catch(() => path.resolve(given));
 
-/** Whether `inner` is `outer` or lies below it. macOS spells one name in two Unicode forms. */
+/** Whether `inner` is `outer` or lies below it. */
 export function isWithin(outer: string, inner: string, paths: path.PlatformPath = path): boolean {
-  const relative = paths.relative(outer.normalize(), inner.normalize());
+  // macOS spells one name in two Unicode forms, and Windows with or without its long-path prefix.
+  const spelled = (given: string) => paths.toNamespacedPath(given.normalize());
+  const relative = paths.relative(spelled(outer), spelled(inner));
   return relative.split(paths.sep)[0] !== ".." && !paths.isAbsolute(relative);
 }
 

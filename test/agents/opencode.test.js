@@ -1,8 +1,10 @@
 // OpenCode is only read. Its database here is one that the real program wrote.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
 import { startRig } from "../support/agents/index.js";
 import { foldcheck } from "../support/cli.js";
+import { turns, writeSession } from "../support/sessions/index.js";
 import { ask, playTurn } from "../support/sessions/real.js";
 
 describe("a database that OpenCode wrote", () => {
@@ -51,5 +53,18 @@ describe("a database that OpenCode wrote", () => {
       (await ask(rig, "status")).recordedTokens,
       Math.ceil(JSON.stringify(rig.mock.lastTurn.body).length / 4),
     );
+  });
+
+  it("names the column that a changed schema lacks, and still lists another agent's session", async () => {
+    const { file } = writeSession("pi", rig.scratch, turns(1));
+    const database = new DatabaseSync(rig.agent.sessionFile());
+    database.exec("ALTER TABLE part RENAME COLUMN data TO body");
+    database.close();
+    const { json, stderr } = await foldcheck(rig.scratch, "sessions", "--json");
+    assert.deepEqual(
+      json.map((each) => each.file),
+      [file],
+    );
+    assert.match(stderr, /not an OpenCode database that Foldcheck knows: it has no part\.data/);
   });
 });

@@ -9,7 +9,7 @@ export const codexHome = (): string => folderFrom("CODEX_HOME", ".codex");
 
 /** The Codex home that a rollout lies in, else the person's. */
 export const homeOf = (file: string): string =>
-  /^(.*)[\\/](?:sessions[\\/]\d{4}[\\/]\d\d[\\/]\d\d|archived_sessions)$/.exec(dirname(file))?.[1] ?? codexHome();
+  /^(.*)[\\/](?:sessions[\\/]\d{4}[\\/]\d\d[\\/]\d\d|archived_sessions)[\\/][^\\/]+$/.exec(file)?.[1] ?? codexHome();
 
 export const metaIn = (records: Json[]): Json => object(records.find(({ type }) => type === "session_meta")?.payload);
 
