@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -49,3 +50,4 @@ await Promise.all([
 for (const agent of ["pi", "claude-code"]) {
   cpSync(`src/companions/${agent}/package`, `dist/companions/${agent}`, { recursive: true });
 }
+execSync("npx tsc --project tsconfig.library.json", { stdio: "inherit" });

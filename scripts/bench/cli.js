@@ -1,0 +1,43 @@
+// Whole processes: `status` against ccstatusline, and an offline proposal against a bare parse.
+import { join } from "node:path";
+import { root } from "../tools/install.js";
+import { medians, ratio, report } from "./measure.js";
+
+const CLI = join(root, "dist/cli.js");
+const BARE_PARSE = `for (const line of fs.readFileSync(process.argv[1], "utf8").split("\\n")) if (line) JSON.parse(line);`;
+const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
+
+export default async function run({ scratch, small, large, ccstatusline }) {
+  async function node(args, options) {
+    const result = await scratch.run(process.execPath, args, options);
+    if (result.status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${result.stderr}`);
+    return result;
+  }
+  const foldcheck = (command, session) => () => node([CLI, command, session.file, "--json"]);
+
+  const input = JSON.stringify({
+    session_id: large.sessionId,
+    transcript_path: large.file,
+    cwd: scratch.workspace,
+    model: { id: "claude-sonnet-4-5", display_name: "Sonnet" },
+  });
+  const peer = () => node([ccstatusline], { input });
+  const [peerTime, status, smallStatus] = await medians(11, [
+    peer,
+    foldcheck("status", large),
+    foldcheck("status", small),
+  ]);
+  report("ccstatusline / status, on 100 MB", ratio(peerTime, status), "at least 5×");
+  report("status, 100 MB / 10 MB", ratio(status, smallStatus), "at most 1.3×");
+
+  const bare = () => node(["--eval", BARE_PARSE, large.file]);
+  const [parse, compact, smallCompact] = await medians(7, [
+    bare,
+    foldcheck("compact", large),
+    foldcheck("compact", small),
+  ]);
+  const { stderr } = await node(["--import", PRINT_PEAK, CLI, "compact", large.file, "--json"]);
+  report("offline proposal / bare parse, on 100 MB", ratio(compact, parse), "at most 2×");
+  report("offline proposal, 100 MB / 10 MB", ratio(compact, smallCompact), "at most 12×");
+  report("offline proposal on 100 MB, peak memory", `${Math.round(Number(stderr) / 1024)} MB`, "at most 350 MB");
+}

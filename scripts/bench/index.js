@@ -1,0 +1,35 @@
+// `npm run bench [PART…]`: builds a 10 MB and a 100 MB session, and prints ratios from this one run.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { makeScratch } from "../../test/support/scratch.js";
+import { chromium } from "../tools/chromium.js";
+import { installOnce, npmInstall, runQuietly } from "../tools/install.js";
+import { isolation } from "../tools/isolated.js";
+import { codeServer } from "../tools/vscode.js";
+import { buildSession } from "./sessions.js";
+
+const PARTS = ["cli", "server", "editor"];
+const PEER = "ccstatusline@2.2.30";
+
+const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
+const unknown = asked.find((name) => !PARTS.includes(name));
+if (unknown) {
+  console.error(`There is no part named ${unknown}. The parts are ${PARTS.join(", ")}.`);
+  process.exit(2);
+}
+const peer = installOnce(PEER.replace("@", "-"), PEER, (folder) => npmInstall(folder, process.execPath, PEER));
+
+// Set-up needs the network. The measuring is done by a second run of this script, which has only loopback.
+if (!process.env.FOLDCHECK_BENCH_READY) {
+  if (asked.includes("editor")) for (const ensure of [codeServer, chromium]) ensure();
+  runQuietly("npm", ["run", "package"]);
+  const [command, ...args] = [...isolation(), process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  const env = { ...process.env, FOLDCHECK_BENCH_READY: "1" };
+  process.exit(spawnSync(command, args, { stdio: "inherit", env }).status ?? 1);
+}
+
+const scratch = makeScratch();
+const [small, large] = [10e6, 100e6].map((bytes, index) => buildSession(scratch, bytes, index + 1));
+const ccstatusline = join(peer, "node_modules/.bin/ccstatusline");
+for (const name of asked) await (await import(`./${name}.js`)).default({ scratch, small, large, ccstatusline });
+process.exit(0);

@@ -1,0 +1,52 @@
+// Claude Code sessions of any size, with the mix of a real one: mostly tool traffic, compacted when the window fills.
+import { statSync } from "node:fs";
+import { ClaudeCodeSession } from "../../test/support/sessions/claude-code.js";
+import { turn } from "../../test/support/sessions/index.js";
+
+const PREFIX_TOKENS = 20_000;
+const FULL_TOKENS = 165_000;
+
+function workingTurn(number) {
+  const { prompt, steps } = turn(number, { steps: 5, calls: 2, resultChars: 2000 + (number % 7) * 900 });
+  const file_path = steps[0].calls[0].args.file_path.replace(/-\d+/, `-${number % 60}`);
+  const edit = { file_path, old_string: `round(line${number})`, new_string: `line${number}` };
+  const failed = `FAIL test/total-${number}.js\nAssertionError: expected 1999 but got 2000\n1 failed, 40 passed`;
+  const test = { name: "Bash", args: { command: "npm test" } };
+  const work = [
+    { text: "Running the tests first.", calls: [{ ...test, result: failed, isError: true }] },
+    { calls: [{ name: "Edit", args: edit, result: `The file ${file_path} has been updated.` }] },
+    { calls: [{ ...test, result: "41 passed, 0 failed" }] },
+  ];
+  // Claude Code stores each result a second time, for its own display.
+  for (const call of steps.flatMap(({ calls = [] }) => calls)) call.detail = { file: { content: call.result } };
+  return { prompt, steps: steps.toSpliced(-1, 0, ...work) };
+}
+
+/** Stops at the first point past `bytes` at which the context is nearly full. `tokens` is that fill. */
+export function buildSession(place, bytes, number) {
+  const session = new ClaudeCodeSession(place, { number });
+  let tokens = PREFIX_TOKENS;
+  function* play() {
+    for (let count = 1; tokens < FULL_TOKENS || statSync(session.file).size < bytes; count++) {
+      if (tokens >= FULL_TOKENS) {
+        session.store(session.compaction(`The user had the totals of ${count - 1} pages checked for rounding faults.`));
+        tokens = PREFIX_TOKENS;
+      }
+      const next = workingTurn(count);
+      for (const step of next.steps) {
+        step.promptTokens = tokens;
+        for (const { result } of step.calls ?? []) tokens += 30 + Math.ceil(result.length / 4);
+      }
+      yield next;
+    }
+  }
+  return Object.assign(session.write(play()), { tokens });
+}
+
+/** Appends a prompt and a reply that raises the fill by 1,000 tokens, and gives the new fill. */
+export function appendTurn(session) {
+  session.tokens += 1000;
+  const reply = { text: "Done.", calls: [], answered: [], promptTokens: session.tokens };
+  session.store([...session.prompt("Carry on."), ...session.step(reply)]);
+  return session.tokens;
+}
