@@ -36,7 +36,7 @@ export const COMMANDS: Record<string, Command> = {
       "max-summary-tokens": ["N", "the summary's budget (default a tenth of what is folded, 4000 to 16000)"],
       focus: ["TEXT", "what the summary should dwell on"],
       brief: ["NAME|FILE", "a model's instructions: coding (default), conversation, or a file"],
-      "summary-file": ["F", "use F as the prose"],
+      "summary-file": ["F", "use F as the prose, or as it is if it is a whole summary that you edited"],
       summarizer: ["offline|openai|claude", "who writes the prose (default offline, which sends nothing)"],
       "base-url": ["URL", "an OpenAI-compatible endpoint; the key comes from OPENAI_API_KEY"],
       model: ["ID", "the summariser's model"],

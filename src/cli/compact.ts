@@ -5,7 +5,14 @@ import { calibrate, measure } from "../core/gauge.ts";
 import { type Basis, tokensAfter } from "../engine/basis.ts";
 import { briefFor, briefText } from "../engine/briefs.ts";
 import { addressOf } from "../engine/finding.ts";
-import { type Attempt, type Proposal, propose, proposeByModel, usualBasis } from "../engine/proposal.ts";
+import {
+  type Attempt,
+  type Proposal,
+  propose,
+  proposeByModel,
+  proposeWritten,
+  usualBasis,
+} from "../engine/proposal.ts";
 import { commit, mend } from "../engine/queue.ts";
 import { ticketFor } from "../engine/ticket.ts";
 import { journal } from "../engine/writing.ts";
@@ -51,7 +58,12 @@ async function authorFrom(flags: Flags, file: string): Promise<(basis: Basis) =>
   const brief = await (briefName ? briefText(briefName) : choice ? briefFor(file) : "");
   const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
   const seconds = numberFlag(flags, "timeout", 1);
-  if (!choice) return async (basis) => ({ outcome: "summary", proposal: propose(basis, { ...options, prose }) });
+  if (!choice) {
+    return async (basis) => ({
+      outcome: "summary",
+      proposal: prose === undefined ? propose(basis, options) : proposeWritten(basis, prose, options),
+    });
+  }
   return async (basis) => {
     const interrupt = new AbortController();
     const abort = () => interrupt.abort();

@@ -1,11 +1,13 @@
 import { unwrapSummary } from "../agents/index.ts";
 import type { Opened } from "../agents/open.ts";
 import { cutPoints, findCut, foldsSomething } from "../core/cut.ts";
+import { sentencesBeyond } from "../core/facts/additions.ts";
 import type { Judgement } from "../core/gate/judgement.ts";
 import { calibrate } from "../core/gauge.ts";
 import { climb } from "../core/ladder/ladder.ts";
 import type { Model } from "../core/ladder/model.ts";
 import { compactionInForce } from "../core/transcript.ts";
+import { isWrapped } from "../core/wrapper.ts";
 import { type Basis, basisAt } from "./basis.ts";
 import { type Draft, type DraftOptions, draftSummary } from "./drafting.ts";
 import type { Settings } from "./settings.ts";
@@ -41,6 +43,17 @@ export const edited = (proposal: Proposal, summary: string): Proposal => ({
   summary,
   judgement: proposal.basis.judge(summary),
 });
+
+/**
+ * Proposes a text that the person gave: a whole summary of ours that they edited, or prose. Either way, what they
+ * added counts as their edit, since no later fold could find it in the history.
+ */
+export function proposeWritten(basis: Basis, text: string, options: Omit<DraftOptions, "footer" | "prose">): Proposal {
+  if (isWrapped(text)) return edited(propose(basis, options), text.trim());
+  const proposal = propose(basis, { ...options, prose: text });
+  const added = sentencesBeyond(basis.material.history, text);
+  return { ...proposal, generated: added.reduce((rest, sentence) => rest.replace(sentence, ""), proposal.summary) };
+}
 
 export interface ModelOptions extends Pick<DraftOptions, "focus" | "maxSummaryTokens"> {
   model: Model | undefined;
