@@ -1,6 +1,7 @@
 // Tool calls with their results, and what a call is, told by the shape of its name and arguments.
 import { isObject, type Json, list, object, objects, strings, text, tryParse } from "../json.ts";
 import { type Entry, isPrompt } from "../message.ts";
+import { joinPolls } from "./polls.ts";
 
 export interface Call {
   name: string;
@@ -31,6 +32,7 @@ export function callsIn(history: readonly Entry[], turnsBefore = 0): Call[] {
       }
     }
   }
+  joinPolls(calls);
   return calls;
 }
 

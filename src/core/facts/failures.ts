@@ -5,11 +5,14 @@ import { type Call, commandsOf, exitCodeOf, hasFailed } from "./calls.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 import { outputOf } from "./output.ts";
+import { isStillRunning } from "./polls.ts";
 import { simpleCommands } from "./shell.ts";
 
 const MOST_FAILURES = 3;
 /** A failure further back than this has been worked around, or no longer matters. */
 const RECENT_CALLS = 150;
+/** The same holds after so many turns, unless it was a test, a build or a linter. */
+const RECENT_TURNS = 3;
 
 /** These fail as a way of answering, or only arrange the real command. */
 const INCIDENTAL =
@@ -32,16 +35,18 @@ interface Aim {
 export function failureFacts(calls: Call[], carried: Fact[]): Fact[] {
   const later: Aim[] = [];
   const failures: Fact[] = [];
+  const lastTurn = calls.at(-1)?.turn ?? 0;
   const isSettled = (aims: Aim[]) => aims.some((aim) => later.some((other) => covers(other, aim)));
   for (const call of calls.slice(-RECENT_CALLS).reverse()) {
     const command = commandsOf(call).join("\n");
     const { result } = call;
-    if (!command || !result || wasRefused(call)) continue;
+    if (!command || !result || wasRefused(call) || isStillRunning(result)) continue;
     const aims = aimsOf(command);
     // A pipe hides the exit status, so a check's own last words count too.
     const failed =
       hasFailed(call) || (aims.some(({ isCheck }) => isCheck) && FAILED_CHECK.test(result.content.slice(-400)));
-    if (failed && aims.length && !isSettled(aims.slice(-1))) {
+    const matters = call.turn > lastTurn - RECENT_TURNS || aims.some(({ isCheck }) => isCheck);
+    if (failed && matters && aims.length && !isSettled(aims.slice(-1))) {
       const text = neutralise([`$ ${oneLine(command, 160)}`, ...errorLines(outputOf(result))].join("\n"));
       failures.unshift(makeFact("failure", text, { mustKeep: false, source: sourceOf(call.entry, call.turn) }));
     }

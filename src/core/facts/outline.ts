@@ -30,8 +30,13 @@ export function outlineOf(message: string): OutlineLine[] {
   const add = (kind: OutlineLine["kind"], text: string, deeper = 0) => {
     if (/[\p{L}\p{N}]/u.test(text)) lines.push({ kind, text: text.trim(), depth: depth + deeper });
   };
-  // Agents write lists that CommonMark would run into the paragraph before them.
-  const source = message.replace(/^( *)• /gm, "$1- ").replace(/:\n(?=\d+\. )/g, ":\n\n");
+  // Agents write lists that CommonMark would run into the paragraph before them, or take out of their item.
+  const source = message
+    .replace(/^( *)• /gm, "$1- ")
+    .replace(/:\n(?=\d+\. )/g, ":\n\n")
+    .replace(/^(\d{1,2}\. .*)((?:\n(?!\d{1,2}\. |#|```).+)+)/gm, (item, first, rest) =>
+      rest.includes("\n- ") ? first + rest.replaceAll("\n", "\n    ") : item,
+    );
   markdown.parse(source, {}).forEach(({ type, content, nesting }, index, tokens) => {
     const parent = tokens[index - 1]?.type;
     if (type.startsWith("list_item")) depth += nesting;

@@ -27,7 +27,7 @@ const SENTENCE_END =
 const COLON = /[:：]$/;
 /** Without what its colon introduced, such a sentence says nothing. */
 const UNFINISHED =
-  /^here\b|\blike this\b|\b(?:have|has|also|with|is|are|was|be|by|to|as|like|this|these|following|follows|from|run|use|shows?)$/i;
+  /^here\b|\b(?:like this|the following|these \w+$|(?:need|want|have|going) to \w+$)|\b(?:have|has|also|with|is|are|was|be|by|to|as|like|this|these|following|follows|from|run|use|shows?)$/i;
 
 export function statementsOf(message: string): Statement[] {
   const half = LONGEST_MESSAGE / 2;
@@ -42,13 +42,17 @@ export function statementsOf(message: string): Statement[] {
     open = open.filter((outer) => outer.depth < depth);
     const lead = title ?? open.at(-1)?.lead;
     title = undefined;
-    const sentences = kind === "title" ? [text.replace(/^\d+\. /, "")] : sentencesOf(text);
-    const opensList = (lines[index + 1]?.depth ?? 0) > depth;
+    if (kind === "code") return;
+    const unnumbered = text.replace(/^\d{1,2}\. /, "");
+    const sentences = kind === "title" ? [unnumbered] : sentencesOf(unnumbered);
+    const next = lines[index + (lines[index + 1]?.kind === "code" ? 2 : 1)];
+    const opensList = (next?.depth ?? 0) > depth;
     const isLabel = depth > 0 && sentences.length === 1 && text.length <= LONGEST_LABEL;
     if ((kind === "title" && !depth) || (opensList && (COLON.test(text) || isLabel))) {
       const inner = { text: (sentences.pop() ?? "").replace(/[:：.!]+$/, ""), items: 0 };
       // "It:" or "Shows:" means something only under what led it.
-      if (lead && !sentences.length && inner.text.length < 12) inner.text = `${lead.text}: ${inner.text}`;
+      if (lead && kind !== "title" && !sentences.length && inner.text.length < 12)
+        inner.text = `${lead.text}: ${inner.text}`;
       open.push({ lead: inner, depth });
       if (!opensList) title = inner;
     } else if (COLON.test(text)) {
@@ -63,15 +67,21 @@ export function statementsOf(message: string): Statement[] {
 
 const lastLines = (text: string, length: number): string => text.slice(-length).replace(/^[^\n.]*[\n.]/, "");
 
-/** A command or a one-line fix completes the sentence before it. A listing is in the files, and is left out. */
+/** A command or a one-line fix completes the sentence before it. A listing stays, to end its title's reach. */
 function withSnippets(lines: OutlineLine[]): OutlineLine[] {
   return lines.flatMap((line, index) => {
     const next = lines[index + 1];
-    if (line.kind === "code") return [];
+    if (line.kind === "code") return [line];
     if (next?.kind !== "code" || !(COLON.test(line.text) || line.kind === "title")) return [line];
     const code = next.text.split("\n").map((each) => each.trim());
     if (code.length > 2 || next.text.length > LONGEST_CODE) return [line];
-    return [{ ...line, kind: "text", text: `${line.text.replace(COLON, "")}: \`${code.join("; ")}\`` }];
+    return [
+      {
+        ...line,
+        kind: "text",
+        text: `${line.text.replace(COLON, "")}: \`${code.join(code[0]?.endsWith(";") ? " " : "; ")}\``,
+      },
+    ];
   });
 }
 
@@ -89,7 +99,7 @@ function sentencesOf(line: string): string[] {
 }
 
 const INTENT =
-  /^(?:(?:for now|now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|(?:I|we) (?:also |still |just )?(?:need to|want to|should)|(?:now|next)(?! (?:that|I (?:see|understand))\b)|(?:starting|checking|running|looking|reading|updating) )\b/i;
+  /^(?:(?:for now|now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|(?:I|we) (?:also |still |just )?(?:need to|want to|should)|(?:now|next)(?! (?:that|I (?:see|understand))\b)|(?:starting|checking|running|looking|reading|updating|continuing) |(?:need|time|going|ready) to|(?:add|check|verify|update|fix|create|remove|run|try|move|rename) (?:the|a|an|if|that|whether|this|it))\b/i;
 
 /** Whether a statement only announces the agent's next step. */
 export const isNarration = (text: string): boolean => INTENT.test(text);

@@ -3,6 +3,7 @@ import { type Call, callsIn, commandsOf, editedPath, hasFailed, newText } from "
 import { aimsOf, wasRefused } from "../facts/failures.ts";
 import { outputOf } from "../facts/output.ts";
 import { patchedFiles } from "../facts/patches.ts";
+import { isStillRunning } from "../facts/polls.ts";
 import { oneLine } from "../format.ts";
 import { object, text } from "../json.ts";
 import type { Entry } from "../message.ts";
@@ -12,6 +13,9 @@ import { bullet } from "./sections.ts";
 const RECENT_ENTRIES = 400;
 const MOST_CALLS = 7;
 const LONGEST_DETAIL = 700;
+const LISTING = /^(?:cat|nl|sed -n|head) (?:(?!&&)[^;\n])*$/;
+/** A command is the same however much of its output was kept. */
+const OUTPUT_FILTER = /(?: 2>&1| \| (?:head|tail)(?: -n)?(?: -?\d+)?){0,3}`$/;
 
 interface Action {
   /** What was run, edited or looked at. Only the latest action on it is told. */
@@ -64,15 +68,14 @@ export function activityBullets(history: readonly Entry[]): (room: number) => st
 /** A call that only looks at something is told if it is among the very last. */
 function actionOf(call: Call, isLast: boolean): Action[] {
   const failed = hasFailed(call);
-  const ending = wasRefused(call)
-    ? ", which was refused"
-    : failed
-      ? ", which failed"
-      : call.result
-        ? ""
-        : ", with no result";
+  const ending = endingOf(call);
   const action = (verb: string, subject: string, detail = "", isCheck = false) => [
-    { subject, line: neutralise(`${verb} ${subject}${ending}`), detail: detail.trim(), isCheck },
+    {
+      subject: subject.replace(OUTPUT_FILTER, ""),
+      line: neutralise(`${verb} ${subject}${ending}`),
+      detail: detail.trim(),
+      isCheck,
+    },
   ];
   const edited =
     editedPath(call) ||
@@ -81,18 +84,25 @@ function actionOf(call: Call, isLast: boolean): Action[] {
       .join(", ");
   if (edited) return action(ending ? "Tried to edit" : "Edited", quoteLine(edited, 160), failed ? "" : newText(call));
   const command = commandsOf(call).join("\n");
-  if (command)
-    return action(
-      wasRefused(call) ? "Tried to run" : "Ran",
-      code(oneLine(command, 160)),
-      outputOf(call.result),
-      aimsOf(command).some(({ isCheck }) => isCheck),
-    );
+  if (command) {
+    const [verb, subject] = [wasRefused(call) ? "Tried to run" : "Ran", code(oneLine(command, 160))];
+    // A listing is in its file, which is better read again than seen in part.
+    if (LISTING.test(command) && !/>|<</.test(command) && !failed) return isLast ? action(verb, subject) : [];
+    const isCheck = aimsOf(command).some((aim) => aim.isCheck);
+    return action(verb, subject, outputOf(call.result), isCheck);
+  }
   const args = object(call.args);
   const subject = ["file_path", "filePath", "pattern", "path", "query", "url", "description"]
     .map((key) => text(args[key]))
     .find(Boolean);
   return subject && isLast ? action("Called", `${quoteLine(call.name, 60)} on ${quoteLine(subject, 160)}`) : [];
+}
+
+function endingOf(call: Call): string {
+  if (!call.result) return ", with no result";
+  if (wasRefused(call)) return ", which was refused";
+  if (isStillRunning(call.result)) return ", which had not finished";
+  return hasFailed(call) ? ", which failed" : "";
 }
 
 /** The commands that were run again and again: how this project is built and tested. */

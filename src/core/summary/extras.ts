@@ -3,7 +3,7 @@ import { carriedBy } from "../facts/carried.ts";
 import type { Fact, Material } from "../facts/fact.ts";
 import { activityBullets } from "./activity.ts";
 import { type Bullets, headingSize } from "./fit.ts";
-import { CLIP_MARK, clip, neutralise, readsAsWriting, startOf } from "./quote.ts";
+import { CLIP_MARK, clipSections, neutralise, readsAsWriting, startOf } from "./quote.ts";
 import { bullet, factBullet, type SectionName } from "./sections.ts";
 import { sourceBullets } from "./sources.ts";
 
@@ -68,7 +68,7 @@ function earlierBullets(account: string, room: number): string[] {
   if (!account || room < Math.min(SMALLEST_BLOCK, account.length) + BLOCK_SIZE) return [];
   // Its listings are in the files; what it says of the person is nowhere else.
   const text = account.length + BLOCK_SIZE > room ? account.replace(/^ *```\w*\n[\s\S]*?^ *```\n/gm, "") : account;
-  return newestThatFit([bullet("", clip(text, room - BLOCK_SIZE).text)], room);
+  return newestThatFit([bullet("", clipSections(text, room - BLOCK_SIZE))], room);
 }
 
 function middleBullets(facts: Fact[], room: number): string[] {

@@ -65,3 +65,20 @@ export function readsAsWriting(text: string): boolean {
   const shapes = new Set(lines.map((line) => line.replace(/\d+/g, "")));
   return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
 }
+
+const SHORTEST_SECTION = 120;
+const ABOUT_THE_PERSON = /^.{0,30}\b(?:user messages|constraints|preferences|instructions)\b/i;
+
+/** Like `clip`, for a text in titled sections: only the longest lose their ends, so that none is lost whole. */
+export function clipSections(text: string, length: number): string {
+  const sections = text.split(/\n+(?=#{1,3} |\d{1,2}\. )/);
+  const roomFor = (section: string, most: number) => (ABOUT_THE_PERSON.test(section) ? 4 * most : most);
+  const sizeAt = (most: number) =>
+    sections.reduce((sum, section) => sum + Math.min(section.length, roomFor(section, most)) + 1, 0);
+  if (text.length <= length || sections.length < 3 || sizeAt(SHORTEST_SECTION) > length) return clip(text, length).text;
+  let most = SHORTEST_SECTION;
+  for (let step = length; step >= 1; step >>= 1) if (sizeAt(most + step) <= length) most += step;
+  const shorten = (section: string, room: number) =>
+    section.length > room ? `${startOf(section, room - CLIP_MARK.length - 1)} ${CLIP_MARK}` : section;
+  return neutralise(sections.map((section) => shorten(section, roomFor(section, most))).join("\n"));
+}

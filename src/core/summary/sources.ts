@@ -28,6 +28,8 @@ export function sourceBullets(history: readonly Entry[]): (room: number) => stri
     callsIn(history.slice(0, FIRST_ENTRIES)).find(isSource),
     callsIn(history.slice(-RECENT_ENTRIES)).findLast(isSource),
   ];
+  const [first, newest] = found.map((call) => outputOf(call?.result).slice(0, SHORTEST));
+  if (first === newest) found.pop();
   const sources = new Map(
     found.flatMap((call) => (call ? [[quoteLine(targetOf(call), 120), outputOf(call.result)]] : [])),
   );

@@ -5,7 +5,8 @@ export const GOAL = "The first request:";
 export const NOTHING_SAID = "No conclusions of the agent are quoted here";
 const CONCLUSIONS = "What the agent reported, in its own words:";
 const LATEST = "Where the agent left off, in its own words:";
-/** A paragraph this long ends with its message. */
+const ASIDE = ", while working";
+/** A paragraph this long ends with its message, or with an item of a list that has no lead. */
 const PARAGRAPH = 400;
 
 /** `chosen` is in the order of the history. */
@@ -17,18 +18,20 @@ export function accountOf(chosen: Candidate[]): string {
     .join("\n\n");
 }
 
-/** A bullet for each turn, and under it one for each list, titled passage or long paragraph. */
+/** A bullet for what was said during a turn and one for its end, and under each one for each list, titled passage or long paragraph. */
 function byTurn(chosen: Candidate[]): string {
   let account = "";
   let length = 0;
   chosen.forEach((candidate, index) => {
-    const { reply, lead, listed, text } = candidate;
+    const { reply, lead, listed, continues, text, isAside } = candidate;
     const [previous, next] = [chosen[index - 1], chosen[index + 1]];
     const changesLead = previous?.lead !== lead;
-    let gap = changesLead || (length > PARAGRAPH && previous?.reply !== reply) ? "\n  - " : " ";
-    if (previous?.reply.turn !== reply.turn) gap = `\n- ${turnLabel(candidate)}: `;
-    const listGoesOn = listed && next?.listed && !next.continues && next.reply === reply && next.lead === lead;
-    const stop = /[.!?。！？…;,]["”)]?$/.test(text) ? "" : listGoesOn ? ";" : ".";
+    const startsPassage = previous?.reply !== reply || (listed && !continues && !lead);
+    let gap = changesLead || (length > PARAGRAPH && startsPassage) ? "\n  - " : " ";
+    if (previous?.reply.turn !== reply.turn || previous.isAside !== isAside) gap = `\n- ${turnLabel(candidate)}: `;
+    const listGoesOn =
+      listed && !continues && next?.listed && !next.continues && next.reply === reply && next.lead === lead;
+    const stop = /[.!?。！？…;,]["”)]?$/.test(text) ? "" : listGoesOn ? semicolon(text) : ".";
     const written = `${changesLead ? leadLabel(candidate, chosen) : ""}${text}${stop}`;
     length = written.length + (gap === " " ? length : 0);
     account += gap + written;
@@ -36,8 +39,11 @@ function byTurn(chosen: Candidate[]): string {
   return account;
 }
 
-const turnLabel = ({ reply: { turn }, answers }: Candidate): string =>
-  `${turn ? `Turn ${turn}` : "Earlier"}${answers ? `, asked “${answers}”` : ""}`;
+const semicolon = (item: string): string => (/ (?:and|or)$/i.test(item) ? "" : ";");
+
+/** A remark in the middle of the work may be a guess that the turn's conclusion overturned. */
+const turnLabel = ({ reply: { turn }, isAside, answers }: Candidate): string =>
+  `${turn ? `Turn ${turn}` : "Earlier"}${isAside ? ASIDE : ""}${answers ? `, asked “${answers}”` : ""}`;
 
 /** A list that has lost items says so, or it would be taken for the whole. */
 function leadLabel({ lead }: Candidate, chosen: Candidate[]): string {
@@ -52,13 +58,13 @@ export function carriedReplies(prose: string): Reply[] {
   let isOurs = false;
   for (const line of prose.split("\n")) {
     if (line.startsWith(GOAL) || line === CONCLUSIONS || line === LATEST || line.startsWith(NOTHING_SAID)) continue;
-    const label = /^- (?:Turn (\d{1,9})|Earlier)(?:, asked “([^”]*)”)?: /.exec(line);
+    const label = /^- (?:Turn (\d{1,9})|Earlier)(, while working)?(?:, asked “([^”]*)”)?: /.exec(line);
     const last = replies.at(-1);
     isOurs ||= !!label;
     if (last && !label) last.text += isOurs ? line.replace(/^(?: {2}- )?/, "\n\n") : `\n${line}`;
     else {
       const text = line.slice(label?.[0].length);
-      replies.push({ text, turn: Number(label?.[1] ?? 0), prompt: label?.[2], endsTurn: true });
+      replies.push({ text, turn: Number(label?.[1] ?? 0), prompt: label?.[3], endsTurn: !label?.[2] });
     }
   }
   return replies;

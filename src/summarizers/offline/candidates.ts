@@ -34,13 +34,22 @@ export interface Candidate extends Statement {
 const READ_PER_ROOM = 3;
 const LEAST_READ = 100_000;
 const PLEASANTRY =
-  /^(?:(?:you['’]re|you are) (?:\w+ )?(?:right|correct)|(?:that['’]s )?(?:an? )?(?:good|great|excellent) (?:point|catch|question|idea|call|observation)|I see(?: the (?:issue|problem))?|I found (?:it|the (?:issue|problem))|found it|(?:now )?I understand|got it|perfect|excellent|great|good|done|ok(?:ay)?|sure|understood|agreed|absolutely|sorry|ah|(?:now )?I (?:now )?(?:have|understand) (?:a|the) (?:\w+ ){1,2}(?:picture|understanding)(?: of .*)?|here['’]s (?:a summary|what)\b[^:`]*)(?: now)?[.!]*$|^(?:API Error|No response requested|Let me know)/i;
+  /^(?:(?:you['’]re|you are) (?:\w+ )?(?:right|correct)|(?:that['’]s )?(?:an? )?(?:good|great|excellent) (?:point|catch|question|idea|call|observation)|I see(?: the (?:issue|problem))?|I found (?:it|the (?:issue|problem))|found it|(?:now )?I understand|got it|perfect|excellent|great|good|done|ok(?:ay)?|sure|understood|agreed|absolutely|sorry|ah|all done|interesting|you['’]re welcome|(?:good|great|excellent) progress|(?:now )?I(?: now| have|['’]ve)? (?:have|got|see|understand) (?:a|the|enough) (?:\w+ ){0,2}(?:picture|understanding|context)(?: (?:of|to) .*)?|here['’]s (?:a summary|what)\b[^:`]*)(?: now)?[.!]*$|^(?:API Error|No response requested|Let me know)/i;
 const INTERJECTION = /^(?:I see(?: the (?:issue|problem))?|Ah|Good|Perfect|Great)(?: [-—]|,) ([a-z](?=[a-z]* )|[^a-z])/;
 const GIVES_REASON =
   /\b(?:because|since|instead|rather than|so that|to (?:avoid|prevent|keep|preserve))\b|, (?:as|so) /i;
-const REFERS_BACK = /^(?:this|that|these|those|it|its|they|so|but|however|instead|otherwise|which|both)\b/i;
+const REFERS_BACK =
+  /^(?:\(|(?:this|that|these|those|it(?! (?:seems|looks|appears|turns))|its|they|so|but|or|however|instead|otherwise|which|both)\b)/i;
+/** Only the rest of the same message is announced like this, so it is never a promise. */
+const PRELUDE = /^(?:now,? )?let me\b/i;
+/** Announcing a change to a named thing tells what was done. Announcing a look tells nothing. */
+const LOOKING =
+  /^(?:\S+ ){0,5}?(?:check|look|see|read|find|search|examine|explore|inspect|investigate|verify|debug|understand|run|rerun|test|try)(?:n?ing)? /i;
 /** Anything shorter is an exclamation, or half an exchange such as "All five." */
 const SHORTEST = 24;
+/** A closing message tends to open with its outcome, which the details need before them. */
+const OPENING = 1.5;
+const BARE = 10;
 const LONGEST_QUESTION = 120;
 
 export function candidatesOf(material: Material, room: number): Candidate[] {
@@ -58,14 +67,18 @@ export function candidatesOf(material: Material, room: number): Candidate[] {
     const age = split.length - 1 - index;
     const recency = 1 + (index + 1) / split.length + 1.5 / (1 + age / 2);
     const isOld = age > (isUnderWay ? 2 : 0);
-    return statements.map((statement, place) => {
+    return statements.flatMap((statement, place): Candidate[] => {
       const { text, lead, listed } = statement;
       const leansBack = !listed && REFERS_BACK.test(text);
       // What the agent says that it will do, as it hands back to the person, is a promise and no narration.
-      const announces = !reply.endsTurn && (isNarration(text) || text.length < SHORTEST) && !GIVES_REASON.test(text);
+      const isPassing = reply.endsTurn
+        ? PRELUDE.test(text) && place < statements.length - 1
+        : !listed && (isNarration(text) || text.length < SHORTEST);
+      const announces = isPassing && !GIVES_REASON.test(text);
+      if (announces && isOld && isNarration(text) && (LOOKING.test(text) || !text.includes("`"))) return [];
       const isOvertaken = isOld && (announces || /[?？]$/.test(text));
       const isElliptical = place === 0 && !lead && (leansBack || text.length < SHORTEST);
-      return {
+      const candidate = {
         ...statement,
         reply,
         isLatest: age === 0,
@@ -73,8 +86,11 @@ export function candidatesOf(material: Material, room: number): Candidate[] {
         isAside: isOld && !reply.endsTurn,
         refersBack: leansBack && (place > 0 || reply.prompt === undefined),
         answers: isElliptical ? questionOf(reply) : undefined,
-        weight: recency * (reply.endsTurn ? 1.15 : 1) * (age ? 1 : 1.5),
+        weight:
+          recency * (reply.endsTurn ? 1.15 : 1) * (age ? 1 : 1.5) * (reply.endsTurn && !place && !listed ? OPENING : 1),
       };
+      // A bare "Yes." is nothing without its question.
+      return age && text.length < BARE && !listed && !candidate.answers ? [] : [candidate];
     });
   });
 }

@@ -10,6 +10,8 @@ const LENGTH_BIAS = 40;
 const REPEATED = 0.1;
 /** How much of one turn may be announcements, or asides that name nothing. More would bury its conclusions. */
 const CHATTER_PER_TURN = 400;
+/** It is out of date after the next edit. */
+const LINE_NUMBER = /(?<=\.[a-z]{1,4}):\d[\d:-]*/g;
 const SHORT_LIST = { items: 5, length: 280 };
 
 /** Names, paths and numbers are what cannot be guessed again. */
@@ -87,7 +89,8 @@ function withContext(scored: Scored[], index: number): Scored[] {
     const list = near.filter(({ candidate }) => candidate.lead === lead);
     if (list.reduce((sum, { candidate }) => sum + candidate.text.length, 0) <= SHORT_LIST.length) return list;
   }
-  return scored.slice(refersBack && index ? index - 1 : index, index + 1);
+  const hasAntecedent = refersBack && scored[index - 1]?.candidate.isOvertaken === false;
+  return scored.slice(hasAntecedent ? index - 1 : index, index + 1);
 }
 
 function score(candidates: Candidate[], facts: Fact[], focus: string): { scored: Scored[]; values: number[] } {
@@ -102,7 +105,7 @@ function score(candidates: Candidate[], facts: Fact[], focus: string): { scored:
   const decisions = new Set(facts.filter(({ kind }) => kind === "decision").map(({ text }) => text));
   const wanted = termsOf(focus.toLowerCase()).filter((term) => term.length > 3 || /\P{ASCII}/u.test(term));
   const latest = new Map(candidates.map((candidate) => [candidate.text, candidate]));
-  const termsIn = candidates.map(({ text }) => [...new Set(termsOf(text))]);
+  const termsIn = candidates.map(({ text }) => [...new Set(termsOf(text.replace(LINE_NUMBER, "")))]);
   const told = new Set([
     ...termsIn.flatMap((terms, index) => (candidates[index]?.isOvertaken ? [] : terms)),
     ...facts.flatMap(({ kind, text }) => (kind === "file" ? (text.split(/[\\/]/).at(-1) ?? []) : [])),

@@ -93,6 +93,25 @@ describe("unresolved failures", () => {
     assert.equal(failures(shell("npm test | tail -3", "5 passing\n2 failing")).length, 1);
   });
 
+  it("are seen in a slow command that was polled to its end", () => {
+    const running = "Process running with session ID 41\nOutput:\n";
+    const start = call("exec_command", { cmd: "pytest" }, running);
+    const poll = (content) => call("write_stdin", { session_id: 41, chars: "" }, content);
+    const printed = poll(`${running}AssertionError: 7 is not 19`);
+    assert.deepEqual(failures(start, printed, poll("Process exited with code 1")), [
+      "$ pytest\nAssertionError: 7 is not 19",
+    ]);
+    assert.deepEqual(failures(failing, start, poll("Process exited with code 0")), []);
+    assert.equal(failures(failing, start).length, 1);
+  });
+
+  it("lapse after a few turns, unless a check failed", () => {
+    const later = [1, 2, 3].flatMap((turn) => [user(`Request ${turn}`), shell("ls")]);
+    const download = shell("curl rates.example", "Exit code 6\nCould not resolve host", FAILED);
+    assert.equal(failures(user("Go."), download, failing).length, 2);
+    assert.match(failures(user("Go."), download, failing, later).join(), /^\$ pytest/);
+  });
+
   it("leave out a search that found nothing, and a command that was refused", () => {
     assert.deepEqual(failures(shell("grep rye menu.txt", "Exit code 1", FAILED)), []);
     assert.deepEqual(failures(shell("git checkout .", "[Operation Cancelled] User denied execution.")), []);

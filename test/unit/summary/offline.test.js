@@ -99,6 +99,51 @@ The full history is in till.jsonl
     assert.match(prose, /accountant on Monday/);
   });
 
+  it("sets remarks during the work apart from the turn's conclusion", () => {
+    const prose = proseOf([
+      shell("ls", "ok", { said: "The fault may lie in the `rates` table of the till. Now let me check `rateTable`." }),
+      agent(CAUSE),
+      user("And the kiosk?"),
+      agent("The kiosk uses the same function, so it has the same fault."),
+    ]);
+    assert.ok(
+      prose.includes(`while working: The fault may lie in the \`rates\` table of the till.\n- Turn 1: ${CAUSE}`),
+    );
+  });
+
+  it("drops a title or a lead-in whose listing is left out", () => {
+    const listing = "```js\none();\ntwo();\nthree();\n```";
+    const prose = proseOf([
+      agent(`## Layout\n${listing}\n${CAUSE}\n\nFor the fix I will change these files:\n${listing}`),
+    ]);
+    assert.ok(prose.endsWith(`- Turn 1: ${CAUSE}`), prose);
+  });
+
+  it("keeps unindented bullets under their numbered item", () => {
+    const prose = proseOf([
+      agent("1. Reprint the receipts of:\n- the kiosk, or\n- the van\n\n2. Tell the accountant."),
+    ]);
+    assert.match(prose, /Reprint the receipts of: the kiosk, or the van\.\n {2}- Tell the accountant\.$/);
+  });
+
+  it("tells a command once however its output was cut, and holds no listing", () => {
+    const runs = [20, 50].map((lines) => shell(`npm test 2>&1 | tail -${lines}`, "9 passing"));
+    const { summary } = summarise([REQUEST, bulk(), runs, shell("cat src/tax.js", "const rate = 7;"), agent(CAUSE)]);
+    assert.deepEqual(summary.match(/^- Ran.*/gm), [
+      "- Ran `npm test 2>&1 | tail -50`: 9 passing",
+      "- Ran `cat src/tax.js`.",
+    ]);
+  });
+
+  it("keeps the start of every section of an earlier summary that is too long", () => {
+    const titles = ["Goal", "Files", "All user messages", "Problems", "Next step"];
+    const content = titles.map((title) => `## ${title}\n${`On ${title}: the till is slow. `.repeat(120)}`).join("\n\n");
+    const history = [{ role: "user", content, isSummary: true }, REQUEST, bulk(), agent(CAUSE)];
+    const { summary } = summarise(history, { material: { partial: true }, maxSummaryTokens: 1000 });
+    assert.ok(summary.length <= 3500);
+    for (const title of titles) assert.ok(summary.includes(`## ${title}\nOn ${title}`), title);
+  });
+
   it("gives an elliptical answer its question", () => {
     const prose = proseOf([agent(CAUSE), user("Is the van affected?"), agent("It is, since the April update.")]);
     assert.match(prose, /Turn 2, asked “Is the van affected\?”: It is, since/);
