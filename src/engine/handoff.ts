@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { canonical, isWithin } from "../files/paths.ts";
 import { isRunning } from "../files/processes.ts";
 import { Store } from "../files/store.ts";
-import type { Holder } from "./presence.ts";
+import { type Holder, holderOf } from "./presence.ts";
 import { edited, type Proposal } from "./proposal.ts";
 import { type Ticket, ticketFor } from "./ticket.ts";
 
@@ -14,6 +14,8 @@ export interface Handoff {
   fold: Ticket;
   /** The pid of the reviewer that is to show it. */
   reviewer: number;
+  /** The process that waits for the answer. */
+  waiter: Holder;
   deadline: number;
   /** The text that the person accepted, or `null` if they discarded it. */
   answer?: string | null;
@@ -36,10 +38,12 @@ async function reviewerFor(cwd: string) {
 /** `unattended` if no window reviews this session, the window closes, time runs out or the signal aborts. */
 export async function askForReview(proposal: Proposal, signal?: AbortSignal): Promise<Review> {
   const { file, cwd = file } = proposal.basis.session;
-  const reviewer = await reviewerFor(cwd);
+  // The inspector cannot show a session that has no file.
+  const reviewer = file && (await reviewerFor(cwd));
   if (!reviewer) return { outcome: "unattended" };
   const deadline = Date.now() + reviewer.seconds * 1000;
-  await handoffs.put(file, { fold: ticketFor(proposal), reviewer: reviewer.pid, deadline });
+  const waiter = await holderOf(process.pid);
+  await handoffs.put(file, { fold: ticketFor(proposal), reviewer: reviewer.pid, waiter, deadline });
   try {
     while (Date.now() < deadline && !signal?.aborted && (await isRunning(reviewer.pid, reviewer.start))) {
       await sleep(150);
@@ -52,4 +56,13 @@ export async function askForReview(proposal: Proposal, signal?: AbortSignal): Pr
   } finally {
     await handoffs.remove(file);
   }
+}
+
+/** False if nothing waits for the answer any more: time ran out, or the agent aborted or crashed. */
+export async function answerReview(file: string, answer: string | null): Promise<boolean> {
+  const handoff = await handoffs.get(file);
+  if (!handoff) return false;
+  const isAwaited = Date.now() < handoff.deadline && (await isRunning(handoff.waiter.pid, handoff.waiter.start));
+  await (isAwaited ? handoffs.put(file, { ...handoff, answer }) : handoffs.remove(file));
+  return isAwaited;
 }

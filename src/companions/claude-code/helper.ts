@@ -4,6 +4,7 @@ import { explain } from "../../engine/failure.ts";
 import { announce, withdraw } from "../../engine/presence.ts";
 import { jobs } from "../../engine/queue.ts";
 import { futureAddress } from "../address.ts";
+import { useInstalledHome } from "../home.ts";
 import { isDone, takeJob, waitingJob } from "../intake.ts";
 import { logError } from "../log.ts";
 import { openWhen, undoPlan } from "./plans.ts";
@@ -41,6 +42,7 @@ const handlers: Handlers = {
 
 const [name, given = ""] = process.argv.slice(2);
 try {
+  await useInstalledHome();
   const output = await handlers[name as keyof Handlers](
     await futureAddress(given),
     (await json(process.stdin)) as never,

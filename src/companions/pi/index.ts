@@ -1,5 +1,6 @@
 // The Pi extension.
 import { announce, withdraw } from "../../engine/presence.ts";
+import { useInstalledHome } from "../home.ts";
 import { logError } from "../log.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";
@@ -34,6 +35,7 @@ export default function foldcheck(pi: Pi): void {
     const isTaken = pi.getAllTools().some(({ name }) => name === "recall");
     if (!file) pi.registerTool(recallTool(isTaken ? "foldcheck_recall" : "recall"));
     clearTimeout(timer);
+    await useInstalledHome();
     file = await addressIn(context);
     await present(context);
     if (file) await poll(context, file);
