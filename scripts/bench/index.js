@@ -1,11 +1,9 @@
 // `npm run bench [PART…]`: builds a 10 MB and a 100 MB session, and prints ratios from this one run.
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { makeScratch } from "../../test/support/scratch.js";
-import { chromium } from "../tools/chromium.js";
 import { installOnce, npmInstall, runQuietly } from "../tools/install.js";
-import { isolation } from "../tools/isolated.js";
-import { codeServer } from "../tools/vscode.js";
+import { continueIsolated } from "../tools/isolated.js";
+import { prepareEditor } from "../tools/vscode.js";
 import { buildSession } from "./sessions.js";
 
 const PARTS = ["cli", "server", "editor"];
@@ -19,15 +17,7 @@ if (unknown) {
 }
 const peer = installOnce(PEER.replace("@", "-"), PEER, (folder) => npmInstall(folder, process.execPath, PEER));
 
-// Set-up needs the network. The measuring is done by a second run of this script, which has only loopback.
-if (!process.env.FOLDCHECK_BENCH_READY) {
-  if (asked.includes("editor")) for (const ensure of [codeServer, chromium]) ensure();
-  runQuietly("npm", ["run", "package"]);
-  const [command, ...args] = [...isolation(), process.execPath, ...process.execArgv, ...process.argv.slice(1)];
-  const env = { ...process.env, FOLDCHECK_BENCH_READY: "1" };
-  process.exit(spawnSync(command, args, { stdio: "inherit", env }).status ?? 1);
-}
-
+continueIsolated(asked.includes("editor") ? prepareEditor : () => runQuietly("npm", ["run", "build"]));
 const scratch = makeScratch();
 const [small, large] = [10e6, 100e6].map((bytes, index) => buildSession(scratch, bytes, index + 1));
 const ccstatusline = join(peer, "node_modules/.bin/ccstatusline");

@@ -13,6 +13,15 @@ export function isolation() {
   return [];
 }
 
+/** Runs `prepare`, which may need the network, and then the calling script again with only loopback. Returns in that run. */
+export function continueIsolated(prepare) {
+  if (process.env.FOLDCHECK_ISOLATED) return;
+  prepare();
+  const [command, ...args] = [...isolation(), process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  const env = { ...process.env, FOLDCHECK_ISOLATED: "1" };
+  process.exit(spawnSync(command, args, { stdio: "inherit", env }).status ?? 1);
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   if (process.argv.length < 3) {
     console.error("Usage: node scripts/tools/isolated.js COMMAND [ARG...]");

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { condaInstall, installOnce, isInstalled, npmInstall, which } from "./install.js";
+import { chromium } from "./chromium.js";
+import { condaInstall, installOnce, isInstalled, npmInstall, runQuietly, which } from "./install.js";
 import { newerNode } from "./node.js";
 
 const VERSION = "4.114.0";
@@ -36,6 +37,13 @@ function fromNpm() {
 /** The command line that starts code-server, a real VS Code that is shown in a browser. */
 export function codeServer() {
   return isInstalled(CONDA_FOLDER) || which("micromamba") ? fromConda() : fromNpm();
+}
+
+/** Gets all that a script needs to drive the packaged extension in a browser. */
+export function prepareEditor() {
+  codeServer();
+  chromium();
+  runQuietly("npm", ["run", "package"]);
 }
 
 /** The desktop VS Code's `{cli, executable}`, if there is one and a screen for it. FOLDCHECK_CODE_SERVER=1 ignores it. */

@@ -29,7 +29,7 @@ export class Inspector {
     this.server = server;
     this.summarizers = summarizers;
     server.on("view", (view) => this.show(view));
-    server.onRestart(() => this.target && this.load(this.target, "start"));
+    server.onRestart(() => this.target && this.load(this.target, "show"));
     const deserializeWebviewPanel = async (panel: WebviewPanel, target: Target | undefined) => {
       if (this.panel || !target?.file) return void panel.dispose();
       this.adopt(panel);
@@ -97,7 +97,7 @@ export class Inspector {
     return this.server.request("act", { target, action });
   }
 
-  private async load(target: Target, type: "start" | "repair"): Promise<View | undefined> {
+  private async load(target: Target, type: "show" | "start" | "repair"): Promise<View | undefined> {
     try {
       const view = await this.act(target, { type });
       // The server knows the session's one address, however the command spelled it.

@@ -5,7 +5,7 @@ import { titleOf } from "../core/transcript.ts";
 import { type Basis, basisAt } from "../engine/basis.ts";
 import { briefFor } from "../engine/briefs.ts";
 import { drafts } from "../engine/drafts.ts";
-import { handoffs } from "../engine/handoff.ts";
+import { answerReview, handoffs } from "../engine/handoff.ts";
 import { pinsOf, setPin } from "../engine/pins.ts";
 import { edited, type Proposal, propose, proposeByModel, proposeRepair, usualBasis } from "../engine/proposal.ts";
 import { cancel, commit, jobs } from "../engine/queue.ts";
@@ -18,7 +18,8 @@ import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf }
 import type { Host } from "./host.ts";
 
 const OFFLINE = "Offline summary";
-const STALE = "The session changed, so this proposal was made again. Your edits are kept in its record.";
+const CHANGED = "The session changed, so the proposal no longer applies.";
+const REMADE = "The session changed, so this proposal was made again.";
 
 export class Review {
   readonly file: string;
@@ -246,10 +247,9 @@ export class Review {
   }
 
   private async answerAgent(answer: string | null): Promise<boolean> {
-    const handoff = this.deadline ? await handoffs.get(this.file) : undefined;
-    if (handoff) await handoffs.put(this.file, { ...handoff, answer });
+    const isTaken = !!this.deadline && (await answerReview(this.file, answer));
     this.deadline = undefined;
-    return !!handoff;
+    return isTaken;
   }
 
   private async open(): Promise<Opened> {
@@ -268,7 +268,7 @@ export class Review {
   private async startOver(opened: Opened, edits: string[] | undefined): Promise<void> {
     const basis = await usualBasis(opened, this.host.config.settings, edits);
     this.author = OFFLINE;
-    if (edits && basis) this.notice = edits.length ? STALE : "The session changed, so this proposal was made again.";
+    if (edits) this.notice = !basis ? CHANGED : edits.length ? `${REMADE} Your edits are kept in its record.` : REMADE;
     await this.show(basis && this.draft(basis, {}));
   }
 

@@ -33,7 +33,10 @@ export function Inspector({ view }: { view: View }) {
       ) : done ? (
         <Done done={done} />
       ) : (
-        <p>Nothing to compact: no new message lies before the turns that are kept.</p>
+        <p>
+          Nothing to compact: no new message lies before the turns that are kept. The settings{" "}
+          <code>foldcheck.keepTurns</code> and <code>foldcheck.keepTokens</code> say how many those are.
+        </p>
       )}
     </main>
   );

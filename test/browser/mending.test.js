@@ -40,11 +40,8 @@ describe("mending a summary", () => {
     await editor().getByText("previous-context-summary").first().click();
   }
   async function deleteRule() {
-    await edit();
-    await keys("Control+f");
-    await window.page.keyboard.insertText(RULE);
-    await window.page.getByText("1 of 1", { exact: true }).waitFor();
-    await keys("Escape", "Control+Shift+K");
+    await window.press("Edit");
+    await window.deleteLine(RULE);
     await window.verdict("Lossy");
   }
   async function invent() {

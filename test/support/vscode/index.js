@@ -56,6 +56,20 @@ class Window {
     return this.inspector.getByRole("button", { name, exact: true }).first().click();
   }
 
+  /** Deletes the first line that holds this text from the summary's editor. */
+  async deleteLine(text) {
+    const { keyboard } = this.page;
+    await this.page.locator(".editor-instance .view-lines").getByText("previous-context-summary").first().click();
+    await keyboard.press("Control+f");
+    await keyboard.insertText(text);
+    await this.page
+      .locator(".find-widget")
+      .getByText(/^1 of \d+$/)
+      .waitFor();
+    await keyboard.press("Escape");
+    await keyboard.press("Control+Shift+K");
+  }
+
   /** Waits for the inspector's verdict to start with this word. */
   verdict(word) {
     return this.inspector.locator(".verdict").getByText(`${word}:`).waitFor();

@@ -9,6 +9,8 @@ export async function onlySession(window, scratch, format, script, options) {
   if (last?.home === scratch.home) rmSync(last.file, { force: true });
   await window.gauge.waitFor({ state: "hidden" });
   last = writeSession(format, scratch, script, { number: (last?.number ?? 0) + 1, ...options });
+  // Only a compaction that is newer than the server is news.
+  last.now = () => new Date().toISOString();
   await window.gauge.waitFor();
   return last;
 }

@@ -1,0 +1,47 @@
+// `npm run screenshots`: takes the pictures in docs/images from the packaged extension, on the demo.
+import { join } from "node:path";
+import { makeScratch } from "../test/support/scratch.js";
+import { startVsCode } from "../test/support/vscode/index.js";
+import { writeDemo } from "./demo/index.js";
+import { root } from "./tools/install.js";
+import { continueIsolated } from "./tools/isolated.js";
+import { prepareEditor } from "./tools/vscode.js";
+
+const SETTLE_MS = 2000;
+
+continueIsolated(prepareEditor);
+const scratch = makeScratch();
+const { workspace: folder } = writeDemo({ home: scratch.home, workspace: join(scratch.root, "ridebill") });
+const window = await startVsCode(scratch, { folder, settings: { "foldcheck.whenDue": "nothing" } });
+const { page } = window;
+
+async function take(name) {
+  await page.waitForTimeout(SETTLE_MS);
+  await window.screenshot(join(root, "docs/images", `${name}.png`));
+  console.log(`docs/images/${name}.png`);
+}
+
+await window.gauge.waitFor();
+await window.command("View: Close Primary Side Bar");
+await window.command("Compact session");
+await window.verdict("Pass");
+await window.tooltip();
+await take("inspector");
+
+await window.press("Edit");
+await window.deleteLine("Always write the failing test");
+await window.verdict("Lossy");
+await take("editing");
+await window.press("Restore all");
+await window.verdict("Pass");
+await window.tidy();
+
+await window.theme("light");
+await window.command("Focus on Sessions View");
+await page.getByRole("treeitem", { name: /Dock report/ }).click();
+await page.getByRole("treeitem", { name: /Compacted by Pi/ }).click();
+await window.verdict("Fail");
+await page.mouse.move(0, 0);
+await take("audit");
+await window.stop();
+process.exit(0);

@@ -1,0 +1,59 @@
+// A running Pi with its companion, and the inspector beside it.
+import assert from "node:assert/strict";
+import { auditOf, playLive, SOUND_PROSE } from "../support/agents/companion.js";
+import { startRig } from "../support/agents/index.js";
+import { assertAbsent, assertOnce, wholeOf } from "../support/sessions/real.js";
+import { startVsCode } from "../support/vscode/index.js";
+
+const WRAPPER = "<previous-context-summary>";
+
+describe("a connected Pi in VS Code", () => {
+  const played = [];
+  let rig;
+  let window;
+  let live;
+  before(async () => {
+    rig = await startRig("pi");
+    window = await startVsCode(rig.scratch, { settings: { "foldcheck.review.enabled": true } });
+  });
+  after(async () => {
+    await window.stop();
+    await rig.stop();
+  });
+
+  it("is protected after Connect agent", async () => {
+    await window.command("Connect agent");
+    await window.pick("Pi");
+    await window.confirm("Connect");
+    await window.toast("Pi").waitFor();
+    live = await rig.agent.open();
+    played.push(await playLive(rig, live, 1, { steps: 8, calls: 2 }), await playLive(rig, live, 2, { steps: 1 }));
+    await window.gauge.waitFor();
+    await window.tidy();
+    assert.match(await (await window.tooltip()).innerText(), /Pi · .*running.*Protected/s);
+  });
+
+  it("takes a compaction from Accept into the same process's next request", async () => {
+    await window.command("Compact session");
+    await window.verdict("Pass");
+    await window.press("Accept");
+    await window.outcome("Compacted");
+    const { request } = await playLive(rig, live, 3);
+    assertOnce(request, [WRAPPER, ...wholeOf(played[1])]);
+    assertAbsent(request, played[0].outputs);
+  });
+
+  it("waits for a review of its own compaction, and carries on with what was accepted", async () => {
+    await window.tidy();
+    await playLive(rig, live, 4, { steps: 12, calls: 2 });
+    rig.mock.defaults = { summary: SOUND_PROSE };
+    const compacting = live.call({ type: "compact" });
+    await window.inspector.getByText("Pi is waiting for your review").waitFor();
+    await window.verdict("Pass");
+    assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
+    await window.press("Accept");
+    await window.outcome("Handed to the agent");
+    await compacting;
+    assertOnce((await playLive(rig, live, 5)).request, [WRAPPER, SOUND_PROSE]);
+  });
+});
