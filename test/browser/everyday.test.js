@@ -51,9 +51,8 @@ describe("everyday use, with automatic commits", () => {
   });
 
   it("opens the inspector instead when the summary does not pass", async () => {
-    const script = turns(60, { steps: 1 });
-    for (const [index, turn] of script.entries()) turn.prompt += ` Mind order ${index}, too.`.repeat(25);
-    const session = await start("claude-code", script);
+    // More prompts than the summary's budget can hold.
+    const session = await start("claude-code", turns(700, { steps: 1, resultChars: 100 }));
     await window.verdict("Lossy");
     assert.ok(!isFolded(session));
   });
