@@ -39,10 +39,13 @@ interface Events {
   "session.end": [{ reason: string }, unknown];
   "session.compact": [CompactEvent, Compacted];
   "turn.start": [{ agentId?: string }, unknown];
-  "turn.complete": [{ agentId?: string; reason: string; answer: string }, unknown];
+  "turn.complete": [{ agentId?: string }, unknown];
 }
 
-export type Next<Name extends keyof Events> = (event: Events[Name][0]) => Promise<Events[Name][1]>;
+export interface Next<Name extends keyof Events> {
+  (event: Events[Name][0]): Promise<Events[Name][1]>;
+  signal: AbortSignal;
+}
 
 export type On = <Name extends keyof Events>(
   name: Name,

@@ -17,7 +17,8 @@ interface State {
   isUnsettled?: boolean;
   /** A summary was refused, and Claude Code would ask for another at every step. */
   isRefused?: boolean;
-  hasOverflowed?: boolean;
+  /** The length of the conversation when it was last kept, in this turn. */
+  keptLength?: number;
 }
 
 let state: State = { file: "", window: 0 };
@@ -44,8 +45,7 @@ export function register(on: On): void {
   on("turn.complete", async (_$, event, next) => {
     if (event.agentId) return next(event);
     isInTurn = false;
-    state.seenJob = undefined;
-    state.hasOverflowed = event.reason === "error" && /too long/i.test(event.answer);
+    state.seenJob = state.keptLength = undefined;
     return next(event);
   });
   on("session.compact", async ($, event, next) => {
@@ -131,9 +131,14 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   }
   if (isOwnCommand && !isAutomatic) return { skip: "Foldcheck has nothing to apply any more." };
 
-  const pressure = isAutomatic ? await pressureOf($).catch((error) => log($, error)) : undefined;
+  // Claude Code asks once before each request, and a second time only if that request was too long.
+  const hasOverflowed = state.keptLength === messages.length;
+  state.keptLength = isAutomatic ? messages.length : undefined;
+  const pressure = isAutomatic ? await pressureOf($, hasOverflowed).catch((error) => log($, error)) : undefined;
   const judge = (written?: Input<"judge">["written"]) =>
     ask($, "judge", { handles, pressure, written }).catch((error): Output<"judge"> => {
+      // An abort ends the helper, and Claude Code would still commit whatever this hook answers.
+      if (next.signal.aborted) return { outcome: "keep", notice: "The history is kept. The compaction was cancelled." };
       const outcome = isAutomatic ? "stand-aside" : "keep";
       return { outcome, notice: `The summary could not be checked. ${messageOf(error)}` };
     });
@@ -149,22 +154,22 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   const ruling = await judge({ summary, kept: handlesOf(own.messages) });
   if (ruling.outcome === "fold") return replace($, messages, ruling);
   $.ui.log(ruling.notice);
-  state.isRefused = ruling.outcome === "keep";
+  state.isRefused = ruling.outcome === "keep" && !next.signal.aborted;
   // It is too late to skip, so the history is kept by handing all of it back.
-  return state.isRefused ? { messages } : own;
+  return ruling.outcome === "keep" ? { messages } : own;
 }
 
 const handlesOf = (rows: Row[]): string[] => rows.flatMap(({ handle }) => handle ?? []);
 
-async function pressureOf($: Engine): Promise<Pressure> {
+async function pressureOf($: Engine, hasOverflowed: boolean): Promise<Pressure> {
   const { window, breakdown } = (await $.session.usage({ breakdown: "summary" })).context;
-  const hasOverflowed = !!state.hasOverflowed;
   return { window, tokens: breakdown?.totalTokens ?? 0, threshold: breakdown?.autoCompactThreshold, hasOverflowed };
 }
 
 function replace($: Engine, messages: Row[], { plan, notice }: { plan: Plan; notice: string }): Compacted {
   $.ui.log(notice);
-  state.isRefused = state.hasOverflowed = false;
+  state.isRefused = false;
+  state.keptLength = undefined;
   const byHandle = new Map(messages.map((row) => [row.handle, row]));
   const rows = plan.flatMap((item) => (typeof item === "string" ? (byHandle.get(item) ?? []) : item));
   // A reply's row with nothing to show is thinking, which is signed over the history that has just changed.

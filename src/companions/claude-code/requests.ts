@@ -21,7 +21,7 @@ export interface Pressure {
   window: number;
   /** The fill at which it compacts. */
   threshold?: number;
-  /** The last turn ended because the prompt was too long. */
+  /** The history was kept, and the request that followed was too long. */
   hasOverflowed: boolean;
 }
 
