@@ -1,6 +1,6 @@
 // Folds and undos from outside, taken into the running agent.
 import assert from "node:assert/strict";
-import { playLive, rigForEach } from "../support/agents/companion.js";
+import { auditOf, playLive, rigForEach } from "../support/agents/companion.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
 import { ask, assertAbsent, assertOnce, playTurn, wholeOf } from "../support/sessions/real.js";
@@ -20,7 +20,6 @@ for (const id of ["pi", "claude-code"]) {
       second = await playLive(rig, live, 2, { steps: 2, calls: 2, resultChars: 2000 });
     });
     const fold = (turns = 1) => ask(rig, "compact", "--commit", "--keep-turns", turns);
-    const audit = async () => (await ask(rig, "audit")).map(({ by, verdict }) => `${by} ${verdict}`);
 
     /** Resumes with no companion, and gives the first request. */
     async function restart(number) {
@@ -47,7 +46,7 @@ for (const id of ["pi", "claude-code"]) {
       assertPaired(third.request);
       assertOnce(third.request, [summary, ...wholeOf(second)]);
       assertAbsent(third.request, first.outputs);
-      assert.deepEqual(await audit(), ["foldcheck pass"]);
+      assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
 
       const resumed = await restart(4);
       assertOnce(resumed, [summary, ...wholeOf(second, third)]);
@@ -64,7 +63,7 @@ for (const id of ["pi", "claude-code"]) {
       assertOnce(fourth.request, wholeOf(first, second, third));
       assertAbsent(fourth.request, ["previous-context-summary"]);
       assert.equal((await ask(rig, "undo")).outcome, "nothing-to-do");
-      assert.deepEqual(await audit(), ["foldcheck pass"]);
+      assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
 
       const resumed = await restart(5);
       assertOnce(resumed, wholeOf(first, second, third, fourth));
