@@ -18,7 +18,12 @@ await Promise.all([
   // Split, so that a command loads only the code that it runs.
   build({
     ...esm,
-    entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", server: "src/server/main.ts" },
+    entryPoints: {
+      cli: "src/cli/main.ts",
+      index: "src/index.ts",
+      server: "src/server/main.ts",
+      worker: "src/server/worker.ts",
+    },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
   }),

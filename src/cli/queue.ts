@@ -6,7 +6,7 @@ import { addressOf } from "../engine/finding.ts";
 import * as queue from "../engine/queue.ts";
 import { nextStep } from "../engine/resume.ts";
 import { DEFAULT_SETTINGS } from "../engine/settings.ts";
-import { capacityOf } from "../engine/status.ts";
+import { capacityOfWhole } from "../engine/status.ts";
 import { type Run, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -33,7 +33,7 @@ export const undo: Run = async ([given = ""]) => {
   const opened = await openSession(file);
   const result = await writing(file, () => queue.undo(file));
   const { tokens = 0, outcome, reason } = result;
-  const { window } = await capacityOf(opened.agent, opened.session, 0, DEFAULT_SETTINGS);
+  const { window } = await capacityOfWhole(opened, DEFAULT_SETTINGS);
   if (tokens > window) {
     warn(
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,

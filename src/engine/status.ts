@@ -1,4 +1,5 @@
 import type { Agent, Identity } from "../agents/agent.ts";
+import type { Opened } from "../agents/open.ts";
 import { duePoint, type WindowSource } from "../core/gauge.ts";
 import { companionOf } from "./presence.ts";
 import type { Reading } from "./reading.ts";
@@ -29,12 +30,7 @@ export interface Status extends Capacity {
 const LARGE_WINDOW = 1_000_000;
 
 /** `tokens` is the session's fill, which disproves a guessed window that is smaller. */
-export async function capacityOf(
-  agent: Agent,
-  session: Identity,
-  tokens: number,
-  settings: Settings,
-): Promise<Capacity> {
+async function capacityOf(agent: Agent, session: Identity, tokens: number, settings: Settings): Promise<Capacity> {
   const limits = await agent.limits(session);
   const exact = (await companionOf(session.file))?.window ?? session.window;
   let { window, windowSource } = exact ? { window: exact, windowSource: "session" as const } : limits;
@@ -44,6 +40,12 @@ export async function capacityOf(
     [window, windowSource] = [Math.ceil(tokens / LARGE_WINDOW) * LARGE_WINDOW, "default"];
   }
   return { window, windowSource, compactsAt: limits.compactsAt(window) };
+}
+
+/** For a session that was read whole, whose newest recorded prompt shows the least that its window can be. */
+export function capacityOfWhole({ agent, session }: Opened, settings: Settings): Promise<Capacity> {
+  const recorded = session.stretches.findLast(({ samples }) => samples.length)?.samples.at(-1)?.recorded ?? 0;
+  return capacityOf(agent, session, recorded, settings);
 }
 
 export async function statusOf(reading: Reading, settings: Settings): Promise<Status> {

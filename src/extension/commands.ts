@@ -55,14 +55,13 @@ export function registerCommands(parts: Parts): Disposable {
 async function audit({ server, inspector }: Parts, { file, compaction }: Subject): Promise<unknown> {
   if (compaction) return inspector.open({ file, compaction });
   const items = (await server.request("details", { file })).compactions.map(
-    ({ id, author, verdict, undone }, index) => ({
+    ({ id, author, verdict, undone }, index, all) => ({
       id,
-      label: `${index + 1}. By ${author}`,
-      description: undone ? `${verdict}, undone` : verdict,
+      label: `${all.length - index}. By ${author}`,
+      description: [verdict, undone && "undone"].filter(Boolean).join(", "),
     }),
   );
   if (!items.length) return notify("info", "This session has never been compacted.");
-  const picked =
-    items.length > 1 ? await window.showQuickPick(items.reverse(), { placeHolder: "Which compaction?" }) : items[0];
+  const picked = items.length > 1 ? await window.showQuickPick(items, { placeHolder: "Which compaction?" }) : items[0];
   return picked && inspector.open({ file, compaction: picked.id });
 }

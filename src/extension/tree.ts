@@ -9,7 +9,7 @@ import {
   window,
 } from "vscode";
 import { oneLine } from "../core/format.ts";
-import type { CompactionInfo, Pin, Requests, SessionInfo } from "../protocol/server.ts";
+import type { CompactionInfo, Details, Pin, SessionInfo } from "../protocol/server.ts";
 import { formatFill, formatPercent, PENDING } from "../protocol/wording.ts";
 import type { Server } from "./server.ts";
 import type { Sessions } from "./sessions.ts";
@@ -19,7 +19,8 @@ export type Node = TreeItem & { file: string; compaction?: string; pin?: Pin };
 
 const REDRAW_MS = 300;
 
-const VERDICT_ICONS: Record<CompactionInfo["verdict"], [icon: string, colour: string]> = {
+const VERDICT_ICONS: Record<NonNullable<CompactionInfo["verdict"]> | "checking", [icon: string, colour: string]> = {
+  checking: ["loading~spin", "icon.foreground"],
   pass: ["pass", "testing.iconPassed"],
   lossy: ["warning", "problemsWarningIcon.foreground"],
   fail: ["error", "problemsErrorIcon.foreground"],
@@ -29,7 +30,7 @@ const VERDICT_ICONS: Record<CompactionInfo["verdict"], [icon: string, colour: st
 export function showSessionsView(server: Server, sessions: Sessions): Disposable {
   const changed = new EventEmitter<void>();
   // An audit reads the whole session, so it is repeated only when the session's stamp changes.
-  const details = new Map<string, { stamp: string; found: Promise<ReturnType<Requests["details"]>> }>();
+  const details = new Map<string, { stamp: string; found: Promise<Details> }>();
 
   async function childrenOf(file: string): Promise<Node[]> {
     const info = sessions.get(file);
@@ -39,23 +40,28 @@ export function showSessionsView(server: Server, sessions: Sessions): Disposable
     details.set(file, known);
     known.found.catch(() => details.delete(file));
     const { compactions, pins } = await known.found;
+    if (compactions.some(({ verdict }) => !verdict)) {
+      details.delete(file);
+      redraw();
+    }
     const nodes = [
       ...pendingNodes(info),
-      ...compactions.toReversed().map((compaction) => compactionNode(file, compaction)),
+      ...compactions.map((compaction) => compactionNode(file, compaction)),
       ...pins.map((pin) => pinNode(file, pin)),
     ];
     return nodes.length ? nodes : [{ file, label: "", description: "No compactions or pins yet" }];
   }
 
   let isScheduled = false;
-  sessions.onChange(() => {
+  function redraw(): void {
     if (isScheduled) return;
     isScheduled = true;
     setTimeout(() => {
       isScheduled = false;
       changed.fire();
     }, REDRAW_MS);
-  });
+  }
+  sessions.onChange(redraw);
   return window.createTreeView<Node>("foldcheck.sessions", {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
@@ -112,7 +118,8 @@ function pendingNodes({ file, pending }: SessionInfo): Node[] {
   ];
 }
 
-function compactionNode(file: string, { id, time, author, verdict, undone, inForce }: CompactionInfo): Node {
+function compactionNode(file: string, { id, time, author, verdict: judged, undone, inForce }: CompactionInfo): Node {
+  const verdict = judged ?? "checking";
   const [icon, colour] = VERDICT_ICONS[verdict];
   const when = time && new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return {

@@ -35,9 +35,16 @@ export interface CompactionInfo {
   id: string;
   time?: number;
   author: string;
-  verdict: Comparison["verdict"];
+  /** Absent until it has been judged. Asking again judges more. */
+  verdict?: Comparison["verdict"];
   undone: boolean;
   inForce: boolean;
+}
+
+export interface Details {
+  /** Newest first. */
+  compactions: CompactionInfo[];
+  pins: Pin[];
 }
 
 export type Summarizer = ModelChoice | { kind: "vscode"; id: string; window: number };
@@ -81,7 +88,7 @@ export interface Requests {
   rescan(scope: { folders: boolean }): null;
   placesSearched(none: object): string[];
   claimOffer(session: Of): boolean;
-  details(session: Of): { compactions: CompactionInfo[]; pins: Pin[] };
+  details(session: Of): Details;
   setPin(change: { pin: Pin; isPinned: boolean }): null;
   setBrief(choice: Of & { brief: string | null }): null;
   act(request: { target: Target; action: Action }): View;

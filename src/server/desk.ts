@@ -3,7 +3,7 @@ import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
 import { compactionInForce, titleOf } from "../core/transcript.ts";
 import { explain } from "../engine/failure.ts";
-import { capacityOf } from "../engine/status.ts";
+import { capacityOfWhole } from "../engine/status.ts";
 import type { Action } from "../protocol/server.ts";
 import { keyOf, type Outcome, type Page, type Place, type Question, type Target, type View } from "../protocol/view.ts";
 import { compareAudit, revisionOf } from "./comparison.ts";
@@ -175,7 +175,7 @@ async function openAudit(target: Target, host: Host): Promise<{ view: View; rows
   const { agent, session } = opened;
   const compaction = session.compactions.find(({ id }) => id === target.compaction);
   if (!compaction) throw new InputError("That compaction is no longer in the session.");
-  const { window } = await capacityOf(agent, session, 0, host.config.settings);
+  const { window } = await capacityOfWhole(opened, host.config.settings);
   const { rows, comparison } = compareAudit(opened, compaction, window);
   const title = session.title ?? titleOf(session.history) ?? "Untitled session";
   const inForce = compaction === compactionInForce(session);

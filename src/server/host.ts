@@ -1,13 +1,45 @@
-import type { Model } from "../core/ladder/model.ts";
-import type { Config, Notifications, Summarizer } from "../protocol/server.ts";
+// What both of the server's threads need of their surroundings.
+import { dirname } from "node:path";
+import { type Connection, ErrorCodes, ResponseError } from "vscode-languageserver/node";
+import { explain } from "../engine/failure.ts";
+import { DEFAULT_SETTINGS } from "../engine/settings.ts";
+import { type Config, method, type Notifications, type Requests } from "../protocol/server.ts";
 
-/** What the server's parts need of their surroundings. */
+/** The folder of the built extension, in which each thread's entry file lies. */
+export const DIST = dirname(process.argv[1] ?? "");
+
 export interface Host {
   config: Config;
+  connection: Connection;
   notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void;
   /** Never given session text. */
   log(message: string): void;
-  modelFor(summarizer: Summarizer): Promise<Model>;
-  /** Brings an open editor of the session's summary in line with the review. */
-  showText(file: string, text: string): Promise<void>;
+}
+
+export function hostOn(connection: Connection): Host {
+  const log = (message: string) => connection.console.info(message);
+  process.on("unhandledRejection", (error) => log(explain(error)));
+  return {
+    config: { workspaces: [], settings: DEFAULT_SETTINGS, reviewSeconds: 0 },
+    connection,
+    notify: (name, params) => void connection.sendNotification(method(name), params),
+    log,
+  };
+}
+
+/** The requests that the watching thread answers. The worker answers the rest. */
+export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOffer";
+
+export type Handlers<Names extends keyof Requests> = {
+  [Name in Names]: (
+    params: Parameters<Requests[Name]>[0],
+  ) => Promise<ReturnType<Requests[Name]> extends null ? unknown : ReturnType<Requests[Name]>>;
+};
+
+export const asResponse = (error: unknown) => new ResponseError(ErrorCodes.UnknownErrorCode, explain(error));
+
+export function serve<Names extends keyof Requests>(connection: Connection, handlers: Handlers<Names>): void {
+  for (const name of Object.keys(handlers) as Names[]) {
+    connection.onRequest(method(name), (params) => handlers[name](params).catch(asResponse));
+  }
 }

@@ -1,7 +1,4 @@
-// Tells the extension about the workspace's sessions, and acts on what happens to them.
-import { openSession } from "../agents/open.ts";
-import { compactionInForce } from "../core/transcript.ts";
-import { auditOne } from "../engine/audit.ts";
+// Tells the extension about the workspace's sessions, and the worker about what happens to them.
 import { coalesce } from "../engine/coalesce.ts";
 import { COMPANION_AGENTS } from "../engine/connecting.ts";
 import { explain } from "../engine/failure.ts";
@@ -9,13 +6,13 @@ import { FolderWatch } from "../engine/folder-watch.ts";
 import { handoffs, reviewers } from "../engine/handoff.ts";
 import { pinLists } from "../engine/pins.ts";
 import { announcements, holderOf } from "../engine/presence.ts";
-import { applyAll, applyJob, jobs, mend } from "../engine/queue.ts";
-import { receipts, settleReceipt } from "../engine/receipts.ts";
-import { nextStep } from "../engine/resume.ts";
+import { jobs } from "../engine/queue.ts";
+import { receipts } from "../engine/receipts.ts";
 import { type Watched, Watcher } from "../engine/watcher.ts";
+import { journal } from "../engine/writing.ts";
 import type { SessionInfo } from "../protocol/server.ts";
-import type { Desk } from "./desk.ts";
 import type { Host } from "./host.ts";
+import type { Relay } from "./relay.ts";
 
 /** No event tells that a process has ended, so running sessions are looked at again: often if a job waits for that. */
 const WAITING_CHECK_MS = 1500;
@@ -28,11 +25,10 @@ const STORES = [jobs, receipts, announcements, handoffs, pinLists];
 export class Overview {
   private watcher?: Watcher;
   private readonly host: Host;
-  private readonly desk: Desk;
+  private readonly relay: Relay;
   private readonly stores: FolderWatch;
   private readonly sent = new Map<string, string>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  private readonly told = new Set<string>();
   private readonly startedAt = Date.now();
   private pending = new Map<string, SessionInfo["pending"]>();
   private unconfirmed = new Set<string>();
@@ -40,9 +36,9 @@ export class Overview {
   private announced = new Set<string>();
   private pinChanges = 0;
 
-  constructor(host: Host, desk: Desk) {
+  constructor(host: Host, relay: Relay) {
     this.host = host;
-    this.desk = desk;
+    this.relay = relay;
     const onFile = (path: string) => {
       if (path.startsWith(pinLists.folder)) this.pinsChanged();
       void this.readStores();
@@ -66,7 +62,8 @@ export class Overview {
     await watcher.rescan();
     for (const file of this.sent.keys()) this.publish(file);
     await this.watchStores();
-    if (isFirst) applyAll(this.report).catch(this.report);
+    const isBehind = isFirst && this.pending.size + (await journal.all(this.report)).length > 0;
+    if (isBehind) this.relay.run("applyAll").catch(this.report);
   }
 
   /** Catches up with what no watcher reports: chat logs in new folders, and agents that started or stopped. */
@@ -101,13 +98,13 @@ export class Overview {
 
     for (const file of this.awaited) {
       if (earlier.awaited.has(file)) continue;
-      this.desk.update(file, (review) => review.start());
+      this.relay.tell("reviewBegan", file);
       this.host.notify("notice", { type: "review", file });
     }
-    for (const file of earlier.awaited)
-      if (!this.awaited.has(file)) this.desk.update(file, (review) => review.expire());
+    for (const file of earlier.awaited) if (!this.awaited.has(file)) this.relay.tell("reviewEnded", file);
     for (const [file, was] of earlier.pending) {
-      if ((was === "fold" || was === "undo") && this.pending.get(file) !== was) await this.jobEnded(file, was);
+      const hasEnded = (was === "fold" || was === "undo") && this.pending.get(file) !== was;
+      if (hasEnded && this.sessions.has(file)) this.relay.run("jobEnded", file, was).catch(this.report);
     }
     for (const file of new Set([...this.pending.keys(), ...earlier.announced, ...this.announced])) {
       await this.watcher?.refresh(file);
@@ -115,23 +112,9 @@ export class Overview {
     for (const file of this.sessions.keys()) this.publish(file);
   });
 
-  /** A companion, another window or the CLI may be what ended it, so the session itself is asked how. */
-  private async jobEnded(file: string, was: "fold" | "undo"): Promise<void> {
-    const opened = this.sessions.has(file) && (await openSession(file).catch(this.report));
-    if (!opened) return;
-    const reason = (await jobs.get(file).catch(this.report))?.returned;
-    const isApplied = was === "fold" ? opened.session.compactions.at(-1)?.by === "foldcheck" : true;
-    const hasNoReply = !opened.session.stretches.at(-1)?.samples.length && opened.session.stretches.length > 1;
-    if (reason) this.host.notify("notice", { type: "returned", file, reason });
-    if (reason || !isApplied || !hasNoReply) return this.desk.conclude(file, undefined);
-    const outcome = was === "fold" ? "committed" : "undone";
-    this.desk.conclude(file, { outcome, ...(await nextStep(opened, outcome)) });
-    this.host.notify("notice", { type: "applied", file, isUndo: was === "undo" });
-  }
-
   private pinsChanged(): void {
     this.pinChanges++;
-    for (const file of this.sessions.keys()) this.desk.follow(file);
+    for (const file of this.sessions.keys()) this.relay.tell("follow", file);
   }
 
   private readonly onChange = (file: string, now: Watched | undefined, before: Watched | undefined): void => {
@@ -139,13 +122,14 @@ export class Overview {
     if (!now) return;
     const isWaiting = this.pending.get(file) === "fold" || this.pending.get(file) === "undo";
     const hasChanged = now.reading.seam !== before?.reading.seam || now.reading.end !== before.reading.end;
-    if (hasChanged) this.desk.follow(file);
-    if (hasChanged && this.unconfirmed.has(file)) this.later(`confirm ${file}`, SETTLE_MS, () => this.confirm(file));
-    if (now.reading.torn) this.later(`mend ${file}`, SETTLE_MS, () => mend(file));
+    if (hasChanged) this.relay.tell("follow", file);
+    if (hasChanged && this.unconfirmed.has(file))
+      this.later(`confirm ${file}`, SETTLE_MS, () => this.relay.run("confirm", file));
+    if (now.reading.torn) this.later(`mend ${file}`, SETTLE_MS, () => this.relay.run("mend", file));
     if (before && hasChanged && now.reading.replacements !== before.reading.replacements) {
-      this.later(`audit ${file}`, SETTLE_MS, () => this.audit(file));
+      this.later(`audit ${file}`, SETTLE_MS, () => this.relay.run("audit", file, this.startedAt));
     }
-    if (isWaiting && !now.status.live) this.later(`apply ${file}`, 0, () => applyJob(file));
+    if (isWaiting && !now.status.live) this.later(`apply ${file}`, 0, () => this.relay.run("applyJob", file));
     if (now.status.live) {
       const delay = isWaiting ? WAITING_CHECK_MS : RUNNING_CHECK_MS;
       this.later(`check ${delay} ${file}`, delay, async () => this.watcher?.refresh(file));
@@ -159,24 +143,6 @@ export class Overview {
       work().catch(this.report);
     };
     this.timers.set(key, setTimeout(run, delay));
-  }
-
-  private async confirm(file: string): Promise<void> {
-    const result = await settleReceipt(file);
-    if (result) this.host.log(`A committed compaction was ${result}.`);
-    if (result === "lost") this.host.notify("notice", { type: "lost", file });
-  }
-
-  /** Tells the person at once when an agent has just committed a summary that fails. */
-  private async audit(file: string): Promise<void> {
-    const { session } = await openSession(file);
-    const compaction = compactionInForce(session);
-    if (compaction?.by !== "agent" || (compaction.time ?? Infinity) < this.startedAt) return;
-    const key = `${file} ${compaction.id}`;
-    const failure = !this.told.has(key) && auditOne(session, compaction).findings.find((f) => f.severity === "error");
-    this.told.add(key);
-    if (failure)
-      this.host.notify("notice", { type: "failed", file, compaction: compaction.id, reason: failure.message });
   }
 
   private publish(file: string): void {

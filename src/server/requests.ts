@@ -1,63 +1,30 @@
-// Answers each of the extension's requests by calling the engine.
+// The worker's answers to the extension's requests.
 import { randomUUID } from "node:crypto";
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { agents } from "../agents/index.ts";
 import { openSession } from "../agents/open.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { recall } from "../core/recall.ts";
-import { compactionInForce } from "../core/transcript.ts";
-import { claimOffer } from "../engine/attention.ts";
-import { audit } from "../engine/audit.ts";
 import { briefText, sessionBriefs } from "../engine/briefs.ts";
 import { undoable } from "../engine/commit.ts";
 import * as connecting from "../engine/connecting.ts";
-import { explain } from "../engine/failure.ts";
-import { addressOf, placesSearched } from "../engine/finding.ts";
-import { pinsOf, setPin } from "../engine/pins.ts";
+import { addressOf } from "../engine/finding.ts";
+import { setPin } from "../engine/pins.ts";
 import { cancel, commit, undo } from "../engine/queue.ts";
 import { receipts } from "../engine/receipts.ts";
 import { nextStep } from "../engine/resume.ts";
-import { capacityOf } from "../engine/status.ts";
-import { canonical } from "../files/paths.ts";
+import { capacityOfWhole } from "../engine/status.ts";
 import type { Requests } from "../protocol/server.ts";
 import type { Desk } from "./desk.ts";
-import type { Host } from "./host.ts";
+import { detailsOf } from "./details.ts";
+import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
 import { fullText, labelOf } from "./labels.ts";
-import type { Overview } from "./overview.ts";
+import { modelOf } from "./models.ts";
 
-type Handlers = {
-  [Name in keyof Requests]: (
-    params: Parameters<Requests[Name]>[0],
-  ) => Promise<ReturnType<Requests[Name]> extends null ? unknown : ReturnType<Requests[Name]>>;
-};
-
-const DIST = dirname(fileURLToPath(import.meta.url));
 const TEST_LIMIT_MS = 60_000;
 
-export function handlersFor(host: Host, desk: Desk, overview: Overview): Handlers {
+export function handlersFor(host: Host, desk: Desk): Handlers<Exclude<keyof Requests, WatchRequest>> {
   return {
-    async configure(config) {
-      host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
-      await overview.start();
-      host.log(`Watching ${overview.sessions.size} sessions.`);
-      connecting.refreshConnected(DIST).catch((error) => host.log(explain(error)));
-    },
-    rescan: ({ folders }) => overview.rescan(folders),
-    placesSearched: () =>
-      placesSearched({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs }),
-    async claimOffer({ file }) {
-      const watched = overview.sessions.get(file);
-      return !!watched && claimOffer(watched.status);
-    },
-    async details({ file }) {
-      const { agent, session } = await openSession(await addressOf(file));
-      const newest = compactionInForce(session)?.id;
-      const compactions = audit(session).map(({ id, time, by, verdict, undone }) => {
-        return { id, time, verdict, undone, inForce: id === newest, author: by === "agent" ? agent.name : "Foldcheck" };
-      });
-      return { compactions, pins: await pinsOf(session) };
-    },
+    details: async ({ file }) => detailsOf(await addressOf(file)),
     setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await addressOf(pin.owner) }, isPinned),
     async setBrief({ file, brief }) {
       if (brief) await briefText(brief);
@@ -74,9 +41,7 @@ export function handlersFor(host: Host, desk: Desk, overview: Overview): Handler
       if (compaction && compaction !== id && (mark || by === "agent")) {
         throw new InputError("That compaction is no longer the newest in force, so nothing was undone.");
       }
-      const window =
-        overview.sessions.get(file)?.status.window ??
-        (await capacityOf(opened.agent, opened.session, 0, host.config.settings)).window;
+      const { window } = await capacityOfWhole(opened, host.config.settings);
       return { tokens: target.tokens, window };
     },
     async undo(given) {
@@ -116,7 +81,7 @@ export function handlersFor(host: Host, desk: Desk, overview: Overview): Handler
     async testSummarizer(summarizer) {
       const request = { system: "This is a connection test.", user: "Answer with the word: ready" };
       try {
-        const { text } = await (await host.modelFor(summarizer)).ask(request, AbortSignal.timeout(TEST_LIMIT_MS));
+        const { text } = await (await modelOf(host, summarizer)).ask(request, AbortSignal.timeout(TEST_LIMIT_MS));
         return text.trim() ? null : "The model gave an empty answer.";
       } catch (error) {
         return messageOf(error);

@@ -10,12 +10,14 @@ import { pinsOf, setPin } from "../engine/pins.ts";
 import { edited, type Proposal, propose, proposeByModel, proposeRepair, usualBasis } from "../engine/proposal.ts";
 import { cancel, commit, jobs } from "../engine/queue.ts";
 import { nextStep } from "../engine/resume.ts";
-import { capacityOf } from "../engine/status.ts";
+import { capacityOfWhole } from "../engine/status.ts";
 import { notesOf, redeem, ticketFor } from "../engine/ticket.ts";
 import type { Generation } from "../protocol/server.ts";
 import type { Outcome, View } from "../protocol/view.ts";
 import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf } from "./comparison.ts";
+import { showText } from "./editing.ts";
 import type { Host } from "./host.ts";
+import { modelOf } from "./models.ts";
 
 const OFFLINE = "Offline summary";
 const CHANGED = "The session changed, so the proposal no longer applies.";
@@ -151,7 +153,7 @@ export class Review {
     try {
       onProgress();
       const attempt = await proposeByModel(basis, {
-        model: await this.host.modelFor(model.summarizer),
+        model: await modelOf(this.host, model.summarizer),
         brief: await briefFor(this.file, brief),
         focus,
         timeLimitMs,
@@ -255,9 +257,8 @@ export class Review {
   private async open(): Promise<Opened> {
     const opened = await openSession(this.file);
     const { agent, session } = opened;
-    const recorded = session.stretches.at(-1)?.samples.at(-1)?.recorded ?? 0;
     this.names = { title: session.title ?? titleOf(session.history) ?? "Untitled session", agentName: agent.name };
-    this.window = (await capacityOf(agent, session, recorded, this.host.config.settings)).window;
+    this.window = (await capacityOfWhole(opened, this.host.config.settings)).window;
     return opened;
   }
 
@@ -278,6 +279,6 @@ export class Review {
     // An unchanged text is not sent, because the editor may be a keystroke ahead of it.
     const hasChanged = proposal?.summary !== this.proposal?.summary;
     this.proposal = proposal;
-    if (proposal && hasChanged) await this.host.showText(this.file, proposal.summary);
+    if (proposal && hasChanged) await showText(this.host.connection, this.file, proposal.summary);
   }
 }

@@ -1,0 +1,21 @@
+import { CancellationTokenSource } from "vscode-languageserver/node";
+import { type Model, ModelError, overflowIn } from "../core/ladder/model.ts";
+import { ASK_MODEL, type ModelAnswer, type Summarizer } from "../protocol/server.ts";
+import { modelFor } from "../summarizers/index.ts";
+import type { Host } from "./host.ts";
+
+/** VS Code's own models are reached through the extension. */
+export async function modelOf({ connection }: Host, summarizer: Summarizer): Promise<Model> {
+  if (summarizer.kind !== "vscode") return modelFor(summarizer);
+  const { id, window } = summarizer;
+  return (await import("../summarizers/masking.ts")).masked({
+    window,
+    async ask(request, signal) {
+      const cancellation = new CancellationTokenSource();
+      signal.addEventListener("abort", () => cancellation.cancel());
+      const answer = await connection.sendRequest<ModelAnswer>(ASK_MODEL, { id, ...request }, cancellation.token);
+      if ("error" in answer) throw overflowIn(answer.error) ?? new ModelError("unavailable", answer.error);
+      return answer;
+    },
+  });
+}
