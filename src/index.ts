@@ -2,7 +2,7 @@
 import { entriesOf } from "./agents/chat/messages.ts";
 import { cutPoints, foldsSomething } from "./core/cut.ts";
 import type { Judgement, Verdict } from "./core/gate/judgement.ts";
-import { type Entry, type Message, messageTokens, type ToolCall } from "./core/message.ts";
+import { type Entry, type Message, sumTokens, type ToolCall } from "./core/message.ts";
 import { foldedHistory } from "./core/transcript.ts";
 import { type Grounds, groundsFor, leavingTokens } from "./engine/basis.ts";
 import { draftSummary } from "./engine/drafting.ts";
@@ -33,18 +33,20 @@ export interface CompactOptions {
 
 /** Characters / 3.5, rounded up for each text, tool name and argument string. */
 export function estimateTokens(messages: readonly Message[]): number {
-  return messages.reduce((sum, message) => sum + messageTokens({ ...message, content: message.content ?? "" }), 0);
+  return sumTokens(checkedEntries(messages));
 }
 
 /** The context's size if it calls for a compaction, else `null`. */
 export function shouldCompact(
   history: readonly Message[],
   lastPromptTokens: number | null,
-  { threshold = 0.5, contextWindow = 1_000_000, keepRecent = 8 }: CompactOptions = {},
+  options?: CompactOptions,
 ): number | null {
-  if (history.length < keepRecent * 2 + 4) return null;
-  const used = Math.max(lastPromptTokens ?? 0, estimateTokens(history));
-  return used > threshold * contextWindow ? used : null;
+  const { threshold, contextWindow, keepRecent } = checkedOptions(options);
+  const recorded = lastPromptTokens ?? 0;
+  if (!Number.isFinite(recorded)) throw new TypeError("lastPromptTokens must be a finite number or null.");
+  const used = Math.max(recorded, estimateTokens(history));
+  return history.length >= keepRecent * 2 + 4 && used > threshold * contextWindow ? used : null;
 }
 
 /**
@@ -53,16 +55,19 @@ export function shouldCompact(
  */
 export async function compactHistory<M extends Message>(
   history: readonly M[],
-  { keepRecent = 8, allowLossy = false }: CompactOptions = {},
+  options: CompactOptions | undefined,
   summarize: (older: M[]) => string | Promise<string>,
 ): Promise<(M | Message)[]> {
+  const { keepRecent, allowLossy } = checkedOptions(options);
+  if (typeof summarize !== "function") throw new TypeError("summarize must be a function.");
   const entries = checkedEntries(history);
   const cut = cutPoints(entries).findLast((point) => point <= entries.length - keepRecent * 2) ?? 0;
   if (!foldsSomething(entries, cut)) return [...history];
 
   const leading = entries.findIndex((entry) => !entry.isPrefix);
-  const prose = await summarize(history.slice(leading, cut));
-  const { summary, judgement } = draftSummary(groundsAt(entries, cut), { prose: prose ?? "" });
+  const prose = (await summarize(history.slice(leading, cut))) ?? "";
+  if (typeof prose !== "string") throw new TypeError("summarize must resolve to a string.");
+  const { summary, judgement } = draftSummary(groundsAt(entries, cut), { prose });
   const result = resultOf(judgement);
   if (result.verdict === "fail" || (result.verdict === "lossy" && !allowLossy)) {
     const reasons = result.findings.slice(0, 3).map((finding) => finding.message);
@@ -73,10 +78,22 @@ export async function compactHistory<M extends Message>(
 
 /** Judges a text, as it is, as a replacement for the whole history. */
 export function checkSummary(history: readonly Message[], summary: string): CheckResult {
+  if (typeof summary !== "string") throw new TypeError("The summary must be a string.");
   return resultOf(groundsAt(checkedEntries(history), history.length).judge(summary));
 }
 
+function checkedOptions(options: CompactOptions | undefined): Required<CompactOptions> {
+  const { threshold = 0.5, contextWindow = 1_000_000, keepRecent = 8, allowLossy } = options ?? {};
+  for (const [name, value] of Object.entries({ threshold, contextWindow, keepRecent })) {
+    if (typeof value !== "number" || !(value >= 0)) throw new RangeError(`${name} must be a number of at least 0.`);
+  }
+  if (threshold > 1) throw new RangeError("threshold is a share of the window, at most 1.");
+  if (!Number.isInteger(keepRecent)) throw new RangeError("keepRecent must be a whole number.");
+  return { threshold, contextWindow, keepRecent, allowLossy: allowLossy === true };
+}
+
 function checkedEntries(history: readonly Message[]): Entry[] {
+  if (!Array.isArray(history)) throw new TypeError("The messages must be an array.");
   const entries = entriesOf(history);
   const odd = history.findIndex((_, index) => entries[index]?.line !== index + 1);
   if (odd >= 0) throw new TypeError(`Message ${odd} has no role of system, user, assistant or tool.`);

@@ -41,14 +41,16 @@ export const settingsFrom = (flags: Flags): Settings => ({
 export const findingsJson = (findings: Finding[]) =>
   findings.map(({ check, severity, message, source }) => ({ check, severity, message, line: source?.line }));
 
-const SHOWN_FINDINGS = 20;
+const SHOWN_FINDINGS = 12;
+/** The inspector's advice, which names a button. */
+const RESTORE = /\. Restore it, or accept the loss\.$/;
 
 export function findingLines(findings: Finding[]): string[] {
   const lines = findings
     .slice(0, SHOWN_FINDINGS)
     .map(
       ({ check, severity, message, source }) =>
-        `  ${severity} ${check}: ${message}${source ? ` (line ${source.line})` : ""}`,
+        `  ${severity} ${check}: ${message.replace(RESTORE, "")}${source ? ` (line ${source.line})` : ""}`,
     );
   const more = findings.length - lines.length;
   return more ? [...lines, `  and ${more} more, which --json lists`] : lines;

@@ -1,4 +1,5 @@
 import { type Opened, openSession } from "../agents/open.ts";
+import { foldsSomething } from "../core/cut.ts";
 import { InputError } from "../core/errors.ts";
 import { formatTokens, percent, plural } from "../core/format.ts";
 import { calibrate, measure } from "../core/gauge.ts";
@@ -16,7 +17,7 @@ import {
 import { commit, mend } from "../engine/queue.ts";
 import { ticketFor } from "../engine/ticket.ts";
 import { journal } from "../engine/writing.ts";
-import { readText } from "../files/paths.ts";
+import { readWritten } from "../engine/written.ts";
 import { type ModelChoice, modelFor } from "../summarizers/index.ts";
 import {
   type Flags,
@@ -54,11 +55,13 @@ function modelChoice(flags: Flags): ModelChoice | undefined {
 async function authorFrom(flags: Flags, file: string): Promise<(basis: Basis) => Promise<Attempt>> {
   const choice = modelChoice(flags);
   const [summaryFile, briefName] = [textFlag(flags, "summary-file"), textFlag(flags, "brief")];
-  const prose = summaryFile === undefined ? undefined : (await readText(summaryFile)).replaceAll("\r\n", "\n");
+  const prose = summaryFile === undefined ? undefined : await readWritten(summaryFile);
   const brief = await (briefName ? briefText(briefName) : choice ? briefFor(file) : "");
   const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
   const seconds = numberFlag(flags, "timeout", 1);
   if (!choice) {
+    const idle = ["brief", "model-window", "timeout"].filter((name) => flags[name]);
+    for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
     return async (basis) => ({
       outcome: "summary",
       proposal: prose === undefined ? propose(basis, options) : proposeWritten(basis, prose, options),
@@ -93,7 +96,11 @@ export const compact: Run = async ([given = ""], flags) => {
   if (broken.length) warn(`Skipped ${plural(broken.length, "unreadable line")}, the first at line ${broken[0]}.`);
 
   const basis = await usualBasis(opened, settings);
-  if (!basis) return unchanged(opened, "Nothing to compact: no new message lies before the turns that are kept.");
+  if (!basis) {
+    const more = foldsSomething(opened.session.context, Infinity) && settings.keepTurns > 0;
+    const advice = more ? " A lower --keep-turns or --keep-tokens keeps less." : "";
+    return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
+  }
   const attempt = await author(basis);
   if (attempt.outcome === "summary") return decide(attempt.proposal, flags);
 
@@ -113,32 +120,39 @@ function unchanged({ agent, session }: Opened, reason: string) {
   return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
 }
 
+function wayToCommit({ basis, judgement }: Proposal): string {
+  if (basis.session.readOnly) return basis.session.readOnly;
+  if (!judgement.committable) return "This summary cannot be committed, even with --force.";
+  return judgement.verdict === "pass" ? "--commit commits it." : "--commit --force commits it all the same.";
+}
+
 async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
   const { basis, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const [before, after] = [basis.tokensBefore, tokensAfter(basis, summary)];
   const refusal = { outcome: "kept" as const, reason: `The verdict is ${verdict}. --force approves it all the same.` };
   const mayCommit = verdict === "pass" || flags.force || !judgement.committable;
-  const result =
-    flags.commit && (mayCommit ? await writing(basis.session.file, () => commit(ticketFor(proposal))) : refusal);
+  const write = () => writing(basis.session.file, () => commit(ticketFor(proposal)));
+  const result = flags.commit ? (mayCommit ? await write() : refusal) : undefined;
   const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
   return {
     json: {
-      outcome: result ? result.outcome : "proposed",
+      outcome: result?.outcome ?? "proposed",
       verdict,
       summary,
       findings: findingsJson(findings),
       tokensBefore: before,
       tokensAfter: after,
-      reason: result ? result.reason : undefined,
+      reason: result?.reason,
     },
     lines: [
       `${summary}\n`,
       `${plural(basis.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
       `Verdict: ${verdict}`,
       ...findingLines(findings),
-      ...(result ? await resultLines(basis, result) : ["Nothing was written. --commit commits it."]),
+      verdict === "lossy" && result?.outcome !== "committed" ? "A larger --max-summary-tokens keeps more." : undefined,
+      ...(result ? await resultLines(basis, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
     ],
-    failed: verdict === "fail" || (!!result && result.outcome === "kept"),
+    failed: verdict === "fail" || result?.outcome === "kept",
   };
 }

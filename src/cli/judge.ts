@@ -2,13 +2,13 @@ import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
 import * as judge from "../engine/audit.ts";
 import { addressOf } from "../engine/finding.ts";
-import { readText } from "../files/paths.ts";
+import { readWritten } from "../engine/written.ts";
 import { findingLines, findingsJson, type Run, textFlag } from "./command.ts";
 
 export const check: Run = async ([file = ""], flags) => {
   const summaryFile = textFlag(flags, "summary-file");
   if (!summaryFile) throw new InputError("check needs --summary-file.");
-  const summary = await readText(summaryFile);
+  const summary = await readWritten(summaryFile);
   const { verdict, findings } = await judge.check((await openSession(await addressOf(file))).session, summary);
   return {
     json: { verdict, findings: findingsJson(findings) },
@@ -21,9 +21,11 @@ export const audit: Run = async ([file = ""]) => {
   const { agent, session } = await openSession(await addressOf(file));
   const rows = judge.audit(session);
   const lines = rows.flatMap(({ line, by, verdict, findings, undone }) => [
-    `Line ${line}, by ${by === "agent" ? agent.name : "Foldcheck"}: ${verdict}${undone ? " (undone)" : ""}`,
+    `Line ${line}, by ${by === "agent" ? agent.name : "Foldcheck"}: ${verdict}${verdict === "unreadable" ? ", as it is stored encrypted" : ""}${undone ? " (undone)" : ""}`,
     ...findingLines(findings),
   ]);
+  const isRescuable = rows.findLast(({ undone }) => !undone)?.verdict === "fail";
+  if (isRescuable) lines.push("The summary in force fails. `foldcheck undo` brings the history back.");
   return {
     json: rows.map(({ line, by, verdict, findings, undone }) => ({
       line,

@@ -24,12 +24,17 @@ function help(only?: string): string {
 }
 
 async function main(args: string[]): Promise<number> {
-  const name = args.find((arg) => !arg.startsWith("-")) ?? "";
+  const [name = "", topic] = args.filter((arg) => !arg.startsWith("-"));
+  const given = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (name === "help" || args.includes("--help") || args.includes("-h")) console.log(help(command && name));
-  else if (!name && args.includes("--version")) console.log(manifest.version);
+  if (name === "help") console.log(help(topic && Object.hasOwn(COMMANDS, topic) ? topic : undefined));
+  else if (given.includes("--help") || given.includes("-h")) console.log(help(command && name));
+  else if (given.includes("--version")) console.log(manifest.version);
   else if (command) return run(name, command, args);
-  else throw new InputError(`${name ? `There is no command "${name}"` : "Name a command"}. See foldcheck --help.`);
+  else {
+    const problem = name ? `There is no command "${name}"` : "Name a command";
+    throw new InputError(`${problem}. The commands are ${Object.keys(COMMANDS).join(", ")}. See foldcheck --help.`);
+  }
   return 0;
 }
 
@@ -38,7 +43,17 @@ async function run(name: string, command: Command, args: string[]): Promise<numb
   const options = Object.fromEntries(
     declared.map(([key, [value]]) => [key, { type: value ? "string" : "boolean" } as const]),
   );
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const { values, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const type = Object.hasOwn(options, token.name) ? options[token.name]?.type : undefined;
+    const { rawName, value, inlineValue } = token;
+    if (!type) throw new InputError(`${name} has no option ${rawName}. See foldcheck ${name} --help.`);
+    if (type === "boolean" && inlineValue) throw new InputError(`${rawName} takes no value.`);
+    const mayBeEmpty = value === "" && command.options?.[token.name]?.[0] === "TEXT";
+    const isMissing = value ? !inlineValue && value.startsWith("--") : !mayBeEmpty;
+    if (type === "string" && isMissing) throw new InputError(`${rawName} needs a value.`);
+  }
   const operands = positionals.slice(1);
   const least = command.operands.filter((operand) => !operand.startsWith("[")).length;
   const most = command.operands.at(-1)?.endsWith("...") ? Infinity : command.operands.length;

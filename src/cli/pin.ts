@@ -8,6 +8,7 @@ import { canonical } from "../files/paths.ts";
 import type { Run } from "./command.ts";
 
 export const pin: Run = async ([given = "", text], flags) => {
+  if (text === undefined && flags.remove) throw new InputError("--remove needs the text of the pin.");
   const file = await addressOf(given);
   const { identity } = await readFromEnd(file, DEFAULT_SETTINGS);
   if (text !== undefined) {

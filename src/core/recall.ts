@@ -167,7 +167,8 @@ function prior({ voice, text, at }: Passage, phrase: string, terms: string[]): n
 }
 
 function excerptOf({ text, at }: Passage): string {
-  const start = Math.max(0, at - EXCERPT / 4);
+  const earliest = Math.max(0, at - EXCERPT / 4);
+  const start = earliest && earliest + text.slice(earliest, at).search(/\s/) + 1;
   const line = text
     .slice(start, start + EXCERPT)
     .replace(/\p{Surrogate}/gu, "")

@@ -1,14 +1,18 @@
 import { InputError } from "../core/errors.ts";
 import { BRIEFS } from "../core/ladder/briefs.ts";
-import { expandHome, readText } from "../files/paths.ts";
+import { expandHome } from "../files/paths.ts";
 import { Store } from "../files/store.ts";
+import { readWritten } from "./written.ts";
 
 /** The brief that the person chose for one session: a name or a file. */
 export const sessionBriefs = new Store<{ file: string; brief: string }>("briefs");
 
 export async function briefText(nameOrFile: string): Promise<string> {
   if (nameOrFile === "coding" || nameOrFile === "conversation") return BRIEFS[nameOrFile];
-  const text = await readText(expandHome(nameOrFile)).catch(() => "");
+  const text = await readWritten(expandHome(nameOrFile)).catch((error) => {
+    if (error instanceof InputError) throw error;
+    return "";
+  });
   if (text.trim()) return text;
   throw new InputError(`The brief "${nameOrFile}" is not coding, conversation or a readable file with text in it.`);
 }

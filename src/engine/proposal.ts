@@ -6,8 +6,9 @@ import type { Judgement } from "../core/gate/judgement.ts";
 import { calibrate } from "../core/gauge.ts";
 import { climb } from "../core/ladder/ladder.ts";
 import type { Model } from "../core/ladder/model.ts";
+import { layoutOf } from "../core/summary/layout.ts";
 import { compactionInForce } from "../core/transcript.ts";
-import { isWrapped } from "../core/wrapper.ts";
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/wrapper.ts";
 import { type Basis, basisAt } from "./basis.ts";
 import { type Draft, type DraftOptions, draftSummary } from "./drafting.ts";
 import type { Settings } from "./settings.ts";
@@ -34,7 +35,7 @@ export function propose(basis: Basis, options: Omit<DraftOptions, "footer">): Pr
   const footer = basis.agent.rewrites
     ? `The full history is kept: search it with \`foldcheck recall\` on ${file}`
     : `The full history is in ${file}`;
-  const draft = draftSummary(basis, { ...options, footer });
+  const draft = draftSummary(basis, { ...options, footer: file ? footer : undefined });
   return { ...draft, basis, generated: draft.summary, prose: options.prose };
 }
 
@@ -44,14 +45,19 @@ export const edited = (proposal: Proposal, summary: string): Proposal => ({
   judgement: proposal.basis.judge(summary),
 });
 
+const WRAPPED = new RegExp(`^${SUMMARY_OPEN}(.*)${SUMMARY_CLOSE}$`, "s");
+
 /**
  * Proposes a text that the person gave: a whole summary of ours that they edited, or prose. Either way, what they
  * added counts as their edit, since no later fold could find it in the history.
  */
 export function proposeWritten(basis: Basis, text: string, options: Omit<DraftOptions, "footer" | "prose">): Proposal {
-  if (isWrapped(text)) return edited(propose(basis, options), text.trim());
-  const proposal = propose(basis, { ...options, prose: text });
-  const added = sentencesBeyond(basis.material.history, text);
+  const inside = WRAPPED.exec(text.trim())?.[1];
+  const isWhole = inside && !inside.includes(SUMMARY_CLOSE) && layoutOf(text).sections.length;
+  if (isWhole) return edited(propose(basis, options), text.trim());
+  const prose = inside ?? text;
+  const proposal = propose(basis, { ...options, prose });
+  const added = sentencesBeyond(basis.material.history, prose);
   return { ...proposal, generated: added.reduce((rest, sentence) => rest.replace(sentence, ""), proposal.summary) };
 }
 
