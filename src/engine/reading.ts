@@ -21,7 +21,7 @@ export interface Reading extends Fill {
   foldable: boolean;
   /** When the person last typed. If that is further back than was read, the time of the oldest message read. */
   typedAt: number;
-  /** Grows whenever a compaction or an undo has been seen to arrive. */
+  /** Grows whenever a compaction or an undo may have arrived. */
   replacements: number;
   /** Where the next read starts, and the bytes just before, which show whether the file was only appended to. */
   end: number;
@@ -86,15 +86,12 @@ async function seamAt(file: string, end: number): Promise<string> {
 /** Brings a reading up to date, in time proportional to what was appended. `dueAt` is the fill that makes a fold due. */
 export async function advance(reading: Reading, keep: Keep, dueAt: number): Promise<Reading> {
   const { file } = reading.identity;
-  const afresh = async (replacements: number): Promise<Reading> => {
-    const fresh = await readFromEnd(file, keep);
-    return { ...fresh, replacements };
-  };
+  const afresh = async () => ({ ...(await readFromEnd(file, keep)), replacements: reading.replacements + 1 });
   if (!reading.end || reading.agent.rewrites || (await seamAt(file, reading.end)) !== reading.seam) {
-    return afresh(reading.replacements + 1);
+    return afresh();
   }
   const { session } = await openSession(file, reading.end);
-  if (session.span.start === 0 || session.stretches.length > 1) return afresh(reading.replacements + 1);
+  if (session.span.start === 0 || session.stretches.length > 1) return afresh();
 
   const { scale, identity } = reading;
   const { context, history, span } = session;
@@ -104,7 +101,9 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   const isFirstPrompt = prompt && !identity.title;
   // Whether there is anything to fold matters only once a fold could be due, and then stays true.
   if (isFirstPrompt || (context.length && !reading.foldable && fill.tokens > dueAt)) {
-    return { ...(await afresh(reading.replacements)), typedAt };
+    const fresh = await readFromEnd(file, keep);
+    // What arrived between the two reads may hold a compaction.
+    return { ...fresh, typedAt, replacements: reading.replacements + Number(fresh.end !== span.end) };
   }
   return {
     ...reading,
