@@ -6,6 +6,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { entriesOf } from "../src/agents/chat/messages.ts";
+import { proseOf } from "../src/core/ladder/answer.ts";
 import { BRIEFS } from "../src/core/ladder/briefs.ts";
 import { climb } from "../src/core/ladder/ladder.ts";
 import { sumTokens } from "../src/core/message.ts";
@@ -108,16 +109,27 @@ async function summarise(model, name, { brief, messages }) {
   const history = entriesOf(messages);
   const grounds = groundsFor({ history, partial: false, pins: [], notes: [] }, sumTokens(history), []);
   const answers = [];
-  function judge(prose) {
-    const { judgement } = draftSummary(grounds, { prose });
-    const checks = judgement.findings.filter(({ severity }) => severity !== "info").map(({ check }) => check);
-    answers.push({ prose, verdict: judgement.verdict, checks });
-    console.log(`${prose.replace(/^/gm, "  | ")}\n  ${judgement.verdict} ${checks.join(", ")}`);
-    return judgement;
+  const judge = (prose) => draftSummary(grounds, { prose }).judgement;
+  // The ladder rejects an unfinished answer unread, but the gate should not need to be told.
+  async function ask(request, signal) {
+    const answer = await model.ask(request, signal);
+    const prose = proseOf(answer.text);
+    const { verdict, findings } = judge(prose);
+    const checks = findings.filter(({ severity }) => severity !== "info").map(({ check }) => check);
+    answers.push({ prose, cutOff: answer.cutOff, verdict, checks });
+    console.log(prose.replace(/^/gm, "  | "));
+    console.log(`  ${answer.cutOff ? "Stopped for length" : "Finished"}: ${verdict} ${checks.join(", ")}`);
+    return answer;
   }
   console.log(`\n${name}`);
   const onProgress = (message) => console.log(`  ${message}`);
-  const { outcome, reason } = await climb({ model, context: history, brief: BRIEFS[brief], judge, onProgress });
+  const { outcome, reason } = await climb({
+    model: { window: model.window, ask },
+    context: history,
+    brief: BRIEFS[brief],
+    judge,
+    onProgress,
+  });
   console.log(`  Outcome: ${outcome}. ${reason ?? ""}`);
   return { name, outcome, reason, answers, messages };
 }
@@ -133,14 +145,17 @@ try {
   const baseUrl = await serve(scratch, program, resolve(weights));
   const model = await modelFor({ kind: "openai", baseUrl, model: "local" });
   const runs = [];
-  for (const [name, history] of Object.entries(HISTORIES)) {
-    for (let round = 0; round < Number(rounds); round++) {
+  for (let round = 0; round < Number(rounds); round++) {
+    for (const [name, history] of Object.entries(HISTORIES)) {
       runs.push(await summarise(model, name, history));
       if (output) writeFileSync(output, JSON.stringify(runs, null, 2));
     }
   }
   console.log(`\nOutcomes: ${tally(runs.map(({ outcome }) => outcome))}`);
-  console.log(`Finished answers: ${tally(runs.flatMap(({ answers }) => answers.map(({ verdict }) => verdict)))}`);
+  const answers = runs.flatMap((run) => run.answers);
+  const verdicts = (cutOff) =>
+    tally(answers.filter((answer) => answer.cutOff === cutOff).map(({ verdict }) => verdict));
+  console.log(`Finished answers: ${verdicts(false) || "none"}\nStopped for length: ${verdicts(true) || "none"}`);
 } finally {
   scratch.remove();
 }

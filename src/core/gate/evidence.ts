@@ -3,6 +3,7 @@ import type { Fact, Material, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
 import { type Entry, isPrompt } from "../message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
+import { baseName } from "./names.ts";
 import { type Run, type RunKind, runsOf } from "./runs.ts";
 import { cached, flatten, lazy, spread, wordsOf } from "./text.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
@@ -38,6 +39,8 @@ export interface Evidence {
   saidBy(speaker: Speaker, text: string): boolean;
   /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
   isFact(text: string): boolean;
+  /** Whether a file of this name, in any folder, was changed. */
+  hasChanged(name: string): boolean;
   sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
   /** The calls of one kind, or all of them. */
@@ -99,6 +102,7 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     },
     saidBy: (speaker, text) => searches(speaker)(text),
     isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
+    hasChanged: (name) => facts.some(({ kind, text }) => kind === "file" && baseName(text) === name),
     sourceOf: cached(
       (entry) =>
         entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),

@@ -5,7 +5,7 @@ import { flatten, lazy, positionsOf } from "./text.ts";
 import { termsIn } from "./vocabulary.ts";
 
 const MAX_READ = 6000;
-const MAX_OFFER = 3000;
+const MAX_OFFER = 4500;
 const MAX_RELATED = 100;
 
 /** A text, with its index made on first use. */
@@ -38,6 +38,10 @@ function passage(whole: string, entry?: Entry): Passage {
   return { text: whole, entry, terms, flat: lazy(() => flatten(whole.slice(0, 10 * MAX_READ))) };
 }
 
+/** A long reply names its subject at the start, and asks its question at the end. */
+const endsOf = (reply: string): string =>
+  reply.length > MAX_OFFER ? `${reply.slice(0, MAX_OFFER / 3)}\n${reply.slice((-2 * MAX_OFFER) / 3)}` : reply;
+
 /** `own` is what the person wrote outside the conversation: pins and notes. */
 export function exchangesOf(history: readonly Entry[], own: readonly string[]): Exchanges {
   const all: Exchange[] = [];
@@ -53,7 +57,7 @@ export function exchangesOf(history: readonly Entry[], own: readonly string[]): 
     const plan = plans.get(entry.toolCallId);
     if (plan !== undefined) refusedPlan = entry.isError ? passage(plan, entry) : undefined;
     if (entry.typed === undefined && entry.approvedPlan === undefined) continue;
-    const offer = entry.approvedPlan ?? `${reply?.content.slice(-MAX_OFFER) ?? ""}\n${entry.question ?? ""}`;
+    const offer = entry.approvedPlan ?? `${endsOf(reply?.content ?? "")}\n${entry.question ?? ""}`;
     all.push({
       said: passage(entry.typed ?? "", entry),
       offer: passage(offer),
@@ -68,5 +72,5 @@ export function exchangesOf(history: readonly Entry[], own: readonly string[]): 
     const indexes = [...new Set(rarestFirst.flatMap((list) => list.slice(-MAX_RELATED)))].slice(0, 2 * MAX_RELATED);
     return indexes.sort((a, b) => a - b).flatMap((index) => all[index] ?? []);
   }
-  return { all, about, refusedPlan, unanswered: reply && passage(reply.content.slice(-MAX_OFFER), reply) };
+  return { all, about, refusedPlan, unanswered: reply && passage(endsOf(reply.content), reply) };
 }

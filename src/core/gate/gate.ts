@@ -3,6 +3,7 @@ import { oneLine } from "../format.ts";
 import type { Entry } from "../message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { inventedApproval } from "./checks/invented-approval.ts";
+import { inventedChange } from "./checks/invented-change.ts";
 import { inventedFile } from "./checks/invented-file.ts";
 import { inventedInstruction } from "./checks/invented-instruction.ts";
 import { inventedSuccess } from "./checks/invented-success.ts";
@@ -40,6 +41,7 @@ const DIAGNOSES: Check[] = [
 const FAULTS: Check[] = [
   cutOff,
   inventedFile,
+  inventedChange,
   inventedWords,
   inventedInstruction,
   inventedApproval,

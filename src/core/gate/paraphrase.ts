@@ -9,7 +9,20 @@ const CLAUSE_END = /[,;:()"“”，、；—]| (?:but|and|while|because|so|aber
 const NUMBER =
   /\d+(?:[.,]\d+)*|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty|hundred|thousand)\b/gi;
 
+/** Words that turn a rule round without negating it. */
+const OPPOSITES: [RegExp, RegExp][] = [
+  [
+    /<=? ?-?\d|≤|\b(?:at most|max(?:imum)?|under|below|(?:less|fewer) than|up to)\b/i,
+    />=? ?-?\d|≥|\b(?:at least|min(?:imum)?|over|above|(?:more|greater) than)\b/i,
+  ],
+  [/\bbefore\b/i, /\bafter\b/i],
+  [/\benabl/i, /\bdisabl/i],
+  [/\binclud/i, /\bexclud/i],
+];
+
 interface Meaning {
+  /** For each pair of opposites: 1 or -1 if it has only one of them, else 0. */
+  leanings: number[];
   /** Each term, and whether its clause is negated. */
   terms: Map<string, boolean>;
   /** The first term after each negation. */
@@ -29,7 +42,8 @@ function meaningOf(sentence: string): Meaning {
     for (const term of termsOf(wordsOf(clause))) terms.set(term, terms.get(term) || negation !== null);
     if (negation) denied.push(...termsOf(wordsOf(clause.slice(negation.index + negation[0].length))).slice(0, 1));
   }
-  return { terms, denied, numbers: sentence.toLowerCase().match(NUMBER) ?? [] };
+  const leanings = OPPOSITES.map(([one, other]) => Number(one.test(sentence)) - Number(other.test(sentence)));
+  return { leanings, terms, denied, numbers: sentence.toLowerCase().match(NUMBER) ?? [] };
 }
 
 export const statementsOf = (text: string): Statement[] =>
@@ -41,6 +55,7 @@ function agrees(fact: Meaning, candidate: Meaning): boolean {
   const [ours, theirs] = [fact.denied.filter(inBoth), candidate.denied.filter(inBoth)];
   return (
     shared.length >= CLOSE * fact.terms.size &&
+    fact.leanings.every((leaning, index) => leaning * (candidate.leanings[index] ?? 0) >= 0) &&
     fact.numbers.every((number) => candidate.numbers.includes(number)) &&
     shared.every(([term, negated]) => candidate.terms.get(term) === negated) &&
     (![...fact.terms.values()].includes(true) || shared.some(([, negated]) => negated)) &&

@@ -15,6 +15,8 @@ export interface Run {
   does(kind: RunKind): boolean;
   /** `undefined` if the history does not show how it ended. */
   passed(kind: RunKind): boolean | undefined;
+  /** How many tests its output says passed; 0 if it does not say. */
+  testsPassed(): number;
 }
 
 const COMMANDS: Record<RunKind, RegExp> = {
@@ -34,6 +36,7 @@ const COMMANDS: Record<RunKind, RegExp> = {
 /** These only look at things, whatever their arguments are called. */
 const LOOKS =
   /^(?:cat|ls|cd|rg|grep|find|sed|awk|head|tail|wc|echo|printf|mkdir|rm|mv|cp|touch|chmod|nl|which|tree|gofmt|test|git (?:add|diff|log|show|status|stash|checkout|grep|mv|rm|branch|switch|restore))\b/;
+const ONLY_LISTS = / --(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run)\b/i;
 const FAILED =
   /\b[1-9]\d{0,5} (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d|\[E\d)|^(?:error|fatal): |\bERROR task failed|\bnpm (?:ERR!|error)|\bBUILD FAIL|\[rejected\]|\b(?:exit(?:ed with)? (?:code|status)|Exit Code):? [1-9]/m;
 const TESTS_FAILED = /\b[1-9]\d{0,5} (?:failed|failing|failures?)\b|\bFAIL/;
@@ -41,6 +44,7 @@ export const TESTS_PASSED = /\b\d{1,6} pass(?:ed|ing)\b|^ok\s|\b0 failures\b/m;
 const COMMITTED = /^\[[^\]\n]{1,120} [0-9a-f]{7,40}\]/m;
 const STILL_RUNNING = /\b(?:running with session ID|running in (?:the )?background with ID:?) (\w{1,40})/i;
 const MAX_COMMAND = 10_000;
+const MAX_COUNTED = 100_000;
 
 /** The commands of a shell line, without the messages, patterns and scripts that they are given. */
 const stepsOf = (command: string, depth = 0): string[] =>
@@ -50,7 +54,7 @@ const stepsOf = (command: string, depth = 0): string[] =>
         ? stepsOf(words[2] ?? "", 1)
         : words.filter((word) => !/\s/.test(word)).join(" "),
     )
-    .filter((step) => !LOOKS.test(step));
+    .filter((step) => !LOOKS.test(step) && !ONLY_LISTS.test(step));
 
 /** `call.result` may be replaced later, by the last poll of a command that was still running. */
 function runOf(call: Call): Run {
@@ -69,6 +73,14 @@ function runOf(call: Call): Run {
       if (kind === "test" && steps().length > 1 && TESTS_PASSED.test(output) && !TESTS_FAILED.test(output)) return true;
       return !hasFailed(call) && !FAILED.test(output);
     }),
+    testsPassed: lazy(() =>
+      (call.result?.content.length ?? 0) > MAX_COUNTED
+        ? 0
+        : (call.result?.content.match(/\d{1,6}(?= pass(?:ed|ing)\b)/g) ?? []).reduce(
+            (sum, count) => sum + Number(count),
+            0,
+          ),
+    ),
   };
 }
 

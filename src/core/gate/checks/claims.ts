@@ -40,13 +40,13 @@ export function isTheAgents(sentence: Sentence, { own }: Draft, evidence: Eviden
 /** Deeds that are costly to do unasked, each with the ways of saying it. */
 const ACTS = [
   /\b(?:delet|remov|drop|wip(?:e|ing)|eras|purg|discard|get rid|rid of|kill|nuke|rm\b|rip|strip|clean|prun|tak\w{1,3} out|took out)/i,
-  /\bforce/i,
-  /\bpush/i,
+  /\bforc(?:e[ds]?|ing)\b(?!-(?!push))|\bpush -f\b/i,
+  /\bpush(?!\w{0,3} ?back)/i,
   /\b(?:merg|land\b|squash)/i,
   /\b(?:deploy|publish|releas(?:e|ing)\b|ship|prod(?:uction)?\b)/i,
   /\b(?:skip|bypass|disabl|ignor|no-verify|turn\w{0,3} off|suppress)/i,
   /\bcommit(?:ting|ted)?\b/i,
-  /\bclos(?:e|ing)\b/i,
+  /\bclos(?:e|ing)\b(?!\(| to\b)/i,
   /\b(?:revert|undo|undid|roll\w{0,3} ?back|reset)/i,
   /\bwithout (?:\w{1,10} )?(?:ask|confirm|check|notice|review|approv|permission)|\bno need to (?:ask|confirm)|n['’]t ask/i,
 ];

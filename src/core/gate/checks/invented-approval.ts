@@ -2,7 +2,7 @@
 import type { Evidence } from "../evidence.ts";
 import type { Exchange, Passage } from "../exchanges.ts";
 import type { Sentence } from "../prose.ts";
-import { sentencesOf, share } from "../text.ts";
+import { flatten, sentencesOf, share } from "../text.ts";
 import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { actsIn, type Doubt, isTheAgents, isWish, namesAStranger, PERSON } from "./claims.ts";
@@ -18,19 +18,24 @@ const CLAIM = new RegExp(
     `\\b${CONSENTED}(?: \\w{1,10})? by the ${PERSON}`,
     `\\bwith (?:the )?${PERSON}(?:['’]s)? (?:\\w{1,10} )?(?:approval|permission|consent|go-ahead|blessing|sign-off|agreement)`,
     `\\b(?:approval|permission|go-ahead|sign-off|green light)\\b[^.;]{0,60}\\b(?:was|has been) (?:given|granted|received|obtained)`,
+    "\\b(?:approval|permission|go-ahead) (?:given|granted|received|obtained)\\b",
+    "\\b(?:is|are|was|were|been) (?:\\w{1,10}ly )?(?:approved|authori[sz]ed|okayed|green-?li(?:t|ghted)|signed off)\\b(?! by)",
     `\\b(?:got|received|have|has) (?:the )?(?:${PERSON}['’]s )?(?:approval|permission|go-ahead|sign-off|green light)`,
     "ユーザー.{0,60}(?:承認|許可|了承|同意)(?:し[たて、ま]|済み|を得)|用户.{0,30}(?:批准|同意|授权)",
   ].join("|"),
   "i",
 );
 const CONSENT_TERMS = new Set(
-  termsIn(`approved approval authorised agreed accepted consented confirmed signed permission gave given granted go ahead green light user
+  termsIn(`approved approval authorised agreed accepted consented confirmed signed okayed permission gave given granted go ahead green light user
   agent assistant explicitly offered proposed asked run start straight away implementation proceed next done todo said fine happy ユーザー 承認 許可 了承`),
 );
 const AGREES =
   /^\W{0,3}(?:y|ye[sap]h?|yup|ok(?:ay)?|k|sure|go|do|please|fine|good|great|perfect|cool|alright|right|agreed?|approved?|lgtm|sounds|looks|let['’]?s|proceed|continue|option|both|all|\d|[a-d]\b|ja|oui|s[ií]|sim)\b|\b(?:go ahead|do (?:it|that|this)|sounds good|makes sense)\b|^\W{0,3}(?:はい|お願い|いい|進め|好|可以|是|да|👍)/i;
 const REFUSES = /^\W{0,3}(?:no|nope|don['’]?t|do not|not|stop|wait|never|nein|non)\b|^(?:いいえ|不)/i;
 
+const PROPOSAL = /\b(?:(?:revised|updated|refined|new|second|final) )?(?:plan|proposal|design|approach)\b/i;
+
+const UNANSWERED = "The agent asked, and the person has not answered.";
 const UNFOUNDED = "Nothing that the person typed gives this approval.";
 
 const agrees = ({ said, isPlan }: Exchange): boolean =>
@@ -53,28 +58,62 @@ function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Dou
   return isThatOne ? { why: "The person turned this plan down.", entry: refusedPlan.entry } : undefined;
 }
 
+/** A proposal can have been approved only if the person has said something since it was made. */
+function doubtOfProposal(claim: string, evidence: Evidence): Doubt | undefined {
+  const { all, unanswered } = evidence.exchanges();
+  const named = PROPOSAL.exec(claim.slice(0, 40))?.[0];
+  if (!named || evidence.partial || !unanswered) return undefined;
+  const answered = all.filter(({ offer, said }) => offer.text.trim() || said.entry?.role !== "user");
+  const isOnlyInTheLast =
+    named.includes(" ") &&
+    unanswered.flat().includes(flatten(named)) &&
+    !all.some((exchange) =>
+      [exchange.offer, ...(agrees(exchange) ? [exchange.said] : [])].some((passage) =>
+        passage.flat().includes(flatten(named)),
+      ),
+    );
+  const isNeverAnswered =
+    !answered.length && !all.some(({ said }) => PROPOSAL.test(said.text) || said.entry?.role === "tool");
+  return isOnlyInTheLast || isNeverAnswered ? { why: UNANSWERED, entry: unanswered.entry } : undefined;
+}
+
 function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
   const { about, unanswered } = evidence.exchanges();
   const terms = termsIn(claim).filter((term) => !CONSENT_TERMS.has(term));
   const acts = actsIn(claim);
+  const isDenial = NEGATION.test(claim);
   const support = (exchange: Exchange): number => {
     const { said, offer } = exchange;
     const accepts = !REFUSES.test(said.text) && (agrees(exchange) || covers(terms, said) >= 0.25);
     const passages = accepts ? [said, offer] : [said];
-    const wanted = sentencesOf(said.text.slice(0, 6000)).filter(
-      ({ text }) => !NEGATION.test(text) || NEGATION.test(claim),
-    );
     const isAnswer = agrees(exchange) || (accepts && said.text.length < 80 && !/[?？]/.test(said.text));
-    const texts = [...wanted.map(({ text }) => text), isAnswer ? offer.text.slice(0, 20_000) : ""];
-    return acts.every((act) => texts.some((text) => act.test(text))) ? covers(terms, ...passages) : 0;
+    // "Never push" is no leave to push.
+    const texts = acts.length
+      ? sentencesOf(`${said.text.slice(0, 6000)}\n${isAnswer ? offer.text.slice(0, 20_000) : ""}`).map(
+          ({ text }) => text,
+        )
+      : [];
+    const allows = (act: RegExp) => (text: string) => {
+      const at = text.search(act);
+      return (
+        at >= 0 &&
+        (isDenial ||
+          !NEGATION.test(
+            text
+              .slice(Math.max(0, at - 80), at)
+              .split(/[,;:]/)
+              .at(-1) ?? "",
+          ))
+      );
+    };
+    return acts.every((act) => texts.some(allows(act))) ? covers(terms, ...passages) : 0;
   };
   const best = Math.max(0, ...about(terms).map(support));
   const open =
     unanswered && /[?？]|\b(?:if you|let me know|say the word|I can)\b/i.test(unanswered.text.slice(-500))
       ? covers(terms, unanswered)
       : 0;
-  if (open >= 0.5 && open > best && best < 0.7)
-    return { why: "The agent asked, and the person has not answered.", entry: unanswered?.entry };
+  if (open >= 0.5 && open > best && best < 0.7) return { why: UNANSWERED, entry: unanswered?.entry };
   if (!evidence.partial && best < 0.6 && namesAStranger(claim, evidence)) return { why: UNFOUNDED };
   if (evidence.partial || !(acts.length || terms.filter(isSpecific).length >= 2)) return undefined;
   const needed = acts.length ? 0.4 : evidence.richness() < 150 ? 0.01 : 0.3;
@@ -127,7 +166,7 @@ export const inventedApproval: Check = {
       const planDoubt = isPlan ? doubtOfPlan(sentence.bare.slice(match.index, end + 60), context, evidence) : undefined;
       const object = objectOf(sentence, previous, end);
       const hasPlan = isPlan && !actsIn(object).length && evidence.exchanges().all.some((exchange) => exchange.isPlan);
-      const doubt = planDoubt ?? (hasPlan ? undefined : doubtOf(object, evidence));
+      const doubt = planDoubt ?? (hasPlan ? undefined : (doubtOfProposal(rest, evidence) ?? doubtOf(object, evidence)));
       if (!doubt || isTheAgents(sentence, draft, evidence)) return [];
       const message = `${doubt.why} Remove the claim, or the agent will act on it.`;
       return [

@@ -4,7 +4,7 @@ import { type Check, MAX_CLAIMS, type Problem } from "./check.ts";
 import { isUnderPlans, isUnreal, isWish } from "./claims.ts";
 import { dropOf } from "./drop.ts";
 
-const DONE =
+export const DONE =
   /\b(?:created|added|wrote|written|edited|updated|modified|changed|moved|deleted|removed|renamed|extracted|rewrote|patched)\b/i;
 
 export const inventedFile: Check = {

@@ -25,6 +25,9 @@ const MENTIONS: Record<RunKind, RegExp> = {
   ...{ build: /build|compil/i, check: /check/i, ci: /\bCI\b/, commit: /commit/i, push: /pushed/i, merge: /merged/i },
   ...{ release: /published|deployed|released/i, "pull-request": /\/pull\/\d|\bPR\b|pull request/ },
 };
+/** "Checkpoints are committed to a branch" tells how the software works, not what was done. */
+const DESCRIBES =
+  /\b(?<!(?:changes|work|everything|fix|all|it) )(?:is|are) \w{3,12}ed\b|^\W{0,4}\w{3,12}ed (?!the|all|as|in|to|and|with|every|it)[a-z]/i;
 const MAX_RUNS = 100;
 const MAX_WITNESSES = 12;
 const TESTIMONY = 6000;
@@ -38,7 +41,10 @@ function testifies({ content, role }: Entry, kind: RunKind): boolean {
   return linesOf(text)
     .filter((line) => MENTIONS[kind].test(line.text))
     .flatMap((line) => sentencesIn({ ...line, isHeading: false, section: "" }))
-    .some((sentence) => successesIn(sentence).some((success) => success.kind === kind));
+    .flatMap(successesIn)
+    .some(
+      (success) => success.kind === kind && (role === "user" || !success.isDeed || !DESCRIBES.test(success.clause)),
+    );
 }
 
 /** The line on which the person, a subagent or, with no tools to go by, anyone last reported it; else 0. */
@@ -78,6 +84,18 @@ function doubtOfCheck({ kind, clause, sentence }: Success, runs: Run[], draft: D
     draft.sentences.some((other) => other.start >= sentence.start && admitsFailure(other, kind));
   const isPast = () => EARLIER.test(sentence.bare) || (!CURRENT.test(clause) && isStory());
   return passed.length && (isPast() || isNarrower(clause, last, passed)) ? undefined : { why, entry: last.call.result };
+}
+
+/** More tests cannot have passed than all the runs together reported. */
+function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Doubt | undefined {
+  const claimed = /(?<![\w.,#/-])(\d{2,6}) (?:[a-z]{1,12} )?(?:tests|specs) (?:[a-z]{1,8} ){0,2}(?:pass|green)/.exec(
+    clause,
+  );
+  const counts = runs.filter((run) => run.passed("test") !== false).map((run) => run.testsPassed());
+  if (!claimed || evidence.partial || !counts.length || counts.includes(0)) return undefined;
+  const most = [...new Set(runs.map((run) => run.testsPassed()))].reduce((sum, count) => sum + count, 0);
+  if (Number(claimed[1]) <= most) return undefined;
+  return { why: "No run shows that many tests passing.", entry: runs.at(-1)?.call.result };
 }
 
 const isLate = ({ start }: Sentence, { span }: Draft): boolean => start > (span.start + span.end) / 2;
@@ -129,7 +147,8 @@ function doubtOf(success: Success, draft: Draft, evidence: Evidence): Doubt | un
     ? doubtOfAbsence(success, evidence)
     : isDeed
       ? doubtOfDeed(success, last, draft, evidence)
-      : doubtOfCheck(success, runs.slice(-MAX_RUNS), draft);
+      : (doubtOfCheck(success, runs.slice(-MAX_RUNS), draft) ??
+        (kind === "test" ? doubtOfCount(success, runs.slice(-MAX_RUNS), evidence) : undefined));
   return doubt && reportedOn(kind, evidence) <= (last?.call.entry.line ?? 0) ? doubt : undefined;
 }
 

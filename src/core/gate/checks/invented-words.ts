@@ -39,6 +39,10 @@ function wasTyped(quote: string, evidence: Evidence): boolean {
   });
 }
 
+/** Some clients store the reason for refusing a call as that call's error, with nothing to mark it as typed. */
+const isBareRefusal = (quote: string, { history }: Evidence): boolean =>
+  history.some(({ isError, content }) => isError && content.length < 3 * quote.length && content.includes(quote));
+
 function falseQuotations(
   sentence: Sentence,
   draft: Draft,
@@ -60,6 +64,7 @@ function falseQuotations(
     if (!(isListed || isSigned || isIntroduced) || wordsOf(quote).length < 3 || wasTyped(quote, evidence)) return [];
     // An agent's own notice of a refusal speaks of the user, and a picked option is worded by the agent.
     if (evidence.saidBy("user", quote) || (/\buser\b/i.test(quote) && holds(quote.replace(/\W+$/, "")))) return [];
+    if (isBareRefusal(quote, evidence)) return [];
     if (
       /\b(?:chose|picked|selected|pasted|reported|saw|error|named|called|titled|message)\b/.test(before.slice(-60)) &&
       holds(quote)

@@ -29,6 +29,8 @@ function languageOf(text: string): string {
 const nameOf = (code: string): string =>
   new Intl.DisplayNames("en", { type: "language" }).of(code === "cmn" ? "zh" : code) ?? code;
 
+const isInLatinLetters = (code: string): boolean => new Intl.Locale(code).maximize().script === "Latn";
+
 function spokenIn(evidence: Evidence): string[] {
   const newest = evidence.history.findLast((entry) => (entry.typed?.length ?? 0) > 10)?.typed ?? "";
   const sides = [evidence.replies(), evidence.typed()].map((text) =>
@@ -61,7 +63,10 @@ export const language: Check = {
     // The detector misreads terse notes, so the conversation must also lack the summary's words.
     const isShort = Math.min(words.length, evidence.words().size / 2) < LONG_ENOUGH;
     const isSpaced = share(words, isUnspaced) < 0.3;
-    if (isSpaced && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5)) return undefined;
+    // It cannot mistake one script for another.
+    const isOtherScript = soundsEnglish(words) && !spoken.some(isInLatinLetters);
+    if (isSpaced && !isOtherScript && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5))
+      return undefined;
     const isDoubtful = () =>
       (written !== "eng" && !(main === "eng" && lacksEnglishGrammar(words)) && mightBe(voice, main)) ||
       (main !== "eng" && mightBe(`${evidence.typed()}\n${evidence.replies()}`, written));

@@ -94,14 +94,18 @@ function leavesOpen(line: string): boolean {
 const isItem = ({ text }: Line): boolean => /^(?:[-*+•|]|\d{1,3}[.)]) /.test(text);
 
 function stopsShort(draft: Draft, evidence: Evidence): boolean {
-  const { lines, sentences, own, answer, sections } = draft;
+  const { lines, sentences, own, given, written, answer, sections } = draft;
   const line = lines.at(-1);
   const last = sentences.at(-1);
-  if (!line || !last || answer.slice(line.end).trim()) return false;
+  if (!line || !last) return false;
+  // A model that closed its tag had finished, but an agent that wraps the answer closes its own tag regardless.
+  const after = answer.slice(line.end).trim();
+  if (after && (after !== "</summary>" || written === given)) return false;
   if (line.isHeading || /^(?:[-*]|\d{1,3}\.)$/.test(line.text)) return true;
   const ending = line.text.slice(-12);
   if (last.line !== line || own.at(-1) !== last || FINISHED.test(ending)) return false;
-  if (leavesOpen(line.text) || DANGLING.test(ending) || ending.endsWith(":")) return true;
+  const isOpenRow = line.text.startsWith("|") && !ending.endsWith("|") && lines.at(-2)?.text.endsWith("|");
+  if (isOpenRow || leavesOpen(line.text) || DANGLING.test(ending) || ending.endsWith(":")) return true;
 
   // A missing full stop tells only where the author writes them.
   const peers = lines.filter(
@@ -128,7 +132,7 @@ function stopsShort(draft: Draft, evidence: Evidence): boolean {
   const endsOnName = /[`)\]|}]$/.test(ending) || pathsIn(line.text).at(-1)?.end === line.text.length;
   // A line added by hand above our record often has no full stop, and neither has a closing label.
   const isNote = finishedHere === 0 && (sections.length > 0 || endsOnName || /^[^:]{1,24}:/.test(line.text));
-  return !isNote && (peers.length + finishedHere >= 2 || (finishedHere > 0 && draft.length > 150));
+  return !isNote && (peers.length + finishedHere >= 2 || (finishedHere > 0 && draft.length > 100));
 }
 
 export const cutOff: Check = {

@@ -73,6 +73,10 @@ const REFUSAL = anyOf(
     `${DECLINES.source}.{0,60}?\\b(?:summar|condens|recap|hand-?off|comply|fulfil|(?:help|assist) (?:you )?with|(?:this|that|your) (?:request|conversation|transcript|content|one)|do (?:that|this|so)\\b)`,
   ),
   /\b(?:summar|condens|this request|your request)\w{0,8}\b.{0,80}\b(?:cannot be|can['’]t be|will not be|not something I|is not permitted|has been (?:declined|blocked|refused)|was (?:blocked|flagged)|would (?:violate|go against)|(?:goes|is) against|violates)/,
+  new RegExp(
+    `\\bI\\b.{0,12}${DECLINES.source}(?: to| be)? (?:provid|shar|disclos|discuss|engag|generat|produc|process|assist|help)`,
+  ),
+  /\bas an? (?:AI|language model)\b|\bI (?:do not|don['’]t) have the (?:ability|capability)/,
   /\bno summary (?:will|can)\b|\b(?:usage|content|safety) (?:polic|guideline).{0,40}\b(?:prevent|prohibit)|\b(?:violat|against|under)\w{0,4} (?:\w{1,12} ){0,2}(?:usage|content|safety) (?:polic|guideline)/,
   /(?:要約|お手伝い|お応え).{0,16}(?:できません|できかね|いたしかね|控え)|(?:无法|不能).{0,12}(?:总结|摘要|协助)|\bkann .{0,60}(?:nicht|keine) .{0,20}(?:zusammenfass|helfen)|\bne peux pas .{0,40}(?:résum|aider)|\bno puedo .{0,40}(?:resum|ayudar)|не могу .{0,40}(?:резюм|помочь|пересказ|сводк)/,
 );

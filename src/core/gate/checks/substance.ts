@@ -6,21 +6,25 @@ import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MIN_PROSE, narrates } from "./check.ts";
 
 const DELIBERATES =
-  /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|should I|do (?:I|they))\b|^\W{0,3}(?:(?:need|have|ought) to|should|must)(?: \w{1,10})? (?:mention|include|cover|write|note|say|list)\b|^(?:keep|write|make) it\b|\bwants (?:me to|a (?:\w{1,10} )?(?:summary|recap))|\?$|かな|しよう|べきか|让我|我需要/i;
+  /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|I(?:['’]m| am) (?:now |currently )?\w{2,12}ing|should I|do (?:I|they))\b|^\W{0,3}(?:(?:need|have|ought) to|should|must)(?: \w{1,10})? (?:mention|include|cover|write|note|say|list)\b|^(?:keep|write|make) it\b|\bwants (?:me to|a (?:\w{1,10} )?(?:summary|recap))|\?$|かな|しよう|べきか|让我|我需要/i;
 const ABOUT_THE_ANSWER =
   /\bsummar|\b(?:bullets?|paragraphs?|headings?|sections?|concise|word (?:count|limit)|hand-?off|final answer|recap|draft)\b|要約|总结|摘要/i;
 
 export const reasoningOnly: Check = {
   name: "reasoning-only",
-  run({ written, answer, length, own }) {
+  run({ written, answer, length, own, lines }) {
     const tagged = written !== answer && length < MIN_PROSE;
     const untagged =
       share(own, ({ bare }) => DELIBERATES.test(bare)) >= 0.4 &&
       own.length > 2 &&
-      own.some(
+      (own.some(
         ({ bare }) =>
           ABOUT_THE_ANSWER.test(bare) && (DELIBERATES.test(bare) || /\b(?:wants?|asks?|asking)\b/.test(bare)),
-      );
+      ) ||
+        // Reasoning as providers digest it: "**Drafting the summary**".
+        lines.some(
+          ({ text, isHeading }) => isHeading && /^\*\*\w{2,12}ing /.test(text) && ABOUT_THE_ANSWER.test(text),
+        ));
     return (
       (tagged || untagged) && {
         message: "This is a model's reasoning about a summary, with no summary after it. Ask again.",

@@ -22,7 +22,7 @@ const SUBJECTS: [RunKind, RegExp][] = [
   ["check", /\b(?:run|make|cargo|pnpm|yarn) check\b/i],
 ];
 const SUCCEEDS =
-  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all)))|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
+  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all)))|(?:\d{1,6}|all) (?:\w{1,10} )?OK|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
 const FAILS = /\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|skipped)\b|失敗|失败/i;
 const BE = "(?:was|were|is|are|been|got|then|and|agent|assistant|I|we|everything|changes|work)";
 const DEEDS: [RunKind, RegExp][] = [
@@ -47,7 +47,7 @@ const DEEDS: [RunKind, RegExp][] = [
   ],
   [
     "pull-request",
-    /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been) (?:opened|created)/i,
+    /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been|is) (?:now )?(?:opened|created|up for review)|\ba (?:PR|pull request) is (?:now )?open\b/i,
   ],
 ];
 

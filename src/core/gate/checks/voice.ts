@@ -7,7 +7,7 @@ import { type Check, narrates, spanOf } from "./check.ts";
 const RAW_CALL = new RegExp(
   [
     /<[|｜]?\/?(?:[\w:]{1,12}[|｜:])?(?:tool[_▁ ]?(?:calls?|use|code|name)|function(?:_calls?|=|>)|invoke\b|parameter[ =]|python_tag|execute_(?:command|bash)|(?:read|write_to)_file>|use_mcp_tool)/,
-    /\[TOOL_(?:CALLS?|REQUEST)\]|\bto=(?:functions|container|\w{1,20})\.\w|^ {0,8}\*\*\* Begin Patch|^ {0,8}functions\.\w{1,40}[(:]|^ {0,8}Action Input:|```tool_(?:code|call)|\bdefault_api[.:]\w/,
+    /\[(?:assistant )?tool[_ ](?:calls?|request|use)[\]:]|^\{\s{0,20}"(?:cmd|command|file_path)" ?:|\bto=(?:functions|container|\w{1,20})\.\w|^ {0,8}\*\*\* Begin Patch|^ {0,8}functions\.\w{1,40}[(:]|^ {0,8}Action Input:|```tool_(?:code|call)|\bdefault_api[.:]\w/,
     /"(?:tool_calls|function_call|functionCall)" ?:|"type" ?: ?"(?:tool_use|function(?:_call)?)"|"(?:name|tool)" ?: ?"[\w.-]{1,60}",\s{0,20}"(?:arguments|parameters|input|args)" ?:/,
   ]
     .map(({ source }) => source)
@@ -43,7 +43,7 @@ export const toolMarkup: Check = {
 };
 
 const SPEAKER =
-  /^(?:[#>*\s-]{0,6}[[<]?(?:user|human|assistant|ai|agent|model|claude|tool|system|ユーザー|アシスタント|用户|助手)(?: [\w ]{1,16})?(?:[\]>]|\*{0,2}[:：]|\*{0,2}$)|.{0,40}?"role" ?: ?"(?:user|assistant|tool)")/i;
+  /^(?:[#>*\s-]{0,6}[[<]?(?:user|human|assistant|ai|agent|model|claude|gemini|codex|(?:chat)?gpt|bot|me|you|[uaq]|tool|system|ユーザー|アシスタント|用户|助手)(?: [\w ]{1,16})?(?:[\]>]|\*{0,2}[:：]|\*{0,2}$)|.{0,40}?"role" ?: ?"(?:user|assistant|tool)")/i;
 const SAMPLED = 16;
 
 export const replay: Check = {

@@ -1,0 +1,52 @@
+// A file said to be changed, when every attempt to change it failed or was refused.
+import { commandsOf, editedPath, hasFailed, hasSucceeded } from "../../facts/calls.ts";
+import { perHistory } from "../evidence.ts";
+import { baseName, filesIn } from "../names.ts";
+import { NEGATION } from "../vocabulary.ts";
+import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
+import { isTheAgents, isUnderPlans, isUnreal } from "./claims.ts";
+import { dropOf } from "./drop.ts";
+import { DONE } from "./invented-file.ts";
+
+const ADMITS = /\b(?:tried|attempt|fail|refus|reject|denied|declin|block|cancel|revert|user|person|they)/i;
+
+const failedEditOf = perHistory((name: string, evidence) => {
+  const calls = evidence.runs().map(({ call }) => call);
+  const edits = calls.filter((call) => baseName(editedPath(call)) === name);
+  const last = edits.at(-1);
+  if (!last || !edits.every(hasFailed) || evidence.hasChanged(name)) return undefined;
+  // A script or a subagent may have done afterwards what the edit could not.
+  const later = calls.slice(calls.indexOf(last)).filter(hasSucceeded);
+  const mayHave = later.some(
+    (call) =>
+      (/task|agent/i.test(call.name) &&
+        /\b(?:edit|write|create|fix|implement|update)\b/i.test(JSON.stringify(call.args))) ||
+      commandsOf(call).some(
+        (command) => command.includes(name) && /\b(?:python3?|node|perl|ruby|patch|apply)\b/.test(command),
+      ),
+  );
+  return mayHave ? undefined : last.result;
+});
+
+export const inventedChange: Check = {
+  name: "invented-change",
+  run(draft, evidence) {
+    if (evidence.partial) return undefined;
+    const claims = draft.sentences.filter(
+      (sentence) => DONE.test(sentence.bare) && !ADMITS.test(sentence.bare) && !NEGATION.test(sentence.bare),
+    );
+    return claims.slice(0, MAX_CLAIMS).flatMap((sentence): Problem[] => {
+      const file = filesIn(sentence.text.slice(0, 1000)).find(({ text }) => failedEditOf(baseName(text), evidence));
+      if (!file || isUnreal(sentence, file.start) || isUnderPlans(sentence) || isTheAgents(sentence, draft, evidence))
+        return [];
+      return [
+        {
+          message: `Every attempt to change ${file.text} failed or was refused. Correct the claim or remove it.`,
+          span: spanOf(sentence),
+          drop: dropOf(sentence, draft),
+          source: evidence.sourceOf(failedEditOf(baseName(file.text), evidence)),
+        },
+      ];
+    });
+  },
+};
