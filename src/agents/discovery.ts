@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import type { Json } from "../core/json.ts";
 import { canonical, isWithin } from "../files/paths.ts";
-import { scanRecords } from "../files/records.ts";
+import { scanOpening } from "../files/records.ts";
 import type { Found, Scope } from "./agent.ts";
 
 /** A session's folder is written near its start. Past this many records, the file is not a session. */
@@ -23,7 +23,7 @@ export function sessionsByCwd(cwdOf: (record: Json) => string | null) {
   const known = new Map<string, string | null>();
   async function readCwd(file: string): Promise<string | null | undefined> {
     let cwd: string | null = "";
-    await scanRecords(file, (record, line) => {
+    await scanOpening(file, (record, line) => {
       cwd = line > HEAD_RECORDS ? null : cwdOf(record);
       return cwd !== "";
     });

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
 import { storageOf } from "../files/paths.ts";
-import { readHead } from "../files/records.ts";
+import { type Head, readHead } from "../files/records.ts";
 import type { Agent, Session } from "./agent.ts";
 import { agents } from "./index.ts";
 
@@ -16,13 +16,14 @@ export async function openSession(file: string, start = 0, stop?: number): Promi
   if (!(await stat(storage)).isFile()) throw new InputError(`${storage} is not a file.`);
   const head = await readHead(storage);
   const agent = agents.find((candidate) => candidate.recognises(head));
-  if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head.text)}.`);
+  if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
   return { agent, session: await agent.read({ file, head, start, stop }) };
 }
 
-function whyUnknown(start: string): string {
+function whyUnknown({ text: start, broken }: Head): string {
   if (!start.trim()) return "it is empty";
   if (start.includes("\0")) return "it is binary or UTF-16, and sessions are UTF-8 text";
   if (!/^\s*[[{]/.test(start)) return "it is not JSON or JSON Lines";
+  if (broken === 1) return "its first line, which would say whose it is, is damaged";
   return `its records are in none of these formats: ${agents.map(({ name }) => name).join(", ")}`;
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { plural } from "../core/format.ts";
 import type { Finding } from "../core/gate/judgement.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../engine/settings.ts";
 
@@ -18,6 +19,10 @@ export type Run = (operands: string[], flags: Flags) => Promise<Output>;
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
 
 export const warn = (message: string): void => void process.stderr.write(`foldcheck: ${printable(message)}\n`);
+
+export function warnOfBroken(lines: number[]): void {
+  if (lines.length) warn(`Skipped ${plural(lines.length, "unreadable line")}, the first at line ${lines[0]}.`);
+}
 
 export function textFlag(flags: Flags, name: string): string | undefined {
   const value = flags[name];

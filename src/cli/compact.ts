@@ -29,6 +29,7 @@ import {
   settingsFrom,
   textFlag,
   warn,
+  warnOfBroken,
 } from "./command.ts";
 import { resultLines, writing } from "./queue.ts";
 
@@ -92,8 +93,7 @@ export const compact: Run = async ([given = ""], flags) => {
     await mend(file);
     opened = await openSession(file);
   }
-  const { broken } = opened.session;
-  if (broken.length) warn(`Skipped ${plural(broken.length, "unreadable line")}, the first at line ${broken[0]}.`);
+  warnOfBroken(opened.session.broken);
 
   const basis = await usualBasis(opened, settings);
   if (!basis) {

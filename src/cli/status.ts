@@ -7,7 +7,7 @@ import { addressOf, findSessions, placesSearched } from "../engine/finding.ts";
 import { readFromEnd } from "../engine/reading.ts";
 import { type Status, statusOf } from "../engine/status.ts";
 import { canonical } from "../files/paths.ts";
-import { type Run, settingsFrom, textFlag, warn } from "./command.ts";
+import { type Run, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
 
 const fillOf = ({ tokens, recordedTokens, window }: Status): string =>
   `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}% (${formatTokens(tokens)} of ${formatTokens(window)})`;
@@ -16,6 +16,7 @@ export const status: Run = async ([given = ""], flags) => {
   const settings = settingsFrom(flags);
   const file = await addressOf(given);
   const reading = await readFromEnd(file, settings);
+  warnOfBroken(reading.broken);
   if (reading.torn) warn("A compaction of this session was only half written. `foldcheck undo` restores the history.");
   const json = await statusOf(reading, settings);
   const { compactsAt, tokens, live } = json;

@@ -82,12 +82,27 @@ export async function writeFold(ticket: Ticket): Promise<Result> {
 }
 
 /** The compaction that an undo would reverse, with the estimated size of the context afterwards. */
-export function undoable({ agent, session }: Opened): { compaction: Compaction; tokens: number } | Result {
+export function undoable(opened: Opened): { compaction: Compaction; tokens: number } | Result {
+  const { session } = opened;
   const compaction = compactionInForce(session);
   if (!compaction) return { outcome: "nothing-to-do", reason: "This session has no compaction in force." };
   if (session.readOnly) return kept(session.readOnly);
   if (!compaction.before.length) return kept("The history from before this compaction is not in the session's file.");
-  return { compaction, tokens: estimate(contextWithout(session, compaction), calibrate(session, agent.usualPrefix)) };
+  return { compaction, tokens: sizeOf(contextWithout(session, compaction), opened) };
+}
+
+/** Counts on from the newest reply that was sent this very history, whose recorded size beats any estimate. */
+function sizeOf(context: Entry[], { agent, session }: Opened): number {
+  const calibration = calibrate(session, agent.usualPrefix);
+  const samples = new Map(session.stretches.flatMap(({ samples }) => samples.map((each) => [each.entryId, each])));
+  let { prefix } = calibration;
+  let size = 0;
+  for (const { id, tokens } of context) {
+    const sample = samples.get(id);
+    if (sample?.estimated === size) prefix = sample.recorded - calibration.scale * size;
+    size += tokens;
+  }
+  return estimate(context, { ...calibration, prefix });
 }
 
 /** Reverses the compaction with this id if it is still the newest in force. Gives `queued` as `writeFold` does. */

@@ -17,6 +17,8 @@ export interface Reading extends Fill {
   identity: Identity;
   readOnly?: string;
   torn: boolean;
+  /** Lines that could not be read, if the whole file was. */
+  broken: number[];
   scale: number;
   foldable: boolean;
   /** When the person last typed. If that is further back than was read, the time of the oldest message read. */
@@ -51,6 +53,7 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
       identity: { file, id, cwd, title, model, provider, window: session.window },
       readOnly,
       torn: !!session.torn,
+      broken: isWhole ? session.broken : [],
       scale: calibration.scale,
       foldable,
       typedAt: (prompt ?? history[0])?.time ?? (await stat(storageOf(file))).mtimeMs,

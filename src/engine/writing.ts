@@ -8,6 +8,7 @@ import { InputError } from "../core/errors.ts";
 import { assertShallow, isObject, tryParse } from "../core/json.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { isOpenForWriting } from "../files/processes.ts";
+import { assertReadableAfter } from "../files/records.ts";
 import { Store } from "../files/store.ts";
 
 /** An append in progress. It outlives only a process that died while writing. */
@@ -70,7 +71,9 @@ async function append(target: Target, records: object[]): Promise<boolean> {
   const offset = Number(seen.size);
   assertShallow(records);
   const endsLine = (await bytesAt(handle, Math.max(0, offset - 1), 1))[0] === NEWLINE;
-  const text = `${endsLine ? "" : "\n"}${records.map((record) => `${JSON.stringify(record)}\n`).join("")}`;
+  const lines = [endsLine ? "" : "\n", ...records.map((record) => `${JSON.stringify(record)}\n`)];
+  assertReadableAfter(file, offset, lines);
+  const text = lines.join("");
   const bytes = Buffer.from(text);
   await journal.put(file, { file, offset, text });
   try {

@@ -29,7 +29,7 @@ export function isWithin(outer: string, inner: string, paths: path.PlatformPath 
 }
 
 /** A session's address is its file, or `database#id` where one database holds many. */
-export const storageOf = (address: string): string => address.replace(/(?<=\.db)#[\w-]+$/, "");
+export const storageOf = (address: string): string => address.replace(/(?<=\.db)#[\w-]+$|#ses_\w+$/, "");
 
 const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
 
@@ -55,3 +55,9 @@ export const readText = async (file: string): Promise<string> => new TextDecoder
 /** Another program's settings. Missing or unreadable ones count as empty. */
 export const readSettings = async (file: string): Promise<Json> =>
   object(tryParse(await readText(file).catch(() => "")));
+
+/** The same for a program that allows comments in them. */
+export async function readCommentedSettings(file: string): Promise<Json> {
+  const source = await readText(file).catch(() => "");
+  return source ? object((await import("jsonc-parser")).parse(source)) : {};
+}

@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
 
 const MAX_LINE_BYTES = 64 * 2 ** 20;
-const MAX_FILE_BYTES = 2 ** 30;
+const MAX_SCAN_BYTES = 2 ** 30;
 const MAX_BROKEN_LINES = 10_000;
 const FIRST_CHUNK = 16 * 2 ** 10;
 const LARGEST_CHUNK = 2 ** 20;
@@ -31,7 +31,9 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
   const handle = await open(file);
   try {
     const size = Math.min((await handle.stat()).size, stop);
-    if (size > MAX_FILE_BYTES) throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
+    if (size - start > MAX_SCAN_BYTES) {
+      throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
+    }
     const scan: Scan = { end: start, broken: [] };
     let buffer = Buffer.allocUnsafe(FIRST_CHUNK);
     let held = 0;
@@ -70,11 +72,28 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
   }
 }
 
+/** Refuses lines that, appended at `offset`, would make the file one that we cannot read back or undo. */
+export function assertReadableAfter(file: string, offset: number, lines: string[]): void {
+  const sizes = lines.map((line) => Buffer.byteLength(line));
+  if (sizes.some((size) => size >= MAX_LINE_BYTES)) {
+    throw new InputError(`This would give ${file} a line longer than 64 MiB, the most that Foldcheck reads.`);
+  }
+  if (sizes.reduce((sum, size) => sum + size, offset) > MAX_SCAN_BYTES) {
+    throw new InputError(`This would make ${file} larger than 1 GiB, the most that Foldcheck reads.`);
+  }
+}
+
+/** Scans a file's first records, however large the file is. */
+export const scanOpening = (file: string, visit: Visit): Promise<Scan> =>
+  scanRecords(file, visit, 0, 2 * MAX_LINE_BYTES);
+
 /** The start of a file: enough to tell whose it is. */
 export interface Head {
   text: string;
   /** Its first JSON Lines records. Empty for a JSON document that spans lines. */
   records: Json[];
+  /** The first line among them that holds no record. */
+  broken?: number;
 }
 
 export async function readHead(file: string): Promise<Head> {
@@ -83,8 +102,10 @@ export async function readHead(file: string): Promise<Head> {
   const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
   const records: Json[] = [];
   const isDocument = /^\s*(\[|\{\s*\n)/.test(text);
-  if (!isDocument && text.includes("{") && !/^[^\n]*\0/.test(text)) {
-    await scanRecords(file, (record, _line, end) => records.push(record) >= 3 && end > FIRST_CHUNK / 2);
-  }
-  return { text, records };
+  if (isDocument || !text.includes("{") || /^[^\n]*\0/.test(text)) return { text, records };
+  const { broken } = await scanOpening(
+    file,
+    (record, _line, end) => records.push(record) >= 3 && end > FIRST_CHUNK / 2,
+  );
+  return { text, records, broken: broken[0] };
 }

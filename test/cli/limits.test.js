@@ -4,6 +4,7 @@ import { appendFileSync, mkdirSync, readFileSync, statSync, truncateSync, writeF
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { foldcheck } from "../support/cli.js";
 import { turn, turns, writeSession } from "../support/sessions/index.js";
 import { useScratch } from "../unit/agents/helpers.js";
 
@@ -39,7 +40,15 @@ describe("input under a cap on memory and time", () => {
     "another program's records": [() => saved('{"level":"info","msg":"up"}\n'), /in none of these formats/],
     "a compressed session": [() => saved(gzipSync(readFileSync(session()))), /binary/],
     "a session in UTF-16": [() => saved(Buffer.from(`\ufeff${readFileSync(session())}`, "utf16le")), /UTF-16/],
-    "half a JSON document": [() => changed(session("chat-array"), truncateSync, 900), /not valid JSON/],
+    "half a JSON document": [() => changed(session("chat-array"), truncateSync, 900), /not valid JSON: .* at line \d+/],
+    "lines that end in a carriage return alone": [
+      () => saved(readFileSync(session("chat"), "utf8").replaceAll("\n", "\r")),
+      /line 1 is not one JSON record/,
+    ],
+    "a rollout whose first line is damaged": [
+      () => saved(readFileSync(session("codex"), "utf8").replace(":", "")),
+      /its first line, .* is damaged/,
+    ],
     "a folder": [() => changed(join(place.workspace, "folder"), mkdirSync), /is not a file/],
     "a line over 64 MiB": [() => changed(session(), truncateSync, 70 * MiB), /longer than 64 MiB/],
     "a file over 1 GiB": [() => changed(session(), truncateSync, 1025 * MiB), /larger than 1 GiB/],
@@ -67,6 +76,29 @@ describe("input under a cap on memory and time", () => {
       assert.deepEqual([status, statSync(file).size, statSync(file).mtimeMs], [2, size, mtimeMs]);
     });
   }
+
+  it("writes no line that it could not read back", async () => {
+    const script = [turn(1, { steps: 1, calls: 3, resultChars: 22 * MiB }), turn(2)];
+    const { file } = writeSession("codex", place, script).compact("Two totals.");
+    const { size } = statSync(file);
+    const { json } = await foldcheck(place.scratch, "undo", file, "--json");
+    assert.match(json.reason, /a line longer than 64 MiB/);
+    assert.deepEqual([json.outcome, statSync(file).size], ["kept", size]);
+  });
+
+  it("gives the gauge of a file over 1 GiB, which is read from its end", async () => {
+    const built = writeSession("pi", place, turns(60));
+    truncateSync(built.file, 1025 * MiB);
+    appendFileSync(built.file, "\n");
+    for (const { prompt, steps } of turns(20, { steps: 0 })) {
+      built.store([
+        ...built.prompt(prompt),
+        ...built.step({ text: steps[0].text.repeat(300), calls: [], answered: [], promptTokens: 90_000 }),
+      ]);
+    }
+    const { json, stderr } = await foldcheck(place.scratch, "sessions", "--json");
+    assert.deepEqual([json.map(({ recordedTokens }) => recordedTokens), stderr], [[90_000], ""]);
+  });
 
   it("folds a session with a line of 30 MiB", async () => {
     const { file } = writeSession("pi", place, [turn(1, { steps: 1, resultChars: 30 * MiB }), turn(2)]);

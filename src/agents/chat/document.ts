@@ -1,4 +1,5 @@
 // Locates the messages of a plain log in its text, so that a fold changes no other character.
+import type { JSONVisitor } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, type Json, tryParse } from "../../core/json.ts";
 import { noteBroken } from "../../files/records.ts";
@@ -22,7 +23,10 @@ export async function parseLog(source: string, file: string): Promise<Log> {
   const whole = tryParse(source.trim());
   assertShallow(whole);
   if (Array.isArray(whole) || (isObject(whole) && Array.isArray(whole.messages))) return parseDocument(source);
-  if (/^\s*(\[|\{\s*\n)/.test(source)) throw new InputError(`${file} is not valid JSON, or holds no list of messages.`);
+  if (/^\s*(\[|\{\s*\n)/.test(source)) {
+    if (whole) throw new InputError(`${file} is not a session: it holds no list of messages.`);
+    throw new InputError(`${file} is not valid JSON: ${await firstFault(source)}.`);
+  }
 
   const log: Log = { source, isLines: true, items: [], broken: [] };
   let offset = 0;
@@ -36,6 +40,23 @@ export async function parseLog(source: string, file: string): Promise<Log> {
     offset += raw.length + 1;
   });
   return log;
+}
+
+async function firstFault(source: string): Promise<string> {
+  const { printParseErrorCode, visit } = await import("jsonc-parser");
+  let fault = "it is nested too deeply";
+  const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
+    fault = `${printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase()} at line ${line + 1}`;
+    throw new Error(fault);
+  };
+  try {
+    visit(source.replace(/^\ufeff/, " "), { onError }, { disallowComments: true });
+  } catch {
+    // Only throwing stops the visit.
+  }
+  return fault;
 }
 
 async function parseDocument(source: string): Promise<Log> {

@@ -3,7 +3,7 @@ import { type Entry, type Message, makeEntry, type ToolCall } from "../../core/m
 import { isWrapped, withoutBlocks } from "../../core/wrapper.ts";
 import { imageTokens, textOf } from "../content.ts";
 
-const ROLES = new Map<unknown, Message["role"]>([
+const ROLES = new Map<string, Message["role"]>([
   ["system", "system"],
   ["developer", "system"],
   ["user", "user"],
@@ -12,33 +12,47 @@ const ROLES = new Map<unknown, Message["role"]>([
   ["function", "tool"],
 ]);
 
+const resultIdOf = (message: Json): string => text(message.toolCallId ?? message.tool_call_id);
+
+const roleOf = (message: Json): Message["role"] | undefined =>
+  ROLES.get(text(message.role).trim().toLowerCase()) ?? (message.role && resultIdOf(message) ? "tool" : undefined);
+
+const blocksOf = ({ content }: Json, type: string): Json[] => objects(content).filter((block) => block.type === type);
+
 /** The message in a log's item, which is bare or sits under `message`. */
 export function messageIn(item: Json): Json | undefined {
-  return [item, item.message].find((value): value is Json => isObject(value) && ROLES.has(value.role));
+  return [item, item.message].find((value): value is Json => isObject(value) && !!roleOf(value));
 }
 
 function callsOf(message: Json): ToolCall[] {
-  return objects(message.toolCalls ?? message.tool_calls).map((call) => {
-    const { name, args, arguments: encoded } = isObject(call.function) ? call.function : call;
-    return { id: text(call.id), name: text(name), args: args ?? tryParse(text(encoded)) ?? encoded };
+  const listed = objects(message.toolCalls ?? message.tool_calls);
+  return [...listed, ...blocksOf(message, "tool_use")].map((call) => {
+    const { name, args, input, arguments: encoded } = object(call.function ?? call.custom ?? call);
+    return { id: text(call.id), name: text(name), args: args ?? input ?? tryParse(text(encoded)) ?? encoded };
   });
 }
 
-/** Reads our own message shape or OpenAI's. `inPrefix` says that only system messages came before. */
+/** Reads our own message shape, OpenAI's or Anthropic's. `inPrefix` says that only system messages came before. */
 export function entryOf(item: Json, id: string, line: number, inPrefix: boolean): Entry | undefined {
   const message = messageIn(item);
-  const role = ROLES.get(message?.role);
-  if (!message || !role) return undefined;
-  const content = isObject(message.content) ? JSON.stringify(message.content) : textOf(message.content);
+  if (!message) return undefined;
+  // Anthropic's shape holds a step's results in one user message, where no tail may start.
+  const results = blocksOf(message, "tool_result");
+  const role = results.length ? "tool" : (roleOf(message) ?? "user");
+  const said = isObject(message.content) ? JSON.stringify(message.content) : textOf(message.content);
+  const content = [...results.map((result) => textOf(result.content)), said].filter(Boolean).join("\n");
   const time = instant(item.ts ?? item.timestamp);
-  const toolCallId = text(message.toolCallId ?? message.tool_call_id) || undefined;
+  const toolCallId = resultIdOf(message) || text(results[0]?.tool_use_id) || undefined;
   const entry = makeEntry(
     { id, line, time, role, content, toolCalls: callsOf(message), toolCallId },
-    imageTokens(message.content),
+    imageTokens([message, ...results].flatMap((holder) => holder.content)),
   );
+  const typed = () => withoutBlocks(said, ["system-reminder"]).trim();
+  if (results[0]?.is_error) entry.isError = true;
   if (isWrapped(content) && role !== "tool") entry.isSummary = true;
   else if (role === "system") entry.isPrefix = inPrefix;
-  else if (role === "user") entry.typed = withoutBlocks(content, ["system-reminder"]).trim();
+  else if (role === "user") entry.typed = typed();
+  else if (results.length) entry.typed = typed() || undefined;
   else if (role === "assistant") entry.promptTokens = count(object(item.usage).prompt_tokens) || undefined;
   return entry;
 }

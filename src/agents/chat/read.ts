@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { type Json, text } from "../../core/json.ts";
+import { type Json, object, text } from "../../core/json.ts";
 import type { Entry } from "../../core/message.ts";
 import { type Mark, Timeline } from "../../core/transcript.ts";
 import { readDocument } from "../../files/paths.ts";
@@ -81,6 +81,10 @@ export async function read({ file }: Source): Promise<Session> {
   const parsed = await replay(bytes.toString(), file, timeline, summaries);
   const { log, items, partial } = parsed;
   if (!items.size && log.items.length) throw new InputError(`${file} is not a session: it holds no chat messages.`);
+  if (!items.size && log.broken.length) {
+    throw new InputError(`${file} is not a session: line ${log.broken[0]} is not one JSON record, nor is any other.`);
+  }
+  const oddRoles = log.items.filter(({ value }) => (value.role ?? object(value.message).role) && !messageIn(value));
   const models = log.items.map(({ value }) => text(value.model));
   return {
     ...timeline.finish(partial),
@@ -88,14 +92,23 @@ export async function read({ file }: Source): Promise<Session> {
     id: basename(file),
     model: models.findLast(Boolean),
     span: { start: 0, end: bytes.length },
-    broken: log.broken,
-    readOnly: isUtf8(bytes) ? undefined : "This log is not valid UTF-8, so rewriting it would change its text.",
+    broken: [...log.broken, ...oddRoles.map(({ line }) => line)].sort((a, b) => a - b),
+    readOnly: whyReadOnly(bytes, log),
     async fold(fold) {
       if (!summaries.has(fold.summary)) return { replace: await folded(parsed, file, fold) };
       throw new InputError("An earlier compaction of this log has the very same summary. Change a word of this one.");
     },
     undo: async () => ({ replace: await restored(parsed, file) }),
   };
+}
+
+function whyReadOnly(bytes: Buffer, { items }: Log): string | undefined {
+  if (!isUtf8(bytes)) return "This log is not valid UTF-8, so rewriting it would change its text.";
+  const linked = items.find(({ value }) => value.parentId || value.parentUuid);
+  return (
+    linked &&
+    `The record at line ${linked.line} names a parent, as in an agent's session that has lost its first line. Rewriting it as a plain log would break those links.`
+  );
 }
 
 async function folded({ log, items }: Parsed, file: string, { cut, summary, mark }: Fold): Promise<string> {

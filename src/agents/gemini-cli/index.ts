@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { count, object } from "../../core/json.ts";
-import { canonical, foldersIn, readSettings } from "../../files/paths.ts";
+import { canonical, foldersIn, readCommentedSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { type Head, readHead } from "../../files/records.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
@@ -47,7 +47,7 @@ async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
 
 async function limits({ cwd, model }: Identity): Promise<Limits> {
   const places = [geminiFolder(), ...(cwd ? [join(cwd, ".gemini")] : [])];
-  const layers = await Promise.all(places.map((place) => readSettings(join(place, "settings.json"))));
+  const layers = await Promise.all(places.map((place) => readCommentedSettings(join(place, "settings.json"))));
   const threshold = layers.map((layer) => count(object(layer.model).compressionThreshold)).findLast(Boolean);
   return {
     ...guessWindow(model, DEFAULT_WINDOW),

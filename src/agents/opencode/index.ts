@@ -6,7 +6,7 @@ import type { Agent, Found, Scope } from "../agent.ts";
 import { inScope } from "../discovery.ts";
 import { withDatabase } from "./database.ts";
 import { limits } from "./limits.ts";
-import { read } from "./read.ts";
+import { isExport, read } from "./read.ts";
 
 const dataFolder = (): string => join(folderFrom("XDG_DATA_HOME", ".local", "share"), "opencode");
 const mainDatabase = (): string => resolve(dataFolder(), process.env.OPENCODE_DB || "opencode.db");
@@ -52,7 +52,7 @@ export const opencode: Agent = {
   usualPrefix: 7600,
   folders: async () => [...new Set([dataFolder(), dirname(mainDatabase())])],
   sessionsAt,
-  recognises: ({ text: start }) => start.startsWith("SQLite format 3\0"),
+  recognises: ({ text: start }) => start.startsWith("SQLite format 3\0") || isExport(start),
   read,
   limits,
   live: async () => null,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { count, type Json, object } from "../../core/json.ts";
-import { folderFrom, readSettings, readText } from "../../files/paths.ts";
+import { folderFrom, readCommentedSettings, readSettings } from "../../files/paths.ts";
 import type { Identity, Limits } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 
@@ -8,15 +8,14 @@ const DEFAULT_WINDOW = 200_000;
 const MAX_OUTPUT = 32_000;
 const DEFAULT_RESERVE = 20_000;
 
-/** The person's configuration, then the project's. It may hold comments. */
-async function configsFor(cwd: string | undefined): Promise<Json[]> {
-  const { parse } = await import("jsonc-parser");
+/** The person's configuration, then the project's. */
+function configsFor(cwd: string | undefined): Promise<Json[]> {
   const places = [
     join(folderFrom("XDG_CONFIG_HOME", ".config"), "opencode"),
     ...(cwd ? [cwd, join(cwd, ".opencode")] : []),
   ];
   const files = places.flatMap((place) => [join(place, "opencode.json"), join(place, "opencode.jsonc")]);
-  return Promise.all(files.map(async (file) => object(parse(await readText(file).catch(() => "")))));
+  return Promise.all(files.map(readCommentedSettings));
 }
 
 export async function limits({ cwd, provider = "", model = "" }: Identity): Promise<Limits> {

@@ -1,13 +1,13 @@
 import { stat } from "node:fs/promises";
 import type { DatabaseSync } from "node:sqlite";
 import { InputError } from "../../core/errors.ts";
-import { count, type Json, object, text, tryParse } from "../../core/json.ts";
-import { storageOf } from "../../files/paths.ts";
+import { count, type Json, object, objects, text, tryParse } from "../../core/json.ts";
+import { readText, storageOf } from "../../files/paths.ts";
 import type { Session, Source } from "../agent.ts";
 import { withDatabase } from "./database.ts";
 import { type Row, replay } from "./replay.ts";
 
-const READ_ONLY = "OpenCode sessions can't be committed to yet: Foldcheck only reads its database.";
+const READ_ONLY = "OpenCode sessions can't be committed to yet: Foldcheck only reads them.";
 
 const parse = (data: unknown): Json => object(tryParse(text(data)));
 
@@ -32,11 +32,26 @@ function query(database: DatabaseSync, storage: string, id: string): { session: 
   return { session, rows: [...rows.values()] };
 }
 
-export async function read({ file }: Source): Promise<Session> {
+/** Whether a file starts like the output of `opencode export`. */
+export const isExport = (start: string): boolean => /^\s*\{\s*"info":\s*\{\s*"id":\s*"ses_/.test(start);
+
+async function readExport(file: string): Promise<{ session: Json; rows: Row[] }> {
+  const document = parse(await readText(file));
+  if (!document.info) throw new InputError(`${file} starts like an OpenCode export, but is not valid JSON.`);
+  const session = object(document.info);
+  const rows = objects(document.messages).map((message) => {
+    const info = object(message.info);
+    return { id: text(info.id), time: count(object(info.time).created), info, parts: objects(message.parts) };
+  });
+  const undoneAt = rows.findIndex(({ id }) => id === object(session.revert).messageID);
+  return { session, rows: undoneAt < 0 ? rows : rows.slice(0, undoneAt) };
+}
+
+export async function read({ file, head }: Source): Promise<Session> {
   const storage = storageOf(file);
-  const { session, rows } = await withDatabase(storage, (database) =>
-    query(database, storage, file.slice(storage.length + 1)),
-  );
+  const { session, rows } = isExport(head.text)
+    ? await readExport(storage)
+    : await withDatabase(storage, (database) => query(database, storage, file.slice(storage.length + 1)));
   const newest = rows.findLast(({ info }) => info.modelID && info.summary !== true)?.info;
   const refuse = () => Promise.reject(new InputError(READ_ONLY));
   return {

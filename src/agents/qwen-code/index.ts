@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
-import { filesIn, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { filesIn, folderFrom, foldersIn, readCommentedSettings, readSettings } from "../../files/paths.ts";
 import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
@@ -27,7 +27,7 @@ async function folders(): Promise<string[]> {
 
 async function limits({ cwd, model, window }: Identity): Promise<Limits> {
   const places = [qwenHome(), ...(cwd ? [join(cwd, ".qwen")] : [])];
-  const layers = await Promise.all(places.map((place) => readSettings(join(place, "settings.json"))));
+  const layers = await Promise.all(places.map((place) => readCommentedSettings(join(place, "settings.json"))));
   const setting = (pick: (layer: Json) => unknown) => layers.map((layer) => count(pick(layer))).findLast(Boolean);
   const configured = setting((layer) => object(object(layer.model).generationConfig).contextWindowSize);
   const threshold = Math.min(1, setting((layer) => object(layer.context).autoCompactThreshold) ?? DEFAULT_THRESHOLD);

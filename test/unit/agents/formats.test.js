@@ -7,8 +7,9 @@ import { unwrapSummary } from "../../../src/agents/index.ts";
 import { findSessions } from "../../../src/engine/finding.ts";
 import { commit, undo } from "../../../src/engine/queue.ts";
 import { readFromEnd } from "../../../src/engine/reading.ts";
+import { ticketFor } from "../../../src/engine/ticket.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
-import { accepted, assertOutcome, KEEP_ONE, SCRIPT, said } from "../engine/helpers.js";
+import { accepted, assertOutcome, KEEP_ONE, proposalFor, SCRIPT, said } from "../engine/helpers.js";
 import { fold, found, limitsOf, liveOf, read, typed, useScratch } from "./helpers.js";
 
 const prompts = (count) => turns(count).map(({ prompt }) => prompt);
@@ -199,8 +200,35 @@ describe("Qwen Code", () => {
 
   it("takes its window from its settings, and compacts 33,000 below it", async () => {
     const settings = { model: { generationConfig: { contextWindowSize: 200_000 } } };
-    place.scratch.write(join(place.home, ".qwen/settings.json"), settings);
+    place.scratch.write(join(place.home, ".qwen/settings.json"), `// It allows comments.\n${JSON.stringify(settings)}`);
     assert.deepEqual(await limitsOf(writeSession("qwen-code", place, SCRIPT)), [200_000, "agent-settings", 167_000]);
+  });
+});
+
+describe("OpenCode", () => {
+  const place = useScratch();
+
+  it("has its exports read like its database, and never written", async () => {
+    const messages = SCRIPT.flatMap(({ prompt, steps }) => [
+      { info: { role: "user" }, parts: [{ type: "text", text: prompt }] },
+      ...steps.map(({ text, calls = [] }) => ({
+        info: { role: "assistant", modelID: "m", tokens: { input: 9000, cache: { read: 500 } } },
+        parts: [
+          { type: "text", text },
+          ...calls.map(({ name, args, result }) => ({
+            type: "tool",
+            tool: name,
+            callID: args.file_path,
+            state: { status: "completed", input: args, output: result },
+          })),
+        ],
+      })),
+    ]).map(({ info, parts }, index) => ({ info: { id: `msg_${index}`, ...info }, parts }));
+    const built = { file: place.scratch.write("export.json", { info: { id: "ses_1", title: "Totals" }, messages }) };
+    const { agent, recordedTokens, identity } = await readFromEnd(built.file, KEEP_ONE);
+    assert.deepEqual([agent.id, recordedTokens, identity.title], ["opencode", 9500, "Totals"]);
+    assert.deepEqual(typed(await read(built)), prompts(4));
+    await assertNeverWritten(built, /can't be committed to yet/);
   });
 });
 
@@ -226,6 +254,39 @@ describe("a plain log", () => {
     const moved = place.scratch.write("moved.json", readFileSync(built.file, "utf8"));
     assertOutcome(await undo(moved), "undone");
     assert.deepEqual(readFileSync(moved), bytes);
+  });
+
+  it("in Anthropic's shape is never cut between a call and its results", async () => {
+    const messages = SCRIPT.flatMap(({ prompt, steps }) => [
+      { role: "user", content: prompt },
+      ...steps.flatMap(({ text, calls = [] }) => {
+        const uses = calls.map(({ name, args }) => ({ type: "tool_use", id: args.file_path, name, input: args }));
+        const results = calls.map(({ args, result }) => ({
+          type: "tool_result",
+          tool_use_id: args.file_path,
+          content: result,
+        }));
+        const reply = { role: "assistant", content: [{ type: "text", text }, ...uses] };
+        return calls.length ? [reply, { role: "user", content: results }] : [reply];
+      }),
+    ]);
+    const built = { file: place.scratch.write("chat.json", { messages }) };
+    assert.deepEqual(typed(await read(built)), prompts(4));
+    const proposal = await proposalFor(built, {}, { ...KEEP_ONE, keepTokens: 1500 });
+    assertOutcome(await commit(ticketFor(proposal)), "committed");
+    assert.deepEqual(JSON.parse(readFileSync(built.file)).messages.slice(1), messages.slice(-3));
+  });
+
+  it("may spell a role in capitals, and has a role that it does not know reported", async () => {
+    const lines = ["User", "narrator", "ASSISTANT "].map((role) => JSON.stringify({ role, content: "Hello." }));
+    const { context, broken } = await read({ file: place.scratch.write("chat.jsonl", lines.join("\n")) });
+    assert.deepEqual([context.map(({ role }) => role), broken], [["user", "assistant"], [2]]);
+  });
+
+  it("is not what an agent's session becomes when its first line is damaged", async () => {
+    const built = writeSession("pi", place, SCRIPT);
+    writeFileSync(built.file, readFileSync(built.file).subarray(5));
+    await assertNeverWritten(built, /lost its first line/);
   });
 
   it("is not rewritten if it is not UTF-8", async () => {

@@ -28,6 +28,7 @@ describe("Windows and macOS paths", () => {
 
   it("tells a database's session from a # in a name", () => {
     assert.equal(storageOf("C:\\data\\opencode.db#ses_1"), "C:\\data\\opencode.db");
+    assert.equal(storageOf("/Users/me/sessions.sqlite#ses_1"), "/Users/me/sessions.sqlite");
     assert.equal(storageOf("C:\\C#\\notes#1"), "C:\\C#\\notes#1");
   });
 

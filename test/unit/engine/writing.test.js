@@ -6,11 +6,12 @@ import { mock } from "node:test";
 import { agents } from "../../../src/agents/index.ts";
 import { explain } from "../../../src/engine/failure.ts";
 import { applyAll, commit, mend, undo } from "../../../src/engine/queue.ts";
+import { readFromEnd } from "../../../src/engine/reading.ts";
 import { journal } from "../../../src/engine/writing.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { foldOf, linesOf, read, typed, undoOf, useScratch, wrapped } from "../agents/helpers.js";
-import { APPENDED, accepted, assertOutcome, SCRIPT, said, summariesIn } from "./helpers.js";
+import { APPENDED, accepted, assertOutcome, KEEP_ONE, SCRIPT, said, summariesIn } from "./helpers.js";
 
 const LATE = { prompt: "One more thing: leave the vouchers alone." };
 
@@ -186,6 +187,16 @@ describe("writing to a session", () => {
       }
     });
   }
+
+  it("gives the gauge its recorded figure back on undo", async () => {
+    const built = writeSession("pi", place, SCRIPT);
+    // The agent has dropped old output, so the messages alone suggest far more.
+    built.append([{ prompt: "Go on.", steps: [{ text: "Done.", promptTokens: 6000 }] }]);
+    const { tokens } = await readFromEnd(built.file, KEEP_ONE);
+    assertOutcome(await commit(await accepted(built)), "committed");
+    assert.equal((await undo(built.file)).tokens, tokens);
+    assert.equal((await readFromEnd(built.file, KEEP_ONE)).tokens, tokens);
+  });
 
   it("reverses one compaction only when an interrupted undo is asked for again", async () => {
     const built = writeSession("pi", place, SCRIPT);
