@@ -28,7 +28,11 @@ export function draftSummary(grounds: Grounds, { prose, focus, maxSummaryTokens,
   const without: string[] = [];
   const write = prose ?? ((room: number) => offlineProse(material, facts, room, { focus, without }));
   const within = (budget: number, rewrites: number): Draft => {
-    const summary = composeSummary({ material, facts, budget, footer, prose: write });
+    // Session text can hold half of a surrogate pair, which model APIs reject.
+    const summary = composeSummary({ material, facts, budget, footer, prose: write }).replace(
+      /\p{Surrogate}/gu,
+      "\ufffd",
+    );
     const judgement = judge(summary);
     // The agent's own words can be stale, as "the tests pass" is once they have failed again.
     const objections = judgement.findings.flatMap(({ severity, span }) =>

@@ -81,6 +81,21 @@ describe("repeated folds", () => {
     assert.ok(!(await fold(session)).includes(added));
   });
 
+  it("keep a restored fact, though the budget would drop it again", async () => {
+    const session = writeSession("pi", scratch, [turn(1), { ...turn(2), prompt: RULES[0] }, ...turns(12, { from: 3 })]);
+    const tight = ["--max-summary-tokens", 300];
+    const { summary } = await propose(session, ...tight);
+    assert.ok(!summary.includes(RULES[0]));
+    const restored = scratch.write("edited.md", summary.replace(/^- Turn 1: Task.*\n/m, `$&- Turn 2: ${RULES[0]}\n`));
+    await propose(session, ...tight, "--summary-file", restored, "--commit", "--force");
+    for (const from of [20, 30, 40]) {
+      session.append(turns(3, { from }));
+      const result = await propose(session, ...tight, "--commit", "--force");
+      assert.deepEqual([result.outcome, count(result.summary, RULES[0])], ["committed", 1], result.summary);
+      assert.ok(!result.findings.some(({ message }) => message.includes(RULES[0])));
+    }
+  });
+
   it("get back what the agent's own compaction lost", async () => {
     const session = writeSession("claude-code", scratch, [turn(1), { ...turn(2), prompt: RULES[0] }]);
     session.compact("Done.").append(turns(3, { from: 3 }));

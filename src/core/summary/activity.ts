@@ -95,7 +95,9 @@ function actionOf(call: Call, isLast: boolean): Action[] {
   const subject = ["file_path", "filePath", "pattern", "path", "query", "url", "description"]
     .map((key) => text(args[key]))
     .find(Boolean);
-  return subject && isLast ? action("Called", `${quoteLine(call.name, 60)} on ${quoteLine(subject, 160)}`) : [];
+  return subject && isLast
+    ? action("Called", `${quoteLine(call.name, 60) || "a tool"} on ${quoteLine(subject, 160)}`)
+    : [];
 }
 
 function endingOf(call: Call): string {

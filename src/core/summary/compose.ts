@@ -5,7 +5,7 @@ import { extrasOf, fillExtras } from "./extras.ts";
 import { type Bullets, fitFacts, fitWhole, sizeOf } from "./fit.ts";
 import { withShortPaths } from "./paths.ts";
 import { neutralise } from "./quote.ts";
-import { FOOTER_RULE, SECTION_NAMES, sectionText } from "./sections.ts";
+import { bullet, FOOTER_RULE, factBullet, SECTION_NAMES, sectionText } from "./sections.ts";
 
 export interface Draft {
   material: Material;
@@ -47,6 +47,8 @@ export function composeSummary({ material, facts, budget, footer, prose }: Draft
     record ??= fitFacts(mustKeep, limit - reserve - closing.length);
   }
 
+  dropRepeatedNotes(record, mustKeep);
+
   const used = sizeOf(record) + closing.length;
   // However large the budget, what is optional stops at half the size of the history.
   const worthwhile = Math.floor((sumTokens(material.history) * CHARS_PER_TOKEN) / 2) - WRAPPER_SIZE;
@@ -57,6 +59,18 @@ export function composeSummary({ material, facts, budget, footer, prose }: Draft
   const text = typeof prose === "string" ? given : neutralise(prose(free - taken)).trim();
   const optional = fillExtras(extras, shared, free - taken - text.length);
   return `${SUMMARY_OPEN}\n${text}${recordText(record, optional)}${closing}\n${SUMMARY_CLOSE}`;
+}
+
+/** A fact that was once restored is carried as a note, which is needed only while the fact itself has no room. */
+function dropRepeatedNotes(record: Bullets, facts: Fact[]): void {
+  const notes = record.get("note");
+  if (!notes) return;
+  const written = new Set([...record].flatMap(([name, items]) => (name === "note" ? [] : items)));
+  const whole = facts.filter((fact) => fact.kind !== "note" && written.has(factBullet(fact)));
+  const repeats = new Set(whole.map(({ text }) => bullet("", text)));
+  const rest = notes.filter((note) => !repeats.has(note));
+  if (rest.length) record.set("note", rest);
+  else record.delete("note");
 }
 
 function recordText(record: Bullets, optional: Bullets): string {

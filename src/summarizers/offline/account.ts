@@ -2,9 +2,13 @@
 import type { Candidate, Reply } from "./candidates.ts";
 
 export const GOAL = "The first request:";
-export const NOTHING_SAID = "No conclusions of the agent are quoted here";
+export const NOTHING_SAID = "No conclusions of the agent are quoted here.";
+export const NO_REPLY = "No reply is quoted.";
+export const CALLS_MADE = "The agent made";
 const CONCLUSIONS = "What the agent reported, in its own words:";
 const LATEST = "Where the agent left off, in its own words:";
+const FRAMING = [CONCLUSIONS, LATEST, NOTHING_SAID, NO_REPLY];
+const COUNT = new RegExp(`^${CALLS_MADE} [\\d,]+ tool calls?\\.$`);
 const ASIDE = ", while working";
 /** A paragraph this long ends with its message, or with an item of a list that has no lead. */
 const PARAGRAPH = 400;
@@ -57,7 +61,7 @@ export function carriedReplies(prose: string): Reply[] {
   const replies: Reply[] = [];
   let isOurs = false;
   for (const line of prose.split("\n")) {
-    if (line.startsWith(GOAL) || line === CONCLUSIONS || line === LATEST || line.startsWith(NOTHING_SAID)) continue;
+    if (line.startsWith(GOAL) || FRAMING.includes(line) || COUNT.test(line)) continue;
     const label = /^- (?:Turn (\d{1,9})|Earlier)(, while working)?(?:, asked “([^”]*)”)?: /.exec(line);
     const last = replies.at(-1);
     isOurs ||= !!label;

@@ -2,7 +2,7 @@
 import type { Fact, Material } from "../../core/facts/fact.ts";
 import { plural } from "../../core/format.ts";
 import { neutralise, quoteLine, startOf } from "../../core/summary/quote.ts";
-import { accountOf, GOAL, NOTHING_SAID } from "./account.ts";
+import { accountOf, CALLS_MADE, GOAL, NO_REPLY, NOTHING_SAID } from "./account.ts";
 import { type Candidate, candidatesOf } from "./candidates.ts";
 import { select } from "./select.ts";
 
@@ -61,9 +61,10 @@ function lastWords(candidates: Candidate[], room: number): string | undefined {
   return neutralise(accountOf([{ ...last, lead: undefined, answers: undefined, text }]));
 }
 
+/** Our own words stay few, since they are English and the conversation may not be. */
 function withoutStatements({ history }: Material, facts: Fact[], room: number): string {
   const calls = history.reduce((sum, { toolCalls }) => sum + (toolCalls?.length ?? 0), 0);
-  const counted = `${NOTHING_SAID}; it made ${plural(calls, "tool call")}.`;
-  const remark = calls && counted.length <= room ? counted : `${NOTHING_SAID}.`;
-  return goalOf(facts, Math.min(300, room - remark.length - GOAL_FRAME)) + remark;
+  const remark = calls ? `${CALLS_MADE} ${plural(calls, "tool call")}.` : NO_REPLY;
+  const goal = goalOf(facts, Math.min(300, room - remark.length - GOAL_FRAME));
+  return goal ? goal + remark : NOTHING_SAID;
 }

@@ -171,8 +171,30 @@ The full history is in till.jsonl
     assert.match(proseOf(history, { maxSummaryTokens: 400, focus: "allergens" }), /allergens/);
   });
 
+  it("names a nameless call, and mends half a character in the person's words", () => {
+    const history = [user("Print \ud83e on each receipt."), bulk(), agent(CAUSE), call("", { path: "src/tax.js" })];
+    const { summary, judgement } = summarise(history);
+    assert.ok(summary.isWellFormed());
+    assert.ok(judgement.facts.every(({ status }) => status === "quoted"));
+    assert.match(summary, /Called a tool on src\/tax.js/);
+  });
+
   it("passes when the agent only called tools", () => {
     assert.match(proseOf([edit("src/tax.js")]), /takeaway bread.*made 2 tool calls/s);
+  });
+
+  it("passes with no reply to quote, in any language", () => {
+    const requests = [
+      "レシートの税率が間違っているので、原因を調べてください。",
+      "Чеки показывают неверный налог, выясни почему.",
+      "修复",
+    ];
+    for (const request of [
+      ...requests,
+      "Die Belege zeigen die falsche Steuer, bitte finde heraus, warum das so ist.",
+    ]) {
+      assert.deepEqual(summarise([user(request), bulk()]).judgement.findings, [], request);
+    }
   });
 
   it("quotes the text that the request pointed at, as tool output", () => {
