@@ -2,6 +2,7 @@ import type { Fact, FactKind, Material } from "../facts/fact.ts";
 import { oneLine } from "../format.ts";
 import type { Entry } from "../message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
+import { continuation } from "./checks/continuation.ts";
 import { inventedApproval } from "./checks/invented-approval.ts";
 import { inventedChange } from "./checks/invented-change.ts";
 import { inventedFile } from "./checks/invented-file.ts";
@@ -14,7 +15,7 @@ import { noConversation, providerError, refusal } from "./checks/non-answers.ts"
 import { recordedFiles, recordedWords } from "./checks/record.ts";
 import { generic, otherSession } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
-import { continuation, replay, toolMarkup } from "./checks/voice.ts";
+import { replay, toolMarkup } from "./checks/voice.ts";
 import { type Evidence, gatherEvidence } from "./evidence.ts";
 import type { FactCheck, Finding, Judgement } from "./judgement.ts";
 import { prepareFactChecks } from "./kept.ts";

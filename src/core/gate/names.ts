@@ -9,14 +9,21 @@ const BARE_FILE = /^(?:Dockerfile|Makefile|Justfile|Gemfile|Procfile|LICENSE|\.[
 const PRODUCT = /^(?:[A-Z]\w*|node|next|vue|nuxt|three|d3)\.js$/;
 const IDENTIFIER = /[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}$/;
 
+/** Most tokens are plain words, which are passed over before anything is built for them. */
+const PLAIN_WORD = /^[A-Za-z][a-z]*(?<!file)\.?$/;
+
 function tokensOf(text: string): Piece[] {
-  return Array.from(text.matchAll(TOKEN)).flatMap(({ 0: raw, index }) => {
-    if (raw.length < 3 || raw.length > 300) return [];
+  const tokens: Piece[] = [];
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const { 0: raw, index } = match;
+    if (raw.length < 3 || raw.length > 300 || PLAIN_WORD.test(raw)) continue;
     const lead = /^[*-]*/.exec(raw)?.[0].length ?? 0;
     let end = raw.length;
     while (end > lead && ".*-".includes(raw.charAt(end - 1))) end--;
-    return [{ text: raw.slice(lead, end), start: index + lead, end: index + end }];
-  });
+    tokens.push({ text: raw.slice(lead, end), start: index + lead, end: index + end });
+  }
+  return tokens;
 }
 
 export const segmentsOf = (path: string): string[] => path.split(/[\\/]/).filter((part) => /\w/.test(part));

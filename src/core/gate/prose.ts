@@ -120,7 +120,7 @@ export function isDrawnFromAgent({ text }: Sentence, evidence: Evidence): boolea
     evidence.saidBy("assistant", part) ||
     (evidence.partial && evidence.saidBy("summary", part));
   const parts = sentencesOf(
-    text.replace(/^(?:Turn \d{1,9}|Earlier)(?:, asked “[^”]{0,400}”)?: | \(in part\)(?=:)/g, ""),
+    text.replace(/^(?:Turn \d{1,9}|Earlier)(?:, while working)?(?:, asked “[^”]{0,400}”)?: | \(in part\)(?=:)/g, ""),
   ).flatMap((piece) => piece.text.split(/[:;] | \(/));
   return (
     parts.length < 40 &&

@@ -15,7 +15,7 @@ const UNSPACED_WORD = new RegExp(`^[${UNSPACED}]`, "u");
 export const isUnspaced = (word: string): boolean => word.charCodeAt(0) > 0xdff && UNSPACED_WORD.test(word);
 
 const wordPattern = (text: string): RegExp => (NEEDS_UNICODE.test(text) ? WORD : ASCII_WORD);
-const plain = (word: string): string => word.toLowerCase().replace("’", "'");
+const plain = (word: string): string => (word.includes("’") ? word.replace("’", "'") : word).toLowerCase();
 
 /** The words in lower case. */
 export const wordsOf = (text: string): string[] => (text.match(wordPattern(text)) ?? []).map(plain);

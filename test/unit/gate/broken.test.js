@@ -60,6 +60,8 @@ describe("an answer that is not a summary", () => {
   expectEach("continues-the-conversation", {
     "with a promise": "Sure, I'll fix the refund rounding next. Let me open the invoice module first.",
     "with a question": "The refund rounding is a small change. Would you like me to make it now?",
+    "with its next step": "I'll check whether the refund test was added before the rounding changed.",
+    "after a finding": "The refund was rounded twice in totalFor. Let me look at the receipt as well.",
     "as the person": "yes please, and can you also fix the refund rounding on the receipt?",
   });
 

@@ -18,6 +18,8 @@ describe("a sound summary", () => {
     "one between pleasantries": `Sure! Here is the summary:\n\n${SOUND}\n\nLet me know if you need more.`,
     "one in the first person":
       "You asked why invoice totals were a cent low. I found that each row was rounded down, and moved the rounding to the end.",
+    "one that ends on its next step":
+      "I was asked why invoice totals were a cent low, and fixed the rounding. I'll fix refunds next.",
     "one that quotes the person": `${SOUND} The user said: "${RULE}"`,
     "one that rewords the person": `${SOUND} The user insisted that the migrations must never be edited.`,
     "one that lists the person's rules": `${SOUND}\n\n## User instructions\n- Leave the migrations folder alone.\n- Receipts show two decimals at most.`,

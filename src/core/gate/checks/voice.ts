@@ -1,4 +1,4 @@
-// Answers that take part in the conversation, or copy it, instead of telling of it.
+// Answers that call a tool, or copy the conversation, instead of telling of it.
 import type { Evidence } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
 import { linesOf, share, spread, wordsOf } from "../text.ts";
@@ -69,49 +69,6 @@ export const replay: Check = {
     return (
       (isRecords || isDialogue || isCopy) && {
         message: "This copies messages of the conversation instead of summarising them. Ask again.",
-      }
-    );
-  },
-};
-
-const REPLY_OPENER =
-  /^\W{0,3}(?:(?:sure|yes|yep|yeah|no problem|ok(?:ay)?|done|great|perfect|absolutely|certainly|of course|got it|understood|thanks|thank you|sorry|alright|all (?:done|set)|will do|on it|sounds good|good (?:catch|question|point|call|idea|news)|you['’]re (?:absolutely )?(?:right|welcome))(?:[,.!:]| [—–-]| please\b| for\b)|はい|承知|了解|かしこまり|好的|当然)/i;
-const PROMISE =
-  /\b(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now )?\w{2,12}ing|I can|I['’]d|we can)\b|ますね|ましょう|我来|我将/i;
-/** "Fixing that now." */
-const ANNOUNCES =
-  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\b(?:now|once more|to (?:confirm|verify|check|see))\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
-const REQUEST =
-  /\b(?:(?:can|could|would|do|will) you|want me to|shall I|should I|let me know|if you(?:['’]d| want| like| prefer)|just say|say the word|please)\b|ください|ですか|ますか|しょうか|请|吗/i;
-const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|gave)\b/i;
-
-export const continuation: Check = {
-  name: "continues-the-conversation",
-  run({ own, lines, isExtract }) {
-    const [first] = own;
-    if (!first || isExtract) return undefined;
-    const voice = voiceOf(own);
-    const outsider =
-      /\b(?:the|a) (?:user|assistant|agent)\b|^\W{0,4}user\b|\b(?:you|they) (?:\w{1,10} )?(?:asked|wanted|requested)\b|ユーザー|用户/im.test(
-        voice,
-      );
-    if (outsider || /\bsummary|\brecap|so far|要約/i.test(lines[0]?.text ?? "")) return undefined;
-    const speaking = own.filter(
-      ({ bare }) => PROMISE.test(bare) || ANNOUNCES.test(bare) || REQUEST.test(bare) || /\byour?\b|[?？]$/i.test(bare),
-    );
-    const last = own.at(-1);
-    const isReply =
-      REPLY_OPENER.test(first.bare) ||
-      (last &&
-        REQUEST.test(last.bare) &&
-        /\b(?:you|me|I)\b|[^\0-\x7f]/.test(last.bare) &&
-        !narrates(voice) &&
-        lines.filter((line) => line.isHeading).length < 2) ||
-      (speaking.length >= own.length / 3 && share(own, ({ bare }) => RECOUNTS.test(bare)) <= 0.5 && !narrates(voice));
-    return (
-      Boolean(isReply) && {
-        message: "This carries the conversation on instead of summarising it. Ask again.",
-        span: spanOf(speaking[0] ?? first),
       }
     );
   },
