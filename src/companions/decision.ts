@@ -43,7 +43,7 @@ export async function decide({ basis, attempt, isFull, signal }: Situation): Pro
   }
   return isFull
     ? standAside(`The context is full, and no summary passed. ${fault}`)
-    : keep(`${fault} To compact it now, run /compact again, or "Compact session" in VS Code.`);
+    : keep(`${fault} For an offline summary, run "Compact session" in VS Code, or \`foldcheck compact\`.`);
 }
 
 /** Empty for a pass. */

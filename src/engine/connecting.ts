@@ -13,6 +13,7 @@ import { writeAtomically } from "../files/atomic.ts";
 import { foldcheckHome, readText } from "../files/paths.ts";
 import { makePrivateFolder } from "../files/store.ts";
 import { withLock } from "./lock.ts";
+import { withdrawAllIn } from "./presence.ts";
 
 interface Companion {
   id: string;
@@ -148,6 +149,7 @@ export async function disconnect(agent: string): Promise<string> {
   return withLock(`connect ${agent}`, async () => {
     const linked = await linkedCopy(companion);
     if (linked) await unlink(linkOf(companion));
+    await withdrawAllIn(copyOf(companion));
     await rm(copyOf(companion), { recursive: true, force: true });
     if (!linked) return `${companion.name} was not connected.`;
     return `${companion.name} is disconnected. In a session that is open now, run ${companion.reload}.`;

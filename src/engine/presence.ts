@@ -1,5 +1,6 @@
 // Which sessions are open in a running agent, and which of those have a companion.
 import type { Agent, Identity } from "../agents/agent.ts";
+import { canonical, isWithin } from "../files/paths.ts";
 import { isRunning, startOf } from "../files/processes.ts";
 import { Store } from "../files/store.ts";
 
@@ -15,6 +16,8 @@ export interface Announcement extends Holder {
   file: string;
   /** The model's exact window. */
   window?: number;
+  /** The program without which the companion can do nothing, not even withdraw. */
+  helper?: string;
 }
 
 export const announcements = new Store<Announcement>("companions");
@@ -25,10 +28,10 @@ export async function companionOf(file: string): Promise<Announcement | undefine
 }
 
 /** Also clears away what ended processes left behind. */
-export async function announce(file: string, pid: number, window?: number): Promise<void> {
+export async function announce(file: string, pid: number, window?: number, helper?: string): Promise<void> {
   const known = await companionOf(file);
-  if (known?.pid === pid && known.window === window) return;
-  await announcements.put(file, { ...(await holderOf(pid)), file, window });
+  if (known?.pid === pid && known.window === window && known.helper === helper) return;
+  await announcements.put(file, { ...(await holderOf(pid)), file, window, helper });
   for (const other of await announcements.all()) {
     if (!(await companionOf(other.file))) await announcements.remove(other.file);
   }
@@ -36,6 +39,14 @@ export async function announce(file: string, pid: number, window?: number): Prom
 
 export async function withdraw(file: string, pid: number): Promise<void> {
   if ((await companionOf(file))?.pid === pid) await announcements.remove(file);
+}
+
+/** For the companions whose helper is in a folder that is about to be removed. */
+export async function withdrawAllIn(folder: string): Promise<void> {
+  const place = await canonical(folder);
+  for (const { file, helper } of await announcements.all()) {
+    if (helper && isWithin(place, helper)) await announcements.remove(file);
+  }
 }
 
 export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {

@@ -31,9 +31,11 @@ for (const [id, settingsPath] of Object.entries(SETTINGS)) {
       const first = await playLive(rig, live, 1, { steps: 2 });
       assert.equal((await ask(rig, "compact", "--commit", "--keep-turns", 0)).outcome, "committed");
       assertAbsent((await playLive(rig, live, 2)).request, first.outputs);
-      await live.close();
 
       assert.equal((await foldcheck(scratch, "companion", "uninstall", id)).status, 0);
+      // Pi's companion is in memory until the next reload, while Claude Code's needs its files.
+      assert.equal((await ask(rig, "status")).protected, id === "pi");
+      await live.close();
       live = await agent.open();
       await playLive(rig, live, 3);
       assert.equal((await ask(rig, "status")).protected, false);

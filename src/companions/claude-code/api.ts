@@ -9,7 +9,10 @@ export interface Engine {
   plugin: { root: string };
   ui: { log(text: string, options?: { to: "debug" }): void };
   fs: { exists(path: string): Promise<boolean>; read(path: string): Promise<string> };
-  clock: { every(milliseconds: number, work: () => void): unknown };
+  clock: {
+    after(milliseconds: number, work: () => void): unknown;
+    every(milliseconds: number, work: () => void): unknown;
+  };
   command: { run(input: { command: string }): Promise<unknown> };
   session: {
     info(): Promise<{ transcriptPath: string }>;
@@ -35,7 +38,7 @@ export interface CompactEvent {
 export type Compacted = { messages: Row[]; skip?: undefined } | { skip: string; messages?: undefined };
 
 interface Events {
-  "session.start": [object, unknown];
+  "session.start": [{ isInteractive: boolean }, unknown];
   "session.end": [{ reason: string }, unknown];
   "session.compact": [CompactEvent, Compacted];
   "turn.start": [{ agentId?: string }, unknown];

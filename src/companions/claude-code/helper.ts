@@ -1,5 +1,6 @@
 // The mod's helper process: `helper.mjs REQUEST FILE`, with JSON on standard input and output.
 import { json } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { explain } from "../../engine/failure.ts";
 import { announce, withdraw } from "../../engine/presence.ts";
 import { jobs } from "../../engine/queue.ts";
@@ -16,7 +17,7 @@ type Handlers = { [Name in keyof Requests]: (file: string, input: Input<Name>) =
 const handlers: Handlers = {
   async announce(file, { pid = process.ppid, window, previous }) {
     if (previous) await withdraw(await futureAddress(previous), pid);
-    await announce(file, pid, window);
+    await announce(file, pid, window, fileURLToPath(import.meta.url));
     return jobs.pathOf(file);
   },
   withdraw: (file, { pid = process.ppid }) => withdraw(file, pid).then(() => null),

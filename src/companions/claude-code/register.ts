@@ -5,6 +5,7 @@ import type { CompactEvent, Compacted, Engine, Next, On } from "./api.ts";
 import type { Input, Output, Plan, Pressure, Requests, Row } from "./requests.ts";
 
 const POLL_MS = 400;
+const REDRAW_MS = 1000;
 
 interface State {
   file: string;
@@ -22,6 +23,7 @@ interface State {
 }
 
 let state: State = { file: "", window: 0 };
+let isInteractive = false;
 let isInTurn = false;
 let isPolling = false;
 /** The `/compact` that is under way is the mod's own, run to take a job. */
@@ -29,6 +31,7 @@ let isOwnCommand = false;
 
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
+    isInteractive = event.isInteractive;
     await announce($).catch((error) => $.ui.log(`This session is not protected. ${messageOf(error)}`));
     $.clock.every(POLL_MS, () => void poll($));
     return next(event);
@@ -52,13 +55,24 @@ export function register(on: On): void {
     // A summary that is computed ahead comes by again when it is used.
     if (event.agentId || event.trigger === "precompute") return next(event);
     await announce($).catch((error) => log($, error));
-    return state.jobPath ? compact($, event, next) : next(event);
+    const isInstalled = await $.fs.exists(helperOf($));
+    return state.jobPath && isInstalled ? compact($, event, next) : next(event);
   });
 }
 
 function log($: Engine, error: unknown): undefined {
   $.ui.log(messageOf(error), { to: "debug" });
   return undefined;
+}
+
+/** The terminal redraws the conversation after a compaction, which would bury a notice that is shown before it. */
+function tell($: Engine, notice: string): void {
+  if (isInteractive) $.clock.after(REDRAW_MS, () => $.ui.log(notice));
+  else $.ui.log(notice);
+}
+
+function helperOf($: Engine): string {
+  return `${$.plugin.root}/helper.mjs`;
 }
 
 async function pidOf($: Engine): Promise<number | undefined> {
@@ -74,7 +88,7 @@ async function runtimeOf($: Engine): Promise<{ command: string; env: Record<stri
 
 async function ask<Name extends keyof Requests>($: Engine, name: Name, input: Input<Name>): Promise<Output<Name>> {
   const { command, env } = await runtimeOf($);
-  const argv = [command, `${$.plugin.root}/helper.mjs`, name, state.file];
+  const argv = [command, helperOf($), name, state.file];
   const printed = { stdout: "", stderr: "" };
   for await (const { stream, text } of $.process.spawn({ argv, env, input: JSON.stringify(input) })) {
     printed[stream] += text;
@@ -153,7 +167,7 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   const summary = own.messages.flatMap(({ handle = "", text }) => (handles.includes(handle) ? [] : text)).join("\n\n");
   const ruling = await judge({ summary, kept: handlesOf(own.messages) });
   if (ruling.outcome === "fold") return replace($, messages, ruling);
-  $.ui.log(ruling.notice);
+  tell($, ruling.notice);
   state.isRefused = ruling.outcome === "keep" && !next.signal.aborted;
   // It is too late to skip, so the history is kept by handing all of it back.
   return ruling.outcome === "keep" ? { messages } : own;
@@ -167,7 +181,7 @@ async function pressureOf($: Engine, hasOverflowed: boolean): Promise<Pressure> 
 }
 
 function replace($: Engine, messages: Row[], { plan, notice }: { plan: Plan; notice: string }): Compacted {
-  $.ui.log(notice);
+  tell($, notice);
   state.isRefused = false;
   state.keptLength = undefined;
   const byHandle = new Map(messages.map((row) => [row.handle, row]));
