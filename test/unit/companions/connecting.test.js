@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { connect, disconnect, isConnected, refreshConnected } from "../../../src/engine/connecting.ts";
+import { useScratch } from "../agents/helpers.js";
+
+describe("connecting an agent", () => {
+  const here = useScratch();
+  // Only a `claude` that the test wrote may be asked for its version.
+  beforeEach(() => {
+    process.env.PATH = here.scratch.bin;
+  });
+  const at = (...parts) => join(here.scratch.home, ...parts);
+  const installed = () => at(".pi", "agent", "extensions", "foldcheck", "index.js");
+
+  function build(version) {
+    const dist = join(here.scratch.root, `dist-${version}`);
+    for (const file of ["pi/index.js", "claude-code/helper.mjs"]) {
+      here.scratch.write(join(dist, "companions", file), `// ${version}`);
+    }
+    return dist;
+  }
+
+  function claudeIs(version) {
+    const script = `#!/bin/sh\necho '${version} (Claude Code)'\n`;
+    chmodSync(here.scratch.write(join(here.scratch.bin, "claude"), script), 0o755);
+  }
+
+  it("can be repeated, and is reversed without touching the person's own extensions", async () => {
+    here.scratch.write(at(".pi", "agent", "extensions", "mine.js"), "");
+    await connect("pi", build(1));
+    await connect("pi", build(1));
+    assert.equal(await isConnected("pi"), true);
+    assert.match(await disconnect("pi"), /is disconnected/);
+    assert.deepEqual(readdirSync(at(".pi", "agent", "extensions")), ["mine.js"]);
+    assert.equal(await isConnected("pi"), false);
+    assert.match(await disconnect("pi"), /was not connected/);
+  });
+
+  it("follows an update, for connected agents only, and rewrites no file that is unchanged", async () => {
+    await connect("pi", build(1));
+    const { ino } = statSync(installed());
+    await refreshConnected(build(1));
+    assert.equal(statSync(installed()).ino, ino);
+    await refreshConnected(build(2));
+    assert.equal(readFileSync(installed(), "utf8"), "// 2");
+    assert.equal(await isConnected("claude-code"), false);
+  });
+
+  it("neither replaces nor removes a folder of the person's that has our name", async () => {
+    here.scratch.write(installed(), "mine");
+    await assert.rejects(connect("pi", build(1)), /is not Foldcheck's link/);
+    await disconnect("pi");
+    assert.equal(readFileSync(installed(), "utf8"), "mine");
+  });
+
+  it("says that a Claude Code with no mods uses the queue, and installs nothing", async () => {
+    claudeIs("2.1.39");
+    await assert.rejects(connect("claude-code", build(1)), /2\.1\.39 has no mods.*is queued/);
+    assert.ok(!existsSync(at(".claude")));
+    claudeIs("2.1.287");
+    assert.match(await connect("claude-code", build(1)), /reload-plugins\.$/);
+  });
+
+  it("names the version that it needs when Claude Code is not on PATH", async () => {
+    assert.match(await connect("claude-code", build(1)), /needs Claude Code 2\.1\.287 or later/);
+  });
+
+  it("names a setting that would stop the mod from loading", async () => {
+    here.scratch.write(at(".claude", "settings.json"), '\uFEFF{\r\n  // Mine\r\n  "disableAllHooks": true,\r\n}');
+    await assert.rejects(connect("claude-code", build(1)), /disableAllHooks/);
+  });
+
+  it("points an agent with no companion to the queue", async () => {
+    await assert.rejects(connect("codex", build(1)), /no companion for "codex".*is queued/);
+  });
+});
