@@ -79,7 +79,7 @@ function withSnippets(lines: OutlineLine[]): OutlineLine[] {
       {
         ...line,
         kind: "text",
-        text: `${line.text.replace(COLON, "")}: \`${code.join(code[0]?.endsWith(";") ? " " : "; ")}\``,
+        text: `${line.text.replace(COLON, "")}: \`${code.join(/[;:{,]$/.test(code[0] ?? "") ? " " : "; ")}\``,
       },
     ];
   });

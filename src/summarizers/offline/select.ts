@@ -12,6 +12,7 @@ const REPEATED = 0.1;
 const CHATTER_PER_TURN = 400;
 /** It is out of date after the next edit. */
 const LINE_NUMBER = /(?<=\.[a-z]{1,4}):\d[\d:-]*/g;
+const LONGEST_CHAIN = 3;
 const SHORT_LIST = { items: 5, length: 280 };
 
 /** Names, paths and numbers are what cannot be guessed again. */
@@ -81,8 +82,8 @@ export function select(candidates: Candidate[], facts: Fact[], room: number, foc
   return [...chosen];
 }
 
-/** A statement with what it cannot be parted from: the rest of a short list, or the sentence that it refers to. */
-function withContext(scored: Scored[], index: number): Scored[] {
+/** A statement with what it cannot be parted from: the rest of a short list, or the sentences that it refers to. */
+function withContext(scored: Scored[], index: number, reach = LONGEST_CHAIN): Scored[] {
   const { lead, listed, refersBack } = scored[index]?.candidate ?? {};
   if (lead && listed && lead.items <= SHORT_LIST.items) {
     const near = scored.slice(Math.max(0, index - 2 * SHORT_LIST.items), index + 2 * SHORT_LIST.items);
@@ -90,7 +91,8 @@ function withContext(scored: Scored[], index: number): Scored[] {
     if (list.reduce((sum, { candidate }) => sum + candidate.text.length, 0) <= SHORT_LIST.length) return list;
   }
   const hasAntecedent = refersBack && scored[index - 1]?.candidate.isOvertaken === false;
-  return scored.slice(hasAntecedent ? index - 1 : index, index + 1);
+  const before = hasAntecedent && reach ? withContext(scored, index - 1, reach - 1) : [];
+  return [...new Set([...before, ...scored.slice(index, index + 1)])];
 }
 
 function score(candidates: Candidate[], facts: Fact[], focus: string): { scored: Scored[]; values: number[] } {

@@ -164,6 +164,12 @@ The full history is in till.jsonl
     assert.match(prose, /takeaway flag/);
   });
 
+  it("quotes a sentence only with those that it refers back to", () => {
+    const turns = Array.from({ length: 60 }, (_, n) => agent(`Till T${n} prints layout L${n} from table R${n}.`));
+    const chain = "There is a new card for the counter. It is printed each morning. That keeps the allergens current.";
+    assert.ok(proseOf([agent(chain), ...turns], { maxSummaryTokens: 400, focus: "allergens" }).includes(chain));
+  });
+
   it("favours the focus when room is short", () => {
     const turns = Array.from({ length: 60 }, (_, n) => agent(`Till T${n} prints layout L${n} from table R${n}.`));
     const history = [agent("The allergens are printed below the total."), ...turns];
