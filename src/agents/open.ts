@@ -5,6 +5,8 @@ import { type Head, readHead } from "../files/records.ts";
 import type { Agent, Session } from "./agent.ts";
 import { agents } from "./index.ts";
 
+const MARK_VERSION = 1;
+
 export interface Opened {
   agent: Agent;
   session: Session;
@@ -17,7 +19,11 @@ export async function openSession(file: string, start = 0, stop?: number): Promi
   const head = await readHead(storage);
   const agent = agents.find((candidate) => candidate.recognises(head));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
-  return { agent, session: await agent.read({ file, head, start, stop }) };
+  const session = await agent.read({ file, head, start, stop });
+  const newer = session.stretches.find(({ mark }) => mark && mark.v > MARK_VERSION)?.mark;
+  if (newer)
+    session.readOnly ??= `This session has a record of format version ${newer.v}, which needs a newer Foldcheck.`;
+  return { agent, session };
 }
 
 function whyUnknown({ text: start, broken }: Head): string {

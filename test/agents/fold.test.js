@@ -1,6 +1,6 @@
 // The real agents are the judges of our folds: each resumes them, and the mock shows what its model would get.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { startRig } from "../support/agents/index.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
@@ -78,14 +78,17 @@ for (const [name, start] of Object.entries(RIGS)) {
       assertAbsent(request, played[0].outputs);
     });
 
-    it("resumes a fold inside a turn", async () => {
+    it("resumes a fold inside a turn, in a file that ends in a torn line", async () => {
+      appendFileSync(rig.agent.sessionFile(), '{"type":"mess');
       const { request, summary } = await fold(["--keep-tokens", 3500]);
       const [first, second, third] = played[2].outputs;
       assertOnce(request, [summary, "<previous-context-summary>", third, played[2].answer]);
       assertAbsent(request, [...played[1].outputs, first, second]);
     });
 
-    it("resumes a fold that keeps nothing", async () => {
+    it("resumes a fold that keeps nothing, in a file with CRLF, blank lines and no final newline", async () => {
+      const file = rig.agent.sessionFile();
+      writeFileSync(file, readFileSync(file, "utf8").trimEnd().replaceAll("\n", "\r\n\r\n"));
       const { request, summary } = await fold(["--keep-turns", 0], { steps: 0 });
       assertOnce(request, [summary, "<previous-context-summary>"]);
       assertAbsent(

@@ -6,7 +6,11 @@ import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
 import { ask, assertAbsent, assertOnce, playTurn, stageTurn, wholeOf } from "../support/sessions/real.js";
 
-for (const id of ["claude-code", "codex", "qwen-code"]) {
+const ANNOUNCED = ["claude-code", "codex", "qwen-code"];
+/** These leave no sign of an open session but their process, which only Linux lets us see. */
+const SILENT = process.platform === "linux" ? ["pi", "gemini-cli"] : [];
+
+for (const id of [...ANNOUNCED, ...SILENT]) {
   describe(`a fold accepted while ${id} is running`, () => {
     let rig;
     before(async () => {
@@ -16,20 +20,24 @@ for (const id of ["claude-code", "codex", "qwen-code"]) {
     const apply = async () => (await foldcheck(rig.scratch, "apply", "--json")).json.map(({ outcome }) => outcome);
 
     it("is queued, and applied after the agent quits, with no turn lost", async () => {
-      const played = [await playTurn(rig, 1, { steps: 3, calls: 2 }), await playTurn(rig, 2, { steps: 1 })];
+      const played = [await playTurn(rig, 1, { steps: 3, calls: 2 })];
       const live = await rig.agent.open();
+      // The rig cannot type into a terminal UI, so there a second process adds the turn.
+      async function type(staged) {
+        await (live.prompt ? live.prompt(staged.prompt) : rig.agent.run(staged.prompt));
+        return staged;
+      }
+      played.push(await type(stageTurn(rig, 2, { steps: 1 })));
       assert.equal((await ask(rig, "status")).live, true);
       const { outcome, summary } = await ask(rig, "compact", "--commit", "--keep-turns", 1);
       assert.equal(outcome, "queued");
 
-      // The rig cannot type into Qwen Code's screen, so a second process adds that turn.
-      const later = stageTurn(rig, 3, { steps: 0 });
-      await (live.prompt ? live.prompt(later.prompt) : rig.agent.run(later.prompt));
+      const later = await type(stageTurn(rig, 3, { steps: 0 }));
       assert.ok(!(await apply()).includes("committed"));
       assert.ok(!readFileSync(rig.agent.sessionFile(), "utf8").includes("previous-context-summary"));
 
       await live.close();
-      assert.equal((await ask(rig, "status")).live, false);
+      assert.equal((await ask(rig, "status")).live, SILENT.includes(id) ? null : false);
       assert.deepEqual(await apply(), ["committed"]);
       assert.deepEqual(await apply(), []);
       const { request } = await playTurn(rig, 4, { steps: 0 });
@@ -39,7 +47,7 @@ for (const id of ["claude-code", "codex", "qwen-code"]) {
     });
 
     // Only Linux shows whether a lock file is still held.
-    if (id !== "qwen-code" && process.platform === "linux") {
+    if (["claude-code", "codex"].includes(id) && process.platform === "linux") {
       it("does not take what a crash left behind for a running agent", async () => {
         const live = await rig.agent.open();
         assert.equal((await ask(rig, "status")).live, true);

@@ -4,6 +4,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { AGENTS, agentCommand } from "../../../scripts/tools/agents.js";
+import { until } from "../until.js";
 
 export const shellLine = (words) => words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
 
@@ -12,7 +13,7 @@ export const shellLine = (words) => words.map((word) => `'${word.replaceAll("'",
  * ones resume it. Each agent adds:
  *   sessionFile()    where that session is stored
  *   adopt(file)      follow a copy of a session that was written elsewhere (Claude Code, Pi, Codex)
- *   open()           hold it open in a running process, until `close()` (those three and Qwen Code)
+ *   open()           hold it open in a running process, until `close()` (all but OpenCode)
  *   readCall(path)   a tool call, for a mock reply, that reads a file of the workspace
  *   compact(reply)   make the agent compact by itself, with this mock reply as its summary
  */
@@ -49,6 +50,23 @@ export class Driver {
     this.mock.reply({ toolCalls: [this.readCall(this.scratch.write("notes.txt", "No notes yet.\n"))], promptTokens });
     this.mock.replyToSummary(...summaries);
     return this.run("Read notes.txt.");
+  }
+
+  /** Starts the terminal UI under `script`, which gives it a terminal, and waits until `isOpen`. */
+  async openInTerminal(options, isOpen) {
+    const line = [this.command, ...options, ...this.args];
+    const args =
+      process.platform === "darwin" ? ["-q", "/dev/null", ...line] : ["-qec", `exec ${shellLine(line)}`, "/dev/null"];
+    const child = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "ignore", "ignore"] });
+    const closed = once(child, "close");
+    await until(`${this.id} to open`, isOpen);
+    const close = async () => {
+      // It quits on a second Ctrl+C, but takes no keys until its screen is drawn.
+      const pressing = setInterval(() => child.stdin.write("\x03"), 200);
+      child.stdin.on("error", () => clearInterval(pressing));
+      await closed.finally(() => clearInterval(pressing));
+    };
+    return { close };
   }
 
   /** Starts a process that speaks JSON Lines on its standard streams. */

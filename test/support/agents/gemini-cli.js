@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Driver } from "./driver.js";
 
@@ -34,6 +35,13 @@ export class GeminiCli extends Driver {
 
   readCall(path) {
     return { name: "read_file", args: { file_path: resolve(this.scratch.workspace, path) } };
+  }
+
+  /** Holds an existing session open. It announces nothing, but writes to the session as it resumes. */
+  open() {
+    const size = () => statSync(this.sessionFile()).size;
+    const before = size();
+    return this.openInTerminal(["-m", "gemini-2.5-pro", "-r", this.sessionId], () => size() > before);
   }
 
   // It asks twice: to write the summary, then to review it.

@@ -1,8 +1,6 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { until } from "../until.js";
-import { Driver, shellLine } from "./driver.js";
+import { Driver } from "./driver.js";
 
 export class QwenCode extends Driver {
   constructor(scratch, mock, { settings, ...options } = {}) {
@@ -43,21 +41,10 @@ export class QwenCode extends Driver {
     return this.compactAt(170_000, summary, summary);
   }
 
-  /** Holds an existing session open. Only the terminal UI announces itself, so `script` gives it a terminal. */
-  async open() {
-    const line = [this.command, "-r", this.sessionId, ...this.args];
-    const args =
-      process.platform === "darwin" ? ["-q", "/dev/null", ...line] : ["-qec", `exec ${shellLine(line)}`, "/dev/null"];
-    const child = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "ignore", "ignore"] });
-    const closed = once(child, "close");
+  /** Holds an existing session open. Only the terminal UI announces itself. */
+  open() {
     const folder = join(this.scratch.home, ".qwen", "sessions");
-    await until("Qwen Code to open", () => existsSync(folder) && this.scratch.find(folder, /^\d+\.json$/).length > 0);
-    const close = async () => {
-      // It quits on a second Ctrl+C, but takes no keys until its screen is drawn.
-      const pressing = setInterval(() => child.stdin.write("\x03"), 200);
-      child.stdin.on("error", () => clearInterval(pressing));
-      await closed.finally(() => clearInterval(pressing));
-    };
-    return { close };
+    const isAnnounced = () => existsSync(folder) && this.scratch.find(folder, /^\d+\.json$/).length > 0;
+    return this.openInTerminal(["-r", this.sessionId], isAnnounced);
   }
 }
