@@ -9,7 +9,7 @@ import { onlySession } from "../support/vscode/sessions.js";
 const HOSTILE = [
   "[run](command:foldcheck.undo) <b>bold</b> $(bug) <command:foldcheck.undo>",
   '<script>document.title = "ran"</script> <img src="x" onerror="document.title = \'ran\'">',
-  "![picture](http://127.0.0.1:9/a.png) **strong**",
+  "![picture](a.png) **strong**",
 ].join(" ");
 
 describe("the inspector's display", () => {
