@@ -2,7 +2,7 @@
 import type { Fact } from "../facts/fact.ts";
 import type { FactCheck, Span } from "./judgement.ts";
 import { baseName, filesIn, segmentsOf } from "./names.ts";
-import { paraphraseFinder, statementsOf } from "./paraphrase.ts";
+import { paraphraseFinder, statementReader } from "./paraphrase.ts";
 import type { Draft } from "./prose.ts";
 import { cached, lazy, placedWords, positionsOf, wordsOf } from "./text.ts";
 import { NEGATION } from "./vocabulary.ts";
@@ -11,6 +11,7 @@ const MAX_PLACES = 300;
 
 export function prepareFactChecks(facts: readonly Fact[]): (draft: Draft) => FactCheck[] {
   const wordsIn = cached(wordsOf);
+  const statementsOf = statementReader();
   const statementsIn = cached(statementsOf);
   const paths = lazy(() => positionsOf(facts.map((fact) => (fact.kind === "file" ? [baseName(fact.text)] : []))));
 
@@ -19,7 +20,7 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: Draft) => Fac
       sections.flatMap(({ name, items }) => (name === "file" ? items.map((item) => [item.text, item] as const) : [])),
     );
     const findQuote = quoteFinder(summary);
-    const findParaphrase = lazy(() => paraphraseFinder(summary));
+    const findParaphrase = lazy(() => paraphraseFinder(statementsOf(summary)));
     const files = lazy(() => filesIn(summary));
     const filesByName = lazy(() => positionsOf(files().map((file) => [baseName(file.text)])));
     const quote = (text: string, isPath = false) => findQuote(text, wordsIn(text), isPath);

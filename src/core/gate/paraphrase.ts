@@ -1,6 +1,6 @@
 // A close paraphrase has most of a sentence's terms, all of its numbers, and its negations on the same things.
 import type { Span } from "./judgement.ts";
-import { lazy, positionsOf, sentencesOf, wordsOf } from "./text.ts";
+import { cached, lazy, positionsOf, sentencesOf, wordsOf } from "./text.ts";
 import { NEGATION, termsOf } from "./vocabulary.ts";
 
 const CLOSE = 0.7;
@@ -46,8 +46,12 @@ function meaningOf(sentence: string): Meaning {
   return { leanings, terms, denied, numbers: sentence.toLowerCase().match(NUMBER) ?? [] };
 }
 
-export const statementsOf = (text: string): Statement[] =>
-  sentencesOf(text).map(({ text: sentence, start, end }) => ({ start, end, meaning: lazy(() => meaningOf(sentence)) }));
+/** Returns a reader of texts that reads each sentence once, since an edit leaves most of them as they were. */
+export function statementReader(): (text: string) => Statement[] {
+  const read = cached(meaningOf);
+  return (text) =>
+    sentencesOf(text).map(({ text: sentence, start, end }) => ({ start, end, meaning: lazy(() => read(sentence)) }));
+}
 
 function agrees(fact: Meaning, candidate: Meaning): boolean {
   const shared = [...fact.terms].filter(([term]) => candidate.terms.has(term));
@@ -63,9 +67,10 @@ function agrees(fact: Meaning, candidate: Meaning): boolean {
   );
 }
 
-/** Finds where the summary says what every one of the statements says. */
-export function paraphraseFinder(summary: string): (statements: readonly Statement[]) => Span | undefined {
-  const sentences = statementsOf(summary);
+/** Finds where a summary's sentences say what every one of the statements says. */
+export function paraphraseFinder(
+  sentences: readonly Statement[],
+): (statements: readonly Statement[]) => Span | undefined {
   const places = positionsOf(sentences.map((sentence) => sentence.meaning().terms.keys()));
 
   function find(meaning: Meaning): Span | undefined {

@@ -50,6 +50,8 @@ const DEEDS: [RunKind, RegExp][] = [
     /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been|is) (?:now )?(?:opened|created|up for review)|\ba (?:PR|pull request) is (?:now )?open\b/i,
   ],
 ];
+/** Spares most sentences the patterns above. */
+const NAMES_A_DEED = /commit|push|merged|published|deployed|released|\bPR\b|pull request|コミット|プッシュ|已/i;
 
 const CLAUSE_END = /(?<=;|->|→|, (?=but|and|so|which|while|though)| (?=but |while |although ))/;
 const ASKS = /\b(?:asked|wanted|requested|goal|so that|please|tried|trying|attempt\w{0,3} to)\b/i;
@@ -77,7 +79,7 @@ function checksPassedIn(clause: string, sentence: Sentence, start: number): RunK
 
 export function successesIn(sentence: Sentence): Success[] {
   const text = sentence.text.slice(0, 1000).replace(/"[^"]*"|“[^“”]*”/g, blank);
-  if (/[?？]$/.test(text)) return [];
+  if (/[?？]$/.test(text) || !(SUCCEEDS.test(text) || NAMES_A_DEED.test(text))) return [];
   let end = 0;
   return text.split(CLAUSE_END).flatMap((clause) => {
     const start = end;
