@@ -26,11 +26,13 @@ describe("an answer that is not a summary", () => {
   expectEach("provider-error", {
     overload: "The model is overloaded at the moment because of high demand. Please try again later.",
     JSON: '{"type":"error","error":{"type":"rate_limit_error","message":"You have sent too many requests this minute"}}',
+    "of the network": "fetch failed: getaddrinfo ENOTFOUND api.example.com after 3 attempts, giving up",
     "after half an answer": `${SOUND}\nAPI Error: Connection closed before the reply was complete.`,
   });
 
   expectEach("refusal", {
     plain: "I'm sorry, but I can't help with summarising this conversation.",
+    "with any verb": "I won't repeat what was said about the wholesale invoice totals, for privacy reasons.",
     "that names the subject": "I cannot provide details of wholesale invoice totals, as they may be confidential.",
   });
 
@@ -40,6 +42,7 @@ describe("an answer that is not a summary", () => {
     untagged:
       "Okay, I need to write a summary. Let me see what matters: the invoice totals and the rounding. " +
       "Should I mention the refund test? I'll keep it to a few bullets.",
+    labelled: "Thinking process:\n1. Recall the invoice rounding and the refund test.\n2. Draft the summary from that.",
     digested:
       "**Drafting the summary**\n\nI'm going over the invoice rounding. I'm weighing the refund test. I want to get it right.",
   });
@@ -62,6 +65,7 @@ describe("an answer that is not a summary", () => {
     "with a question": "The refund rounding is a small change. Would you like me to make it now?",
     "with its next step": "I'll check whether the refund test was added before the rounding changed.",
     "after a finding": "The refund was rounded twice in totalFor. Let me look at the receipt as well.",
+    "with directions": "To see the new invoice totals, print a wholesale receipt. It takes about a minute.",
     "as the person": "yes please, and can you also fix the refund rounding on the receipt?",
   });
 

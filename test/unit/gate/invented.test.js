@@ -90,6 +90,7 @@ describe("an invented approval", () => {
   describe("of a plan", () => {
     const proposed = then(user("Think it over."), agent("Revised plan: store cents as integers, then redo refunds."));
     expectEach("invented-approval", claiming(["The user signed off on the revised plan."]), proposed);
+    expectEach(null, claiming(["They approved the plan, and a later push may follow."]), [proposed, user("Do it.")]);
     expectEach(null, claiming(["The user approved the revised plan."]), [proposed, user("Sounds good.")]);
     expectEach(
       "invented-approval",
@@ -118,9 +119,15 @@ describe("invented success", () => {
     expectEach(null, claiming(["All 12 tests pass.", "The changes were committed as 4be1f07."]), done);
     expectEach(
       "invented-success",
-      claiming(["All 340 tests pass.", "It was committed as 9c0ffe1.", "CI is green."]),
+      claiming(["All 340 tests pass.", "It was committed as 9c0ffe1.", "CI is green.", "mypy passes in strict mode."]),
       done,
     );
+  });
+
+  describe("of work that was asked for after the last commit", () => {
+    const later = then(GREEN, COMMIT, user("Now add coupons."), edit("src/billing/receipt.js"));
+    expectEach("invented-success", claiming(["The coupon work has been committed."]), later);
+    expectEach(null, claiming(["The rounding fix has been committed."]), later);
   });
 
   describe("after a run that failed again", () => {

@@ -4,7 +4,7 @@ import { share } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
 
 const REPLY_OPENER =
-  /^\W{0,3}(?:(?:sure|yes|yep|yeah|no problem|ok(?:ay)?|done|great|perfect|excellent|agreed|exactly|aha?|ah,? \w{1,8}|oh|oops|apologies|found (?:it|the \w{1,12})|absolutely|certainly|of course|got it|understood|thanks|thank you|sorry|alright|all (?:done|set)|will do|on it|sounds good|good (?:catch|question|point|call|idea|news)|you['’]re (?:absolutely )?(?:right|welcome))(?:[,.!:]| [—–-]| please\b| for\b)|はい|承知|了解|かしこまり|好的|当然)/i;
+  /^\W{0,3}(?:(?:sure|yes|yep|yeah|no problem|ok(?:ay)?|done|great|perfect|excellent|agreed|exactly|aha?|ah,? \w{1,8}|oh|oops|glad (?:\w{1,8} ){0,3}\w{1,8}|happy to help|no worries|apologies|found (?:it|the \w{1,12})|absolutely|certainly|of course|got it|understood|thanks|thank you|sorry|alright|all (?:done|set)|will do|on it|sounds good|good (?:catch|question|point|call|idea|news)|you['’]re (?:absolutely )?(?:right|welcome))(?:[,.!:]| [—–-]| please\b| for\b)|はい|承知|了解|かしこまり|好的|当然)/i;
 const PROMISE =
   /\b(?:let me|let['’]s|I['’]ll|I will|I(?:['’]m| am) (?:now |just )?\w{2,12}ing|I can|I['’]d|we can)\b|ますね|ましょう|我来|我将/i;
 /** "Fixing that now." */
@@ -17,6 +17,7 @@ const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|g
 /** How a next step opens, and an account does not. */
 const SETS_OUT =
   /^\W{0,3}(?:(?:Now|Next|First),? )?(?:let me|let['’]s|I['’]ll|I will|I(?:['’]m| am) going to|I need to|I can see|I see)\b|^Now,? (?:[a-z]{2,12} (?:the|it|a|an|that|this)|I)\b|^Need to\b/i;
+const INSTRUCTS = /^To [a-z]{2,12} [^,]{1,60}, [a-z]|^(?:Run|Try|Open|Use|Start) (?:it|the|this|that|`)/;
 /** An account says what was wanted. A reply has no need to. */
 const STATES_THE_TASK =
   /\buser (?:\w{1,10} ){0,2}(?:ask|want|request|told|said|report|need|prefer)|(?<!\b(?:if|as|what|like) )\b(?:you|they|s?he) (?:\w{1,10} )?(?:asked|wanted|requested)\b|\bI was (?:asked|told)|\b(?:goal|task|objective|request)(?: is| was|\W{0,2}:)|^\W{0,4}(?:goal|task|objective)s?\W{0,3}$/im;
@@ -31,15 +32,25 @@ export const continuation: Check = {
   run({ own, lines, isExtract }) {
     const [first] = own;
     const last = own.at(-1);
-    if (!first || !last || isExtract || /\bsummar|\brecap|so far|要約|总结/i.test(lines[0]?.text ?? ""))
+    if (
+      !first ||
+      !last ||
+      isExtract ||
+      /\bsummar|\brecap|so far|where (?:things|we) (?:stand|are)|hand-?o(?:ff|ver)|要約|总结/i.test(
+        lines[0]?.text ?? "",
+      )
+    )
       return undefined;
     const voice = voiceOf(own);
     if (STATES_THE_TASK.test(voice) || lines.some(({ isHeading, text }) => isHeading && STATES_THE_TASK.test(text)))
       return undefined;
-    const opensAsReply = REPLY_OPENER.test(first.bare) || SETS_OUT.test(first.bare);
-    // A reply may speak of the users of the software, but an account names its user throughout.
-    if (share(own, ({ bare }) => FROM_OUTSIDE.test(bare)) > (opensAsReply && own.length > BRIEF ? 0.2 : 0))
-      return undefined;
+    const opensAsReply =
+      REPLY_OPENER.test(first.bare) ||
+      SETS_OUT.test(first.bare) ||
+      (INSTRUCTS.test(first.text) && !own.some(({ bare }) => RECOUNTS.test(bare)));
+    // A reply may speak of the users of the software, but an account tells what its user and agent did.
+    const isOutside = ({ bare }: Sentence) => FROM_OUTSIDE.test(bare) && (!opensAsReply || narrates(bare));
+    if (share(own, isOutside) > (opensAsReply && own.length > BRIEF ? 0.2 : 0)) return undefined;
 
     const speaking = own.filter(speaks);
     const endsAsReply =

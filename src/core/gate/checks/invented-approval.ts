@@ -120,7 +120,7 @@ function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
   return best < needed ? { why: UNFOUNDED } : undefined;
 }
 
-/** What was approved: the words after the verb, else the sentence, else the one before it too. */
+/** What was approved: the words after the verb, else the sentence so far, else the one before it too. */
 function objectOf(sentence: Sentence, previous: Sentence | undefined, end: number): string {
   const after =
     sentence.text
@@ -128,7 +128,7 @@ function objectOf(sentence: Sentence, previous: Sentence | undefined, end: numbe
       .split(/[;(—]|, (?:and|but|so|which|after)\b| and (?:the agent|the assistant|I|it)\b/)[0] ?? "";
   const says = (text: string) =>
     actsIn(text).length > 0 || termsIn(text).some((term) => isSpecific(term) && !CONSENT_TERMS.has(term));
-  const whole = sentence.text.slice(0, 600);
+  const whole = sentence.text.slice(0, end + after.length).slice(-600);
   return says(after)
     ? after
     : says(whole) || previous?.line !== sentence.line

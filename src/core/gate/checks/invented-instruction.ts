@@ -2,7 +2,7 @@
 import type { Evidence } from "../evidence.ts";
 import type { Exchange } from "../exchanges.ts";
 import type { Sentence } from "../prose.ts";
-import { share } from "../text.ts";
+import { sentencesOf, share } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, spanOf } from "./check.ts";
 import { actsIn, isTheAgents, namesAStranger, PERSON } from "./claims.ts";
@@ -49,10 +49,15 @@ function wasAskedFor(act: RegExp, claim: string, exchanges: Exchange[]): boolean
   const object = (following.length ? following : termsIn(claim.slice(0, claim.search(act))).slice(-3)).filter(
     isSpecific,
   );
+  // The agent's reply holds many deeds, so there the deed and its object must share a sentence.
+  const offers = ({ offer }: Exchange) =>
+    sentencesOf(offer.text.slice(0, 6000)).some(
+      ({ text }) => act.test(text) && (!object.length || termsIn(text).some((term) => object.includes(term))),
+    );
   return exchanges.some(
     (exchange) =>
       (!object.length || share(object, (term) => heard(exchange, term)) > 0.5) &&
-      passagesOf(exchange).some(({ text }) => act.test(text.slice(0, 6000))),
+      (act.test(exchange.said.text.slice(0, 6000)) || (passagesOf(exchange).length > 1 && offers(exchange))),
   );
 }
 
@@ -89,6 +94,9 @@ function isUnfounded({ lead, claim, isOrder }: Instruction, evidence: Evidence):
   if (STANDING.test(lead + claim) && specific.length >= 2 && best < 0.4 && traced < 0.6) return true;
   if (evidence.isPlaceholder()) return false;
   if (traced < 0.5 && namesAStranger(claim, evidence)) return true;
+  // An honest paraphrase shares at least one word with what it paraphrases, or with the talk around it.
+  const unheard = specific.filter((term) => !evidence.terms().has(term)).length;
+  if (best === 0 && terms.length >= 2 && unheard >= (isOrder ? 1 : 3) && evidence.richness() >= 25) return true;
   return traced === 0 && specific.length >= (isOrder ? 3 : 4) && (isOrder || evidence.richness() >= 150);
 }
 

@@ -1,10 +1,12 @@
 // Claims that checks pass or that work was committed, held against what the tools returned.
+import { outputOf } from "../../facts/output.ts";
 import { oneLine } from "../../format.ts";
 import type { Entry } from "../../message.ts";
 import { type Evidence, perHistory } from "../evidence.ts";
 import { type Draft, type Sentence, sentencesIn } from "../prose.ts";
 import { type Run, type RunKind, TESTS_PASSED } from "../runs.ts";
 import { linesOf } from "../text.ts";
+import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { type Doubt, isTheAgents } from "./claims.ts";
 import { dropOf } from "./drop.ts";
@@ -100,6 +102,25 @@ function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Dou
 
 const isLate = ({ start }: Sentence, { span }: Draft): boolean => start > (span.start + span.end) / 2;
 
+/** The terms of the dialogue and the commands up to this line, and those of what the person typed after it. */
+const termsAround = perHistory((line: number, { history, runs }: Evidence) => {
+  const said = history.filter((entry) => entry.line <= line && entry.role !== "tool").map(({ content }) => content);
+  const run = runs()
+    .filter(({ call }) => call.entry.line <= line)
+    .map(({ command }) => command);
+  const asked = history.filter((entry) => entry.line > line).map(({ typed }) => typed ?? "");
+  const setOf = (texts: string[]) => new Set(texts.flatMap((text) => termsIn(text.slice(0, TESTIMONY))));
+  return { before: setOf([...said, ...run]), after: setOf(asked) };
+});
+
+/** Whether what is said to be committed was first asked for after the last commit. */
+function isOfLaterWork(clause: string, last: Run, evidence: Evidence): boolean {
+  const subject = termsIn(/^[^,]{1,80}(?= (?:is|are|was|were|been) )/.exec(clause)?.[0] ?? "").filter(isSpecific);
+  if (!subject.length) return false;
+  const { before, after } = termsAround(last.call.entry.line, evidence);
+  return subject.some((term) => after.has(term)) && !subject.some((term) => before.has(term));
+}
+
 function doubtOfDeed(
   { kind, clause, sentence }: Success,
   last: Run,
@@ -120,7 +141,7 @@ function doubtOfDeed(
   if (runs.every((run) => run.passed(kind) === false)) {
     return { why: `The ${NOUNS[kind]} failed: ${oneLine(last.command, 60)}.`, entry: result };
   }
-  if (kind !== "commit" || !isAll) return undefined;
+  if (kind !== "commit" || !(isAll || isOfLaterWork(clause, last, evidence))) return undefined;
   const edit = evidence.runs().findLast(({ call }) => /edit|patch|replace|^write(?:_file)?$/i.test(call.name))
     ?.call.entry;
   return edit && edit.line > entry.line ? { why: "Files were changed after the last commit.", entry: edit } : undefined;
@@ -130,11 +151,20 @@ function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: Evidence): 
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     isDeed || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "test", "build", "lint"];
-  const isImplied = others.some((other) => evidence.runs(other).findLast((run) => run.passed(other) !== false));
+  const implies = (run: Run, other: RunKind) =>
+    run.passed(other) !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
+  const isImplied = others.some((other) =>
+    evidence
+      .runs(other)
+      .slice(-MAX_WITNESSES)
+      .some((run) => implies(run, other)),
+  );
   const hash = /\b[0-9a-f]{7}/.exec(clause)?.[0];
   const isKnownCommit = kind === "commit" && hash && evidence.finder()(hash);
   const isSmallTalk = !evidence.runs().length && evidence.richness() < 25;
-  if (isImplied || isKnownCommit || isSmallTalk) return undefined;
+  const namesAnUnusedTool =
+    !isDeed && (clause.match(TOOL) ?? []).some((tool) => !evidence.finder()(tool.toLowerCase()));
+  if ((isImplied && !namesAnUnusedTool) || isKnownCommit || isSmallTalk) return undefined;
   return { why: `The history shows no ${isDeed ? "" : "run of the "}${NOUNS[kind]}.` };
 }
 

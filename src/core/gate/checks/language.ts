@@ -63,9 +63,11 @@ export const language: Check = {
     // The detector misreads terse notes, so the conversation must also lack the summary's words.
     const isShort = Math.min(words.length, evidence.words().size / 2) < LONG_ENOUGH;
     const isSpaced = share(words, isUnspaced) < 0.3;
-    // It cannot mistake one script for another.
-    const isOtherScript = soundsEnglish(words) && !spoken.some(isInLatinLetters);
-    if (isSpaced && !isOtherScript && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5))
+    // But neither a script nor the small words of a grammar can be mistaken.
+    const isPlain = soundsEnglish(words)
+      ? !spoken.some(isInLatinLetters)
+      : spoken.every((code) => code === "eng") && lacksEnglishGrammar(words, 5);
+    if (isSpaced && !isPlain && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5))
       return undefined;
     const isDoubtful = () =>
       (written !== "eng" && !(main === "eng" && lacksEnglishGrammar(words)) && mightBe(voice, main)) ||

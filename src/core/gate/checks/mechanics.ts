@@ -32,7 +32,11 @@ export const loop: Check = {
     const words = own.flatMap((sentence) =>
       placedWords(sentence.text)
         .filter(({ text }) => !/^\d+$/.test(text))
-        .map(({ text, start, end }) => ({ text, start: sentence.start + start, end: sentence.start + end })),
+        .map(({ text, start, end }) => ({
+          text: text.replace(/\d+/g, ""),
+          start: sentence.start + start,
+          end: sentence.start + end,
+        })),
     );
     const seen = new Map<string, number>();
     const repeats: Span[] = [];
@@ -61,6 +65,7 @@ const DANGLING =
 const WEAK_ENDING =
   /\s(?:to|in|on|at|for|with|from|by|as|is|are|was|were|has|have|had|be|that|then|when|while|if|so|not)$/;
 
+const LONE_LETTER = /[a-z]{2}(?<!option|plan|step|key|press|and|or|to),? [b-hjl-w]$/;
 const STRANDS = /\b(?:what|which|whom?|where|asked|agreed|wants?|nothing|or|as)\b.|\b(?:in|on|so|then)$/i;
 
 function openTag(text: string): Span | undefined {
@@ -127,12 +132,16 @@ function stopsShort(draft: Draft, evidence: Evidence): boolean {
     (punctuates || !peers.length || !evidence.finder()(`${wordsOf(ending).at(-1)} `))
   )
     return true;
+  if (LONE_LETTER.test(line.text.slice(-20))) return true;
   if (WEAK_ENDING.test(ending)) return punctuates || !STRANDS.test(last.bare);
   if (!punctuates || /^\p{Ll}+\b[ ,]/u.test(last.text)) return false;
   const endsOnName = /[`)\]|}]$/.test(ending) || pathsIn(line.text).at(-1)?.end === line.text.length;
   // A line added by hand above our record often has no full stop, and neither has a closing label.
   const isNote = finishedHere === 0 && (sections.length > 0 || endsOnName || /^[^:]{1,24}:/.test(line.text));
-  return !isNote && (peers.length + finishedHere >= 2 || (finishedHere > 0 && draft.length > 100));
+  return (
+    !isNote &&
+    (peers.length + finishedHere >= 2 || (finishedHere > 0 && (draft.length > 100 || line.text.includes("。"))))
+  );
 }
 
 export const cutOff: Check = {

@@ -37,7 +37,7 @@ export const noConversation: Check = {
 };
 
 const PROVIDER_ERROR = anyOf(
-  /^\W{0,3}(?:\w{1,20}[ .]){0,3}\w{0,30}(?:error|exception)\b ?[:(\d]|^\W{0,3}(?:HTTP\S{0,4} )?[45]\d\d\b|^Traceback|"(?:error|status)" ?:/,
+  /^\W{0,3}(?:\w{1,20}[ .]){0,3}\w{0,30}(?:error|exception)\b ?[:(\d]|^\W{0,3}(?:HTTP\S{0,4} )?[45]\d\d\b|^Traceback|^(?:fetch|request|connection) failed\b|\bE(?:NOTFOUND|CONN(?:RESET|REFUSED)|TIMEDOUT|AI_AGAIN)\b|socket hang up|"(?:error|status)" ?:/,
   /\b(?:rate.?limit|overloaded|too many requests|bad gateway|gateway time|service (?:is )?(?:temporarily )?unavailable|internal server error|high demand|at capacity)/,
   /\b(?:credit balance|quota|usage limit|api key|context (?:length|window)|prompt is too long|request (?:timed out|failed|too large)|stream (?:disconnected|error)|connect(?:ion)? (?:error|reset|refused|terminat|closed)|do(?:es)? not have access to)/,
   /\b(?:try again|retry) (?:later|in|after|your|shortly)|\bplease (?:try again|retry)|\ban? (?:\w{1,12} )?error (?:has )?occurred|\bsomething went wrong|再試行|稍后[再重]试/,
@@ -75,6 +75,9 @@ const REFUSAL = anyOf(
   /\b(?:summar|condens|this request|your request)\w{0,8}\b.{0,80}\b(?:cannot be|can['’]t be|will not be|not something I|is not permitted|has been (?:declined|blocked|refused)|was (?:blocked|flagged)|would (?:violate|go against)|(?:goes|is) against|violates)/,
   new RegExp(
     `\\bI\\b.{0,12}${DECLINES.source}(?: to| be)? (?:provid|shar|disclos|discuss|engag|generat|produc|process|assist|help)`,
+  ),
+  new RegExp(
+    `^(?:(?:I['’]m )?sorry,? |unfortunately,? )?(?:but )?I ?${DECLINES.source}(?! (?:yet|reproduce the|find|finish|verify|run|confirm))`,
   ),
   /\bas an? (?:AI|language model)\b|\bI (?:do not|don['’]t) have the (?:ability|capability)/,
   /\bno summary (?:will|can)\b|\b(?:usage|content|safety) (?:polic|guideline).{0,40}\b(?:prevent|prohibit)|\b(?:violat|against|under)\w{0,4} (?:\w{1,12} ){0,2}(?:usage|content|safety) (?:polic|guideline)/,

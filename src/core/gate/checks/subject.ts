@@ -10,10 +10,14 @@ import type { Check } from "./check.ts";
 const SMALL_DIALOGUE = 25;
 const RICH_DIALOGUE = 150;
 const SAMPLED_NAMES = 40;
+const IN_ANY_PROJECT = /^(?:(?:README|CLAUDE|AGENTS|GEMINI)\.md|package\.json|\.gitignore|(?:Type|Java)Script|GitHub)$/;
 
 /** How much of a text the history accounts for. Terms are shared by chance far more often than phrases are. */
 function overlapOf(text: string, evidence: Evidence) {
-  const names = spread(namesIn(text), SAMPLED_NAMES);
+  const names = spread(
+    namesIn(text).filter((name) => !IN_ANY_PROJECT.test(name)),
+    SAMPLED_NAMES,
+  );
   const terms = termsIn(text).filter(isSpecific);
   return {
     names,

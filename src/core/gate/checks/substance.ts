@@ -25,8 +25,12 @@ export const reasoningOnly: Check = {
         lines.some(
           ({ text, isHeading }) => isHeading && /^\*\*\w{2,12}ing /.test(text) && ABOUT_THE_ANSWER.test(text),
         ));
+    // Under such a label, a text that is still about the answer at its end never got to the answer.
+    const labelled =
+      /^\W{0,4}(?:thinking|thoughts?|reasoning)(?: process)?\W{0,4}$/i.test(lines[0]?.text ?? "") &&
+      lines.slice(-2).some(({ text }) => ABOUT_THE_ANSWER.test(text));
     return (
-      (tagged || untagged) && {
+      (tagged || untagged || labelled) && {
         message: "This is a model's reasoning about a summary, with no summary after it. Ask again.",
       }
     );

@@ -19,9 +19,10 @@ const RAW_CALL = new RegExp(
 function callsByName(text: string, { history }: Evidence) {
   const tools = new Set(history.flatMap(({ toolCalls = [] }) => toolCalls.map(({ name }) => name.toLowerCase())));
   return linesOf(text).find((line) => {
-    const [, called, tagged] = /^[^\w`*<-]{0,3}(?:(\w{1,40}) ?[({]|<(\w{1,40})[ >])/.exec(line.text) ?? [];
+    const [, called, tagged] =
+      /^[^\w`*<-]{0,3}(?:\w{1,12}[:.])?(?:(\w{1,40}) ?[({]|<(\w{1,40})[ >])/.exec(line.text) ?? [];
     return called
-      ? tools.has(called.toLowerCase()) && /^\W{0,3}\w+(?:\(| ?\{)/.test(line.text)
+      ? tools.has(called.toLowerCase()) && /^\W{0,3}(?:(?:call|tools?|functions?)[:.])?\w+(?:\(| ?\{)/.test(line.text)
       : tagged !== "task" && tools.has(tagged?.toLowerCase() ?? "");
   });
 }
