@@ -3,11 +3,14 @@ import { InputError } from "../core/errors.ts";
 import { formatTokens, percent } from "../core/format.ts";
 import { WINDOW_SOURCES } from "../core/gauge.ts";
 import { explain } from "../engine/failure.ts";
-import { addressOf, findSessions, placesSearched } from "../engine/finding.ts";
+import { addressOf, collect, findSessions, placesSearched } from "../engine/finding.ts";
 import { readFromEnd } from "../engine/reading.ts";
 import { type Status, statusOf } from "../engine/status.ts";
 import { canonical } from "../files/paths.ts";
 import { type Run, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
+
+/** Few, since a session with no recorded usage is read whole. */
+const READ_AT_ONCE = 8;
 
 const fillOf = ({ tokens, recordedTokens, window }: Status): string =>
   `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}% (${formatTokens(tokens)} of ${formatTokens(window)})`;
@@ -42,12 +45,14 @@ export const sessions: Run = async ([folder = "."], flags) => {
   const glob = textFlag(flags, "glob");
   const scope = { workspaces: [await canonical(folder)], chatGlobs: glob ? [glob] : settings.chatGlobs };
   const report = (error: unknown, file: string) => warn(explain(error, file));
-  const json: Status[] = [];
-  for (const { file } of await findSessions(scope, report)) {
-    await readFromEnd(file, settings)
-      .then(async (reading) => json.push(await statusOf(reading, settings)))
-      .catch((error) => report(error, file));
-  }
+  const json = await collect(await findSessions(scope, report), READ_AT_ONCE, async ({ file }) => {
+    try {
+      return [await statusOf(await readFromEnd(file, settings), settings)];
+    } catch (error) {
+      report(error, file);
+      return [];
+    }
+  });
   const lines = json.length
     ? json.map((each) => `${fillOf(each).padEnd(22)} ${each.agent.padEnd(12)} ${each.title}\n  ${each.file}`)
     : [

@@ -5,6 +5,7 @@ import { type Opened, openSession } from "../agents/open.ts";
 import { calibrate, estimate } from "../core/gauge.ts";
 import type { Entry } from "../core/message.ts";
 import { type Compaction, compactionInForce, contextWithout } from "../core/transcript.ts";
+import { foldcheckHome } from "../files/paths.ts";
 import { tokensAfter } from "./basis.ts";
 import { isLive } from "./presence.ts";
 import type { Proposal } from "./proposal.ts";
@@ -83,9 +84,15 @@ export async function writeFold(ticket: Ticket): Promise<Result> {
 
 /** The compaction that an undo would reverse, with the estimated size of the context afterwards. */
 export function undoable(opened: Opened): { compaction: Compaction; tokens: number } | Result {
-  const { session } = opened;
+  const { agent, session } = opened;
   const compaction = compactionInForce(session);
-  if (!compaction) return { outcome: "nothing-to-do", reason: "This session has no compaction in force." };
+  if (!compaction) {
+    const lacksOriginal = agent.rewrites && session.partial;
+    const reason = lacksOriginal
+      ? `The history behind this log's summary is not in ${foldcheckHome()}: the summary was edited, or made elsewhere.`
+      : "This session has no compaction in force.";
+    return { outcome: "nothing-to-do", reason };
+  }
   if (session.readOnly) return kept(session.readOnly);
   if (!compaction.before.length) return kept("The history from before this compaction is not in the session's file.");
   return { compaction, tokens: sizeOf(contextWithout(session, compaction), opened) };

@@ -27,13 +27,19 @@ export async function foldersOf(agent: Agent, scope: Scope, report: Report): Pro
 }
 
 export async function sessionsIn(agent: Agent, folders: string[], scope: Scope, report: Report): Promise<Found[]> {
-  const paths = (await Promise.all(folders.map(filesIn))).flat().values();
-  const found: Found[] = [];
+  const paths = (await Promise.all(folders.map(filesIn))).flat();
+  return collect(paths, OPEN_FILES, (path) => sessionsAt(agent, path, scope, report));
+}
+
+/** An asynchronous `flatMap` that works on at most `width` items at a time. */
+export async function collect<Item, Result>(items: Item[], width: number, map: (item: Item) => Promise<Result[]>) {
+  const waiting = items.entries();
+  const results: Result[][] = [];
   const work = async () => {
-    for (const path of paths) found.push(...(await sessionsAt(agent, path, scope, report)));
+    for (const [index, item] of waiting) results[index] = await map(item);
   };
-  await Promise.all(Array.from({ length: OPEN_FILES }, work));
-  return found;
+  await Promise.all(Array.from({ length: width }, work));
+  return results.flat();
 }
 
 export const newestFirst = (found: Found[]): Found[] =>

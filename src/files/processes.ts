@@ -36,6 +36,19 @@ export async function isOpenForWriting(file: string): Promise<boolean> {
   return false;
 }
 
+let scanning: Promise<{ pid: number; cwd: string }[]> | undefined;
+
+/** Each process with its folder. Callers that ask at the same time share one look. */
+function workingFolders() {
+  const locate = async (pid: number) => ({ pid, cwd: await readlink(`/proc/${pid}/cwd`).catch(() => "") });
+  scanning ??= otherPids()
+    .then((pids) => Promise.all(pids.map(locate)))
+    .finally(() => {
+      scanning = undefined;
+    });
+  return scanning;
+}
+
 const TICK_MS = 10;
 
 /**
@@ -43,10 +56,8 @@ const TICK_MS = 10;
  * and started before the file's last write. Linux only, and false proves nothing.
  */
 export async function hasLikelyWriter(file: string, cwd: string, command: RegExp): Promise<boolean> {
-  const pids = await otherPids();
-  const folder = await canonical(cwd);
-  const cwds = await Promise.all(pids.map((pid) => readlink(`/proc/${pid}/cwd`).catch(() => "")));
-  for (const pid of pids.filter((_, index) => cwds[index] === folder)) {
+  const [processes, folder] = await Promise.all([workingFolders(), canonical(cwd)]);
+  for (const { pid } of processes.filter((each) => each.cwd === folder)) {
     const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
     if (!command.test(line.replaceAll("\0", " ").trim())) continue;
     const uptime = Number.parseFloat(await readFile("/proc/uptime", "utf8")) * 1000;

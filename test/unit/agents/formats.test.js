@@ -256,6 +256,13 @@ describe("a plain log", () => {
     assert.deepEqual(readFileSync(moved), bytes);
   });
 
+  it("says why it cannot be undone without its original", async () => {
+    const built = writeSession("chat", place, SCRIPT);
+    await commit(await accepted(built));
+    process.env.FOLDCHECK_HOME = join(place.home, "another");
+    assertOutcome(await undo(built.file), "nothing-to-do", /summary is not in .*another/);
+  });
+
   it("in Anthropic's shape is never cut between a call and its results", async () => {
     const messages = SCRIPT.flatMap(({ prompt, steps }) => [
       { role: "user", content: prompt },
