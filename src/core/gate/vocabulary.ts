@@ -21,7 +21,7 @@ const FUNCTION_WORDS = new Set([
   aber als auch auf aus bei das dass dem den der des die ein eine einem einen einer für hat ich im ist mit nach nicht
   sich sie sind und von wird wurde wurden zu zum zur au aux avec ce ces dans de du elle est et été il je la le les ne
   ont par pas pour que qui sur un une al como con del el en es la las lo los para por se su una uno com da dos em não os
-  um uma che della di gli non è het een van naar heeft och att är av się nie na в и к как на не но о по с то что это я`),
+  um uma che della di gli non è più dai dei delle nel sono stato questo anche het een van naar heeft och att är av się nie na в и к как на не но о по с то что это я`),
 ]);
 
 /** How many of the small words are English, and how many are not. They tell more of a short text than its letters do. */

@@ -17,6 +17,7 @@ describe("what a summary keeps", () => {
     ["Use tabs, not spaces.", "Use spaces, not tabs.", "missing"],
     ["Retry uploads at most 3 times.", "Uploads are retried 3 times at most.", "probably-kept"],
     ["Retry uploads at most 3 times.", "Retry uploads at most 5 times.", "missing"],
+    ["Never retry more than 3 times.", "It must never be retried more than 3 times.", "probably-kept"],
     ["Set the oven timer to 30", "Set the oven timer to 30.5", "missing"],
     ["Warn when stock is < 5 loaves.", "Warn when stock is > 5 loaves.", "missing"],
     ["Keep at least 30 nightly archives.", "Keep at most 30 nightly archives.", "missing"],

@@ -15,6 +15,8 @@ describe("a sound summary", () => {
     "one that holds code": `${SOUND}\n\n\`\`\`js\nconst totalFor = (rows) => Math.round(sum(rows));\n\`\`\``,
     "one inside a fence": `\`\`\`markdown\n${SOUND}\n\`\`\``,
     "one after reasoning": `<think>\nI need to write a summary. Let me see.\n</think>\n${SOUND}`,
+    "one after an analysis":
+      "Let me go through it in order.\n\n1. Primary request:\nFix the rounding of wholesale invoice totals.",
     "one between pleasantries": `Sure! Here is the summary:\n\n${SOUND}\n\nLet me know if you need more.`,
     "one in the first person":
       "You asked why invoice totals were a cent low. I found that each row was rounded down, and moved the rounding to the end.",

@@ -9,7 +9,7 @@ const PROMISE =
   /\b(?:let me|let['’]s|I['’]ll|I will|I(?:['’]m| am) (?:now |just )?\w{2,12}ing|I can|I['’]d|we can)\b|ますね|ましょう|我来|我将/i;
 /** "Fixing that now." */
 const ANNOUNCES =
-  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\b(?:now|once more|to (?:confirm|verify|check|see))\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
+  /^(?:Now,? )?[A-Za-z]{3,14}ing\b(?![^.]{0,200}\b(?:is|was|has|had|\w{3,12}ed)\b).{0,200}(?:\b(?:now|once more|to (?:confirm|verify|check|see))\b|(?:, then| and) \w{2,12}ing (?:on|to|the|it)\b|, then \w{2,12}ing\b)|^Now,? (?:for|to|on to|\w{2,12}ing)\b/;
 const REQUEST =
   /\b(?:(?:can|could|would|do|will) you|want me to|shall I|should I|let me know|if you(?:['’]d| want| like| prefer)|just say|say the word|please)\b|ください|ですか|ますか|しょうか|请|吗/i;
 const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|gave)\b/i;
@@ -17,10 +17,12 @@ const RECOUNTS = /\b(?:\w{3,20}ed|was|were|had|wrote|ran|made|found|built|took|g
 /** How a next step opens, and an account does not. */
 const SETS_OUT =
   /^\W{0,3}(?:(?:Now|Next|First),? )?(?:let me|let['’]s|I['’]ll|I will|I(?:['’]m| am) going to|I need to|I can see|I see)\b|^Now,? (?:[a-z]{2,12} (?:the|it|a|an|that|this)|I)\b|^Need to\b/i;
-const INSTRUCTS = /^To [a-z]{2,12} [^,]{1,60}, [a-z]|^(?:Run|Try|Open|Use|Start) (?:it|the|this|that|`)/;
+const INSTRUCTS =
+  /^To [a-z]{2,12} [^,]{1,60}, [a-z]|^(?:Run|Try|Open|Use|Start) (?:it|the|this|that|`)|^(?:Commit|Push|Restart|Reload|Install|Check) .{0,120}\b(?:should|will)\b/;
 /** An account says what was wanted. A reply has no need to. */
 const STATES_THE_TASK =
-  /\buser (?:\w{1,10} ){0,2}(?:ask|want|request|told|said|report|need|prefer)|(?<!\b(?:if|as|what|like) )\b(?:you|they|s?he) (?:\w{1,10} )?(?:asked|wanted|requested)\b|\bI was (?:asked|told)|\b(?:goal|task|objective|request)(?: is| was|\W{0,2}:)|^\W{0,4}(?:goal|task|objective)s?\W{0,3}$/im;
+  /\buser (?:\w{1,10} ){0,2}(?:ask|want|request|told|said|report|need|prefer)|(?<!\b(?:if|as|what|like) )\b(?:you|they|s?he) (?:\w{1,10} )?(?:asked|wanted|requested)\b|\bI was (?:asked|told)|\b(?:goal|task|objective|request)(?: is| was|\W{0,2}:)/im;
+const TASK_HEADING = /\b(?:goals?|objectives?|requests?|intent)\b|^\W{0,4}task\W{0,3}$/i;
 const FROM_OUTSIDE = /\b(?:the|a) (?:user|assistant|agent)\b|^\W{0,4}user\b|ユーザー|用户/im;
 const BRIEF = 4;
 
@@ -36,13 +38,19 @@ export const continuation: Check = {
       !first ||
       !last ||
       isExtract ||
-      /\bsummar|\brecap|so far|where (?:things|we) (?:stand|are)|hand-?o(?:ff|ver)|要約|总结/i.test(
+      /\bsummar|\brecap|so far|(?:through|analy[sz]e|review) (?:the|this|our) conversation|where (?:things|we) (?:stand|are)|hand-?o(?:ff|ver)|要約|总结/i.test(
         lines[0]?.text ?? "",
       )
     )
       return undefined;
     const voice = voiceOf(own);
-    if (STATES_THE_TASK.test(voice) || lines.some(({ isHeading, text }) => isHeading && STATES_THE_TASK.test(text)))
+    if (
+      STATES_THE_TASK.test(voice) ||
+      lines.some(
+        ({ isHeading, text }) =>
+          isHeading && text.length < 50 && (TASK_HEADING.test(text) || STATES_THE_TASK.test(text)),
+      )
+    )
       return undefined;
     const opensAsReply =
       REPLY_OPENER.test(first.bare) ||

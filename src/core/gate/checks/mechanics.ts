@@ -65,7 +65,7 @@ const DANGLING =
 const WEAK_ENDING =
   /\s(?:to|in|on|at|for|with|from|by|as|is|are|was|were|has|have|had|be|that|then|when|while|if|so|not)$/;
 
-const LONE_LETTER = /[a-z]{2}(?<!option|plan|step|key|press|and|or|to),? [b-hjl-w]$/;
+const LONE_LETTER = /(?:[a-z]{2}| a)(?<!option|plan|step|key|press|and|or|to),? [b-hjl-w]$/;
 const STRANDS = /\b(?:what|which|whom?|where|asked|agreed|wants?|nothing|or|as)\b.|\b(?:in|on|so|then)$/i;
 
 function openTag(text: string): Span | undefined {
@@ -78,6 +78,9 @@ function openTag(text: string): Span | undefined {
   return [...open.values()].at(-1);
 }
 
+/** A word's last letter, perhaps doubled, and an ending. */
+const INFLECTION = /^(.)\1?(?:e?s|e?d|ing|ly|er)$/;
+
 /** Whether the last word is only the start of a word that the conversation or the summary uses. */
 function endsInsideWord(line: string, { answer }: Draft, evidence: Evidence): boolean {
   const last = /(?<![\p{L}\p{N}])\p{L}{2,30}$/u.exec(line.slice(-40))?.[0].toLowerCase();
@@ -85,7 +88,7 @@ function endsInsideWord(line: string, { answer }: Draft, evidence: Evidence): bo
   const earlier = wordsOf(answer).slice(0, -1);
   if (earlier.includes(last)) return false;
   const longer = [...evidence.words(), ...earlier].filter((word) => word.startsWith(last));
-  return longer.length > 0 && !longer.some((word) => /^.?(?:s|d|ed|ing|ly|er)$/.test(word.slice(last.length)));
+  return longer.length > 0 && !longer.some((word) => INFLECTION.test(word.slice(last.length - 1)));
 }
 
 function leavesOpen(line: string): boolean {

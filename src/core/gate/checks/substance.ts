@@ -6,7 +6,7 @@ import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MIN_PROSE, narrates } from "./check.ts";
 
 const DELIBERATES =
-  /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|I(?:['’]m| am) (?:now |currently )?\w{2,12}ing|should I|do (?:I|they))\b|^\W{0,3}(?:(?:need|have|ought) to|should|must)(?: \w{1,10})? (?:mention|include|cover|write|note|say|list)\b|^(?:keep|write|make) it\b|\bwants (?:me to|a (?:\w{1,10} )?(?:summary|recap))|\?$|かな|しよう|べきか|让我|我需要/i;
+  /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|I(?:['’]m| am) (?:now |currently )?\w{2,12}ing|should I|do (?:I|they))\b|^\W{0,3}(?:(?:need|have|ought) to|should|must)(?: \w{1,10})? (?:mention|include|cover|write|note|say|list)\b|^(?:keep|write|make) (?:it|concise|short|brief)\b|^(?:include|mention) |\bwants (?:me to|a (?:\w{1,10} )?(?:summary|recap))|\?$|かな|しよう|べきか|让我|我需要/i;
 const ABOUT_THE_ANSWER =
   /\bsummar|\b(?:bullets?|paragraphs?|headings?|sections?|concise|word (?:count|limit)|hand-?off|final answer|recap|draft)\b|要約|总结|摘要/i;
 
