@@ -15,6 +15,9 @@ const CAUSES: Record<string, string> = {
 
 /** An error as a sentence for the person. `file` is named if the error names none. */
 export function explain(error: unknown, file = "the file"): string {
-  const { code = "", path = file } = error as NodeJS.ErrnoException;
+  const { code = "", path = file, syscall } = error as NodeJS.ErrnoException;
+  if (syscall === "watch" && (code === "ENOSPC" || code === "EMFILE")) {
+    return `Cannot watch ${path}: the system's limit on file watchers has been reached.`;
+  }
   return error instanceof InputError || !CAUSES[code] ? messageOf(error) : `Cannot use ${path}: ${CAUSES[code]}.`;
 }

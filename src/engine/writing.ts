@@ -6,7 +6,7 @@ import type { Change } from "../agents/agent.ts";
 import { type Opened, openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
 import { assertShallow, isObject, tryParse } from "../core/json.ts";
-import { writeAtomically } from "../files/atomic.ts";
+import { removeLeftovers, writeAtomically } from "../files/atomic.ts";
 import { isOpenForWriting } from "../files/processes.ts";
 import { assertReadableAfter } from "../files/records.ts";
 import { Store } from "../files/store.ts";
@@ -120,6 +120,7 @@ async function replace(target: Target, text: string): Promise<boolean> {
   const old = await bytesAt(handle, 0);
   // A program that holds the log open would go on writing to the old file, which then has no name.
   if (await isOpenForWriting(file)) return false;
+  await removeLeftovers(file);
   if (!(await writeAtomically(file, text, () => isUntouched(target)))) return false;
   await sleep(LATE_WRITE_MS);
   if (isSame(await handle.stat({ bigint: true }), seen)) return true;

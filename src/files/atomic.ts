@@ -2,7 +2,14 @@ import { randomBytes } from "node:crypto";
 import { renameSync } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { canonical } from "./paths.ts";
+import { canonical, filesIn } from "./paths.ts";
+
+/** Removes the temporary files that killed processes left beside a file. No write to it may be in progress. */
+export async function removeLeftovers(file: string): Promise<void> {
+  const isLeftover = (path: string) =>
+    path.startsWith(file) && /^\.[\da-f]{8}\.foldcheck-tmp$/.test(path.slice(file.length));
+  for (const path of (await filesIn(dirname(file))).filter(isLeftover)) await rm(path, { force: true });
+}
 
 /**
  * Gives a file new content, all or nothing, even on a full disk. It keeps its mode and owner, and a new one is private.
@@ -11,7 +18,7 @@ import { canonical } from "./paths.ts";
 export async function writeAtomically(given: string, content: string | Buffer, mayReplace = () => true) {
   const file = await canonical(given);
   const old = await stat(file).catch(() => undefined);
-  const temporary = `${file}.${randomBytes(4).toString("hex")}.tmp`;
+  const temporary = `${file}.${randomBytes(4).toString("hex")}.foldcheck-tmp`;
   try {
     const handle = await open(temporary, "wx", 0o600);
     try {

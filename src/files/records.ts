@@ -90,7 +90,7 @@ export const scanOpening = (file: string, visit: Visit): Promise<Scan> =>
 /** The start of a file: enough to tell whose it is. */
 export interface Head {
   text: string;
-  /** Its first JSON Lines records. Empty for a JSON document that spans lines. */
+  /** Its first JSON Lines records. Empty for what starts like one JSON document. */
   records: Json[];
   /** The first line among them that holds no record. */
   broken?: number;
@@ -101,7 +101,7 @@ export async function readHead(file: string): Promise<Head> {
   const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(FIRST_CHUNK)).finally(() => handle.close());
   const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
   const records: Json[] = [];
-  const isDocument = /^\s*(\[|\{\s*\n)/.test(text);
+  const isDocument = /^\s*(\[|\{\s*(\n|"messages"\s*:))/.test(text);
   if (isDocument || !text.includes("{") || /^[^\n]*\0/.test(text)) return { text, records };
   const { broken } = await scanOpening(
     file,

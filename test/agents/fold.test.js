@@ -1,10 +1,20 @@
 // The real agents are the judges of our folds: each resumes them, and the mock shows what its model would get.
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { startRig } from "../support/agents/index.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
-import { ask, assertAbsent, assertOnce, playTurn, RULE, wholeOf, writeInstructions } from "../support/sessions/real.js";
+import { turns, writeSession } from "../support/sessions/index.js";
+import {
+  ask,
+  assertAbsent,
+  assertOnce,
+  playTurn,
+  RULE,
+  stageTurn,
+  wholeOf,
+  writeInstructions,
+} from "../support/sessions/real.js";
 
 /** With this model Codex keeps its system prompt and tools in the history, and runs commands from JavaScript. */
 async function startCodexWithScripts() {
@@ -121,5 +131,75 @@ for (const [name, start] of Object.entries(RIGS)) {
       );
       assert.equal((await ask(rig, "undo")).outcome, "nothing-to-do");
     });
+
+    // The others' folds are one record, which a tear leaves as a broken line.
+    if (/^(claude-code|codex)/.test(name)) {
+      it("has the whole history once a fold that was torn after its first record is undone", async () => {
+        const file = rig.agent.sessionFile();
+        const { size } = statSync(file);
+        assert.equal((await ask(rig, "compact", "--commit", "--keep-turns", 1)).outcome, "committed");
+        truncateSync(file, readFileSync(file).indexOf("\n", size) + 30);
+        assert.match((await foldcheck(rig.scratch, "status", file)).stderr, /half written/);
+        const { request } = await writeAndResume(["undo"], "undone", { steps: 0 });
+        assertOnce(request, wholeOf(...played.slice(0, -1)));
+        assertAbsent(request, ["<previous-context-summary>"]);
+      });
+    }
   });
 }
+
+describe("a Codex thread that spans files", () => {
+  let rig;
+  before(async () => {
+    rig = await startRig("codex");
+  });
+  after(() => rig.stop());
+
+  it("is folded and undone in the fork's file alone", async () => {
+    writeInstructions(rig);
+    const played = [await playTurn(rig, 1, { calls: 2 })];
+    const parent = rig.agent.sessionFile();
+    played.push(stageTurn(rig, 2, { steps: 1 }));
+    const fork = ["exec", "fork", "--json", "--skip-git-repo-check", rig.agent.sessionId, played[1].prompt];
+    rig.agent.sessionId = rig.agent.sessionIdIn((await rig.agent.exec(fork)).stdout);
+    assert.match(readFileSync(rig.agent.sessionFile(), "utf8"), /"history_base"/);
+    const bytes = readFileSync(parent);
+
+    const { summary } = await ask(rig, "compact", "--commit", "--keep-turns", 1);
+    played.push(await playTurn(rig, 3, { steps: 0 }));
+    assertOnce(played[2].request, [RULE, summary, ...wholeOf(played[1])]);
+    assertAbsent(played[2].request, played[0].outputs);
+
+    assert.equal((await ask(rig, "undo")).outcome, "undone");
+    const { request } = await playTurn(rig, 4, { steps: 0 });
+    assertPaired(request);
+    assertOnce(request, [RULE, ...wholeOf(...played)]);
+    assert.deepEqual(readFileSync(parent), bytes);
+  });
+});
+
+describe("a Gemini CLI session in its older format", () => {
+  let rig;
+  before(async () => {
+    rig = await startRig("gemini-cli");
+  });
+  after(() => rig.stop());
+
+  it("can be folded once Gemini CLI has resumed it", async () => {
+    await playTurn(rig, 1, { steps: 0 });
+    const file = rig.agent.sessionFile();
+    const header = JSON.parse(readFileSync(file, "utf8").split("\n", 1)[0]);
+    const older = writeSession("gemini-cli", rig.scratch, turns(3), { file });
+    const messages = [...new Map(older.records().flatMap((each) => (each.id ? [[each.id, each]] : []))).values()];
+    rmSync(file);
+    rig.scratch.write(file.slice(0, -1), { ...header, messages });
+
+    const second = await playTurn(rig, 4, { steps: 0 });
+    const { outcome, summary } = await ask(rig, "compact", "--commit", "--keep-turns", 1);
+    assert.equal(outcome, "committed");
+    assert.ok(summary.includes(turns(1)[0].prompt));
+    const { request } = await playTurn(rig, 5, { steps: 0 });
+    assertPaired(request);
+    assertOnce(request, [summary, ...wholeOf(second)]);
+  });
+});

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { applyAll, commit, undo } from "../../src/engine/queue.ts";
@@ -61,6 +61,7 @@ describe("a process that is killed at each step", () => {
         },
       );
       assert.equal(states.size, 2);
+      assert.deepEqual(readdirSync(dirname(built.file)), [basename(built.file)]);
     });
   }
 
@@ -197,7 +198,7 @@ if (process.platform === "linux") {
         assertOutcome(JSON.parse(stdout), "kept", /the disk is full/);
         assert.equal(status, 1);
         assert.deepEqual([readFileSync(built.file), readFileSync(join(dirname(disk), "after"))], [bytes, bytes]);
-        assert.doesNotMatch(readFileSync(join(dirname(disk), "listing"), "utf8"), /\.tmp/);
+        assert.doesNotMatch(readFileSync(join(dirname(disk), "listing"), "utf8"), /foldcheck-tmp/);
       });
     }
   });

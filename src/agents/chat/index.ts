@@ -36,7 +36,7 @@ export const chat: Agent = {
   sessionsAt,
   recognises: ({ text, records }) =>
     records.some((record) => messageIn(record) || Array.isArray(record.messages)) ||
-    (!records.length && /^\s*[[{]/.test(text) && /"(role|messages)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
+    (!records.length && /^\s*[[{]/.test(text) && /"(role|messages|system|tools)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
   read,
   limits: async ({ model }) => ({ ...guessWindow(model, 1_000_000), compactsAt: () => null }),
   live: async () => null,

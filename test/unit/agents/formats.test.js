@@ -256,6 +256,14 @@ describe("a plain log", () => {
     assert.deepEqual(readFileSync(moved), bytes);
   });
 
+  it("is recognised behind a long list of tools, and with its braces placed otherwise", async () => {
+    const messages = writeSession("chat", place, SCRIPT).records();
+    const tools = [{ name: "read_file", description: "Reads a file. ".repeat(3000) }];
+    for (const content of [{ tools, messages }, `{"messages": ${JSON.stringify(messages, null, 2)}}`]) {
+      assert.deepEqual(typed(await read({ file: place.scratch.write("chat.json", content) })), prompts(4));
+    }
+  });
+
   it("says why it cannot be undone without its original", async () => {
     const built = writeSession("chat", place, SCRIPT);
     await commit(await accepted(built));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { explain } from "../../../src/engine/failure.ts";
 import { commit, undo } from "../../../src/engine/queue.ts";
 import { readFromEnd } from "../../../src/engine/reading.ts";
 import { Watcher } from "../../../src/engine/watcher.ts";
@@ -91,6 +92,11 @@ describe("the watcher", () => {
     const inner = writeSession("chat", { ...place, workspace: join(place.workspace, "logs") }, SCRIPT);
     await watcher.rescan();
     await caughtUp(inner.append([turn(5)]));
+  });
+
+  it("does not blame the disk when the system has no more watchers", () => {
+    const error = Object.assign(new Error("ENOSPC"), { code: "ENOSPC", syscall: "watch", path: "/srv/shop" });
+    assert.match(explain(error), /^Cannot watch \/srv\/shop: the system's limit on file watchers/);
   });
 
   it("never takes up a subagent", async () => {
