@@ -23,8 +23,10 @@ const isBlank = ({ role, content, toolCalls }: Entry): boolean =>
  * results have to match one for one. User messages need not, because Claude Code adds and drops its own.
  */
 function pairCopies(written: Entry[], context: Entry[]): Map<Entry, Entry> {
-  const originals = context.filter((entry) => !isBlank(entry));
   const copies = written.filter((entry) => !isBlank(entry));
+  let steps = copies.filter(({ role }) => role !== "user").length;
+  const outOfReach = context.findLastIndex((entry) => entry.role !== "user" && !isBlank(entry) && steps-- === 0);
+  const originals = context.slice(outOfReach + 1).filter((entry) => !isBlank(entry));
   const [originalKeys, copyKeys] = [originals.map(keyOf), copies.map(keyOf)];
   const lastStep = originals.findLastIndex(({ role }) => role !== "user");
 
@@ -54,11 +56,12 @@ function pairCopies(written: Entry[], context: Entry[]): Map<Entry, Entry> {
 export function copiesIn(own: Link[], context: Entry[]): Copies {
   const firstReal = own.findIndex((link) => link.entries[0]?.promptTokens);
   const ids = new Map<Link, string>();
-  const written = entriesOf(firstReal < 0 ? own : own.slice(0, firstReal), ids);
+  const candidates = firstReal < 0 ? own : own.slice(0, firstReal);
+  const written = entriesOf(candidates, ids);
   const pairs = pairCopies(written, context);
   const byCopy = new Map([...pairs].map(([copy, original]) => [copy.id, original]));
   const originals = new Map<string, Entry>();
-  for (const link of own) {
+  for (const link of candidates) {
     const original = byCopy.get(ids.get(link) ?? link.uuid);
     if (original) originals.set(link.uuid, original);
   }
@@ -67,7 +70,7 @@ export function copiesIn(own: Link[], context: Entry[]): Copies {
     entry.isSummary || (entry.role === "assistant" && !!entry.content) || entry.role === "tool";
   const isWhole =
     !!written[0] && pairs.has(written[0]) && context.every((entry) => paired.has(entry) || !isMessage(entry));
-  return { links: own.slice(0, own.findLastIndex((link) => originals.has(link.uuid)) + 1), originals, isWhole };
+  return { links: own.slice(0, candidates.findLastIndex((link) => originals.has(link.uuid)) + 1), originals, isWhole };
 }
 
 /** Gives each copy its original's id, and what only the original's record tells of it. */

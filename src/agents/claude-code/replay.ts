@@ -51,7 +51,8 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
         preserved = preserved.slice(0, resumedAt + 1);
       }
       const summaryLink = mark?.undoes ? undefined : (byUuid.get(anchor ?? "") ?? firstSummary(segment));
-      const opening = summaryLink ? branchTo(summaryLink, segment, new Set()).links : [];
+      const head = segment.links.slice(0, summaryLink ? segment.links.indexOf(summaryLink) + 1 : 0);
+      const opening = branchTo(summaryLink, { start, links: head }, new Set()).links;
       const summary = summaryLink?.entries[0];
       if (summary) summary.isSummary = true;
       if (summary && !anchor && !isWrapped(summary.content)) summary.tokens += reattachedTokens(timeline.context);
@@ -78,6 +79,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
 
 /** A mod can also hand back the whole context, which keeps it, or the one before the last compaction, which undoes that. */
 function wholeHistoryIn(own: Link[], timeline: Timeline): { copies: Copies; undoes?: string } | undefined {
+  if (own.find((link) => link.entries.length)?.entries[0]?.isSummary) return undefined;
   const kept = copiesIn(own, timeline.context);
   if (kept.isWhole) return { copies: kept };
   const transcript = timeline.finish(false);
