@@ -45,7 +45,7 @@ await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: { extension: "src/extension/main.ts" },
+    entryPoints: { extension: "src/extension/main.ts", "language-client": "src/extension/language-client.ts" },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     external: ["vscode"],

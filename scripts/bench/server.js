@@ -1,31 +1,22 @@
 // The language server alone, driven as the extension drives it. Its CPU time and memory are read from Linux's /proc.
 import { EventEmitter, on } from "node:events";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createMessageConnection } from "vscode-languageserver/node";
-import { DEFAULT_SETTINGS as settings } from "../../src/engine/settings.ts";
-import { method } from "../../src/protocol/server.ts";
-import { root } from "../tools/install.js";
+import { startServer } from "../../test/support/server.js";
 import { medians, ms, ratio, report, timed } from "./measure.js";
 import { appendTurn } from "./sessions.js";
 
 const IDLE_MS = 10_000;
 const MS_PER_TICK = 10;
 
-async function startServer(scratch) {
-  const child = scratch.spawn(process.execPath, [join(root, "dist/server.js"), "--stdio"]);
-  const connection = createMessageConnection(child.stdout, child.stdin);
+async function meteredServer(scratch) {
   const events = new EventEmitter();
-  connection.onNotification(method("session"), ({ file, info }) => events.emit(file, info));
-  connection.listen();
-  await connection.sendRequest("initialize", { processId: null, capabilities: {} });
-  const request = (name, params) => connection.sendRequest(method(name), params);
-  await request("configure", { workspaces: [scratch.workspace], settings, reviewSeconds: 0 });
+  const session = ({ file, info }) => events.emit(file, info);
+  const { child, act } = await startServer(scratch, { listeners: { session } });
   const proc = (name) => readFileSync(`/proc/${child.pid}/${name}`, "utf8");
   return {
     stop: () => child.kill(),
-    act: ({ file }, action) => request("act", { target: { file }, action }),
+    act: ({ file }, action) => act(file, action),
     cpuMs() {
       const [user, system] = proc("stat").split(" ").slice(13, 15).map(Number);
       return (user + system) * MS_PER_TICK;
@@ -41,7 +32,7 @@ async function startServer(scratch) {
 }
 
 export default async function run({ scratch, small, large }) {
-  const server = await startServer(scratch);
+  const server = await meteredServer(scratch);
   const [append, smallAppend] = await medians(15, [() => server.append(large), () => server.append(small)]);
   report("append to report, 100 MB / 10 MB", ratio(append, smallAppend), "about 1×");
 

@@ -32,6 +32,7 @@ export function registerDocuments(server: Server): Disposable {
       watch: () => Disposable.from(),
       stat: ({ path }) => ({ type: path === "/" ? FileType.Directory : FileType.File, ctime: 0, mtime: 0, size: 0 }),
       async readFile(uri) {
+        await server.serveEditors();
         const target = { file: unpackUri(uri.toString()).file };
         const { comparison } = await server.request("act", { target, action: { type: "show" } });
         if (!comparison) throw FileSystemError.FileNotFound("This summary is no longer under review.");

@@ -1,65 +1,78 @@
-// Starts the language server, keeps it configured, and gives typed access to it.
-import { Disposable, EventEmitter, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from "vscode-languageclient/node";
+// Keeps the server configured, and gives typed access to it.
+import { createRequire } from "node:module";
+import { Disposable, type Event, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
 import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests } from "../protocol/server.ts";
 import { SUMMARY_SCHEME } from "../protocol/uris.ts";
 import { serverConfig } from "./config.ts";
 import { askEditorModel } from "./editor-models.ts";
+import { ServerProcess } from "./server-process.ts";
 import { showError } from "./text.ts";
 
 export class Server {
   /** Resolves once the workspace's sessions have been found. */
   scanned: Promise<unknown>;
-  private readonly restarted = new EventEmitter<void>();
-  /** After a crash. The new process knows nothing of what was open. */
-  readonly onRestart = this.restarted.event;
-  private readonly client: LanguageClient;
+  readonly onRestart: Event<void>;
+  private readonly process: ServerProcess;
+  private readonly module: string;
+  private readonly log: LogOutputChannel;
+  private readonly handlers = new Map<string, (params: never) => void>();
   private readonly listeners: Disposable;
   private logWatchers?: Disposable;
+  private languageClient?: Promise<void>;
   private sentConfig = "";
 
   constructor(context: ExtensionContext, log: LogOutputChannel) {
-    this.client = new LanguageClient(
-      "foldcheck",
-      "Foldcheck",
-      { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc },
-      {
-        documentSelector: [{ scheme: SUMMARY_SCHEME }],
-        outputChannel: log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-      },
-    );
-    this.client.onRequest<ModelAnswer, never>(ASK_MODEL, askEditorModel);
-    this.scanned = this.configure();
-    let starts = 0;
+    this.log = log;
+    this.module = context.asAbsolutePath("dist/server.js");
+    this.process = new ServerProcess(this.module, log);
+    this.onRestart = this.process.onRestart;
+    this.on("log", ({ message }) => log.info(message));
+    this.scanned = this.connect();
     this.listeners = Disposable.from(
       workspace.onDidChangeConfiguration(() => this.reconfigure()),
       workspace.onDidChangeWorkspaceFolders(() => this.reconfigure()),
+      workspace.onDidOpenTextDocument(({ uri }) => uri.scheme === SUMMARY_SCHEME && this.serveEditors()),
       window.onDidChangeWindowState(({ focused }) => focused && this.rescan(false)),
-      this.client.onDidChangeState(({ newState }) => {
-        if (newState !== State.Running || starts++ === 0) return;
-        this.scanned = this.configure();
-        this.restarted.fire();
+      this.onRestart(() => {
+        this.scanned = this.connect();
       }),
+      this.process,
     );
   }
 
-  request<Name extends keyof Requests>(
+  async request<Name extends keyof Requests>(
     name: Name,
     params: Parameters<Requests[Name]>[0],
   ): Promise<ReturnType<Requests[Name]>> {
-    return this.client.sendRequest(method(name), params);
+    return this.process.connection.sendRequest(method(name), params);
   }
 
   /** A notification has one listener. */
   on<Name extends keyof Notifications>(name: Name, listener: (params: Notifications[Name]) => void): Disposable {
-    return this.client.onNotification(method(name), listener);
+    this.handlers.set(method(name), listener);
+    return new Disposable(() => this.handlers.delete(method(name)));
+  }
+
+  /** Resolves once the server hears of every change to a summary's document. */
+  serveEditors(): Promise<void> {
+    const client: typeof import("./language-client.ts") = createRequire(this.module)("./language-client.cjs");
+    this.languageClient ??= client.startLanguageClient(this.process.connection, this.log).catch(showError);
+    return this.languageClient;
   }
 
   dispose(): void {
     this.listeners.dispose();
     this.logWatchers?.dispose();
-    this.client.dispose().catch(() => {});
+  }
+
+  private connect(): Promise<unknown> {
+    const { connection } = this.process;
+    connection.onRequest<ModelAnswer, never>(ASK_MODEL, askEditorModel);
+    connection.onNotification((name, params) => this.handlers.get(name)?.(params as never));
+    const scanned = this.configure();
+    this.languageClient = undefined;
+    if (workspace.textDocuments.some(({ uri }) => uri.scheme === SUMMARY_SCHEME)) void this.serveEditors();
+    return scanned;
   }
 
   private reconfigure(): void {

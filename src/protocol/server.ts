@@ -128,6 +128,7 @@ export interface Notifications {
   session: Of & { info?: SessionInfo };
   view: View;
   notice: Notice;
+  log: { message: string };
 }
 
 export const method = (name: keyof Requests | keyof Notifications): string => `foldcheck/${name}`;

@@ -7,7 +7,7 @@ import { capacityOfWhole } from "../engine/status.ts";
 import type { Action } from "../protocol/server.ts";
 import { keyOf, type Outcome, type Page, type Place, type Question, type Target, type View } from "../protocol/view.ts";
 import { compareAudit, revisionOf } from "./comparison.ts";
-import type { Host } from "./host.ts";
+import type { WorkerHost } from "./host.ts";
 import { Review } from "./review.ts";
 import type { Rows } from "./rows.ts";
 
@@ -25,10 +25,10 @@ interface Seat {
 export class Desk {
   private readonly seats = new Map<string, Seat>();
   private readonly audits = new Map<string, Promise<{ view: View; rows: Rows }>>();
-  private readonly host: Host;
+  private readonly host: WorkerHost;
   private readonly onJudged: (review: Review) => void;
 
-  constructor(host: Host, onJudged: (review: Review) => void) {
+  constructor(host: WorkerHost, onJudged: (review: Review) => void) {
     this.host = host;
     this.onJudged = onJudged;
   }
@@ -170,7 +170,7 @@ async function apply(review: Review, action: Action): Promise<void> {
   }
 }
 
-async function openAudit(target: Target, host: Host): Promise<{ view: View; rows: Rows }> {
+async function openAudit(target: Target, host: WorkerHost): Promise<{ view: View; rows: Rows }> {
   const opened = await openSession(target.file);
   const { agent, session } = opened;
   const compaction = session.compactions.find(({ id }) => id === target.compaction);

@@ -10,6 +10,7 @@ import {
   type Location,
   Range,
   type TextDocumentPositionParams,
+  TextDocumentSyncKind,
   TextDocuments,
   TextEdit,
 } from "vscode-languageserver/node";
@@ -143,5 +144,14 @@ export function serveEditing(connection: Connection, desk: Desk): void {
     const file = path && existsSync(path) ? [{ uri: pathToFileURL(path).href, range }] : [];
     return [{ uri: messageUri(session.file, entry.id, entry.line), range }, ...file];
   });
+  connection.onInitialize(() => ({
+    capabilities: {
+      textDocumentSync: TextDocumentSyncKind.Incremental,
+      codeActionProvider: { codeActionKinds: ["quickfix"] },
+      hoverProvider: true,
+      definitionProvider: true,
+    },
+  }));
   documents.listen(connection);
+  connection.listen();
 }

@@ -1,6 +1,7 @@
 // What both of the server's threads need of their surroundings.
 import { dirname } from "node:path";
-import { type Connection, ErrorCodes, ResponseError } from "vscode-languageserver/node";
+import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import type { Connection } from "vscode-languageserver/node";
 import { explain } from "../engine/failure.ts";
 import { DEFAULT_SETTINGS } from "../engine/settings.ts";
 import { type Config, method, type Notifications, type Requests } from "../protocol/server.ts";
@@ -10,14 +11,17 @@ export const DIST = dirname(process.argv[1] ?? "");
 
 export interface Host {
   config: Config;
-  connection: Connection;
+  connection: MessageConnection;
   notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void;
   /** Never given session text. */
   log(message: string): void;
 }
 
-export function hostOn(connection: Connection): Host {
-  const log = (message: string) => connection.console.info(message);
+/** The worker also speaks the Language Server Protocol, with the editors of summaries. */
+export type WorkerHost = Host & { editor: Connection };
+
+export function hostOn(connection: MessageConnection): Host {
+  const log = (message: string) => void connection.sendNotification(method("log"), { message });
   process.on("unhandledRejection", (error) => log(explain(error)));
   return {
     config: { workspaces: [], settings: DEFAULT_SETTINGS, reviewSeconds: 0 },
@@ -38,7 +42,7 @@ export type Handlers<Names extends keyof Requests> = {
 
 export const asResponse = (error: unknown) => new ResponseError(ErrorCodes.UnknownErrorCode, explain(error));
 
-export function serve<Names extends keyof Requests>(connection: Connection, handlers: Handlers<Names>): void {
+export function serve<Names extends keyof Requests>(connection: MessageConnection, handlers: Handlers<Names>): void {
   for (const name of Object.keys(handlers) as Names[]) {
     connection.onRequest(method(name), (params) => handlers[name](params).catch(asResponse));
   }

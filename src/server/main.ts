@@ -1,6 +1,6 @@
 // The language server, so that no session is ever read on the extension host.
 // This thread only watches. Whatever reads a whole session goes to the worker, so the gauge never waits for it.
-import { createConnection, TextDocumentSyncKind } from "vscode-languageserver/node";
+import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { claimOffer } from "../engine/attention.ts";
 import { refreshConnected } from "../engine/connecting.ts";
 import { explain } from "../engine/failure.ts";
@@ -10,7 +10,7 @@ import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { Overview } from "./overview.ts";
 import { Relay } from "./relay.ts";
 
-const connection = createConnection();
+const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
 const host = hostOn(connection);
 const relay = new Relay(connection, host);
 const overview = new Overview(host, relay);
@@ -31,12 +31,5 @@ serve<WatchRequest>(connection, {
     return !!watched && claimOffer(watched.status);
   },
 });
-connection.onInitialize(() => ({
-  capabilities: {
-    textDocumentSync: TextDocumentSyncKind.Incremental,
-    codeActionProvider: { codeActionKinds: ["quickfix"] },
-    hoverProvider: true,
-    definitionProvider: true,
-  },
-}));
 connection.listen();
+process.once("disconnect", () => process.exit());

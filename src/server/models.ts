@@ -1,4 +1,4 @@
-import { CancellationTokenSource } from "vscode-languageserver/node";
+import { CancellationTokenSource } from "vscode-jsonrpc/node";
 import { type Model, ModelError, overflowIn } from "../core/ladder/model.ts";
 import { ASK_MODEL, type ModelAnswer, type Summarizer } from "../protocol/server.ts";
 import { modelFor } from "../summarizers/index.ts";

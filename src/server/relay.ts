@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import {
-  type Connection,
   createMessageConnection,
   type MessageConnection,
   PortMessageReader,
   PortMessageWriter,
-} from "vscode-languageserver/node";
+} from "vscode-jsonrpc/node";
+import { TUNNEL } from "../protocol/tunnel.ts";
 import type { Chores } from "./chores.ts";
 import { DIST, type Host } from "./host.ts";
 
@@ -17,12 +17,10 @@ export class Relay {
   private started?: MessageConnection;
   private readonly host: Host;
 
-  constructor(connection: Connection, host: Host) {
+  constructor(connection: MessageConnection, host: Host) {
     this.host = host;
     connection.onRequest((method, params, token) => this.worker.sendRequest(method, params, token));
-    connection.onNotification((method, params) => {
-      if (method.startsWith("textDocument/")) void this.worker.sendNotification(method, params);
-    });
+    connection.onNotification(TUNNEL, (message) => this.worker.sendNotification(TUNNEL, message));
   }
 
   run<Name extends keyof Chores>(name: Name, ...args: Parameters<Chores[Name]>): Promise<unknown> {

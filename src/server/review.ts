@@ -16,7 +16,7 @@ import type { Generation } from "../protocol/server.ts";
 import type { Outcome, View } from "../protocol/view.ts";
 import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf } from "./comparison.ts";
 import { showText } from "./editing.ts";
-import type { Host } from "./host.ts";
+import type { WorkerHost } from "./host.ts";
 import { modelOf } from "./models.ts";
 
 const OFFLINE = "Offline summary";
@@ -28,7 +28,7 @@ export class Review {
   proposal?: Proposal;
   layout?: Layout;
   done?: Outcome;
-  private readonly host: Host;
+  private readonly host: WorkerHost;
   private names = { title: "", agentName: "" };
   private saved?: Proposal;
   private window = 0;
@@ -37,7 +37,7 @@ export class Review {
   private deadline?: number;
   private generation?: { abort: AbortController; progress: string };
 
-  constructor(file: string, host: Host) {
+  constructor(file: string, host: WorkerHost) {
     this.file = file;
     this.host = host;
   }
@@ -279,6 +279,6 @@ export class Review {
     // An unchanged text is not sent, because the editor may be a keystroke ahead of it.
     const hasChanged = proposal?.summary !== this.proposal?.summary;
     this.proposal = proposal;
-    if (proposal && hasChanged) await showText(this.host.connection, this.file, proposal.summary);
+    if (proposal && hasChanged) await showText(this.host.editor, this.file, proposal.summary);
   }
 }

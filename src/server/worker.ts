@@ -1,6 +1,8 @@
 // The server's second thread: proposals, audits, commits and the summary's language features.
 import { parentPort } from "node:worker_threads";
-import { createConnection, PortMessageReader, PortMessageWriter } from "vscode-languageserver/node";
+import { createMessageConnection, PortMessageReader, PortMessageWriter } from "vscode-jsonrpc/node";
+import { createConnection } from "vscode-languageserver/node";
+import { tunnelThrough } from "../protocol/tunnel.ts";
 import { type Chores, choresFor } from "./chores.ts";
 import { Desk } from "./desk.ts";
 import { sendDiagnostics, serveEditing } from "./editing.ts";
@@ -10,9 +12,11 @@ import { handlersFor } from "./requests.ts";
 
 if (!parentPort) throw new Error("This file is started by the server, as a worker thread.");
 
-const connection = createConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
-const host = hostOn(connection);
-const desk = new Desk(host, (review) => sendDiagnostics(connection, review));
+const connection = createMessageConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
+const { reader, writer } = tunnelThrough(connection);
+const editor = createConnection(reader, writer);
+const host = { ...hostOn(connection), editor };
+const desk = new Desk(host, (review) => sendDiagnostics(editor, review));
 const chores: Record<keyof Chores, (...args: never[]) => unknown> = choresFor(host, desk);
 
 connection.onRequest(CHORE, async ({ name, args }: { name: keyof Chores; args: never[] }) => {
@@ -24,5 +28,5 @@ connection.onRequest(CHORE, async ({ name, args }: { name: keyof Chores; args: n
   }
 });
 serve(connection, handlersFor(host, desk));
-serveEditing(connection, desk);
+serveEditing(editor, desk);
 connection.listen();

@@ -1,28 +1,19 @@
 // An agent's own compaction waits for review, with the language server standing in for an open window.
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
-import { createMessageConnection } from "vscode-languageserver/node";
-import { DEFAULT_SETTINGS } from "../../src/engine/settings.ts";
 import { auditOf, LONG_PROMPT, noticesOf, playLive, rigForEach, SOUND_PROSE } from "../support/agents/companion.js";
+import { startServer } from "../support/server.js";
 import { assertAbsent, assertOnce, wholeOf } from "../support/sessions/real.js";
 import { until } from "../support/until.js";
 
-const SERVER = fileURLToPath(new URL("../../dist/server.js", import.meta.url));
 const NOTE = "Refunds are rounded by the bank, so leave them as they are.";
 const FOR_EVER = 3600;
 
 async function openWindow({ scratch, agent }, reviewSeconds) {
-  const child = scratch.spawn(process.execPath, [SERVER, "--stdio"]);
-  const connection = createMessageConnection(child.stdout, child.stdin);
-  const window = { reviews: 0, close: () => child.kill() };
-  connection.onNotification("foldcheck/notice", ({ type }) => {
-    if (type === "review") window.reviews++;
-  });
-  connection.listen();
-  await connection.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
-  const config = { workspaces: [scratch.workspace], settings: DEFAULT_SETTINGS, reviewSeconds };
-  await connection.sendRequest("foldcheck/configure", config);
-  window.act = (action) => connection.sendRequest("foldcheck/act", { target: { file: agent.sessionFile() }, action });
+  const window = { reviews: 0 };
+  const notice = ({ type }) => type === "review" && window.reviews++;
+  const { child, act } = await startServer(scratch, { reviewSeconds, listeners: { notice } });
+  window.close = () => child.kill();
+  window.act = (action) => act(agent.sessionFile(), action);
   return window;
 }
 
