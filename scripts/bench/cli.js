@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { root } from "../tools/install.js";
 import { medians, ratio, report } from "./measure.js";
+import { buildSession } from "./sessions.js";
 
 const CLI = join(root, "dist/cli.js");
 const BARE_PARSE = `for (const line of fs.readFileSync(process.argv[1], "utf8").split("\\n")) if (line) JSON.parse(line);`;
@@ -30,14 +31,20 @@ export default async function run({ scratch, small, large, ccstatusline }) {
   report("ccstatusline / status, on 100 MB", ratio(peerTime, status), "at least 5×");
   report("status, 100 MB / 10 MB", ratio(status, smallStatus), "at most 1.3×");
 
-  const bare = () => node(["--eval", BARE_PARSE, large.file]);
-  const [parse, compact, smallCompact] = await medians(7, [
-    bare,
+  // Node decodes a file that is all ASCII much faster, which is the bare parse's best case.
+  const elsewhere = { home: scratch.home, workspace: join(scratch.root, "elsewhere") };
+  const ascii = buildSession(elsewhere, 100e6, 3, { isAscii: true });
+  const bare = (session) => () => node(["--eval", BARE_PARSE, session.file]);
+  const [parse, compact, smallCompact, asciiParse, asciiCompact] = await medians(7, [
+    bare(large),
     foldcheck("compact", large),
     foldcheck("compact", small),
+    bare(ascii),
+    foldcheck("compact", ascii),
   ]);
   const { stderr } = await node(["--import", PRINT_PEAK, CLI, "compact", large.file, "--json"]);
   report("offline proposal / bare parse, on 100 MB", ratio(compact, parse), "at most 2×");
+  report("  the same on a file that is all ASCII", ratio(asciiCompact, asciiParse), "at most 2×");
   report("offline proposal, 100 MB / 10 MB", ratio(compact, smallCompact), "at most 12×");
   report("offline proposal on 100 MB, peak memory", `${Math.round(Number(stderr) / 1024)} MB`, "at most 350 MB");
 }

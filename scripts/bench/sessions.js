@@ -6,7 +6,14 @@ import { turn } from "../../test/support/sessions/index.js";
 const PREFIX_TOKENS = 20_000;
 const FULL_TOKENS = 165_000;
 
-function workingTurn(number) {
+/** As Claude Code's Read tool gives a file. */
+const numbered = (text, mark) =>
+  text
+    .split("\n")
+    .map((line, index) => `${String(index + 1).padStart(6)}${mark}${line}`)
+    .join("\n");
+
+function workingTurn(number, mark) {
   const { prompt, steps } = turn(number, { steps: 5, calls: 2, resultChars: 2000 + (number % 7) * 900 });
   const file_path = steps[0].calls[0].args.file_path.replace(/-\d+/, `-${number % 60}`);
   const edit = { file_path, old_string: `round(line${number})`, new_string: `line${number}` };
@@ -18,12 +25,15 @@ function workingTurn(number) {
     { calls: [{ ...test, result: "41 passed, 0 failed" }] },
   ];
   // Claude Code stores each result a second time, for its own display.
-  for (const call of steps.flatMap(({ calls = [] }) => calls)) call.detail = { file: { content: call.result } };
+  for (const call of steps.flatMap(({ calls = [] }) => calls)) {
+    call.detail = { file: { content: call.result } };
+    call.result = numbered(call.result, mark);
+  }
   return { prompt, steps: steps.toSpliced(-1, 0, ...work) };
 }
 
 /** Stops at the first point past `bytes` at which the context is nearly full. `tokens` is that fill. */
-export function buildSession(place, bytes, number) {
+export function buildSession(place, bytes, number, { isAscii } = {}) {
   const session = new ClaudeCodeSession(place, { number });
   let tokens = PREFIX_TOKENS;
   function* play() {
@@ -32,7 +42,7 @@ export function buildSession(place, bytes, number) {
         session.store(session.compaction(`The user had the totals of ${count - 1} pages checked for rounding faults.`));
         tokens = PREFIX_TOKENS;
       }
-      const next = workingTurn(count);
+      const next = workingTurn(count, isAscii ? "\t" : "→");
       for (const step of next.steps) {
         step.promptTokens = tokens;
         for (const { result } of step.calls ?? []) tokens += 30 + Math.ceil(result.length / 4);

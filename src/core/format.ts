@@ -8,8 +8,9 @@ export function formatTokens(tokens: number): string {
 
 export const percent = (part: number, whole: number): number => (whole > 0 ? Math.round((100 * part) / whole) : 0);
 
+/** Not `toLocaleString`, whose first call costs a command 15 ms. */
 export const plural = (amount: number, noun: string): string =>
-  `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+  `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** The text on one line, cut to `length` characters with an ellipsis. */
 export function oneLine(text: string, length: number): string {

@@ -1,5 +1,6 @@
 // Finds the active branch within a segment: the records from one boundary up to the next.
 import type { Mark } from "../../core/transcript.ts";
+import { chainTo } from "../chain.ts";
 import type { Link } from "./links.ts";
 
 export interface Segment {
@@ -16,17 +17,17 @@ export interface Segment {
 /** The leaf that a resume starts from: the pointer's newest descendant, else the record written last. */
 export function leafOf({ links, pointer }: Segment): Link | undefined {
   const real = links.filter((link) => link.kind !== "progress");
-  const pointed = pointer && links.find((link) => link.uuid === pointer.uuid);
+  const pointed = pointer && links.find((link) => link.id === pointer.uuid);
   if (!pointed) return real.at(-1);
   if (pointer.pinned) return pointed;
-  const known = new Set(links.map((link) => link.uuid));
-  const family = new Set([pointed.uuid]);
+  const known = new Set(links.map((link) => link.id));
+  const family = new Set([pointed.id]);
   // Results of parallel calls, and what follows them, hang off other blocks of the same reply.
   for (const link of links.slice(links.indexOf(pointed))) {
     const followsGap = link.parent && !known.has(link.parent);
-    if (family.has(link.parent) || followsGap || (link.reply && link.reply === pointed.reply)) family.add(link.uuid);
+    if (family.has(link.parent) || followsGap || (link.reply && link.reply === pointed.reply)) family.add(link.id);
   }
-  return real.findLast((link) => family.has(link.uuid)) ?? pointed;
+  return real.findLast((link) => family.has(link.id)) ?? pointed;
 }
 
 export interface Branch {
@@ -41,19 +42,14 @@ export interface Branch {
  * in the segment (a broken line, or a mod's copy that kept its old parent) is bridged by file order.
  */
 export function branchTo(leaf: Link | undefined, { start, links }: Segment, preserved: Set<string>): Branch {
-  const indexOf = new Map(links.map((link, index) => [link.uuid, index]));
-  const onChain = new Set<Link>();
-  let hangsOff = start?.uuid ?? "";
-  let index = indexOf.get(leaf?.uuid ?? "") ?? -1;
-  for (let link = links[index]; link; link = links[index]) {
-    onChain.add(link);
-    hangsOff = link.parent;
-    if (!link.parent || link.parent === start?.uuid || preserved.has(link.parent)) break;
-    index = Math.min(indexOf.get(link.parent) ?? index, index - 1);
-  }
+  const isRoot = ({ parent }: Link) => !parent || parent === start?.id || preserved.has(parent);
+  const chain = chainTo(leaf?.id, links, isRoot);
+  const hangsOff = chain[0]?.parent ?? start?.id ?? "";
+  if (chain.length === links.length) return { links: chain, hangsOff };
 
   // Parallel calls branch the chain, so the other blocks of each reply and their results are added back.
-  const replies = new Set([...onChain].map((link) => link.reply));
+  const onChain = new Set(chain);
+  const replies = new Set(chain.map((link) => link.reply));
   const calls = new Set<string>();
   const active = links.filter((link) => {
     const belongs =

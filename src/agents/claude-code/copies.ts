@@ -62,21 +62,21 @@ export function copiesIn(own: Link[], context: Entry[]): Copies {
   const byCopy = new Map([...pairs].map(([copy, original]) => [copy.id, original]));
   const originals = new Map<string, Entry>();
   for (const link of candidates) {
-    const original = byCopy.get(ids.get(link) ?? link.uuid);
-    if (original) originals.set(link.uuid, original);
+    const original = byCopy.get(ids.get(link) ?? link.id);
+    if (original) originals.set(link.id, original);
   }
   const paired = new Set(pairs.values());
   const isMessage = (entry: Entry) =>
     entry.isSummary || (entry.role === "assistant" && !!entry.content) || entry.role === "tool";
   const isWhole =
     !!written[0] && pairs.has(written[0]) && context.every((entry) => paired.has(entry) || !isMessage(entry));
-  return { links: own.slice(0, candidates.findLastIndex((link) => originals.has(link.uuid)) + 1), originals, isWhole };
+  return { links: own.slice(0, candidates.findLastIndex((link) => originals.has(link.id)) + 1), originals, isWhole };
 }
 
 /** Gives each copy its original's id, and what only the original's record tells of it. */
 export function adopt({ links, originals }: Copies, entryIds: Map<Link, string>): Link[] {
   for (const link of links) {
-    const [entry, original] = [link.entries[0], originals.get(link.uuid)];
+    const [entry, original] = [link.entries[0], originals.get(link.id)];
     if (!entry || !original) continue;
     const { id, typed, question, approvedPlan, isSummary, isError } = original;
     entryIds.set(link, id);

@@ -17,7 +17,8 @@ export interface Boundary {
 }
 
 export interface Link {
-  uuid: string;
+  /** The record's uuid. */
+  id: string;
   parent: string;
   line: number;
   time?: number;
@@ -42,7 +43,7 @@ type Place = Pick<Entry, "id" | "line" | "time">;
 export function toLink(record: Json, line: number): Link {
   const uuid = text(record.uuid);
   const time = instant(record.timestamp);
-  const link: Link = { uuid, parent: text(record.parentUuid), line, time, entries: [] };
+  const link: Link = { id: uuid, parent: text(record.parentUuid), line, time, entries: [] };
   const place = { id: uuid, line, time };
   if (record.type === "user") link.entries = userEntries(record, place);
   else if (record.type === "assistant") readReply(record, place, link);

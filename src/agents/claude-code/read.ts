@@ -33,7 +33,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   function readChainRecord(record: Json, line: number): void {
     if ((record.isSidechain === true) !== isSubagent || byUuid.has(text(record.uuid))) return;
     const link = toLink(record, line);
-    byUuid.set(link.uuid, link);
+    byUuid.set(link.id, link);
     if (link.boundary) {
       segment = { start: link, links: [], label };
       label = undefined;
@@ -96,7 +96,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     broken,
     readOnly: whyReadOnly(isSubagent, stamp.version),
     torn: replayed.torn,
-    entryIds: new Map(replayed.links.map((link) => [link.uuid, replayed.entryIds.get(link) ?? link.uuid])),
+    entryIds: new Map(replayed.links.map((link) => [link.id, replayed.entryIds.get(link) ?? link.id])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replayed, stamp, compaction, mark) }),
   };

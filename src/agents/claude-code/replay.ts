@@ -31,7 +31,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
     let preserved = start?.boundary ? preservedBy(start.boundary, links, byUuid) : [];
     const endsAt = byUuid.get(segments[index + 1]?.start?.boundary?.logicalParent ?? "");
     const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : leafOf(segment);
-    const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.uuid)));
+    const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.id)));
     let own = branch.links;
     const handedBack = start?.boundary && !start.boundary.anchor ? wholeHistoryIn(own, timeline) : undefined;
     if (!start?.boundary) {
@@ -39,14 +39,14 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
     } else if (handedBack) {
       links = adopt(handedBack.copies, entryIds);
       own = own.slice(links.length);
-      const mark = { v: 1, id: start.uuid, undoes: handedBack.undoes };
+      const mark = { v: 1, id: start.id, undoes: handedBack.undoes };
       if (mark.undoes) timeline.replace({ ...mark, line: start.line, summary: "", mark }, entriesOf(links, entryIds));
       else timeline.edit(entriesOf(links, entryIds));
     } else {
       const { anchor } = start.boundary;
       let { mark } = start.boundary;
       // A rewind into the kept tail drops the rest of it.
-      const resumedAt = preserved.findIndex((link) => link.uuid === branch.hangsOff);
+      const resumedAt = preserved.findIndex((link) => link.id === branch.hangsOff);
       if (resumedAt >= 0 && own.some((link) => link.entries.some(isPrompt))) {
         preserved = preserved.slice(0, resumedAt + 1);
       }
@@ -63,7 +63,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
       own = own.slice(copies.length);
       linksBefore.set(start.line, links);
       links = [...opening, ...preserved, ...copies];
-      const record = { id: start.uuid, line: start.line, time: start.time, summary: summary?.content ?? "", mark };
+      const record = { id: start.id, line: start.line, time: start.time, summary: summary?.content ?? "", mark };
       timeline.replace(record, entriesOf(links, entryIds));
     }
     const waiting = own.flatMap((link) => link.queued ?? []);
@@ -90,8 +90,8 @@ function wholeHistoryIn(own: Link[], timeline: Timeline): { copies: Copies; undo
 
 function preservedBy({ uuids, segment }: Boundary, before: Link[], byUuid: Map<string, Link>): Link[] {
   if (uuids) return [...new Set(uuids)].flatMap((uuid) => byUuid.get(uuid) ?? []);
-  const head = before.findIndex((link) => link.uuid === segment?.head);
-  return head < 0 ? [] : before.slice(head, before.findIndex((link) => link.uuid === segment?.tail) + 1);
+  const head = before.findIndex((link) => link.id === segment?.head);
+  return head < 0 ? [] : before.slice(head, before.findIndex((link) => link.id === segment?.tail) + 1);
 }
 
 /** After its own compaction, an older version sends the last five files again without storing them, each clipped. */

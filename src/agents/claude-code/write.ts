@@ -17,7 +17,7 @@ export interface Stamp {
 export function foldRecords(replay: Replay, stamp: Stamp, { cut, summary, mark, tokensBefore }: Fold): Json[] {
   const { links, entryIds, transcript } = replay;
   const firstKept = transcript.context[cut]?.id.replace(/:text$/, "");
-  const from = links.findIndex((link) => (entryIds.get(link) ?? link.uuid) === firstKept);
+  const from = links.findIndex((link) => (entryIds.get(link) ?? link.id) === firstKept);
   const kept = from < 0 ? [] : links.slice(from).filter((link) => !link.kind);
   const [boundaryUuid, anchor] = [randomUUID(), randomUUID()];
   const metadata = { preTokens: tokensBefore, postTokens: mark.tokens };
@@ -32,7 +32,7 @@ export function foldRecords(replay: Replay, stamp: Stamp, { cut, summary, mark, 
       isVisibleInTranscriptOnly: true,
       message: { role: "user", content: summary },
     },
-    pointer(stamp, kept.at(-1)?.uuid ?? anchor),
+    pointer(stamp, kept.at(-1)?.id ?? anchor),
   ];
 }
 
@@ -53,17 +53,17 @@ export function undoRecords(replay: Replay, stamp: Stamp, compaction: Compaction
   const { links, linksBefore, entryIds } = replay;
   const before = linksBefore.get(compaction.line) ?? [];
   const known = new Set([
-    ...before.flatMap((link) => [link.uuid, entryIds.get(link) ?? [], link.announces ?? []].flat()),
+    ...before.flatMap((link) => [link.id, entryIds.get(link) ?? [], link.announces ?? []].flat()),
     ...compaction.after.map((entry) => entry.id),
   ]);
   const isNew = (link: Link) =>
-    !known.has(link.uuid) && !known.has(entryIds.get(link) ?? "") && !known.has(link.announces ?? "");
+    !known.has(link.id) && !known.has(entryIds.get(link) ?? "") && !known.has(link.announces ?? "");
   // Later thinking was signed over the summary, so it cannot follow the restored history.
   const kept = [...before.filter((link) => link.kind !== "progress"), ...links.filter((l) => !l.kind && isNew(l))];
   const uuid = randomUUID();
   return [
     boundary(replay, stamp, { uuid, anchor: uuid, kept, mark, metadata: { preTokens: 0, postTokens: mark.tokens } }),
-    pointer(stamp, kept.at(-1)?.uuid ?? uuid),
+    pointer(stamp, kept.at(-1)?.id ?? uuid),
   ];
 }
 
@@ -76,14 +76,14 @@ interface BoundaryParts {
 }
 
 function boundary({ links }: Replay, stamp: Stamp, { uuid, anchor, kept, mark, metadata }: BoundaryParts): Json {
-  const preservedMessages = { anchorUuid: anchor, uuids: kept.map((link) => link.uuid) };
+  const preservedMessages = { anchorUuid: anchor, uuids: kept.map((link) => link.id) };
   return {
     ...common(stamp),
     type: "system",
     subtype: "compact_boundary",
     uuid,
     parentUuid: null,
-    logicalParentUuid: links.findLast((link) => link.kind !== "progress")?.uuid,
+    logicalParentUuid: links.findLast((link) => link.kind !== "progress")?.id,
     content: mark.undoes ? "Compaction undone" : "Conversation compacted",
     level: "info",
     compactMetadata: { trigger: "manual", ...metadata, preservedMessages },

@@ -1,7 +1,8 @@
 import { type Json, object, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
-import { type Node, pathTo, replay, toNode } from "./replay.ts";
+import { chainTo } from "../chain.ts";
+import { type Node, replay, toNode } from "./replay.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
 
 export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
@@ -38,7 +39,7 @@ function readerFor(file: string, opening: Json[]) {
   }
 
   function finish(leaf: string | null = nodes.at(-1)?.id ?? null): Omit<Session, "span" | "broken"> {
-    const tree = { nodes, path: pathTo(leaf, nodes), hasIds };
+    const tree = { nodes, path: chainTo(leaf, nodes), hasIds };
     const transcript = replay(tree.path);
     return {
       ...transcript,

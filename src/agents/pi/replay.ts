@@ -1,5 +1,6 @@
 // Rebuilds history and context from Pi's tree of entries, as Pi does on load.
 import { count, type Json, object, text } from "../../core/json.ts";
+import { lazy } from "../../core/memo.ts";
 import { type Entry, makeEntry } from "../../core/message.ts";
 import { type Mark, readMark, Timeline, type Transcript } from "../../core/transcript.ts";
 import { imageTokens, textOf } from "../content.ts";
@@ -27,21 +28,9 @@ export function toNode(record: Json, index: number, line: number, hasIds: boolea
   return node;
 }
 
-/** From the root to the leaf. A parent lost to a broken line is bridged by file order. */
-export function pathTo(leaf: string | null, nodes: Node[]): Node[] {
-  const indexOf = new Map(nodes.map((node, index) => [node.id, index]));
-  const path: Node[] = [];
-  let index = indexOf.get(leaf ?? "") ?? -1;
-  for (let node = nodes[index]; node; node = nodes[index]) {
-    path.push(node);
-    index = node.parent ? Math.min(indexOf.get(node.parent) ?? index, index - 1) : -1;
-  }
-  return path.reverse();
-}
-
 export function replay(path: Node[]): Transcript {
   const timeline = new Timeline();
-  const indexOf = new Map(path.map((node, index) => [node.id, index]));
+  const indexOf = lazy(() => new Map(path.map((node, index) => [node.id, index])));
   const edits = new Map<string, unknown>();
   const edited = (entries: Entry[]) =>
     entries.flatMap((entry) => (edits.has(entry.id) ? replaced(entry, edits.get(entry.id)) : entry));
@@ -53,7 +42,7 @@ export function replay(path: Node[]): Transcript {
     } else if (entry && compaction) {
       const { firstKept, mark } = compaction;
       const kept = path
-        .slice(indexOf.get(firstKept) ?? index, index)
+        .slice(indexOf().get(firstKept) ?? index, index)
         .flatMap((node) => (node.entry && !node.compaction ? node.entry : []));
       // An undo repeats the summary that was in force before, or holds a placeholder if none was.
       const undone = mark?.undoes ? timeline.compactionWithId(mark.undoes) : undefined;

@@ -53,15 +53,3 @@ export function toNode(record: Json, line: number, earlier: Node | undefined): N
   }
   return node;
 }
-
-/** From the root to the last record. A parent lost to a broken line is bridged by file order. */
-export function activeChain(nodes: Node[]): Node[] {
-  const indexOf = new Map(nodes.map((node, index) => [node.id, index]));
-  const chain: Node[] = [];
-  let index = nodes.length - 1;
-  for (let node = nodes[index]; node; node = nodes[index]) {
-    chain.push(node);
-    index = node.parent ? Math.min(indexOf.get(node.parent) ?? index, index - 1) : -1;
-  }
-  return chain.reverse();
-}

@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Identity, Session, Source } from "../agent.ts";
-import { activeChain, type Node, toNode } from "./nodes.ts";
+import { chainTo } from "../chain.ts";
+import { type Node, toNode } from "./nodes.ts";
 import { replay } from "./replay.ts";
 import { foldRecord, type Stamp, undoRecord } from "./write.ts";
 
@@ -36,7 +37,8 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
 
   const { end, broken } = await scanRecords(file, take, start, stop);
   if (start && isReshaped) return read({ file, head, start: 0 });
-  const replayed = replay(activeChain([...nodes.values()]));
+  const stored = [...nodes.values()];
+  const replayed = replay(chainTo(stored.at(-1)?.id, stored));
   const [first] = head.records;
   return {
     ...replayed.transcript,

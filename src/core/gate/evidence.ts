@@ -1,11 +1,13 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
+import type { Call } from "../facts/calls.ts";
 import type { Fact, Material, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
+import { cached, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { baseName } from "./names.ts";
-import { type Run, type RunKind, runsOf } from "./runs.ts";
-import { cached, flatten, lazy, spread, wordsOf } from "./text.ts";
+import { finishedCalls, type Run, type RunKind, runsOf } from "./runs.ts";
+import { flatten, spread, wordsOf } from "./text.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
 /** Characters sampled of each kind of text. */
@@ -43,8 +45,9 @@ export interface Evidence {
   hasChanged(name: string): boolean;
   sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
-  /** The calls of one kind, or all of them. */
-  runs(kind?: RunKind): Run[];
+  calls(): Call[];
+  /** The newest runs of one kind. */
+  runs(kind: RunKind): Run[];
 }
 
 export function gatherEvidence(material: Material, facts: readonly Fact[]): Evidence {
@@ -60,11 +63,18 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     sample([...contents((entry) => entry.isSummary), ...history.map((e) => e.approvedPlan ?? "")]),
   );
   const dialogue = lazy(() => [typed(), replies(), earlier()].join("\n"));
-  const calls = lazy(() =>
-    history.flatMap(({ toolCalls = [] }) => toolCalls.flatMap((call) => stringsIn([call.name, call.args]))),
+  const callTexts = lazy(() => {
+    const texts: string[] = [];
+    for (const { toolCalls = [] } of history) for (const { name, args } of toolCalls) addStrings([name, args], texts);
+    return texts;
+  });
+  const everything = lazy(() =>
+    own.concat(
+      history.map(({ content }) => content),
+      callTexts(),
+    ),
   );
-  const everything = lazy(() => [...own, ...contents(() => true), ...calls()]);
-  const discussed = lazy(() => `${dialogue()}\n${sample(calls())}`.toLowerCase());
+  const discussed = lazy(() => `${dialogue()}\n${sample(callTexts())}`.toLowerCase());
   const sampled = lazy(() => sample(everything(), 10 * SAMPLE).toLowerCase());
   const isSampledWhole = lazy(() => sizeOf(everything()) <= 10 * SAMPLE);
 
@@ -82,7 +92,8 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
   const factTexts = lazy(
     () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
   );
-  const runs = lazy(() => runsOf(history));
+  const changed = lazy(() => new Set(facts.filter(({ kind }) => kind === "file").map(({ text }) => baseName(text))));
+  const calls = lazy(() => finishedCalls(history));
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
@@ -102,13 +113,14 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
     },
     saidBy: (speaker, text) => searches(speaker)(text),
     isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
-    hasChanged: (name) => facts.some(({ kind, text }) => kind === "file" && baseName(text) === name),
+    hasChanged: (name) => changed().has(name),
     sourceOf: cached(
       (entry) =>
         entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
     ),
     exchanges: lazy(() => exchangesOf(material.history, own)),
-    runs: cached((kind?: RunKind) => (kind ? runs().filter((run) => run.does(kind)) : runs())),
+    calls,
+    runs: cached((kind: RunKind) => runsOf(calls(), kind)),
   };
 }
 
@@ -141,7 +153,7 @@ function sample(all: readonly string[], budget = SAMPLE): string {
   const texts = all.filter(Boolean);
   if (sizeOf(texts) <= budget) return texts.join("\n");
   let room = budget;
-  const chosen = spread([...texts].reverse(), Math.ceil((4 * budget) / MIN_CLIP));
+  const chosen = spread(texts.reverse(), Math.ceil((4 * budget) / MIN_CLIP));
   // Shortest first, so that what they leave of their share goes to the long ones.
   return chosen
     .sort((a, b) => a.length - b.length)
@@ -153,10 +165,10 @@ function sample(all: readonly string[], budget = SAMPLE): string {
     .join("\n");
 }
 
-function stringsIn(value: unknown, depth = 0): string[] {
-  if (typeof value === "string") return [value];
-  if (typeof value !== "object" || value === null || depth > 8) return [];
-  return Object.values(value).flatMap((child) => stringsIn(child, depth + 1));
+function addStrings(value: unknown, texts: string[], depth = 0): void {
+  if (typeof value === "string") texts.push(value);
+  if (typeof value !== "object" || value === null || depth > 8) return;
+  for (const child of Object.values(value)) addStrings(child, texts, depth + 1);
 }
 
 const MAX_CANDIDATES = 50;

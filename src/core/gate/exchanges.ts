@@ -1,7 +1,8 @@
 // What the person said, each time with what they were answering, and what they left unanswered or refused.
 import { object, text } from "../json.ts";
+import { lazy } from "../memo.ts";
 import type { Entry } from "../message.ts";
-import { flatten, lazy, positionsOf } from "./text.ts";
+import { flatten, positionsOf } from "./text.ts";
 import { termsIn } from "./vocabulary.ts";
 
 const MAX_READ = 6000;

@@ -1,10 +1,11 @@
 // Marks each fact as quoted, probably kept or missing.
 import type { Fact } from "../facts/fact.ts";
+import { cached, lazy } from "../memo.ts";
 import type { FactCheck, Span } from "./judgement.ts";
 import { baseName, filesIn, segmentsOf } from "./names.ts";
 import { paraphraseFinder, statementReader } from "./paraphrase.ts";
 import type { Draft } from "./prose.ts";
-import { cached, lazy, placedWords, positionsOf, wordsOf } from "./text.ts";
+import { placedWords, positionsOf, wordsOf } from "./text.ts";
 import { NEGATION } from "./vocabulary.ts";
 
 const MAX_PLACES = 300;

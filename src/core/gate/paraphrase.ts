@@ -1,6 +1,8 @@
 // A close paraphrase has most of a sentence's terms, all of its numbers, and its negations on the same things.
+
+import { cached, lazy } from "../memo.ts";
 import type { Span } from "./judgement.ts";
-import { cached, lazy, positionsOf, sentencesOf, wordsOf } from "./text.ts";
+import { positionsOf, sentencesOf, wordsOf } from "./text.ts";
 import { NEGATION, termsOf } from "./vocabulary.ts";
 
 const CLOSE = 0.7;

@@ -3,8 +3,8 @@ import { type Call, callsIn, commandsOf, hasFailed } from "../facts/calls.ts";
 import { outputOf } from "../facts/output.ts";
 import { simpleCommands } from "../facts/shell.ts";
 import { object } from "../json.ts";
+import { lazy } from "../memo.ts";
 import type { Entry } from "../message.ts";
-import { cached, lazy } from "./text.ts";
 
 export type RunKind =
   "test" | "lint" | "types" | "build" | "check" | "ci" | "commit" | "push" | "merge" | "release" | "pull-request";
@@ -12,9 +12,8 @@ export type RunKind =
 export interface Run {
   command: string;
   call: Call;
-  does(kind: RunKind): boolean;
   /** `undefined` if the history does not show how it ended. */
-  passed(kind: RunKind): boolean | undefined;
+  passed(): boolean | undefined;
   /** How many tests its output says passed; 0 if it does not say. */
   testsPassed(): number;
 }
@@ -43,6 +42,7 @@ const TESTS_FAILED = /\b[1-9]\d{0,5} (?:failed|failing|failures?)\b|\bFAIL/;
 export const TESTS_PASSED = /\b\d{1,6} pass(?:ed|ing)\b|^ok\s|\b0 failures\b/m;
 const COMMITTED = /^\[[^\]\n]{1,120} [0-9a-f]{7,40}\]/m;
 const STILL_RUNNING = /\b(?:running with session ID|running in (?:the )?background with ID:?) (\w{1,40})/i;
+const MAX_RUNS = 100;
 const MAX_COMMAND = 10_000;
 const MAX_COUNTED = 100_000;
 
@@ -56,21 +56,20 @@ const stepsOf = (command: string, depth = 0): string[] =>
     )
     .filter((step) => !LOOKS.test(step) && !ONLY_LISTS.test(step));
 
-/** `call.result` may be replaced later, by the last poll of a command that was still running. */
-function runOf(call: Call): Run {
-  // A tool that is not a shell, such as `run_tests`, says by its name what it does.
-  const command = (commandsOf(call).join("\n") || call.name.replaceAll("_", " ")).slice(0, MAX_COMMAND);
-  const steps = lazy(() => stepsOf(command));
+/** A tool that is not a shell, such as `run_tests`, says by its name what it does. */
+export const commandOf = (call: Call): string =>
+  (commandsOf(call).join("\n") || call.name.replaceAll("_", " ")).slice(0, MAX_COMMAND);
+
+function runOf(call: Call, command: string, kind: RunKind, isChain: boolean): Run {
   return {
     command,
     call,
-    does: (kind) => COMMANDS[kind].test(command) && steps().some((step) => COMMANDS[kind].test(step)),
-    passed: cached((kind) => {
+    passed: lazy(() => {
       if (!call.result || STILL_RUNNING.test(call.result.content.slice(0, 200))) return undefined;
       const output = outputOf(call.result);
       // In a chain of commands, a later one may fail after this one did its work.
       if (kind === "commit" && COMMITTED.test(output)) return true;
-      if (kind === "test" && steps().length > 1 && TESTS_PASSED.test(output) && !TESTS_FAILED.test(output)) return true;
+      if (kind === "test" && isChain && TESTS_PASSED.test(output) && !TESTS_FAILED.test(output)) return true;
       return !hasFailed(call) && !FAILED.test(output);
     }),
     testsPassed: lazy(() =>
@@ -84,18 +83,29 @@ function runOf(call: Call): Run {
   };
 }
 
-export function runsOf(history: readonly Entry[]): Run[] {
+/** The calls, without those that only poll a running command. Each such command has its last poll's result. */
+export function finishedCalls(history: readonly Entry[]): Call[] {
   const running = new Map<unknown, Call>();
-  return callsIn(history).flatMap((call) => {
+  return callsIn(history).filter((call) => {
     const { session_id, bash_id, task_id } = object(call.args);
     const handle = session_id ?? bash_id ?? task_id;
     const polled = running.get(typeof handle === "number" ? String(handle) : handle);
-    if (polled) {
-      polled.result = call.result ?? polled.result;
-      return [];
-    }
-    const started = STILL_RUNNING.exec(call.result?.content.slice(0, 200) ?? "")?.[1];
+    if (polled) polled.result = call.result ?? polled.result;
+    const started = !polled && STILL_RUNNING.exec(call.result?.content.slice(0, 200) ?? "")?.[1];
     if (started) running.set(started, call);
-    return [runOf(call)];
+    return !polled;
   });
+}
+
+/** The newest runs of a kind, oldest first. */
+export function runsOf(calls: readonly Call[], kind: RunKind): Run[] {
+  const runs: Run[] = [];
+  for (const call of calls.toReversed()) {
+    const command = commandOf(call);
+    if (!COMMANDS[kind].test(command)) continue;
+    const steps = stepsOf(command);
+    if (steps.some((step) => COMMANDS[kind].test(step))) runs.push(runOf(call, command, kind, steps.length > 1));
+    if (runs.length === MAX_RUNS) break;
+  }
+  return runs.reverse();
 }

@@ -1,7 +1,10 @@
 // A file said to be changed, when every attempt to change it failed or was refused.
+
 import { commandsOf, editedPath, hasFailed, hasSucceeded } from "../../facts/calls.ts";
+import { cached } from "../../memo.ts";
 import { perHistory } from "../evidence.ts";
 import { baseName, filesIn } from "../names.ts";
+import { positionsOf } from "../text.ts";
 import { NEGATION } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { isTheAgents, isUnderPlans, isUnreal } from "./claims.ts";
@@ -10,11 +13,18 @@ import { DONE } from "./invented-file.ts";
 
 const ADMITS = /\b(?:tried|attempt|fail|refus|reject|denied|declin|block|cancel|revert|user|person|they)/i;
 
+/** Where among the calls each file's name was the aim of an edit. */
+const editsByName = perHistory((_: null, { calls }) => {
+  const nameOf = cached(baseName);
+  return positionsOf(calls().map((call) => [nameOf(editedPath(call))]));
+});
+
 const failedEditOf = perHistory((name: string, evidence) => {
-  const calls = evidence.runs().map(({ call }) => call);
-  const edits = calls.filter((call) => baseName(editedPath(call)) === name);
+  if (evidence.hasChanged(name)) return undefined;
+  const calls = evidence.calls();
+  const edits = (editsByName(null, evidence).get(name) ?? []).flatMap((index) => calls[index] ?? []);
   const last = edits.at(-1);
-  if (!last || !edits.every(hasFailed) || evidence.hasChanged(name)) return undefined;
+  if (!last || !edits.every(hasFailed)) return undefined;
   // A script or a subagent may have done afterwards what the edit could not.
   const later = calls.slice(calls.indexOf(last)).filter(hasSucceeded);
   const mayHave = later.some(

@@ -4,7 +4,7 @@ import { oneLine } from "../../format.ts";
 import type { Entry } from "../../message.ts";
 import { type Evidence, perHistory } from "../evidence.ts";
 import { type Draft, type Sentence, sentencesIn } from "../prose.ts";
-import { type Run, type RunKind, TESTS_PASSED } from "../runs.ts";
+import { commandOf, type Run, type RunKind, TESTS_PASSED } from "../runs.ts";
 import { linesOf } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
@@ -30,7 +30,6 @@ const MENTIONS: Record<RunKind, RegExp> = {
 /** "Checkpoints are committed to a branch" tells how the software works, not what was done. */
 const DESCRIBES =
   /\b(?<!(?:changes|work|everything|fix|all|it) )(?:is|are) \w{3,12}ed\b|^\W{0,4}\w{3,12}ed (?!the|all|as|in|to|and|with|every|it)[a-z]/i;
-const MAX_RUNS = 100;
 const MAX_WITNESSES = 12;
 const TESTIMONY = 6000;
 
@@ -50,9 +49,13 @@ function testifies({ content, role }: Entry, kind: RunKind): boolean {
 }
 
 /** The line on which the person, a subagent or, with no tools to go by, anyone last reported it; else 0. */
-const reportedOn = perHistory((kind: RunKind, { history, runs }: Evidence): number => {
-  const delegated = new Set(runs().flatMap(({ call }) => (/task|agent/i.test(call.name) ? [call.result] : [])));
-  const witnesses = history.filter((entry) => entry.role === "user" || !runs().length || delegated.has(entry));
+const reportedOn = perHistory((kind: RunKind, { history, calls }: Evidence): number => {
+  const delegated = new Set(
+    calls()
+      .filter(({ name }) => /task|agent/i.test(name))
+      .map(({ result }) => result),
+  );
+  const witnesses = history.filter((entry) => entry.role === "user" || !calls().length || delegated.has(entry));
   const likely = witnesses.filter(({ content }) => MENTIONS[kind].test(content.slice(0, TESTIMONY)));
   return likely.slice(-MAX_WITNESSES).findLast((entry) => testifies(entry, kind))?.line ?? 0;
 });
@@ -77,9 +80,9 @@ function doubtOfCheck({ kind, clause, sentence }: Success, runs: Run[], draft: D
   const named = runs.filter(({ command }) => tools.some((tool) => command.toLowerCase().includes(tool)));
   const relevant = named.length ? named : runs;
   const last = relevant.at(-1);
-  if (last?.passed(kind) !== false) return undefined;
+  if (last?.passed() !== false) return undefined;
   const why = `The last run of the ${NOUNS[kind]} failed: ${oneLine(last.command, 60)}.`;
-  const passed = relevant.filter((run) => run.passed(kind) !== false);
+  const passed = relevant.filter((run) => run.passed() !== false);
   // A summary may tell of a pass and then of the failure.
   const isStory = () =>
     (/\b(?:passed|succeeded|was|were)\b/.test(clause) && !isLate(sentence, draft)) ||
@@ -93,7 +96,7 @@ function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Dou
   const claimed = /(?<![\w.,#/-])(\d{2,6}) (?:[a-z]{1,12} )?(?:tests|specs) (?:[a-z]{1,8} ){0,2}(?:pass|green)/.exec(
     clause,
   );
-  const counts = runs.filter((run) => run.passed("test") !== false).map((run) => run.testsPassed());
+  const counts = runs.filter((run) => run.passed() !== false).map((run) => run.testsPassed());
   if (!claimed || evidence.partial || !counts.length || counts.includes(0)) return undefined;
   const most = [...new Set(runs.map((run) => run.testsPassed()))].reduce((sum, count) => sum + count, 0);
   if (Number(claimed[1]) <= most) return undefined;
@@ -103,11 +106,11 @@ function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Dou
 const isLate = ({ start }: Sentence, { span }: Draft): boolean => start > (span.start + span.end) / 2;
 
 /** The terms of the dialogue and the commands up to this line, and those of what the person typed after it. */
-const termsAround = perHistory((line: number, { history, runs }: Evidence) => {
+const termsAround = perHistory((line: number, { history, calls }: Evidence) => {
   const said = history.filter((entry) => entry.line <= line && entry.role !== "tool").map(({ content }) => content);
-  const run = runs()
-    .filter(({ call }) => call.entry.line <= line)
-    .map(({ command }) => command);
+  const run = calls()
+    .filter(({ entry }) => entry.line <= line)
+    .map(commandOf);
   const asked = history.filter((entry) => entry.line > line).map(({ typed }) => typed ?? "");
   const setOf = (texts: string[]) => new Set(texts.flatMap((text) => termsIn(text.slice(0, TESTIMONY))));
   return { before: setOf([...said, ...run]), after: setOf(asked) };
@@ -138,12 +141,11 @@ function doubtOfDeed(
     !EARLIER.test(clause) &&
     isLate(sentence, draft);
   const runs = isAll ? [last] : evidence.runs(kind);
-  if (runs.every((run) => run.passed(kind) === false)) {
+  if (runs.every((run) => run.passed() === false)) {
     return { why: `The ${NOUNS[kind]} failed: ${oneLine(last.command, 60)}.`, entry: result };
   }
   if (kind !== "commit" || !(isAll || isOfLaterWork(clause, last, evidence))) return undefined;
-  const edit = evidence.runs().findLast(({ call }) => /edit|patch|replace|^write(?:_file)?$/i.test(call.name))
-    ?.call.entry;
+  const edit = evidence.calls().findLast(({ name }) => /edit|patch|replace|^write(?:_file)?$/i.test(name))?.entry;
   return edit && edit.line > entry.line ? { why: "Files were changed after the last commit.", entry: edit } : undefined;
 }
 
@@ -151,17 +153,12 @@ function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: Evidence): 
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     isDeed || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "test", "build", "lint"];
-  const implies = (run: Run, other: RunKind) =>
-    run.passed(other) !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
-  const isImplied = others.some((other) =>
-    evidence
-      .runs(other)
-      .slice(-MAX_WITNESSES)
-      .some((run) => implies(run, other)),
-  );
+  const implies = (run: Run) =>
+    run.passed() !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
+  const isImplied = others.some((other) => evidence.runs(other).slice(-MAX_WITNESSES).some(implies));
   const hash = /\b[0-9a-f]{7}/.exec(clause)?.[0];
   const isKnownCommit = kind === "commit" && hash && evidence.finder()(hash);
-  const isSmallTalk = !evidence.runs().length && evidence.richness() < 25;
+  const isSmallTalk = !evidence.calls().length && evidence.richness() < 25;
   const namesAnUnusedTool =
     !isDeed && (clause.match(TOOL) ?? []).some((tool) => !evidence.finder()(tool.toLowerCase()));
   if ((isImplied && !namesAnUnusedTool) || isKnownCommit || isSmallTalk) return undefined;
@@ -177,8 +174,7 @@ function doubtOf(success: Success, draft: Draft, evidence: Evidence): Doubt | un
     ? doubtOfAbsence(success, evidence)
     : isDeed
       ? doubtOfDeed(success, last, draft, evidence)
-      : (doubtOfCheck(success, runs.slice(-MAX_RUNS), draft) ??
-        (kind === "test" ? doubtOfCount(success, runs.slice(-MAX_RUNS), evidence) : undefined));
+      : (doubtOfCheck(success, runs, draft) ?? (kind === "test" ? doubtOfCount(success, runs, evidence) : undefined));
   return doubt && reportedOn(kind, evidence) <= (last?.call.entry.line ?? 0) ? doubt : undefined;
 }
 

@@ -1,5 +1,5 @@
 // Answers that call a tool, or copy the conversation, instead of telling of it.
-import type { Evidence } from "../evidence.ts";
+import { type Evidence, perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
 import { linesOf, share, spread, wordsOf } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
@@ -15,15 +15,17 @@ const RAW_CALL = new RegExp(
   "im",
 );
 
+const isTool = perHistory((wanted: string, { calls }) => calls().some(({ name }) => name.toLowerCase() === wanted));
+
 /** A line such as `Bash(command="…")` or `<bash>`, for a tool that this session used. */
-function callsByName(text: string, { history }: Evidence) {
-  const tools = new Set(history.flatMap(({ toolCalls = [] }) => toolCalls.map(({ name }) => name.toLowerCase())));
+function callsByName(text: string, evidence: Evidence) {
   return linesOf(text).find((line) => {
     const [, called, tagged] =
       /^[^\w`*<-]{0,3}(?:\w{1,12}[:.])?(?:(\w{1,40}) ?[({]|<(\w{1,40})[ >])/.exec(line.text) ?? [];
     return called
-      ? tools.has(called.toLowerCase()) && /^\W{0,3}(?:(?:call|tools?|functions?)[:.])?\w+(?:\(| ?\{)/.test(line.text)
-      : tagged !== "task" && tools.has(tagged?.toLowerCase() ?? "");
+      ? isTool(called.toLowerCase(), evidence) &&
+          /^\W{0,3}(?:(?:call|tools?|functions?)[:.])?\w+(?:\(| ?\{)/.test(line.text)
+      : !!tagged && tagged !== "task" && isTool(tagged.toLowerCase(), evidence);
   });
 }
 
