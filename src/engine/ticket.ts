@@ -3,9 +3,10 @@ import { createHash, randomUUID } from "node:crypto";
 import type { Fold } from "../agents/agent.ts";
 import type { Opened } from "../agents/open.ts";
 import type { Verdict } from "../core/gate/judgement.ts";
+import { cachedPer } from "../core/memo.ts";
 import type { Entry } from "../core/message.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
-import { basisAt, tokensAfter } from "./basis.ts";
+import { type Basis, basisAt, tokensAfter } from "./basis.ts";
 import type { Proposal } from "./proposal.ts";
 
 export interface Ticket {
@@ -35,6 +36,15 @@ function fingerprintOf(context: Entry[], cut: number, length: number): string {
   return hash.digest("hex");
 }
 
+// An edited summary is stored on each keystroke, so what does not depend on the edit is worked out once.
+const fingerprintAt = cachedPer((length: number, { session, cut }: Basis) =>
+  fingerprintOf(session.context, cut, length),
+);
+const unquotedIn = cachedPer(
+  (summary: string, { judge }: Basis) =>
+    new Set(judge(summary).facts.flatMap(({ status, fact }) => (status === "quoted" ? [] : fact.id))),
+);
+
 export function ticketFor({ basis, summary, generated, judgement }: Proposal): Ticket {
   const { session, cut, isRepair, tokensBefore } = basis;
   const { length } = session.context;
@@ -44,7 +54,7 @@ export function ticketFor({ basis, summary, generated, judgement }: Proposal): T
     cut,
     isRepair,
     length,
-    fingerprint: fingerprintOf(session.context, cut, length),
+    fingerprint: fingerprintAt(length, basis),
     summary,
     generated,
     notes: basis.material.notes,
@@ -75,7 +85,7 @@ export function foldOf(proposal: Proposal, id: string): Fold {
 export function notesOf({ basis, summary, generated, judgement }: Proposal): string[] {
   if (summary === generated) return basis.material.notes;
   const quoted = judgement.facts.filter(({ status }) => status === "quoted").map(({ fact }) => fact);
-  const lacking = new Set(basis.judge(generated).facts.flatMap((c) => (c.status === "quoted" ? [] : c.fact.id)));
+  const lacking = unquotedIn(generated, basis);
   const restored = quoted.filter(({ id }) => lacking.has(id));
   const unedited = restoreFacts(generated, restored, basis.facts);
   const written = summary

@@ -276,8 +276,8 @@ export class Review {
   private async show(proposal: Proposal | undefined): Promise<void> {
     if (proposal?.basis !== this.proposal?.basis)
       this.layout = proposal && layOutProposal(proposal.basis, !this.deadline);
-    // An unchanged text is not sent, because the editor may be a keystroke ahead of it.
-    const hasChanged = proposal?.summary !== this.proposal?.summary;
+    // The editor may be some keystrokes ahead of an unchanged text, and of the first one if it outlived a server.
+    const hasChanged = !!this.proposal && proposal?.summary !== this.proposal.summary;
     this.proposal = proposal;
     if (proposal && hasChanged) await showText(this.host.editor, this.file, proposal.summary);
   }

@@ -139,6 +139,9 @@ describe("mending a summary", () => {
     for (const line of killed) process.kill(Number.parseInt(line, 10), "SIGKILL");
     await until("a new server", async () => (await servers()).some((line) => !killed.includes(line)));
     await window.verdict("Lossy");
+    // The open editor is connected to the new server.
+    await window.deleteLine("Task 2:");
+    await window.inspector.locator(".verdict").getByText("2 of").waitFor();
     assert.ok(!(await accept()).includes(RULE));
     await window.gauge.getByText("~").waitFor();
   });

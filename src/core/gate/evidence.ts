@@ -2,7 +2,7 @@
 import type { Call } from "../facts/calls.ts";
 import type { Fact, Material, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
-import { cached, lazy } from "../memo.ts";
+import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { baseName } from "./names.ts";
@@ -125,14 +125,7 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
 }
 
 /** Remembers each answer for as long as the evidence lives, so that checking an edit reads no history again. */
-export function perHistory<K, T>(compute: (key: K, evidence: Evidence) => T): (key: K, evidence: Evidence) => T {
-  const answers = new WeakMap<Evidence, (key: K) => T>();
-  return (key, evidence) => {
-    const answer = answers.get(evidence) ?? cached((each: K) => compute(each, evidence));
-    answers.set(evidence, answer);
-    return answer(key);
-  };
-}
+export const perHistory = <K, T>(compute: (key: K, evidence: Evidence) => T) => cachedPer(compute);
 
 const MAX_NEAR_MISSES = 200;
 
