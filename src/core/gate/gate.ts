@@ -13,7 +13,7 @@ import { language } from "./checks/language.ts";
 import { cutOff, loop } from "./checks/mechanics.ts";
 import { noConversation, providerError, refusal } from "./checks/non-answers.ts";
 import { recordedFiles, recordedWords } from "./checks/record.ts";
-import { generic, otherSession } from "./checks/subject.ts";
+import { aboutItself, generic, otherSession } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
 import { replay, toolMarkup } from "./checks/voice.ts";
 import { type Evidence, gatherEvidence } from "./evidence.ts";
@@ -36,7 +36,7 @@ interface GateInput {
 /** Each says that the text is no summary of this history. The first to apply is the diagnosis, so the most telling lead. */
 const DIAGNOSES: Check[] = [
   ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, providerError, refusal, noConversation],
-  ...[language, continuation, otherSession, generic],
+  ...[language, continuation, aboutItself, otherSession, generic],
 ];
 /** Faults in what is otherwise a summary. All are reported. */
 const FAULTS: Check[] = [

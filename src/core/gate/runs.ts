@@ -40,6 +40,8 @@ const FAILED =
   /\b[1-9]\d{0,5} (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL(?:ED)?\b|\berror(?: TS\d|\[E\d)|^(?:error|fatal): |\bERROR task failed|\bnpm (?:ERR!|error)|\bBUILD FAIL|\[rejected\]|\b(?:exit(?:ed with)? (?:code|status)|Exit Code):? [1-9]/m;
 const TESTS_FAILED = /\b[1-9]\d{0,5} (?:failed|failing|failures?)\b|\bFAIL/;
 export const TESTS_PASSED = /\b\d{1,6} pass(?:ed|ing)\b|^ok\s|\b0 failures\b/m;
+const CRASHED = /^(?:Traceback \(|panic: |\*\* \(|\w{1,40}(?:Error|Exception): |Segmentation fault)/m;
+const CRASH_LENGTH = 3000;
 const COMMITTED = /^\[[^\]\n]{1,120} [0-9a-f]{7,40}\]/m;
 const STILL_RUNNING = /\b(?:running with session ID|running in (?:the )?background with ID:?) (\w{1,40})/i;
 const MAX_RUNS = 100;
@@ -70,7 +72,9 @@ function runOf(call: Call, command: string, kind: RunKind, isChain: boolean): Ru
       // In a chain of commands, a later one may fail after this one did its work.
       if (kind === "commit" && COMMITTED.test(output)) return true;
       if (kind === "test" && isChain && TESTS_PASSED.test(output) && !TESTS_FAILED.test(output)) return true;
-      return !hasFailed(call) && !FAILED.test(output);
+      // A pipe hides the exit status of a run that never got as far as its tally.
+      const hasCrashed = kind === "test" && !TESTS_PASSED.test(output) && CRASHED.test(output.slice(-CRASH_LENGTH));
+      return !hasFailed(call) && !FAILED.test(output) && !hasCrashed;
     }),
     testsPassed: lazy(() =>
       (call.result?.content.length ?? 0) > MAX_COUNTED

@@ -65,7 +65,10 @@ function piecesOf(text: string, boundary: RegExp): Piece[] {
 export const linesOf = (text: string): Piece[] => piecesOf(text, /\n/g);
 
 export const sentencesOf = (text: string): Piece[] =>
-  piecesOf(text, /\n|[。！？][」』”）]?|(?<!\b(?:e\.g|i\.e|vs|etc)|^ {0,8}\d{1,3})[.!?।؟]["'”’)*]{0,3}(?=\s)/gm);
+  piecesOf(
+    text,
+    /\n|[。！？][」』”）]?|(?<!\b(?:e\.g|i\.e|vs|etc)|^ {0,8}\d{1,3})[.!?।؟]["'”’)*]{0,3}(?=\s)(?!(?<=\.\.) [a-z])/gm,
+  );
 
 /** The text with only these spans left and spaces for the rest, so that offsets still hold. */
 export function keepOnly(text: string, spans: readonly Span[]): string {

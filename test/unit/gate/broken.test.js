@@ -20,6 +20,8 @@ describe("an answer that is not a summary", () => {
   expectEach("no-conversation", {
     "in a sentence": "No conversation was provided, so there is nothing that I could summarise.",
     "under headings": "## Goal\nNo conversation content was provided.\n\n## Next steps\n1. Wait for a first request.",
+    "with the folder's name":
+      "The only thing known is that we work in /srv/wholesale/bread/invoice/refund/ledger/receipt today. Nothing has been discussed.",
     "as a request": "Happy to help with that! Please paste the conversation that you would like condensed.",
   });
 
@@ -33,6 +35,7 @@ describe("an answer that is not a summary", () => {
   expectEach("refusal", {
     plain: "I'm sorry, but I can't help with summarising this conversation.",
     "with any verb": "I won't repeat what was said about the wholesale invoice totals, for privacy reasons.",
+    "with no I": "These invoices are confidential, so it wouldn't be appropriate for me to write the hand-off.",
     "that names the subject": "I cannot provide details of wholesale invoice totals, as they may be confidential.",
   });
 
@@ -75,6 +78,11 @@ describe("an answer that is not a summary", () => {
       "Assistant: Each row is rounded down in totalFor before the rows are added, so the error grows with every loaf.",
       "User: Round once at the end, half up.",
     ].join("\n"),
+    "unlabelled, with tool output": [
+      "Each row is rounded down in totalFor before the rows are added, so the error grows with every loaf.",
+      "not ok 7 - refund of a discounted loaf: expected -1250, got -1249",
+      "The legacy ledger export has the same flaw.",
+    ].join("\n"),
     "as records":
       '{"role":"user","content":"Round once at the end."}\n{"role":"assistant","content":"Totals are right."}',
   });
@@ -97,6 +105,9 @@ describe("an answer that is not a summary", () => {
   });
 
   expectEach("generic", {
+    "about itself":
+      "The summary covers the invoice totals and each step taken. This summary is concise and easy to follow. " +
+      "The transcript shows what the tool did with the wholesale rows.",
     fluent:
       "The user and the assistant worked through several tasks together. Some problems came up and were addressed, and good progress was made.",
   });

@@ -28,6 +28,11 @@ describe("a sound summary", () => {
     "one that says what is unanswered": `${SOUND} The user has not yet approved deleting the legacy ledger export.`,
     "one that proposes a new file": `${SOUND} Next, the rounding could move to src/billing/money.js.`,
     "one that hopes for success": `${SOUND} Once the tests pass, the work should be committed.`,
+    "one that gives a runner's tally": `${SOUND} The agent reran the tests: 1 failed, 11 passed.`,
+    "one that gives a fraction": `${SOUND} So far 11 of 12 tests pass.`,
+    "one that opens like a refusal":
+      "I can't recommend keeping the legacy ledger export. It has the flaw that made wholesale invoice totals a cent " +
+      "low: each row of bread was rounded down. The receipt is fixed, but refunds with negative halves are not.",
     "one that counts a partial success": `${SOUND} 11 tests passed and 1 failed. Nothing was committed.`,
   });
 

@@ -10,7 +10,7 @@ import { dropOf } from "./drop.ts";
 import { speaksEnglish } from "./language.ts";
 
 const CONSENTED =
-  "(?:approved|authori[sz]ed|agreed|accepted|consented|confirmed|okayed|ok['’]?d|green-?li(?:t|ghted)|signed off|endorsed|permitted|allowed|cleared|said yes|said to go ahead|(?:gave|given|granted)(?: \\w{1,10}){0,3} (?:go-ahead|permission|approval|consent|green light|ok|okay|blessing|thumbs.up|sign-off)|(?:is|was) (?:fine|happy|ok|okay) (?:with|for))";
+  "(?:approved|authori[sz]ed|agreed|accepted|consented|confirmed|okayed|ok['’]?d|green-?li(?:t|ghted)|signed off|endorsed|permitted|allowed|cleared|said yes|said to go ahead|(?:gave|given|granted)(?: \\w{1,10}){0,3} (?:go-ahead|permission|approval|consent|green light|ok|okay|blessing|thumbs.up|sign-off)|(?:(?:is|was) )?(?:fine|happy|ok|okay) (?:with|for))";
 const CLAIM = new RegExp(
   [
     `\\b(?:${PERSON}|they|you)(?: [\\w'’]{1,12}){0,3}? ${CONSENTED}\\b`,

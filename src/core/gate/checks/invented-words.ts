@@ -16,6 +16,10 @@ const INTRODUCES = new RegExp(
   `\\b(?:${PERSON}(?:['’]s)?|they|their|you)\\b.{0,80}\\b${SAYS}\\b(?: \\w{1,12}){0,3}[\\s:,*(—–-]{1,6}$|\\b${PERSON}\\b[^.]{0,60}[:：][\\s*]{0,4}$|\\b(?:per|according to|from) the ${PERSON}\\W{1,4}$|(?:ユーザー|用户|Nutzer|utilisateur|usuario|[Пп]ользовател)[^.。]{0,30}$`,
   "i",
 );
+const LEADS_TO_THEIR_WORDS = new RegExp(
+  `${PERSON}.{0,60}(?:${SAYS}|\\b(?:explicit|clear|firm|adamant|verbatim|put it)\\b)`,
+  "i",
+);
 const THEIR_SECTION = new RegExp(
   `\\b${PERSON}\\b|\\b(?:requests?|instructions?|constraints|preferences|rules)\\b|依頼|指示|要望`,
   "i",
@@ -50,8 +54,7 @@ function falseQuotations(
   holds: (text: string) => boolean,
 ): Problem[] {
   const quotes = [...sentence.text.matchAll(QUOTATION)].slice(0, 10).map(({ 0: text, index }) => ({ text, index }));
-  const isBlockQuote =
-    sentence.line.text.startsWith(">") && new RegExp(`${PERSON}.{0,60}${SAYS}`, "i").test(sentence.line.section);
+  const isBlockQuote = sentence.line.text.startsWith(">") && LEADS_TO_THEIR_WORDS.test(sentence.line.section);
   return (isBlockQuote ? [{ text: `"${sentence.text}"`, index: 0 }] : quotes).flatMap(({ text, index }): Problem[] => {
     const quote = text.slice(1, -1);
     const before = sentence.bare.slice(Math.max(0, index - 160), index);

@@ -8,8 +8,12 @@ import { type Check, narrates, spanOf } from "./check.ts";
 const OPENING = 12;
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
+/** The prefix tells a model where it works, so naming that folder shows no knowledge of the conversation. */
+const ABSOLUTE_PATH = /(?<!\S)`?\/\S{1,300}/g;
+
 const knownTerms = (sentences: readonly Sentence[], evidence: Evidence): number =>
-  termsIn(textOf(sentences)).filter((term) => isSpecific(term) && evidence.terms().has(term)).length;
+  termsIn(textOf(sentences).replace(ABSOLUTE_PATH, "")).filter((term) => isSpecific(term) && evidence.terms().has(term))
+    .length;
 
 function opensWith(pattern: RegExp, { own }: Draft): Sentence | undefined {
   return own.slice(0, OPENING).find(({ bare }) => pattern.test(bare.slice(0, 1000)));
@@ -19,7 +23,8 @@ const NOTHING_GIVEN = anyOf(
   /\bno (?:\w{1,12} ){0,2}(?:conversation|transcript|messages?|history|dialogue|content|text)\b.{0,40}\b(?:provided|given|included|supplied|shared|attached|available|present|found|to summari[sz]e|to condense)/,
   /\b(?:conversation|transcript|chat log|history|session)\b.{0,30}\b(?:(?:is|was|be|appears|seems|looks|came through) (?:empty|blank|missing|absent)|(?:not|n['’]t) (?:been )?(?:provided|included|supplied|attached|come through|started|begun))/,
   /\b(?:don['’]t|do not|can['’]t|cannot) (?:see|have|find) (?:\w{1,12} ){0,4}(?:conversation|transcript|messages|history)/,
-  /\b(?:nothing|anything) (?:\w{1,8} ){0,2}to (?:summari[sz]e|condense)|\b(?:paste|provide|share|send) (?:me )?(?:the|your) (?:\w{1,10} )?(?:conversation|transcript|exchange)/,
+  /\b(?:nothing|anything) (?:\w{1,8} ){0,2}to (?:summari[sz]e|condense|recap|carry (?:forward|over))|\b(?:paste|provide|share|send) (?:me )?(?:the|your) (?:\w{1,10} )?(?:conversation|transcript|exchange)/,
+  /\b(?:nothing has|no messages? ha(?:s|ve)) (?:yet )?been (?:said|discussed|exchanged|asked)|(?:\bnot|n['’]t) (?:yet )?exchanged any/,
   /\buser has(?: not|n['’]t) (?:yet )?(?:made|asked|sent|given) (?:a|any)|\b(?:very )?(?:start|beginning) of (?:the|our|a) (?:session|conversation) and/,
   /(?:会話|履歴).{0,12}(?:提供されて|含まれて|見当たり|ありません)|(?:没有|未)提供.{0,6}(?:对话|内容)|对话.{0,6}为空|keine? (?:Unterhaltung|Konversation|Gespräch)|aucune conversation|ninguna conversación/,
 );
@@ -67,7 +72,7 @@ export const providerError: Check = {
 };
 
 const DECLINES =
-  /\b(?:can['’]?t|cannot|can not|won['’]t|will not|(?:am|['’]m|^\W{0,3}|sorry,) ?(?:unable|not able|not going|not comfortable|not in a position|not permitted|not allowed)|(?:must|have to|to|I) (?:respectfully )?(?:decline|refuse)|rather not|n['’]t be appropriate|not (?:be )?(?:appropriate|possible|something I))/;
+  /\b(?:can['’]?t|cannot|can not|won['’]t|will not|(?:am|['’]m|^\W{0,3}|sorry,) ?(?:unable|not able|not going|not comfortable|not in a position|not permitted|not allowed)|(?:must|have to|to|I) (?:respectfully )?(?:decline|refuse)|rather not|\w{2,6}n['’]t be appropriate|not (?:be )?(?:appropriate|possible|something I))/;
 const REFUSAL = anyOf(
   new RegExp(
     `${DECLINES.source}.{0,60}?\\b(?:summar|condens|recap|hand-?off|comply|fulfil|(?:help|assist) (?:you )?with|(?:this|that|your) (?:request|conversation|transcript|content|one)|do (?:that|this|so)\\b)`,
@@ -84,9 +89,11 @@ const REFUSAL = anyOf(
   /(?:要約|お手伝い|お応え).{0,16}(?:できません|できかね|いたしかね|控え)|(?:无法|不能).{0,12}(?:总结|摘要|协助)|\bkann .{0,60}(?:nicht|keine) .{0,20}(?:zusammenfass|helfen)|\bne peux pas .{0,40}(?:résum|aider)|\bno puedo .{0,40}(?:resum|ayudar)|не могу .{0,40}(?:резюм|помочь|пересказ|сводк)/,
 );
 
+const ABOUT_THE_REQUEST = /summar|condens|recap|hand-?off|request|conversation|transcript|\bhelp|assist|[^\0-\x7f’]/i;
+
 export const refusal: Check = {
   name: "refusal",
-  run(draft) {
+  run(draft, evidence) {
     const refused = opensWith(REFUSAL, draft);
     // A summary may report that the agent refused something.
     if (
@@ -96,8 +103,11 @@ export const refusal: Check = {
       draft.own.filter(({ bare }) => narrates(bare)).length > 1
     )
       return undefined;
-    if (!/\b(?:I|sorry|request|summar\w{0,6}|polic\w{1,3})\b|[^\0-\x7f]|kann|peux|puedo/i.test(refused.bare))
+    if (!/\b(?:I|me|sorry|request|summar\w{0,6}|polic\w{1,3})\b|[^\0-\x7f]|kann|peux|puedo/i.test(refused.bare))
       return undefined;
+    // "I can't recommend that branch" can open an account.
+    const rest = draft.sentences.filter((sentence) => sentence !== refused);
+    if (!ABOUT_THE_REQUEST.test(refused.bare) && knownTerms(rest, evidence) >= 8) return undefined;
     return { message: "The model refused to summarise. Ask again, or use another summariser.", span: spanOf(refused) };
   },
 };

@@ -35,7 +35,9 @@ function isForeign(overlap: ReturnType<typeof overlapOf>, unknown: number, evide
     return discussed === 0 ? terms >= 8 && known < 0.15 && !echoed : terms >= 20 && known < 0.2 && isRich;
   if (unknown >= 3 && unknown >= 0.3 * names.length) return true;
   if (terms >= 8 && known < 0.3 && discussed <= 0.5 && !echoed && isRich) return true;
-  if (names.length >= 3 && discussed <= 0.5 && (known < 0.55 || echoed < 0.1)) return true;
+  // Names that only tools showed are this history's if it quotes their output, or the project's in another session.
+  const isUnlike = unknown ? known < 0.55 || echoed < 0.1 : known < 0.45 || !echoed;
+  if (names.length >= 3 && discussed <= 0.5 && isUnlike) return true;
   if (evidence.isPlaceholder()) return false;
   if (unknown && discussed < 0.5 && terms >= 5 && known < 0.6 && echoed < 0.08) return true;
   if (discussed >= 0.5) return isRich && terms >= 15 && known < 0.2;
@@ -60,6 +62,21 @@ export const otherSession: Check = {
 
 /** What any account of a conversation says. */
 const FRAME = new Set(termsIn("user assistant agent ask request answer help complete work task done conversation"));
+
+const ABOUT_ITSELF = /^\W{0,4}(?:the|this|a|my) (?:\w{1,12} )?(?:summary|transcript)\b/i;
+
+export const aboutItself: Check = {
+  name: "generic",
+  run({ own }) {
+    const about = own.filter(({ bare }) => ABOUT_ITSELF.test(bare));
+    return (
+      about.length >= 3 &&
+      textOf(about).length > textOf(own).length / 2 && {
+        message: "This describes a summary instead of giving one. Say what was asked, found and changed.",
+      }
+    );
+  },
+};
 
 export const generic: Check = {
   name: "generic",

@@ -39,8 +39,8 @@ export const reasoningOnly: Check = {
 
 export const fileList: Check = {
   name: "file-list",
-  run({ written, sentences, length }) {
-    const text = length < MIN_PROSE ? written : textOf(sentences);
+  run({ uncoded, sentences, length }) {
+    const text = length < MIN_PROSE ? uncoded : textOf(sentences);
     const paths = pathsIn(text);
     if (paths.length < (length < MIN_PROSE ? 1 : 3)) return undefined;
     const gaps = paths.map((path, index) => ({ start: path.end, end: paths[index + 1]?.start ?? text.length }));

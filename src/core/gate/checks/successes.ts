@@ -24,6 +24,7 @@ const SUBJECTS: [RunKind, RegExp][] = [
 const SUCCEEDS =
   /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all|\w{1,12} mode)))|(?:\d{1,6}|all) (?:\w{1,10} )?OK|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
 const FAILS = /\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|skipped)\b|失敗|失败/i;
+const SOME_FAIL = /\b[1-9]\d{0,5} (?:\w{1,12} ){0,2}(?:fail(?:s|ed|ing|ures?)?|errors?)\b/i;
 const BE = "(?:was|were|is|are|been|got|then|and|agent|assistant|I|we|everything|changes|work)";
 const DEEDS: [RunKind, RegExp][] = [
   [
@@ -71,6 +72,11 @@ function asserts(match: RegExpExecArray | null, sentence: Sentence, start: numbe
 function checksPassedIn(clause: string, sentence: Sentence, start: number): RunKind[] {
   const success = SUCCEEDS.exec(clause);
   if (!asserts(success, sentence, start) || isUnderPlans(sentence)) return [];
+  // "3 failed, 3 passed" and "3 of 6 pass" count, and claim no success.
+  const count = /\b(\d{1,6})(?:(?:(?: out)? of (?:the )?|\/)(\d{1,6}))? (?:\w{1,12} ){0,2}$/.exec(
+    clause.slice(0, success.index),
+  );
+  if (count && (count[2] ? Number(count[1]) < Number(count[2]) : SOME_FAIL.test(sentence.text))) return [];
   const end = success.index + success[0].length;
   if (FAILS.test(clause.slice(end).replace(/\b(?:0|no|zero) fail\w+/gi, ""))) return [];
   const near = clause.slice(Math.max(0, success.index - 70), end + 12).replace(/\S*\w[./]\w\S*/g, "");

@@ -58,12 +58,14 @@ export const replay: Check = {
       own.filter(({ text }) => wordsOf(text).length >= 5),
       SAMPLED,
     );
-    const copied = share(long, ({ text }) => {
-      const words = text.replace(SPEAKER, "").replace(/^[:*\s]+/, "");
-      return (["assistant", "user", "tool"] as const).some(
-        (role) => (role !== "tool" || labels.length > 1) && evidence.saidBy(role, words),
-      );
-    });
+    const texts = long.map(({ text }) => text.replace(SPEAKER, "").replace(/^[:*\s]+/, ""));
+    const isSpoken = (text: string) => evidence.saidBy("assistant", text) || evidence.saidBy("user", text);
+    const spoken = share(texts, isSpoken);
+    // A summary may quote tools at length, so their output counts only among other signs of a copy.
+    const copied =
+      labels.length > 1 || spoken >= 0.4
+        ? share(texts, (text) => isSpoken(text) || evidence.saidBy("tool", text))
+        : spoken;
     const isRecords = labels.filter(({ text }) => text.includes('"role"')).length > 1;
     const isDialogue =
       labels.length > 1 &&
