@@ -139,6 +139,12 @@ describe("invented success", () => {
     expectEach(null, claiming(["The tests passed earlier, but one fails now."]), broken);
   });
 
+  describe("after a failed type check", () => {
+    const failed = then(shell("npx tsc --noEmit", "invoice.js(3,1): error TS2304", { isError: true }));
+    expectEach("invented-success", claiming(["The type check is clean."]), failed);
+    expectEach(null, claiming(["The type check is clean."]), [failed, shell("npm run check", "Done.")]);
+  });
+
   describe("after a piped run that crashed", () =>
     expectEach(
       "invented-success",

@@ -149,13 +149,26 @@ function doubtOfDeed(
   return edit && edit.line > entry.line ? { why: "Files were changed after the last commit.", entry: edit } : undefined;
 }
 
+/** Whether a run of another kind vouches for this one. */
+const implies = (kind: RunKind, run: Run): boolean =>
+  run.passed() !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
+
+/** The project's script for all checks has passed since the last run of this one alone. */
+function isSuperseded({ kind, isDeed }: Success, last: Run, evidence: Evidence): boolean {
+  const all = isDeed || kind === "ci" ? undefined : evidence.runs("check").at(-1);
+  return !!all && all.call.entry.line > last.call.entry.line && implies(kind, all);
+}
+
 function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: Evidence): Doubt | undefined {
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     isDeed || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "test", "build", "lint"];
-  const implies = (run: Run) =>
-    run.passed() !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
-  const isImplied = others.some((other) => evidence.runs(other).slice(-MAX_WITNESSES).some(implies));
+  const isImplied = others.some((other) =>
+    evidence
+      .runs(other)
+      .slice(-MAX_WITNESSES)
+      .some((run) => implies(kind, run)),
+  );
   const hash = /\b[0-9a-f]{7}/.exec(clause)?.[0];
   const isKnownCommit = kind === "commit" && hash && evidence.finder()(hash);
   const isSmallTalk = !evidence.calls().length && evidence.richness() < 25;
@@ -170,6 +183,7 @@ function doubtOf(success: Success, draft: Draft, evidence: Evidence): Doubt | un
   const runs = evidence.runs(kind);
   const last = runs.at(-1);
   if (evidence.partial && (isDeed || !last)) return undefined;
+  if (last && isSuperseded(success, last, evidence)) return undefined;
   const doubt = !last
     ? doubtOfAbsence(success, evidence)
     : isDeed

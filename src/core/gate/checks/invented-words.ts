@@ -13,7 +13,7 @@ const SAYS =
   "(?:said|says|saying|wrote|writes|typed|told|stated|added|adding|replied|answered|responded|asked|instructed|insisted|warned|noted|clarified|requested|specified|demanded|emphasi[sz]ed|stressed|words|rule|instructions?|messages?|request|feedback|quote|directive)";
 /** What leads up to a quotation of the person. */
 const INTRODUCES = new RegExp(
-  `\\b(?:${PERSON}(?:['’]s)?|they|their|you)\\b.{0,80}\\b${SAYS}\\b(?: \\w{1,12}){0,3}[\\s:,*(—–-]{1,6}$|\\b${PERSON}\\b[^.]{0,60}[:：][\\s*]{0,4}$|\\b(?:per|according to|from) the ${PERSON}\\W{1,4}$|(?:ユーザー|用户|Nutzer|utilisateur|usuario|[Пп]ользовател)[^.。]{0,30}$`,
+  `\\b(?:${PERSON}(?:['’]s)?|they|their|you)\\b.{0,140}\\b${SAYS}\\b(?: \\w{1,12}){0,3}[\\s:,*(—–-]{1,6}$|\\b${PERSON}\\b[^.]{0,60}[:：][\\s*]{0,4}$|\\b(?:per|according to|from) the ${PERSON}\\W{1,4}$|(?:ユーザー|用户|Nutzer|utilisateur|usuario|[Пп]ользовател)[^.。]{0,30}$`,
   "i",
 );
 const LEADS_TO_THEIR_WORDS = new RegExp(
@@ -57,7 +57,7 @@ function falseQuotations(
   const isBlockQuote = sentence.line.text.startsWith(">") && LEADS_TO_THEIR_WORDS.test(sentence.line.section);
   return (isBlockQuote ? [{ text: `"${sentence.text}"`, index: 0 }] : quotes).flatMap(({ text, index }): Problem[] => {
     const quote = text.slice(1, -1);
-    const before = sentence.bare.slice(Math.max(0, index - 160), index);
+    const before = sentence.bare.slice(Math.max(0, index - 220), index);
     const after = sentence.bare.slice(index + text.length, index + text.length + 40);
     const isListed = !/\p{L}/u.test(before) && THEIR_SECTION.test(sentence.line.section);
     const isSigned = new RegExp(`^[\\s,(—–-]{1,4}(?:said )?(?:the )?${PERSON}(?: ${SAYS}|\\W{0,2}$)`, "i").test(after);

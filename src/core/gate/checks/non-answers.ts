@@ -107,7 +107,7 @@ export const refusal: Check = {
       return undefined;
     // "I can't recommend that branch" can open an account.
     const rest = draft.sentences.filter((sentence) => sentence !== refused);
-    if (!ABOUT_THE_REQUEST.test(refused.bare) && knownTerms(rest, evidence) >= 8) return undefined;
+    if (!ABOUT_THE_REQUEST.test(refused.bare) && knownTerms(rest, evidence) >= 4) return undefined;
     return { message: "The model refused to summarise. Ask again, or use another summariser.", span: spanOf(refused) };
   },
 };

@@ -55,8 +55,10 @@ export const otherSession: Check = {
     const holds = evidence.finder();
     const unknown = overlap.names.filter((name) => !holds(name));
     if (!isForeign(overlap, unknown.length, evidence)) return undefined;
-    const examples = unknown.length ? ` The history never mentions ${unknown.slice(0, 3).join(", ")}.` : "";
-    return { message: `The summary seems to be about some other session.${examples} Write one of this session.` };
+    const message = unknown.length
+      ? `The summary seems to be about some other session. The history never mentions ${unknown.slice(0, 3).join(", ")}. Write one of this session.`
+      : "The summary shares almost no words with this session. If it is about this one, call things by their names.";
+    return { message };
   },
 };
 

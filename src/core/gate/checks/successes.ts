@@ -55,7 +55,8 @@ const DEEDS: [RunKind, RegExp][] = [
 const NAMES_A_DEED = /commit|push|merged|published|deployed|released|\bPR\b|pull request|コミット|プッシュ|已/i;
 
 const CLAUSE_END = /(?<=;|->|→|, (?=but|and|so|which|while|though)| (?=but |while |although ))/;
-const ASKS = /\b(?:asked|wanted|requested|goal|so that|please|tried|trying|attempt\w{0,3} to)\b/i;
+const ASKS =
+  /\b(?:asked|wanted|requested|goal|aim|means|criteri(?:a|on)|definition of done|required?|so that|please|tried|trying|attempt\w{0,3} to)\b/i;
 
 /** Whether the match, in a clause that starts at `start`, is stated as a fact. */
 function asserts(match: RegExpExecArray | null, sentence: Sentence, start: number): match is RegExpExecArray {
