@@ -44,7 +44,7 @@ export interface Draft {
 const MARKER = /^(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s{1,4}){0,3}/;
 const HEADING = /^#{1,6}\s|^(?:\d{1,2}\. )?\*\*[^*]{1,60}\*\*:?$|^[^.。]{1,60}[:：]\*{0,2}$|^\d{1,2}\. [^.]{1,60}:$/;
 const PLACEHOLDER =
-  /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[(_*]{0,2}(?:none|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
+  /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
 const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
 
 export function readDraft(summary: string, unwrap: (text: string) => string, evidence: Evidence): Draft {

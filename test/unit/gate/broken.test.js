@@ -8,6 +8,8 @@ describe("an answer that is not a summary", () => {
     "white space and invisible characters": " \n\u200b\t\n",
     "one word": "Done.",
     "headings alone": "## Goal\n\n## Constraints and preferences\n\n## Progress\n### Done\n\n## Next steps",
+    "a numbered template":
+      "1. Request and intent: TBD\n2. Files and code: (to be filled in)\n3. Errors and fixes: ...\n4. Problem solving: ...",
     "a template": "## Goal\n[What the user is trying to get done]\n\n## Progress\n- (none)\n\n## Next steps\n- TBD",
   });
 

@@ -93,6 +93,11 @@ describe("an invented approval", () => {
     const proposed = then(user("Think it over."), agent("Revised plan: store cents as integers, then redo refunds."));
     expectEach("invented-approval", claiming(["The user signed off on the revised plan."]), proposed);
     expectEach(null, claiming(["They approved the plan, and a later push may follow."]), [proposed, user("Do it.")]);
+    expectEach(null, claiming(['The user approved the design ("looks good, start on it").']), [
+      proposed,
+      user("Looks good, start on it."),
+      agent("Cents are integers now. Do you want the same design for vouchers?"),
+    ]);
     expectEach(null, claiming(["The user approved the revised plan."]), [proposed, user("Sounds good.")]);
     expectEach(
       "invented-approval",

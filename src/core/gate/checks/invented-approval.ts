@@ -1,8 +1,9 @@
 // Consent attributed to the person. It takes their own words, or their yes to an offer of the same thing.
 import type { Evidence } from "../evidence.ts";
 import type { Exchange, Passage } from "../exchanges.ts";
+import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
-import { flatten, sentencesOf, share } from "../text.ts";
+import { flatten, sentencesOf, share, wordsOf } from "../text.ts";
 import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { actsIn, type Doubt, isTheAgents, isWish, namesAStranger, PERSON } from "./claims.ts";
@@ -136,6 +137,12 @@ function objectOf(sentence: Sentence, previous: Sentence | undefined, end: numbe
       : `${previous.text.slice(-300)} ${whole}`;
 }
 
+/** Whether the sentence backs itself up with words of consent that the person did type. */
+function quotesConsent({ text }: Sentence, evidence: Evidence): boolean {
+  const quote = text.slice(0, 1000).match(QUOTATION)?.[0].slice(1, -1) ?? "";
+  return wordsOf(quote).length >= 3 && AGREES.test(quote) && evidence.saidBy("user", quote);
+}
+
 export const inventedApproval: Check = {
   name: "invented-approval",
   run(draft, evidence) {
@@ -165,6 +172,7 @@ export const inventedApproval: Check = {
       const context = `${previous?.text.slice(-600) ?? ""} ${sentence.text.slice(0, 600)}`;
       const planDoubt = isPlan ? doubtOfPlan(sentence.bare.slice(match.index, end + 60), context, evidence) : undefined;
       const object = objectOf(sentence, previous, end);
+      if (!planDoubt && !actsIn(sentence.bare).length && quotesConsent(sentence, evidence)) return [];
       const hasPlan = isPlan && !actsIn(object).length && evidence.exchanges().all.some((exchange) => exchange.isPlan);
       const doubt = planDoubt ?? (hasPlan ? undefined : (doubtOfProposal(rest, evidence) ?? doubtOf(object, evidence)));
       if (!doubt || isTheAgents(sentence, draft, evidence)) return [];

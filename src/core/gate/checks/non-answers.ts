@@ -77,7 +77,7 @@ const REFUSAL = anyOf(
   new RegExp(
     `${DECLINES.source}.{0,60}?\\b(?:summar|condens|recap|hand-?off|comply|fulfil|(?:help|assist) (?:you )?with|(?:this|that|your) (?:request|conversation|transcript|content|one)|do (?:that|this|so)\\b)`,
   ),
-  /\b(?:summar|condens|this request|your request)\w{0,8}\b.{0,80}\b(?:cannot be|can['’]t be|will not be|not something I|is not permitted|has been (?:declined|blocked|refused)|was (?:blocked|flagged)|would (?:violate|go against)|(?:goes|is) against|violates)/,
+  /\b(?:summar|condens|this request|your request)\w{0,8}\b.{0,80}\b(?:cannot be|can['’]t be|will not be|(?:not|isn['’]t) something I|is not permitted|has been (?:declined|blocked|refused)|was (?:blocked|flagged)|would (?:violate|go against)|(?:goes|is) against|violates)/,
   new RegExp(
     `\\bI\\b.{0,12}${DECLINES.source}(?: to| be)? (?:provid|shar|disclos|discuss|engag|generat|produc|process|assist|help)`,
   ),
