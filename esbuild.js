@@ -1,8 +1,8 @@
 import { execSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const shared = { bundle: true, minify: true, keepNames: false, logLevel: "warning", outdir: "dist" };
+const shared = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
 const node = { ...shared, platform: "node", target: "node20", mainFields: ["module", "main"] };
 // Bundled CommonJS libraries call require(), which an ES module lacks.
 const esm = {
@@ -13,8 +13,20 @@ const esm = {
   },
 };
 
+/** The licences of the packages that the bundles hold, which have to travel with them. */
+function licencesOf(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, "utf8"))];
+  });
+  return notices.map((parts) => parts.join("\n\n")).join("\n\n----\n\n");
+}
+
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const builds = await Promise.all([
   // Split, so that a command loads only the code that it runs.
   build({
     ...esm,
@@ -55,4 +67,5 @@ await Promise.all([
 for (const agent of ["pi", "claude-code"]) {
   cpSync(`src/companions/${agent}/package`, `dist/companions/${agent}`, { recursive: true });
 }
+writeFileSync("dist/licenses.txt", licencesOf(builds));
 execSync("npx tsc --project tsconfig.library.json", { stdio: "inherit" });

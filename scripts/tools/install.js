@@ -25,7 +25,7 @@ export function which(...names) {
 }
 
 /** PATH with a program's folder first, so that `#!/usr/bin/env node` finds that Node. */
-export const pathWith = (program) => `${dirname(program)}${delimiter}${process.env.PATH}`;
+const pathWith = (program) => `${dirname(program)}${delimiter}${process.env.PATH}`;
 
 /** Runs a set-up command, and shows its output only if it fails. */
 export function runQuietly(command, args, options = {}) {

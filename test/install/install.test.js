@@ -70,7 +70,7 @@ describe("installing", function () {
   it("puts only what the extension needs into a .vsix of under 2 MB", () => {
     const files = tool(root, "npx", "vsce", "ls", "--no-dependencies").split("\n");
     const needed =
-      /^(dist\/(chunks\/|companions\/|extension|language-client|server|webview|worker)|media\/|LICENSE|README|package\.json)/;
+      /^(dist\/(chunks\/|companions\/|extension|language-client|licenses|server|webview|worker)|media\/|LICENSE|README|package\.json)/;
     assert.deepEqual(
       files.filter((file) => !needed.test(file)),
       [],
