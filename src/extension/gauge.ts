@@ -21,11 +21,11 @@ export function showGauge(sessions: Sessions): Disposable {
     if (!info) return item.hide();
     const { pending, due, tokens, window, agentName } = info;
     const isWaiting = pending === "fold" || pending === "undo";
-    item.text = [`$(${isWaiting ? "watch" : "pie-chart"}) ${formatFill(info)}`, suffixOf(info)]
-      .filter(Boolean)
-      .join(" · ");
-    item.backgroundColor =
-      !isWaiting && (due || pending) ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    const warns = !isWaiting && (due || pending);
+    // High contrast themes have no warning colour, so the icon changes too.
+    const icon = isWaiting ? "watch" : warns ? "warning" : "pie-chart";
+    item.text = [`$(${icon}) ${formatFill(info)}`, suffixOf(info)].filter(Boolean).join(" · ");
+    item.backgroundColor = warns ? new ThemeColor("statusBarItem.warningBackground") : undefined;
     item.tooltip = tooltipOf(info, isPicked);
     const state = pending ? PENDING[pending].long : due ? "A compaction is due." : "";
     item.accessibilityInformation = {
