@@ -66,7 +66,8 @@ export interface Session extends Transcript, Identity {
   torn?: boolean;
   fold(fold: Fold): Promise<Change>;
   /** Reverses the newest compaction in force and keeps later turns. */
-  undo(compaction: Compaction, mark: Mark): Promise<Change>;
+  /** `declared` is the fill to give an agent that keeps its own count, if not the mark's. */
+  undo(compaction: Compaction, mark: Mark, declared?: number): Promise<Change>;
 }
 
 export interface Limits {

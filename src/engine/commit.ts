@@ -112,6 +112,12 @@ function sizeOf(context: Entry[], { agent, session }: Opened): number {
   return estimate(context, { ...calibration, prefix });
 }
 
+/** An agent that is told a higher fill would compact again before its model had seen the restored history. */
+async function quietFill({ agent, session }: Opened): Promise<number> {
+  const { window, compactsAt } = await agent.limits(session);
+  return Math.round(0.8 * (compactsAt(session.window ?? window) ?? Infinity));
+}
+
 /** Reverses the compaction with this id if it is still the newest in force. Gives `queued` as `writeFold` does. */
 export async function writeUndo(file: string, compactionId: string): Promise<Result> {
   const id = randomUUID();
@@ -126,7 +132,8 @@ export async function writeUndo(file: string, compactionId: string): Promise<Res
     else if (!(await isLive(agent, session))) {
       restored = contextWithout(session, target.compaction);
       result = { outcome: "undone", tokens: target.tokens };
-      return session.undo(target.compaction, { v: 1, id, undoes: compactionId, tokens: target.tokens });
+      const mark = { v: 1, id, undoes: compactionId, tokens: target.tokens };
+      return session.undo(target.compaction, mark, Math.min(target.tokens, await quietFill(opened)));
     }
     return undefined;
   });

@@ -5,6 +5,7 @@ import OpenAI from "openai";
 import { writeDemo } from "../../scripts/demo/index.js";
 import { DRIVERS, startRig } from "../support/agents/index.js";
 import { assertPaired, startMock } from "../support/mock/index.js";
+import { ask } from "../support/sessions/real.js";
 
 for (const [id, { prototype }] of Object.entries(DRIVERS)) {
   describe(`the rig with ${id}`, () => {
@@ -32,7 +33,7 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
 
     if (prototype.open) {
       it("holds the session open", async () => {
-        const { agent, mock, scratch } = rig;
+        const { agent, mock } = rig;
         const live = await agent.open();
         if (live.prompt) {
           await live.prompt("Still there?");
@@ -40,9 +41,9 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
           await live.close();
           assert.match(readFileSync(agent.sessionFile(), "utf8"), /Still there\?/);
         } else {
-          assert.equal(scratch.find(".qwen/sessions", /\.json$/).length, 1);
+          assert.equal((await ask(rig, "status")).live, true);
           await live.close();
-          assert.deepEqual(scratch.find(".qwen/sessions", /\.json$/), []);
+          assert.notEqual((await ask(rig, "status")).live, true);
         }
       });
     }

@@ -45,7 +45,7 @@ export async function read(source: Source): Promise<Session> {
     readOnly: await whyReadOnly(file, meta, missing),
     torn: !!unfinished,
     fold: async (fold) => ({ append: foldRecords(replayed, rollout, fold) }),
-    undo: async (compaction, mark) => ({ append: undoRecords(replayed, rollout, compaction, mark) }),
+    undo: async (...args) => ({ append: undoRecords(replayed, rollout, ...args) }),
   };
 }
 

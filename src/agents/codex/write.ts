@@ -16,7 +16,13 @@ export function foldRecords({ units, transcript }: Replay, rollout: Rollout, fol
   return group(rollout, fold.summary, [...context, summaryMessage(fold.summary), ...tail], fold.mark);
 }
 
-export function undoRecords(replay: Replay, rollout: Rollout, { id }: Compaction, mark: Mark): Json[] {
+export function undoRecords(
+  replay: Replay,
+  rollout: Rollout,
+  { id }: Compaction,
+  mark: Mark,
+  declared?: number,
+): Json[] {
   const { units, around } = replay;
   const { before, after } = around.get(id) ?? { before: [], after: [] };
   const added = addedSince({ before, after }, units);
@@ -28,14 +34,14 @@ export function undoRecords(replay: Replay, rollout: Rollout, { id }: Compaction
     const fresh = new Set(units.slice(0, firstLater && units.indexOf(firstLater)).filter(isContext));
     restored = [...fresh, ...before.filter((unit) => !isContext(unit)), ...added.filter((unit) => !fresh.has(unit))];
   }
-  return group(rollout, "", payloadsOf(restored), mark);
+  return group(rollout, "", payloadsOf(restored), mark, declared);
 }
 
 /** A checkpoint alone would reset the settings and repeat the instructions, so the saved state follows it. */
-function group(rollout: Rollout, message: string, history: Json[], mark: Mark): Json[] {
+function group(rollout: Rollout, message: string, history: Json[], mark: Mark, declared = mark.tokens ?? 0): Json[] {
   const { worldState, turnContext, settings, tokenCount, ordinal } = rollout;
   const unused = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, reasoning_output_tokens: 0 };
-  const info = { ...object(tokenCount?.info), last_token_usage: { ...unused, total_tokens: mark.tokens ?? 0 } };
+  const info = { ...object(tokenCount?.info), last_token_usage: { ...unused, total_tokens: declared } };
   const state = [
     ...worldState.map((payload) => ({ type: "world_state", payload })),
     { type: "turn_context", payload: turnContext },

@@ -50,7 +50,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     broken,
     readOnly: whyReadOnly(first?.isSidechain === true, stamp.version),
     fold: async (fold) => ({ append: [foldRecord(replayed, stamp, fold)] }),
-    undo: async (compaction, mark) => ({ append: [undoRecord(replayed, stamp, compaction, mark)] }),
+    undo: async (...args) => ({ append: [undoRecord(replayed, stamp, ...args)] }),
   };
 }
 

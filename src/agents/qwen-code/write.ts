@@ -16,7 +16,13 @@ export interface Stamp {
 const COMPRESSED = 1;
 
 /** Without `newTokenCount` the old count would stand, and Qwen Code would compact again at once. */
-const compression = (stamp: Stamp, compressedHistory: Json[], originalTokenCount: number, mark: Mark): Json => ({
+const compression = (
+  stamp: Stamp,
+  compressedHistory: Json[],
+  originalTokenCount: number,
+  mark: Mark,
+  newTokenCount = mark.tokens ?? 0,
+): Json => ({
   uuid: randomUUID(),
   ...stamp,
   timestamp: new Date().toISOString(),
@@ -24,7 +30,7 @@ const compression = (stamp: Stamp, compressedHistory: Json[], originalTokenCount
   provenance: "system",
   subtype: "chat_compression",
   systemPayload: {
-    info: { originalTokenCount, newTokenCount: mark.tokens ?? 0, compressionStatus: COMPRESSED },
+    info: { originalTokenCount, newTokenCount, compressionStatus: COMPRESSED },
     compressedHistory,
   },
   foldcheck: mark,
@@ -40,7 +46,13 @@ export function foldRecord({ units, transcript }: Replay, stamp: Stamp, fold: Fo
   return compression(stamp, [say("user", fold.summary), ...acknowledgement, ...tail], fold.tokensBefore, fold.mark);
 }
 
-export function undoRecord({ units, around }: Replay, stamp: Stamp, { id }: Compaction, mark: Mark): Json {
+export function undoRecord(
+  { units, around }: Replay,
+  stamp: Stamp,
+  { id }: Compaction,
+  mark: Mark,
+  declared?: number,
+): Json {
   const history = restored(around.get(id) ?? { before: [], after: [] }, units).map(({ message }) => message);
-  return compression(stamp, history, mark.tokens ?? 0, mark);
+  return compression(stamp, history, mark.tokens ?? 0, mark, declared);
 }
