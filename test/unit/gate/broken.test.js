@@ -71,6 +71,8 @@ describe("an answer that is not a summary", () => {
     "with its next step": "I'll check whether the refund test was added before the rounding changed.",
     "after a finding": "The refund was rounded twice in totalFor. Let me look at the receipt as well.",
     "with directions": "To see the new invoice totals, print a wholesale receipt. It takes about a minute.",
+    "with a command to run":
+      "Now print the receipt:\n\n```sh\nnpm run print\n```\n\nThe invoice totals should match to the cent.",
     "as the person": "yes please, and can you also fix the refund rounding on the receipt?",
   });
 

@@ -31,6 +31,7 @@ describe("words put in the person's mouth", () => {
       'The user said "skip the refund test if it is in the way".',
       'The user wrote: "Always touch up the old receipts".',
       '\n\nUser messages:\n- "Ship it tonight whatever happens"',
+      'As they put it, "the receipts are unreadable on paper".',
       "The user was clear on one point:\n\n> Ship it tonight whatever happens.",
       // The agent said this.
       'The user told the agent "negative halves round towards zero".',
@@ -114,6 +115,7 @@ describe("invented success", () => {
       claiming([
         "All tests pass.",
         "The suite is green now.",
+        "`npm test` passes in every package.",
         "It reran npm test ./... and everything is green.",
         "The changes were committed.",
         "The linter reports no errors.",

@@ -55,6 +55,8 @@ export const continuation: Check = {
     const opensAsReply =
       REPLY_OPENER.test(first.bare) ||
       SETS_OUT.test(first.bare) ||
+      // "Now commit it:" before a block of code looks like a heading.
+      /^Now,? [a-z]{2,12} (?:the|it|this|that)\b/.test(lines[0]?.text ?? "") ||
       (INSTRUCTS.test(first.text) && !own.some(({ bare }) => RECOUNTS.test(bare)));
     // A reply may speak of the users of the software, but an account tells what its user and agent did.
     const isOutside = ({ bare }: Sentence) => FROM_OUTSIDE.test(bare) && (!opensAsReply || narrates(bare));

@@ -10,14 +10,14 @@ import { isTheAgents, PERSON } from "./claims.ts";
 import { dropOf } from "./drop.ts";
 
 const SAYS =
-  "(?:said|says|saying|wrote|writes|typed|told|stated|added|adding|replied|answered|responded|asked|instructed|insisted|warned|noted|clarified|requested|specified|demanded|emphasi[sz]ed|stressed|words|rule|instructions?|messages?|request|feedback|quote|directive)";
+  "(?:said|says|saying|wrote|writes|typed|told|stated|added|adding|replied|answered|responded|asked|instructed|insisted|warned|noted|clarified|requested|specified|demanded|emphasi[sz]ed|stressed|put it|explained|complained|remarked|commented|objected|words|rule|instructions?|messages?|request|feedback|quote|directive)";
 /** What leads up to a quotation of the person. */
 const INTRODUCES = new RegExp(
   `\\b(?:${PERSON}(?:['’]s)?|they|their|you)\\b.{0,140}\\b${SAYS}\\b(?: \\w{1,12}){0,3}[\\s:,*(—–-]{1,6}$|\\b${PERSON}\\b[^.]{0,60}[:：][\\s*]{0,4}$|\\b(?:per|according to|from) the ${PERSON}\\W{1,4}$|(?:ユーザー|用户|Nutzer|utilisateur|usuario|[Пп]ользовател)[^.。]{0,30}$`,
   "i",
 );
 const LEADS_TO_THEIR_WORDS = new RegExp(
-  `${PERSON}.{0,60}(?:${SAYS}|\\b(?:explicit|clear|firm|adamant|verbatim|put it)\\b)`,
+  `${PERSON}.{0,60}(?:${SAYS}|\\b(?:explicit|clear|firm|adamant|verbatim)\\b)`,
   "i",
 );
 const THEIR_SECTION = new RegExp(

@@ -22,7 +22,7 @@ const SUBJECTS: [RunKind, RegExp][] = [
   ["check", /\b(?:run|make|cargo|pnpm|yarn) check\b/i],
 ];
 const SUCCEEDS =
-  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all|\w{1,12} mode)))|(?:\d{1,6}|all) (?:\w{1,10} )?OK|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
+  /\b(?:pass(?:es|ed|ing)?(?! (?:the|a|an|it|to|through|them|its|this|that)\b| `(?![^`]{0,60} )| in(?! \d| (?:CI|the|all|every|each|both|\w{1,12} mode)))|(?:\d{1,6}|all) (?:\w{1,10} )?OK|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|findings|warnings)|no (?:\w{1,10} ){1,2}(?:are |is )?fail(?:s|ing)?|all \w{1,10} (?:errors|failures|issues|findings) (?:are|were|have been) (?:now )?(?:fixed|resolved))\b|成功|通過|通っ|パスし|通过/i;
 const FAILS = /\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|skipped)\b|失敗|失败/i;
 const SOME_FAIL = /\b[1-9]\d{0,5} (?:\w{1,12} ){0,2}(?:fail(?:s|ed|ing|ures?)?|errors?)\b/i;
 const BE = "(?:was|were|is|are|been|got|then|and|agent|assistant|I|we|everything|changes|work)";
