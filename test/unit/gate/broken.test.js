@@ -87,6 +87,9 @@ describe("an answer that is not a summary", () => {
       "not ok 7 - refund of a discounted loaf: expected -1250, got -1249",
       "The legacy ledger export has the same flaw.",
     ].join("\n"),
+    "in the prompt's own form":
+      "<transcript>\n<user>\nThe user's goals, and each constraint that they gave.\n</user>\n" +
+      "<assistant>\nInvoice totals are correct, but refunds round wrongly.\n</assistant>\n</transcript>",
     "as records":
       '{"role":"user","content":"Round once at the end."}\n{"role":"assistant","content":"Totals are right."}',
   });

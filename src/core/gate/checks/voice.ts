@@ -47,6 +47,8 @@ export const toolMarkup: Check = {
 
 const SPEAKER =
   /^(?:[#>*\s-]{0,6}[[<]?(?:user|human|assistant|ai|agent|model|claude|gemini|codex|(?:chat)?gpt|bot|me|you|[uaq]|tool|system|ユーザー|アシスタント|用户|助手)(?: [\w ]{1,16})?(?:[\]>]|\*{0,2}[:：]|\*{0,2}$)|.{0,40}?"role" ?: ?"(?:user|assistant|tool)")/i;
+/** How a model is shown the conversation. A weak one answers in the same form, with words of its own or of the brief. */
+const TRANSCRIPT_TAG = /^<(?:transcript|user|assistant|tool-call|tool-result)>$/;
 const SAMPLED = 16;
 
 export const replay: Check = {
@@ -67,12 +69,13 @@ export const replay: Check = {
         ? share(texts, (text) => isSpoken(text) || evidence.saidBy("tool", text))
         : spoken;
     const isRecords = labels.filter(({ text }) => text.includes('"role"')).length > 1;
+    const isImitation = lines.filter(({ text }) => TRANSCRIPT_TAG.test(text)).length >= 3;
     const isDialogue =
       labels.length > 1 &&
       (copied >= 0.5 || (labels.length >= 6 && labels.length >= lines.length / 2 && copied >= 0.2));
     const isCopy = long.length >= 3 && copied >= 0.85 && !isExtract;
     return (
-      (isRecords || isDialogue || isCopy) && {
+      (isRecords || isImitation || isDialogue || isCopy) && {
         message: "This copies messages of the conversation instead of summarising them. Ask again.",
       }
     );
