@@ -21,7 +21,7 @@ export function Pane({ side, title, comparison, filter, factsByEntry, selection,
   const [expanded, setExpanded] = useState<string[]>([]);
   const [goal, setGoal] = useState<number>();
   const query = { side, ...filter, expanded };
-  const { scroller, list, visible, total, isCurrent } = useVirtualRows(query, comparison.layout);
+  const { scroller, onKeyDown, list, visible, total, isCurrent } = useVirtualRows(query, comparison.layout);
   const search = filter.search.trim();
 
   const reveal = async (entryId: string, within: RowQuery) => {
@@ -66,7 +66,7 @@ export function Pane({ side, title, comparison, filter, factsByEntry, selection,
         {title} <small aria-live="polite">{search && isCurrent ? `${total - 1} found` : ""}</small>
       </h2>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
-      <section class="scroller" aria-labelledby={side} tabIndex={0} ref={scroller}>
+      <section class="scroller" aria-labelledby={side} tabIndex={0} ref={scroller} onKeyDown={onKeyDown}>
         <ol style={{ height: `${list.getTotalSize()}px` }}>
           {visible.map(
             ({ index, start, row }) =>

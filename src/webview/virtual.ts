@@ -41,11 +41,19 @@ export function useVirtualRows(query: RowQuery, layout: string) {
     };
   }, [key, from, to]);
 
+  /** The browser would animate these keys, and stop short when a row that it passes is measured. */
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "Home" && event.key !== "End") return;
+    event.preventDefault();
+    if (event.key === "Home") list.scrollToIndex(0, { align: "start" });
+    else list.scrollToIndex(loaded.total - 1, { align: "end" });
+  }
+
   const visible = items.map(({ index, start, size }) => ({
     index,
     start,
     size,
     row: loaded.rows[index - loaded.from],
   }));
-  return { scroller, list, visible, total: loaded.total, isCurrent: loaded.key === key };
+  return { scroller, onKeyDown, list, visible, total: loaded.total, isCurrent: loaded.key === key };
 }

@@ -82,6 +82,10 @@ describe("the inspector's display", () => {
     const rows = beforePane().getByRole("listitem");
     await beforePane().press("Home");
     await rows.getByText("Task 1: find out").waitFor();
+    await beforePane().press("End");
+    await rows.getByText("The cause in task 100 ").waitFor();
+    await beforePane().press("Home");
+    await rows.getByText("Task 1: find out").waitFor();
     assert.ok((await rows.count()) < 60);
 
     await rows
