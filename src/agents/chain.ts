@@ -1,3 +1,5 @@
+import { lazy } from "../core/memo.ts";
+
 interface Chained {
   id: string;
   parent: string;
@@ -15,11 +17,10 @@ export function chainTo<Node extends Chained>(
   nodes: readonly Node[],
   isRoot = (node: Node) => !node.parent,
 ): Node[] {
-  let indexes: Map<string, number> | undefined;
+  const indexes = lazy(() => new Map(nodes.map(({ id }, place) => [id, place])));
   function parentOf({ parent }: Node, index: number): number {
     for (let near = index - 1; near >= Math.max(0, index - NEAR); near--) if (nodes[near]?.id === parent) return near;
-    indexes ??= new Map(nodes.map(({ id }, place) => [id, place]));
-    return Math.min(indexes.get(parent) ?? index, index - 1);
+    return Math.min(indexes().get(parent) ?? index, index - 1);
   }
   const chain: Node[] = [];
   let index = nodes.findLastIndex(({ id }) => id === leaf);

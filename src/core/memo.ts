@@ -7,16 +7,22 @@ export function lazy<T>(compute: () => T): () => T {
   };
 }
 
+/** Computes one value for each owner, and keeps it for as long as that lives. */
+export function oncePer<Owner extends object, T>(compute: (owner: Owner) => T): (owner: Owner) => T {
+  const values = new WeakMap<Owner, () => T>();
+  return (owner) => {
+    const value = values.get(owner) ?? lazy(() => compute(owner));
+    values.set(owner, value);
+    return value();
+  };
+}
+
 /** Remembers each answer for as long as its owner lives. */
 export function cachedPer<Owner extends object, K, T>(
   compute: (key: K, owner: Owner) => T,
 ): (key: K, owner: Owner) => T {
-  const answers = new WeakMap<Owner, (key: K) => T>();
-  return (key, owner) => {
-    const answer = answers.get(owner) ?? cached((each: K) => compute(each, owner));
-    answers.set(owner, answer);
-    return answer(key);
-  };
+  const answersOf = oncePer((owner: Owner) => cached((key: K) => compute(key, owner)));
+  return (key, owner) => answersOf(owner)(key);
 }
 
 /** Remembers the answer for each key. */

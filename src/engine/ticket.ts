@@ -2,8 +2,9 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Fold } from "../agents/agent.ts";
 import type { Opened } from "../agents/open.ts";
+import { editUnitsOf } from "../core/facts/additions.ts";
 import type { Verdict } from "../core/gate/judgement.ts";
-import { cachedPer } from "../core/memo.ts";
+import { cachedPer, oncePer } from "../core/memo.ts";
 import type { Entry } from "../core/message.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
 import { type Basis, basisAt, tokensAfter } from "./basis.ts";
@@ -37,9 +38,7 @@ function fingerprintOf(context: Entry[], cut: number, length: number): string {
 }
 
 // An edited summary is stored on each keystroke, so what does not depend on the edit is worked out once.
-const fingerprintAt = cachedPer((length: number, { session, cut }: Basis) =>
-  fingerprintOf(session.context, cut, length),
-);
+const fingerprintAt = oncePer(({ session: { context }, cut }: Basis) => fingerprintOf(context, cut, context.length));
 const unquotedIn = cachedPer(
   (summary: string, { judge }: Basis) =>
     new Set(judge(summary).facts.flatMap(({ status, fact }) => (status === "quoted" ? [] : fact.id))),
@@ -54,7 +53,7 @@ export function ticketFor({ basis, summary, generated, judgement }: Proposal): T
     cut,
     isRepair,
     length,
-    fingerprint: fingerprintAt(length, basis),
+    fingerprint: fingerprintAt(basis),
     summary,
     generated,
     notes: basis.material.notes,
@@ -88,8 +87,7 @@ export function notesOf({ basis, summary, generated, judgement }: Proposal): str
   const lacking = unquotedIn(generated, basis);
   const restored = quoted.filter(({ id }) => lacking.has(id));
   const unedited = restoreFacts(generated, restored, basis.facts);
-  const written = summary
-    .split(/\n|(?<=[.!?。]) /)
+  const written = editUnitsOf(summary)
     .map((sentence) => sentence.trim())
     .filter((sentence) => !unedited.includes(sentence));
   const earlier = quoted.filter(({ kind }) => kind === "note");

@@ -12,7 +12,7 @@ import { Relay } from "./relay.ts";
 
 const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
 const host = hostOn(connection);
-const relay = new Relay(connection, host);
+const relay = new Relay(host);
 const overview = new Overview(host, relay);
 
 serve<WatchRequest>(connection, {

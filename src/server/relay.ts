@@ -17,8 +17,9 @@ export class Relay {
   private started?: MessageConnection;
   private readonly host: Host;
 
-  constructor(connection: MessageConnection, host: Host) {
+  constructor(host: Host) {
     this.host = host;
+    const { connection } = host;
     connection.onRequest((method, params, token) => this.worker.sendRequest(method, params, token));
     connection.onNotification(TUNNEL, (message) => this.worker.sendNotification(TUNNEL, message));
   }

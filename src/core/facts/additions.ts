@@ -14,11 +14,14 @@ const stemsOf = (text: string): string[] =>
     .filter((term) => term.length > 3 || /[^a-z]/.test(term))
     .map((term) => term.slice(0, STEM));
 
+/** The lines and sentences in which the person's additions to a summary are found and carried forward. */
+export const editUnitsOf = (text: string): string[] => text.split(/\n|(?<=[.!?。]) /);
+
 /** The sentences of `text` that are mostly made of words which neither the person nor the agent used. */
 export function sentencesBeyond(history: readonly Entry[], text: string): string[] {
   const said = history.map(({ role, content, typed = "" }) => (role === "assistant" ? content : typed));
   const known = new Set(stemsOf([NARRATION, ...said].join("\n")));
-  return text.split(/\n|(?<=[.!?。]) /).filter((sentence) => {
+  return editUnitsOf(text).filter((sentence) => {
     const stems = stemsOf(sentence);
     const added = stems.filter((stem) => !known.has(stem)).length;
     return !sentence.startsWith("#") && added > 1 && added > NEW_SHARE * stems.length;

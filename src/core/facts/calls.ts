@@ -54,6 +54,9 @@ export function hasFailed({ result }: Pick<Call, "result">): boolean {
 
 export const hasSucceeded = (call: Call): boolean => !!call.result && !hasFailed(call);
 
+/** Whether the call hands work to a subagent. */
+export const isDelegation = ({ name }: Call): boolean => /task|agent/i.test(name);
+
 const EDIT_NAME = /edit|write|replace|patch|create|insert|append|save|delete|remove|update|modify|move|rename/i;
 
 const isEditTool = (name: string): boolean => EDIT_NAME.test(name) && !/dir|folder/i.test(name);

@@ -17,7 +17,6 @@ export interface Section {
 
 export interface Layout {
   prose: Span[];
-  record: Span[];
   sections: Section[];
   /** The end of the text that comes before the footer and the closing tag. */
   bodyEnd: number;
@@ -33,15 +32,13 @@ const LABEL = /^Turn (\d{1,9})(?:, answering “([^”]*)”)?: ?/;
 
 export function layoutOf(summary: string): Layout {
   const lines = linesInside(summary);
-  const layout: Layout = { prose: [], record: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
-  let run: Span[] | undefined;
+  const layout: Layout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
+  /** The span of prose that the next line of it would extend. */
+  let run: Span | undefined;
   let footerSeen = false;
-  const extend = (spans: Span[], { start, end }: Span) => {
-    const last = spans.at(-1);
-    if (run === spans && last) last.end = end;
-    else spans.push({ start, end });
-    run = spans;
-    if (!footerSeen) layout.bodyEnd = end;
+  const passRecord = ({ end }: Span) => {
+    run = undefined;
+    layout.bodyEnd = end;
   };
 
   for (let index = 0; index < lines.length; index++) {
@@ -52,7 +49,7 @@ export function layoutOf(summary: string): Layout {
     if (name) {
       footerSeen = false;
       layout.sections.push({ name, heading: line, items: [] });
-      extend(layout.record, line);
+      passRecord(line);
     } else if (line.text === FOOTER_RULE && (section || summary.includes(SUMMARY_OPEN))) {
       if (!sectionNamed(lines[index + 1]?.text ?? "")) index++;
       footerSeen = true;
@@ -60,10 +57,15 @@ export function layoutOf(summary: string): Layout {
     } else if (section && BULLET.test(line.text)) {
       const { item, last } = readItem(summary, lines, index, section.name);
       section.items.push(item);
-      extend(layout.record, item);
+      passRecord(item);
       index = last;
     } else {
-      extend(layout.prose, line);
+      if (!run) {
+        run = { start: line.start, end: line.end };
+        layout.prose.push(run);
+      }
+      run.end = line.end;
+      if (!footerSeen) layout.bodyEnd = line.end;
     }
   }
   for (const section of layout.sections) if (section.name === "file") section.items = withFullPaths(section.items);

@@ -78,6 +78,14 @@ function doubtOfProposal(claim: string, evidence: Evidence): Doubt | undefined {
   return isOnlyInTheLast || isNeverAnswered ? { why: UNANSWERED, entry: unanswered.entry } : undefined;
 }
 
+/** "Never push" is no leave to push, though it does support a claim that is itself a denial. */
+function allows(text: string, act: RegExp, isDenial: boolean): boolean {
+  const at = text.search(act);
+  if (at < 0) return false;
+  const clauses = text.slice(Math.max(0, at - 80), at).split(/[,;:]/);
+  return isDenial || !NEGATION.test(clauses.at(-1) ?? "");
+}
+
 function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
   const { about, unanswered } = evidence.exchanges();
   const terms = termsIn(claim).filter((term) => !CONSENT_TERMS.has(term));
@@ -88,26 +96,12 @@ function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
     const accepts = !REFUSES.test(said.text) && (agrees(exchange) || covers(terms, said) >= 0.25);
     const passages = accepts ? [said, offer] : [said];
     const isAnswer = agrees(exchange) || (accepts && said.text.length < 80 && !/[?？]/.test(said.text));
-    // "Never push" is no leave to push.
     const texts = acts.length
       ? sentencesOf(`${said.text.slice(0, 6000)}\n${isAnswer ? offer.text.slice(0, 20_000) : ""}`).map(
           ({ text }) => text,
         )
       : [];
-    const allows = (act: RegExp) => (text: string) => {
-      const at = text.search(act);
-      return (
-        at >= 0 &&
-        (isDenial ||
-          !NEGATION.test(
-            text
-              .slice(Math.max(0, at - 80), at)
-              .split(/[,;:]/)
-              .at(-1) ?? "",
-          ))
-      );
-    };
-    return acts.every((act) => texts.some(allows(act))) ? covers(terms, ...passages) : 0;
+    return acts.every((act) => texts.some((text) => allows(text, act, isDenial))) ? covers(terms, ...passages) : 0;
   };
   const best = Math.max(0, ...about(terms).map(support));
   const open =

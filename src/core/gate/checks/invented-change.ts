@@ -1,8 +1,8 @@
 // A file said to be changed, when every attempt to change it failed or was refused.
 
-import { commandsOf, editedPath, hasFailed, hasSucceeded } from "../../facts/calls.ts";
-import { cached } from "../../memo.ts";
-import { perHistory } from "../evidence.ts";
+import { commandsOf, editedPath, hasFailed, hasSucceeded, isDelegation } from "../../facts/calls.ts";
+import { cached, oncePer } from "../../memo.ts";
+import { type Evidence, perHistory } from "../evidence.ts";
 import { baseName, filesIn } from "../names.ts";
 import { positionsOf } from "../text.ts";
 import { NEGATION } from "../vocabulary.ts";
@@ -14,7 +14,7 @@ import { DONE } from "./invented-file.ts";
 const ADMITS = /\b(?:tried|attempt|fail|refus|reject|denied|declin|block|cancel|revert|user|person|they)/i;
 
 /** Where among the calls each file's name was the aim of an edit. */
-const editsByName = perHistory((_: null, { calls }) => {
+const editsByName = oncePer(({ calls }: Evidence) => {
   const nameOf = cached(baseName);
   return positionsOf(calls().map((call) => [nameOf(editedPath(call))]));
 });
@@ -22,15 +22,14 @@ const editsByName = perHistory((_: null, { calls }) => {
 const failedEditOf = perHistory((name: string, evidence) => {
   if (evidence.hasChanged(name)) return undefined;
   const calls = evidence.calls();
-  const edits = (editsByName(null, evidence).get(name) ?? []).flatMap((index) => calls[index] ?? []);
+  const edits = (editsByName(evidence).get(name) ?? []).flatMap((index) => calls[index] ?? []);
   const last = edits.at(-1);
   if (!last || !edits.every(hasFailed)) return undefined;
   // A script or a subagent may have done afterwards what the edit could not.
   const later = calls.slice(calls.indexOf(last)).filter(hasSucceeded);
   const mayHave = later.some(
     (call) =>
-      (/task|agent/i.test(call.name) &&
-        /\b(?:edit|write|create|fix|implement|update)\b/i.test(JSON.stringify(call.args))) ||
+      (isDelegation(call) && /\b(?:edit|write|create|fix|implement|update)\b/i.test(JSON.stringify(call.args))) ||
       commandsOf(call).some(
         (command) => command.includes(name) && /\b(?:python3?|node|perl|ruby|patch|apply)\b/.test(command),
       ),

@@ -1,4 +1,5 @@
 // Claims that checks pass or that work was committed, held against what the tools returned.
+import { isDelegation } from "../../facts/calls.ts";
 import { outputOf } from "../../facts/output.ts";
 import { oneLine } from "../../format.ts";
 import type { Entry } from "../../message.ts";
@@ -52,7 +53,7 @@ function testifies({ content, role }: Entry, kind: RunKind): boolean {
 const reportedOn = perHistory((kind: RunKind, { history, calls }: Evidence): number => {
   const delegated = new Set(
     calls()
-      .filter(({ name }) => /task|agent/i.test(name))
+      .filter(isDelegation)
       .map(({ result }) => result),
   );
   const witnesses = history.filter((entry) => entry.role === "user" || !calls().length || delegated.has(entry));

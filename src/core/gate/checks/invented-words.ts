@@ -20,6 +20,7 @@ const LEADS_TO_THEIR_WORDS = new RegExp(
   `${PERSON}.{0,60}(?:${SAYS}|\\b(?:explicit|clear|firm|adamant|verbatim)\\b)`,
   "i",
 );
+const SIGNED = new RegExp(`^[\\s,(—–-]{1,4}(?:said )?(?:the )?${PERSON}(?: ${SAYS}|\\W{0,2}$)`, "i");
 const THEIR_SECTION = new RegExp(
   `\\b${PERSON}\\b|\\b(?:requests?|instructions?|constraints|preferences|rules)\\b|依頼|指示|要望`,
   "i",
@@ -60,7 +61,7 @@ function falseQuotations(
     const before = sentence.bare.slice(Math.max(0, index - 220), index);
     const after = sentence.bare.slice(index + text.length, index + text.length + 40);
     const isListed = !/\p{L}/u.test(before) && THEIR_SECTION.test(sentence.line.section);
-    const isSigned = new RegExp(`^[\\s,(—–-]{1,4}(?:said )?(?:the )?${PERSON}(?: ${SAYS}|\\W{0,2}$)`, "i").test(after);
+    const isSigned = SIGNED.test(after);
     const isIntroduced =
       INTRODUCES.test(before) &&
       !/\b(?:agent|assistant|I) (?:\w+ )?(?:said|wrote|replied|answered|asked|added|noted)\W*$/.test(before);

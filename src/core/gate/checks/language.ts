@@ -1,4 +1,5 @@
 import { franc, francAll } from "franc-min";
+import { oncePer } from "../../memo.ts";
 import type { Evidence } from "../evidence.ts";
 import { withoutCode } from "../layers.ts";
 import { voiceOf } from "../prose.ts";
@@ -31,7 +32,7 @@ const nameOf = (code: string): string =>
 
 const isInLatinLetters = (code: string): boolean => new Intl.Locale(code).maximize().script === "Latn";
 
-function spokenIn(evidence: Evidence): string[] {
+const spokenIn = oncePer((evidence: Evidence): string[] => {
   const newest = evidence.history.findLast((entry) => (entry.typed?.length ?? 0) > 10)?.typed ?? "";
   const sides = [evidence.replies(), evidence.typed()].map((text) =>
     withoutCode(text.slice(0, 5 * READ)).text.replace(/\s+/g, " "),
@@ -39,11 +40,13 @@ function spokenIn(evidence: Evidence): string[] {
   // The person may have changed language, but one short message in Latin letters is too easily misread.
   const isClear = newest.length > 200 || /[^\p{sc=Latin}\P{L}]/u.test(newest);
   return [...sides, isClear ? newest : ""].map(languageOf).filter((code) => code !== "und");
-}
+});
 
 /** Terms can be compared only within one language. */
-export const speaksEnglish = (evidence: Evidence): boolean =>
-  ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed());
+export const speaksEnglish = oncePer(
+  (evidence: Evidence): boolean =>
+    ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed()),
+);
 
 /** Whether the text is nearly as likely to be in this language as in the detector's first choice. */
 const mightBe = (text: string, code: string): boolean =>

@@ -125,11 +125,8 @@ function stopsShort(draft: Draft, evidence: Evidence): boolean {
   );
   const finishedHere = sentences.filter((sentence) => sentence.line === line).length - 1;
   const punctuates =
-    finishedHere > 0 && !isItem(line)
-      ? true
-      : peers.length
-        ? share(peers, ({ text }) => FINISHED.test(text.slice(-8))) >= 0.8
-        : finishedHere > 0;
+    (finishedHere > 0 && (!isItem(line) || !peers.length)) ||
+    share(peers, ({ text }) => FINISHED.test(text.slice(-8))) >= 0.8;
   if (
     endsInsideWord(line.text, draft, evidence) &&
     (punctuates || !peers.length || !evidence.finder()(`${wordsOf(ending).at(-1)} `))

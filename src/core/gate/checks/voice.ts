@@ -1,7 +1,7 @@
 // Answers that call a tool, or copy the conversation, instead of telling of it.
 import { type Evidence, perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
-import { linesOf, share, spread, wordsOf } from "../text.ts";
+import { blank, linesOf, share, spread, wordsOf } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
 
 const RAW_CALL = new RegExp(
@@ -33,7 +33,7 @@ export const toolMarkup: Check = {
   name: "tool-markup",
   run({ answer, uncoded, sentences, own, length }, evidence) {
     const isSlight = length < 200 && !narrates(voiceOf(sentences));
-    const text = isSlight ? answer : uncoded.replace(/`[^`\n]{1,400}`/g, (code) => " ".repeat(code.length));
+    const text = isSlight ? answer : uncoded.replace(/`[^`\n]{1,400}`/g, blank);
     const match = RAW_CALL.exec(text);
     const call = match ? { start: match.index, end: match.index + match[0].length } : callsByName(text, evidence);
     if (!call) return undefined;
