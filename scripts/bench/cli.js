@@ -1,10 +1,9 @@
 // Whole processes: `status` against ccstatusline, and an offline proposal against a bare parse.
 import { join } from "node:path";
-import { root } from "../tools/install.js";
+import { CLI } from "../../test/support/cli.js";
 import { medians, ratio, report } from "./measure.js";
 import { buildSession } from "./sessions.js";
 
-const CLI = join(root, "dist/cli.js");
 const BARE_PARSE = `for (const line of fs.readFileSync(process.argv[1], "utf8").split("\\n")) if (line) JSON.parse(line);`;
 const PRINT_PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 

@@ -1,6 +1,7 @@
 // The real agents are the judges of our folds: each resumes them, and the mock shows what its model would get.
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { rigForEach } from "../support/agents/companion.js";
 import { startRig } from "../support/agents/index.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
@@ -149,11 +150,7 @@ for (const [name, start] of Object.entries(RIGS)) {
 }
 
 describe("a Codex thread that spans files", () => {
-  let rig;
-  before(async () => {
-    rig = await startRig("codex");
-  });
-  after(() => rig.stop());
+  const rig = rigForEach("codex", { withCompanion: false });
 
   it("is folded and undone in the fork's file alone", async () => {
     writeInstructions(rig);
@@ -179,11 +176,7 @@ describe("a Codex thread that spans files", () => {
 });
 
 describe("a Gemini CLI session in its older format", () => {
-  let rig;
-  before(async () => {
-    rig = await startRig("gemini-cli");
-  });
-  after(() => rig.stop());
+  const rig = rigForEach("gemini-cli", { withCompanion: false });
 
   it("can be folded once Gemini CLI has resumed it", async () => {
     await playTurn(rig, 1, { steps: 0 });

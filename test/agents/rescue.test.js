@@ -1,5 +1,6 @@
 // Each agent accepts a summary that says nothing. The audit has to fail it, and an undo has to bring the history back.
 import assert from "node:assert/strict";
+import { auditOf } from "../support/agents/companion.js";
 import { startRig } from "../support/agents/index.js";
 import { assertPaired } from "../support/mock/index.js";
 import { ask, assertAbsent, assertOnce, playTurn, RULE, wholeOf, writeInstructions } from "../support/sessions/real.js";
@@ -38,12 +39,10 @@ describe("the rescue of an agent's own compaction", () => {
     assert.equal(rig.mock.summaries.length, asked, "the agent compacted again");
   }
 
-  const verdicts = async () => (await ask(rig, "audit")).map(({ by, verdict }) => `${by} ${verdict}`);
-
   for (const [id, summary] of CASES) {
     it(`fails and undoes ${id}'s ${summary ? "one-word" : "empty"} summary`, async () => {
       const played = await compacted(id, summary);
-      assert.deepEqual(await verdicts(), ["agent fail"]);
+      assert.deepEqual(await auditOf(rig), ["agent fail"]);
       assert.equal((await ask(rig, "undo")).outcome, "undone");
       await assertResumes(wholeOf(...played));
     });
@@ -51,7 +50,7 @@ describe("the rescue of an agent's own compaction", () => {
 
   it("calls Codex's encrypted summary unreadable, and undoes it", async () => {
     const played = await compacted("codex", "Sealed.", { provider: "openai" });
-    assert.deepEqual(await verdicts(), ["agent unreadable"]);
+    assert.deepEqual(await auditOf(rig), ["agent unreadable"]);
     assert.equal((await ask(rig, "undo")).outcome, "undone");
     await assertResumes(wholeOf(...played));
     assert.ok(!rig.mock.lastTurn.body.input.some(({ type }) => type === "compaction"));

@@ -42,7 +42,10 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
           assert.match(readFileSync(agent.sessionFile(), "utf8"), /Still there\?/);
         } else {
           assert.equal((await ask(rig, "status")).live, true);
+          const notes = () => rig.scratch.find(".qwen/sessions", /\.json$/);
+          if (id === "qwen-code") assert.equal(notes().length, 1);
           await live.close();
+          if (id === "qwen-code") assert.deepEqual(notes(), []);
           assert.notEqual((await ask(rig, "status")).live, true);
         }
       });

@@ -7,14 +7,12 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { applyAll, commit, undo } from "../../src/engine/queue.ts";
-import { foldcheck } from "../support/cli.js";
+import { CLI, foldcheck } from "../support/cli.js";
 import { writeSession } from "../support/sessions/index.js";
 import { read, useScratch } from "../unit/agents/helpers.js";
 import { accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "../unit/engine/helpers.js";
 
-const [CLI, KILLER] = ["../../dist/cli.js", "../support/killer.cjs"].map((path) =>
-  fileURLToPath(new URL(path, import.meta.url)),
-);
+const KILLER = fileURLToPath(new URL("../support/killer.cjs", import.meta.url));
 const COMMIT = ["--commit", "--keep-turns", "1", "--json"];
 
 describe("a process that is killed at each step", () => {

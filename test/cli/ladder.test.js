@@ -3,12 +3,10 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
-import { foldcheck } from "../support/cli.js";
+import { CLI, foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { makeScratch } from "../support/scratch.js";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const KEY = "dummy-key-for-tests";
 const OUTPUT = Array.from({ length: 900 }, (_, row) => `row ${row} of the ledger balances`).join("\n");
 const ASKED = { role: "user", content: "Invoice totals are one cent too low. Find out why, and keep the schema." };

@@ -2,13 +2,11 @@
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { foldcheck } from "../support/cli.js";
+import { CLI, foldcheck } from "../support/cli.js";
 import { turn, turns, writeSession } from "../support/sessions/index.js";
 import { useScratch } from "../unit/agents/helpers.js";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const MiB = 2 ** 20;
 /** A process that passes a cap is killed, so it has no exit status of ours. */
 const CAPS = process.platform === "linux" ? ["prlimit", `--data=${768 * MiB}`, "--cpu=20"] : [];

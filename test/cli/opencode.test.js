@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { CLI } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
 import { turns, writeSession } from "../support/sessions/index.js";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const FLAG = "--no-experimental-sqlite";
 const WITHOUT_SQLITE = process.allowedNodeEnvironmentFlags.has(FLAG) ? [FLAG] : [];
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
 /** Runs the built command line in a scratch. `json` is the parsed output when `--json` was given. */
 export async function foldcheck(scratch, ...args) {
