@@ -6,12 +6,12 @@ import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { entriesOf } from "../src/agents/chat/messages.ts";
-import { proseOf } from "../src/core/ladder/answer.ts";
-import { BRIEFS } from "../src/core/ladder/briefs.ts";
-import { climb } from "../src/core/ladder/ladder.ts";
-import { sumTokens } from "../src/core/message.ts";
-import { groundsFor } from "../src/engine/basis.ts";
-import { draftSummary } from "../src/engine/drafting.ts";
+import { sumTokens } from "../src/core/session/message.ts";
+import { proseOf } from "../src/core/summarize/answer.ts";
+import { askWithRetry } from "../src/core/summarize/ask-with-retry.ts";
+import { BRIEFS } from "../src/core/summarize/briefs.ts";
+import { draftSummary } from "../src/engine/propose/checked-summary.ts";
+import { prepareGateInput } from "../src/engine/propose/cut-plan.ts";
 import { modelFor } from "../src/summarizers/index.ts";
 import { makeScratch } from "../test/support/scratch.js";
 import { until } from "../test/support/until.js";
@@ -107,7 +107,7 @@ async function serve(scratch, program, weights) {
 
 async function summarise(model, name, { brief, messages }) {
   const history = entriesOf(messages);
-  const grounds = groundsFor({ history, partial: false, pins: [], notes: [] }, sumTokens(history), []);
+  const grounds = prepareGateInput({ history, partial: false, pins: [], notes: [] }, sumTokens(history), []);
   const answers = [];
   const judge = (prose) => draftSummary(grounds, { prose }).judgement;
   // The ladder rejects an unfinished answer unread, but the gate should not need to be told.
@@ -123,7 +123,7 @@ async function summarise(model, name, { brief, messages }) {
   }
   console.log(`\n${name}`);
   const onProgress = (message) => console.log(`  ${message}`);
-  const { outcome, reason } = await climb({
+  const { outcome, reason } = await askWithRetry({
     model: { window: model.window, ask },
     context: history,
     brief: BRIEFS[brief],

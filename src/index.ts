@@ -1,11 +1,11 @@
 // The library, for people who write their own agent loop.
 import { entriesOf } from "./agents/chat/messages.ts";
-import { cutPoints, foldsSomething } from "./core/cut.ts";
 import type { Judgement, Verdict } from "./core/gate/judgement.ts";
-import { type Entry, type Message, sumTokens, type ToolCall } from "./core/message.ts";
-import { foldedHistory } from "./core/transcript.ts";
-import { type Grounds, groundsFor, leavingTokens } from "./engine/basis.ts";
-import { draftSummary } from "./engine/drafting.ts";
+import { cutPoints, foldsSomething } from "./core/session/cut.ts";
+import { type Entry, type Message, sumTokens, type ToolCall } from "./core/session/message.ts";
+import { foldedHistory } from "./core/session/transcript.ts";
+import { draftSummary } from "./engine/propose/checked-summary.ts";
+import { type GateInput, leavingTokens, prepareGateInput } from "./engine/propose/cut-plan.ts";
 
 export type { Message, ToolCall, Verdict };
 
@@ -67,7 +67,7 @@ export async function compactHistory<M extends Message>(
   const leading = entries.findIndex((entry) => !entry.isPrefix);
   const prose = (await summarize(history.slice(leading, cut))) ?? "";
   if (typeof prose !== "string") throw new TypeError("summarize must resolve to a string.");
-  const { summary, judgement } = draftSummary(groundsAt(entries, cut), { prose });
+  const { summary, judgement } = draftSummary(prepareCheck(entries, cut), { prose });
   const result = resultOf(judgement);
   if (result.verdict === "fail" || (result.verdict === "lossy" && !allowLossy)) {
     const reasons = result.findings.slice(0, 3).map((finding) => finding.message);
@@ -79,7 +79,7 @@ export async function compactHistory<M extends Message>(
 /** Judges a text, as it is, as a replacement for the whole history. */
 export function checkSummary(history: readonly Message[], summary: string): CheckResult {
   if (typeof summary !== "string") throw new TypeError("The summary must be a string.");
-  return resultOf(groundsAt(checkedEntries(history), history.length).judge(summary));
+  return resultOf(prepareCheck(checkedEntries(history), history.length).judge(summary));
 }
 
 function checkedOptions(options: CompactOptions | undefined): Required<CompactOptions> {
@@ -100,11 +100,11 @@ function checkedEntries(history: readonly Message[]): Entry[] {
   return entries;
 }
 
-function groundsAt(entries: Entry[], cut: number): Grounds {
+function prepareCheck(entries: Entry[], cut: number): GateInput {
   const tail = entries.slice(cut);
   const history = foldedHistory(entries, tail);
   const material = { history, partial: history.some((entry) => entry.isSummary), pins: [], notes: [] };
-  return groundsFor(material, leavingTokens(entries, tail), tail);
+  return prepareGateInput(material, leavingTokens(entries, tail), tail);
 }
 
 const resultOf = ({ verdict, findings }: Judgement): CheckResult => ({

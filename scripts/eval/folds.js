@@ -2,10 +2,10 @@
 import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { openSession } from "../../src/agents/open.ts";
-import { sumTokens } from "../../src/core/message.ts";
-import { commit, undo } from "../../src/engine/queue.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/settings.ts";
-import { ticketFor } from "../../src/engine/ticket.ts";
+import { sumTokens } from "../../src/core/session/message.ts";
+import { commit, undo } from "../../src/engine/commit/queue.ts";
+import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
+import { toStored } from "../../src/engine/propose/stored-proposal.ts";
 import { manifest, offlineProposal, share } from "./shared.js";
 
 const TAILS = { "the default tail": {}, "a tail of 2,000 tokens": { keepTokens: 2000 }, "no tail": { keepTurns: 0 } };
@@ -51,7 +51,7 @@ async function roundTrip(file, settings) {
     return sumTokens(unfolded) <= room ? { fits: true } : { problem: "no proposal" };
   }
   if (readOnly) return { readOnly };
-  const committed = await commit(ticketFor(proposal));
+  const committed = await commit(toStored(proposal));
   if (committed.outcome !== "committed") return { problem: `not committed. ${committed.reason}` };
   const undone = await undo(file);
   if (undone.outcome !== "undone") return { problem: `not undone. ${undone.reason}` };

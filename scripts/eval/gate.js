@@ -1,7 +1,7 @@
 // Scores the gate on the model-labelled summaries in ../shared/gate, as `foldcheck check` would judge them.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { check } from "../../src/engine/audit.ts";
+import { check } from "../../src/engine/propose/audit.ts";
 import { openStart, sessionPath, share } from "./shared.js";
 
 const TARGETS = { broken: "at least 95%", invented: "at least 70%", sound: "at most 4%" };

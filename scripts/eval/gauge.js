@@ -1,7 +1,7 @@
 // The gauge against what the agents recorded.
 import { openSession } from "../../src/agents/open.ts";
-import { readFromEnd } from "../../src/engine/reading.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
+import { readFromEnd } from "../../src/engine/watch/tail-reader.ts";
 import { manifest, median, openStart, sessionPath, share } from "./shared.js";
 
 export default async function gauge(_shared, scratch) {

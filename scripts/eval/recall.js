@@ -1,5 +1,5 @@
 // Whether a search for a probe's key words finds the message that the probe came from.
-import { recall } from "../../src/core/recall.ts";
+import { recall } from "../../src/core/session/recall.ts";
 import { openStart, retentionPoints, share } from "./shared.js";
 
 /** A reply can span several lines of a file, and has the number of its first. */

@@ -1,5 +1,5 @@
 // How many of the facts that an agent still needs occur in the offline summary.
-import { CHARS_PER_TOKEN } from "../../src/core/message.ts";
+import { CHARS_PER_TOKEN } from "../../src/core/session/message.ts";
 import { median, offlineProposal, openStart, retentionPoints, share, tally } from "./shared.js";
 
 const TARGETS = [

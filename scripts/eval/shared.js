@@ -3,8 +3,8 @@ import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../src/agents/open.ts";
-import { propose, usualBasis } from "../../src/engine/proposal.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
+import { planUsualCut, propose } from "../../src/engine/propose/proposal.ts";
 
 export const SHARED = fileURLToPath(new URL("../../../shared", import.meta.url));
 
@@ -29,8 +29,8 @@ export async function openStart(name, lines, scratch) {
 
 /** What `foldcheck compact` proposes with these settings, or `undefined` if there is nothing to fold. */
 export async function offlineProposal(opened, settings) {
-  const basis = await usualBasis(opened, { ...DEFAULT_SETTINGS, ...settings });
-  return basis && propose(basis, { maxSummaryTokens: settings.maxSummaryTokens });
+  const plan = await planUsualCut(opened, { ...DEFAULT_SETTINGS, ...settings });
+  return plan && propose(plan, { maxSummaryTokens: settings.maxSummaryTokens });
 }
 
 export const share = (part, whole) => `${part}/${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;

@@ -1,6 +1,6 @@
 // What the gate says of our offline summaries, and of those that the agents wrote themselves.
 import { openSession } from "../../src/agents/open.ts";
-import { audit } from "../../src/engine/audit.ts";
+import { audit } from "../../src/engine/propose/audit.ts";
 import { manifest, offlineProposal, sessionPath, tally } from "./shared.js";
 
 const CUTS = { "at the default cut": {}, "with nothing kept": { keepTurns: 0 } };

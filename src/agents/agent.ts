@@ -1,7 +1,8 @@
 // What every agent's folder provides. The engine knows agents only through these types.
-import type { WindowSource } from "../core/gauge.ts";
+
 import type { Json } from "../core/json.ts";
-import type { Compaction, Mark, Transcript } from "../core/transcript.ts";
+import type { WindowSource } from "../core/session/gauge.ts";
+import type { Compaction, Mark, Transcript } from "../core/session/transcript.ts";
 import type { Head } from "../files/records.ts";
 
 /** Where the person works. */

@@ -1,5 +1,5 @@
 import { isObject, list, text } from "../core/json.ts";
-import { IMAGE_TOKENS } from "../core/message.ts";
+import { IMAGE_TOKENS } from "../core/session/message.ts";
 
 /** The text of a message's content, which is a string or a list of blocks. */
 export function textOf(content: unknown): string {

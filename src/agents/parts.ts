@@ -1,7 +1,7 @@
 // Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
 import { isObject, type Json, list, object, objects, text, tryParse } from "../core/json.ts";
-import { argumentText, type Entry, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/message.ts";
-import { withoutBlocks } from "../core/wrapper.ts";
+import { argumentText, type Entry, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/session/message.ts";
+import { withoutBlocks } from "../core/session/wrapper.ts";
 
 type Place = Pick<Entry, "id" | "line" | "time">;
 

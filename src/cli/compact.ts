@@ -1,23 +1,23 @@
 import { type Opened, openSession } from "../agents/open.ts";
-import { foldsSomething } from "../core/cut.ts";
 import { InputError } from "../core/errors.ts";
 import { formatTokens, percent, plural } from "../core/format.ts";
-import { calibrate, measure } from "../core/gauge.ts";
-import { type Basis, tokensAfter } from "../engine/basis.ts";
-import { briefFor, briefText } from "../engine/briefs.ts";
-import { addressOf } from "../engine/finding.ts";
+import { foldsSomething } from "../core/session/cut.ts";
+import { calibrate, measure } from "../core/session/gauge.ts";
+import { commit, mend } from "../engine/commit/queue.ts";
+import { journal } from "../engine/commit/session-writer.ts";
+import { briefText, readSessionBrief } from "../engine/preferences/briefs.ts";
+import { type CutPlan, tokensAfter } from "../engine/propose/cut-plan.ts";
 import {
   type Attempt,
   type Proposal,
+  planUsualCut,
   propose,
   proposeByModel,
   proposeWritten,
-  usualBasis,
-} from "../engine/proposal.ts";
-import { commit, mend } from "../engine/queue.ts";
-import { ticketFor } from "../engine/ticket.ts";
-import { journal } from "../engine/writing.ts";
-import { readWritten } from "../engine/written.ts";
+} from "../engine/propose/proposal.ts";
+import { toStored } from "../engine/propose/stored-proposal.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
+import { readUtf8 } from "../files/read-text.ts";
 import { type ModelChoice, modelFor } from "../summarizers/index.ts";
 import {
   type Flags,
@@ -53,26 +53,26 @@ function modelChoice(flags: Flags): ModelChoice | undefined {
 }
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
-async function authorFrom(flags: Flags, file: string): Promise<(basis: Basis) => Promise<Attempt>> {
+async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
   const choice = modelChoice(flags);
   const [summaryFile, briefName] = [textFlag(flags, "summary-file"), textFlag(flags, "brief")];
-  const prose = summaryFile === undefined ? undefined : await readWritten(summaryFile);
-  const brief = await (briefName ? briefText(briefName) : choice ? briefFor(file) : "");
+  const prose = summaryFile === undefined ? undefined : await readUtf8(summaryFile);
+  const brief = await (briefName ? briefText(briefName) : choice ? readSessionBrief(file) : "");
   const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
   const seconds = numberFlag(flags, "timeout", 1);
   if (!choice) {
     const idle = ["brief", "model-window", "timeout"].filter((name) => flags[name]);
     for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
-    return async (basis) => ({
+    return async (plan) => ({
       outcome: "summary",
-      proposal: prose === undefined ? propose(basis, options) : proposeWritten(basis, prose, options),
+      proposal: prose === undefined ? propose(plan, options) : proposeWritten(plan, prose, options),
     });
   }
-  return async (basis) => {
+  return async (plan) => {
     const interrupt = new AbortController();
     const abort = () => interrupt.abort();
     process.once("SIGINT", abort);
-    return proposeByModel(basis, {
+    return proposeByModel(plan, {
       ...options,
       brief,
       model: await modelFor(choice),
@@ -86,7 +86,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(basis: Basis) =>
 export const compact: Run = async ([given = ""], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
   const settings = settingsFrom(flags);
-  const file = await addressOf(given);
+  const file = await resolveAddress(given);
   const author = await authorFrom(flags, file);
   let opened = await openSession(file);
   if (flags.commit && (opened.session.torn || (await journal.get(file)))) {
@@ -95,13 +95,13 @@ export const compact: Run = async ([given = ""], flags) => {
   }
   warnOfBroken(opened.session.broken);
 
-  const basis = await usualBasis(opened, settings);
-  if (!basis) {
+  const plan = await planUsualCut(opened, settings);
+  if (!plan) {
     const more = foldsSomething(opened.session.context, Infinity) && settings.keepTurns > 0;
     const advice = more ? " A lower --keep-turns or --keep-tokens keeps less." : "";
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
-  const attempt = await author(basis);
+  const attempt = await author(plan);
   if (attempt.outcome === "summary") return decide(attempt.proposal, flags);
 
   const failure = { check: "summarizer", severity: "error" as const, message: attempt.reason };
@@ -120,19 +120,19 @@ function unchanged({ agent, session }: Opened, reason: string) {
   return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
 }
 
-function wayToCommit({ basis, judgement }: Proposal): string {
-  if (basis.session.readOnly) return basis.session.readOnly;
+function wayToCommit({ plan, judgement }: Proposal): string {
+  if (plan.session.readOnly) return plan.session.readOnly;
   if (!judgement.committable) return "This summary cannot be committed, even with --force.";
   return judgement.verdict === "pass" ? "--commit commits it." : "--commit --force commits it all the same.";
 }
 
 async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
-  const { basis, summary, judgement } = proposal;
+  const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
-  const [before, after] = [basis.tokensBefore, tokensAfter(basis, summary)];
+  const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];
   const refusal = { outcome: "kept" as const, reason: `The verdict is ${verdict}. --force approves it all the same.` };
   const mayCommit = verdict === "pass" || flags.force || !judgement.committable;
-  const write = () => writing(basis.session.file, () => commit(ticketFor(proposal)));
+  const write = () => writing(plan.session.file, () => commit(toStored(proposal)));
   const result = flags.commit ? (mayCommit ? await write() : refusal) : undefined;
   const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
   return {
@@ -147,11 +147,11 @@ async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
     },
     lines: [
       `${summary}\n`,
-      `${plural(basis.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
+      `${plural(plan.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
       `Verdict: ${verdict}`,
       ...findingLines(findings),
       verdict === "lossy" && result?.outcome !== "committed" ? "A larger --max-summary-tokens keeps more." : undefined,
-      ...(result ? await resultLines(basis, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
+      ...(result ? await resultLines(plan, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
     ],
     failed: verdict === "fail" || result?.outcome === "kept",
   };

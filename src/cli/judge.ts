@@ -1,15 +1,15 @@
 import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
-import * as judge from "../engine/audit.ts";
-import { addressOf } from "../engine/finding.ts";
-import { readWritten } from "../engine/written.ts";
+import * as judge from "../engine/propose/audit.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
+import { readUtf8 } from "../files/read-text.ts";
 import { findingLines, findingsJson, type Run, textFlag } from "./command.ts";
 
 export const check: Run = async ([file = ""], flags) => {
   const summaryFile = textFlag(flags, "summary-file");
   if (!summaryFile) throw new InputError("check needs --summary-file.");
-  const summary = await readWritten(summaryFile);
-  const { verdict, findings } = await judge.check((await openSession(await addressOf(file))).session, summary);
+  const summary = await readUtf8(summaryFile);
+  const { verdict, findings } = await judge.check((await openSession(await resolveAddress(file))).session, summary);
   return {
     json: { verdict, findings: findingsJson(findings) },
     lines: [`Verdict: ${verdict}`, ...findingLines(findings)],
@@ -18,7 +18,7 @@ export const check: Run = async ([file = ""], flags) => {
 };
 
 export const audit: Run = async ([file = ""]) => {
-  const { agent, session } = await openSession(await addressOf(file));
+  const { agent, session } = await openSession(await resolveAddress(file));
   const rows = judge.audit(session);
   const lines = rows.flatMap(({ line, by, verdict, findings, undone }) => [
     `Line ${line}, by ${by === "agent" ? agent.name : "Foldcheck"}: ${verdict}${verdict === "unreadable" ? ", as it is stored encrypted" : ""}${undone ? " (undone)" : ""}`,

@@ -2,7 +2,7 @@
 import { parseArgs } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../core/errors.ts";
-import { explain } from "../engine/failure.ts";
+import { explain } from "../core/explain-error.ts";
 import { type Flags, printable, warn } from "./command.ts";
 import { COMMANDS, type Command } from "./commands.ts";
 

@@ -1,24 +1,24 @@
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { addressOf } from "../engine/finding.ts";
-import { pinsOf, setPin } from "../engine/pins.ts";
-import { readFromEnd } from "../engine/reading.ts";
-import { DEFAULT_SETTINGS } from "../engine/settings.ts";
+import { readPins, setPin } from "../engine/preferences/pins.ts";
+import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
+import { readFromEnd } from "../engine/watch/tail-reader.ts";
 import { canonical } from "../files/paths.ts";
 import type { Run } from "./command.ts";
 
 export const pin: Run = async ([given = "", text], flags) => {
   if (text === undefined && flags.remove) throw new InputError("--remove needs the text of the pin.");
-  const file = await addressOf(given);
+  const file = await resolveAddress(given);
   const { identity } = await readFromEnd(file, DEFAULT_SETTINGS);
   if (text !== undefined) {
     if (!text.trim()) throw new InputError("A pin needs text.");
     const owner = flags.workspace ? await canonical(identity.cwd ?? dirname(file)) : file;
-    const existing = (await pinsOf(identity)).find((each) => each.text === text.trim());
+    const existing = (await readPins(identity)).find((each) => each.text === text.trim());
     if (flags.remove && !existing) throw new InputError("This session has no such pin.");
     await setPin((flags.remove && existing) || { owner, text }, !flags.remove);
   }
-  const json = (await pinsOf(identity)).map(({ text, owner }) => ({
+  const json = (await readPins(identity)).map(({ text, owner }) => ({
     text,
     scope: owner === file ? "session" : "workspace",
   }));

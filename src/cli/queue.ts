@@ -1,12 +1,12 @@
 import { type Opened, openSession } from "../agents/open.ts";
+import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
-import type { Result } from "../engine/commit.ts";
-import { explain } from "../engine/failure.ts";
-import { addressOf } from "../engine/finding.ts";
-import * as queue from "../engine/queue.ts";
-import { nextStep } from "../engine/resume.ts";
-import { DEFAULT_SETTINGS } from "../engine/settings.ts";
-import { capacityOfWhole } from "../engine/status.ts";
+import { nextStep } from "../engine/commit/next-step.ts";
+import * as queue from "../engine/commit/queue.ts";
+import type { Result } from "../engine/commit/write-fold.ts";
+import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
+import { readCapacity } from "../engine/watch/status.ts";
 import { type Run, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -29,11 +29,11 @@ export async function resultLines(opened: Opened, { outcome, reason }: Result): 
 }
 
 export const undo: Run = async ([given = ""]) => {
-  const file = await addressOf(given);
+  const file = await resolveAddress(given);
   const opened = await openSession(file);
   const result = await writing(file, () => queue.undo(file));
   const { tokens = 0, outcome, reason } = result;
-  const { window } = await capacityOfWhole(opened, DEFAULT_SETTINGS);
+  const { window } = await readCapacity(opened, DEFAULT_SETTINGS);
   if (tokens > window) {
     warn(
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,

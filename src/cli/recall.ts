@@ -1,13 +1,13 @@
 import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
-import * as search from "../core/recall.ts";
-import { addressOf } from "../engine/finding.ts";
+import * as search from "../core/session/recall.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
 import { numberFlag, type Run } from "./command.ts";
 
 export const recall: Run = async ([file = "", ...words], flags) => {
   const query = words.join(" ").trim();
   if (!query) throw new InputError("The query is empty.");
-  const { session } = await openSession(await addressOf(file));
+  const { session } = await openSession(await resolveAddress(file));
   const hits = search.recall(session.history, query, numberFlag(flags, "limit", 1) ?? 10);
   const json = hits.map(({ entry: { line, role }, excerpt }) => ({ line, role, text: excerpt }));
   const lines = json.map(({ line, role, text }) => `Line ${line}, ${role}:\n${text.replace(/^/gm, "  ")}`);

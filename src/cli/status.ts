@@ -1,11 +1,11 @@
 import { stat } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
+import { explain } from "../core/explain-error.ts";
 import { formatTokens, percent } from "../core/format.ts";
-import { WINDOW_SOURCES } from "../core/gauge.ts";
-import { explain } from "../engine/failure.ts";
-import { addressOf, collect, findSessions, placesSearched } from "../engine/finding.ts";
-import { readFromEnd } from "../engine/reading.ts";
-import { type Status, statusOf } from "../engine/status.ts";
+import { WINDOW_SOURCES } from "../core/session/gauge.ts";
+import { collect, findSessions, placesSearched, resolveAddress } from "../engine/watch/discovery.ts";
+import { readStatus, type Status } from "../engine/watch/status.ts";
+import { readFromEnd } from "../engine/watch/tail-reader.ts";
 import { canonical } from "../files/paths.ts";
 import { type Run, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
 
@@ -17,11 +17,11 @@ const fillOf = ({ tokens, recordedTokens, window }: Status): string =>
 
 export const status: Run = async ([given = ""], flags) => {
   const settings = settingsFrom(flags);
-  const file = await addressOf(given);
+  const file = await resolveAddress(given);
   const reading = await readFromEnd(file, settings);
   warnOfBroken(reading.broken);
   if (reading.torn) warn("A compaction of this session was only half written. `foldcheck undo` restores the history.");
-  const json = await statusOf(reading, settings);
+  const json = await readStatus(reading, settings);
   const { compactsAt, tokens, live } = json;
   return {
     json,
@@ -47,7 +47,7 @@ export const sessions: Run = async ([folder = "."], flags) => {
   const report = (error: unknown, file: string) => warn(explain(error, file));
   const json = await collect(await findSessions(scope, report), READ_AT_ONCE, async ({ file }) => {
     try {
-      return [await statusOf(await readFromEnd(file, settings), settings)];
+      return [await readStatus(await readFromEnd(file, settings), settings)];
     } catch (error) {
       report(error, file);
       return [];

@@ -1,14 +1,14 @@
 import { type ExtensionContext, window } from "vscode";
-import { registerCommands } from "./commands.ts";
-import { registerDocuments } from "./documents.ts";
-import { watchForDueFolds } from "./due.ts";
-import { showGauge } from "./gauge.ts";
-import { Inspector } from "./inspector.ts";
-import { relayNotices } from "./notices.ts";
-import { Server } from "./server.ts";
+import { Server } from "./client/server.ts";
+import { registerCommands } from "./commands/register.ts";
+import { Summarizers } from "./models/summarizers.ts";
 import { Sessions } from "./sessions.ts";
-import { Summarizers } from "./summarizers.ts";
-import { showSessionsView } from "./tree.ts";
+import { registerDocuments } from "./views/documents.ts";
+import { watchForDueFolds } from "./views/due-notice.ts";
+import { showGauge } from "./views/gauge.ts";
+import { Inspector } from "./views/inspector.ts";
+import { relayNotices } from "./views/notices.ts";
+import { showSessionsView } from "./views/sessions-tree.ts";
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Foldcheck", { log: true });
@@ -16,14 +16,14 @@ export function activate(context: ExtensionContext): void {
   const sessions = new Sessions(context, server);
   const summarizers = new Summarizers(context);
   const inspector = new Inspector(context, server, summarizers);
-  const parts = { log, server, sessions, summarizers, inspector };
+  const services = { log, server, sessions, summarizers, inspector };
   context.subscriptions.push(
     showGauge(sessions),
     showSessionsView(server, sessions),
     registerDocuments(server),
-    registerCommands(parts),
-    watchForDueFolds(parts),
-    relayNotices(parts),
+    registerCommands(services),
+    watchForDueFolds(services),
+    relayNotices(services),
     server,
     log,
   );

@@ -2,8 +2,8 @@
 import { commands, EventEmitter, type ExtensionContext, window } from "vscode";
 import type { SessionInfo } from "../protocol/server.ts";
 import { formatFill } from "../protocol/wording.ts";
-import type { Server } from "./server.ts";
-import { notify, withoutIcons } from "./text.ts";
+import type { Server } from "./client/server.ts";
+import { notify, withoutIcons } from "./views/messages.ts";
 
 const PICKED = "picked";
 

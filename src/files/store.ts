@@ -1,7 +1,8 @@
-// Versioned JSON files under $FOLDCHECK_HOME, private to the user and each written atomically.
+// Versioned JSON files under $FOLDCHECK_HOME, private to the user, validated when read and written atomically.
 import { createHash } from "node:crypto";
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { type GenericSchema, safeParse } from "valibot";
 import { InputError } from "../core/errors.ts";
 import { isObject, tryParse } from "../core/json.ts";
 import { writeAtomically } from "./atomic.ts";
@@ -13,12 +14,16 @@ export const digest = (text: string): string => createHash("sha256").update(text
 
 export const makePrivateFolder = (folder: string) => mkdir(folder, { recursive: true, mode: 0o700 });
 
-/** One folder of values, each in a file named after its key. */
+class DamagedFile extends InputError {}
+
+/** One folder of values, each in a file named after its key. A file of a later version is never changed. */
 export class Store<Value extends object> {
   private readonly name: string;
+  private readonly schema: GenericSchema<unknown, Value>;
 
-  constructor(name: string) {
+  constructor(name: string, schema: GenericSchema<unknown, Value>) {
     this.name = name;
+    this.schema = schema;
   }
 
   get folder(): string {
@@ -34,23 +39,33 @@ export class Store<Value extends object> {
   }
 
   /** A file that cannot be read is reported and left out, so that it does not hide the others. */
-  async all(report: (error: unknown) => void = () => {}): Promise<Value[]> {
+  async all(report: (error: unknown, file: string) => void = () => {}): Promise<Value[]> {
     const values: Value[] = [];
     for (const file of await filesIn(this.folder)) {
-      const value = file.endsWith(".json") ? await this.load(file).catch(report) : undefined;
+      const value = file.endsWith(".json") ? await this.load(file).catch((error) => report(error, file)) : undefined;
       if (value) values.push(value);
     }
     return values;
   }
 
   async put(key: string, value: Value): Promise<void> {
-    const file = this.pathOf(key);
+    const file = await this.prepareChange(key);
     await makePrivateFolder(dirname(file));
     await writeAtomically(file, JSON.stringify({ v: VERSION, ...value }));
   }
 
-  remove(key: string): Promise<void> {
-    return rm(this.pathOf(key), { force: true });
+  async remove(key: string): Promise<void> {
+    await rm(await this.prepareChange(key), { force: true });
+  }
+
+  /** Throws if the key's file is of a later version. A damaged one is moved aside, since it may still be mended. */
+  private async prepareChange(key: string): Promise<string> {
+    const file = this.pathOf(key);
+    await this.load(file).catch((error) => {
+      if (!(error instanceof DamagedFile)) throw error;
+      return rename(file, `${file}.${Date.now()}.damaged`);
+    });
+    return file;
   }
 
   private async load(file: string): Promise<Value | undefined> {
@@ -59,9 +74,12 @@ export class Store<Value extends object> {
     });
     if (source === undefined) return undefined;
     const stored = tryParse(source.trim());
-    if (!isObject(stored)) throw new InputError(`${file} is damaged. Move it away to carry on without it.`);
-    const { v, ...value } = stored;
-    if (v !== VERSION) throw new InputError(`${file} has format version ${v}, which needs a newer Foldcheck.`);
-    return value as Value;
+    const { v, ...fields } = isObject(stored) ? stored : {};
+    if (typeof v === "number" && v > VERSION) {
+      throw new InputError(`${file} has format version ${v}, which needs a newer Foldcheck.`);
+    }
+    const parsed = safeParse(this.schema, fields);
+    if (v === VERSION && parsed.success) return parsed.output;
+    throw new DamagedFile(`${file} is damaged. Move it away to carry on without it.`);
   }
 }

@@ -1,10 +1,10 @@
 // The messages between the extension and the language server, beyond the standard ones.
-import type { Answer } from "../core/ladder/model.ts";
-import type { Result } from "../engine/commit.ts";
-import type { Pin } from "../engine/pins.ts";
-import type { NextStep } from "../engine/resume.ts";
-import type { Settings } from "../engine/settings.ts";
-import type { Status } from "../engine/status.ts";
+import type { Answer } from "../core/summarize/model.ts";
+import type { NextStep } from "../engine/commit/next-step.ts";
+import type { Result } from "../engine/commit/write-fold.ts";
+import type { Pin } from "../engine/preferences/pins.ts";
+import type { Settings } from "../engine/preferences/settings.ts";
+import type { Status } from "../engine/watch/status.ts";
 import type { ModelChoice } from "../summarizers/index.ts";
 import type { Comparison, Edit, Page, Place, Question, Target, View } from "./view.ts";
 

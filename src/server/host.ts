@@ -2,8 +2,8 @@
 import { dirname } from "node:path";
 import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import type { Connection } from "vscode-languageserver/node";
-import { explain } from "../engine/failure.ts";
-import { DEFAULT_SETTINGS } from "../engine/settings.ts";
+import { explain } from "../core/explain-error.ts";
+import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
 import { type Config, method, type Notifications, type Requests } from "../protocol/server.ts";
 
 /** The folder of the built extension, in which each thread's entry file lies. */

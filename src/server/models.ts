@@ -1,5 +1,5 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
-import { type Model, ModelError, overflowIn } from "../core/ladder/model.ts";
+import { type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
 import { ASK_MODEL, type ModelAnswer, type Summarizer } from "../protocol/server.ts";
 import { modelFor } from "../summarizers/index.ts";
 import type { Host } from "./host.ts";

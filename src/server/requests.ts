@@ -3,35 +3,35 @@ import { randomUUID } from "node:crypto";
 import { agents } from "../agents/index.ts";
 import { openSession } from "../agents/open.ts";
 import { InputError, messageOf } from "../core/errors.ts";
-import { recall } from "../core/recall.ts";
-import { briefText, sessionBriefs } from "../engine/briefs.ts";
-import { undoable } from "../engine/commit.ts";
-import * as connecting from "../engine/connecting.ts";
-import { addressOf } from "../engine/finding.ts";
-import { setPin } from "../engine/pins.ts";
-import { cancel, commit, undo } from "../engine/queue.ts";
-import { receipts } from "../engine/receipts.ts";
-import { nextStep } from "../engine/resume.ts";
-import { capacityOfWhole } from "../engine/status.ts";
+import { recall } from "../core/session/recall.ts";
+import { receipts } from "../engine/commit/confirmation.ts";
+import { nextStep } from "../engine/commit/next-step.ts";
+import { cancel, commit, undo } from "../engine/commit/queue.ts";
+import { undoable } from "../engine/commit/write-fold.ts";
+import * as connecting from "../engine/connect/installer.ts";
+import { briefText, sessionBriefs } from "../engine/preferences/briefs.ts";
+import { setPin } from "../engine/preferences/pins.ts";
+import { resolveAddress } from "../engine/watch/discovery.ts";
+import { readCapacity } from "../engine/watch/status.ts";
 import type { Requests } from "../protocol/server.ts";
-import type { Desk } from "./desk.ts";
-import { detailsOf } from "./details.ts";
 import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
-import { fullText, labelOf } from "./labels.ts";
 import { modelOf } from "./models.ts";
+import type { OpenReviews } from "./open-reviews.ts";
+import { fullText, labelOf } from "./views/labels.ts";
+import { detailsOf } from "./views/session-details.ts";
 
 const TEST_LIMIT_MS = 60_000;
 
-export function handlersFor(host: Host, desk: Desk): Handlers<Exclude<keyof Requests, WatchRequest>> {
+export function handlersFor(host: Host, reviews: OpenReviews): Handlers<Exclude<keyof Requests, WatchRequest>> {
   return {
-    details: async ({ file }) => detailsOf(await addressOf(file)),
-    setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await addressOf(pin.owner) }, isPinned),
+    details: async ({ file }) => detailsOf(await resolveAddress(file)),
+    setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await resolveAddress(pin.owner) }, isPinned),
     async setBrief({ file, brief }) {
       if (brief) await briefText(brief);
       await (brief ? sessionBriefs.put(file, { file, brief }) : sessionBriefs.remove(file));
     },
-    act: async ({ target, action }) => desk.act({ ...target, file: await addressOf(target.file) }, action),
-    ask: ({ target, question }) => desk.ask(target, question),
+    act: async ({ target, action }) => reviews.act({ ...target, file: await resolveAddress(target.file) }, action),
+    ask: ({ target, question }) => reviews.ask(target, question),
     async previewUndo({ file, compaction }) {
       const opened = await openSession(file);
       const target = undoable(opened);
@@ -41,16 +41,17 @@ export function handlersFor(host: Host, desk: Desk): Handlers<Exclude<keyof Requ
       if (compaction && compaction !== id && (mark || by === "agent")) {
         throw new InputError("That compaction is no longer the newest in force, so nothing was undone.");
       }
-      const { window } = await capacityOfWhole(opened, host.config.settings);
+      const { window } = await readCapacity(opened, host.config.settings);
       return { tokens: target.tokens, window };
     },
     async undo(given) {
-      const file = await addressOf(given.file);
+      const file = await resolveAddress(given.file);
       const result = await undo(file);
       const step = await nextStep(await openSession(file), result.outcome);
       const { outcome, reason } = result;
       host.log(`Undo: ${outcome}.`);
-      if (outcome === "undone" || outcome === "queued") desk.conclude(file, reason ? undefined : { outcome, ...step });
+      if (outcome === "undone" || outcome === "queued")
+        reviews.conclude(file, reason ? undefined : { outcome, ...step });
       return { ...result, ...step };
     },
     cancelQueued: ({ file }) => cancel(file),

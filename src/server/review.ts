@@ -1,23 +1,30 @@
 // One session's proposal under review: its state, and the changes that the person can make to it.
 import { type Opened, openSession } from "../agents/open.ts";
+import { titleOf } from "../core/session/transcript.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
-import { titleOf } from "../core/transcript.ts";
-import { type Basis, basisAt } from "../engine/basis.ts";
-import { briefFor } from "../engine/briefs.ts";
-import { drafts } from "../engine/drafts.ts";
-import { answerReview, handoffs } from "../engine/handoff.ts";
-import { pinsOf, setPin } from "../engine/pins.ts";
-import { edited, type Proposal, propose, proposeByModel, proposeRepair, usualBasis } from "../engine/proposal.ts";
-import { cancel, commit, jobs } from "../engine/queue.ts";
-import { nextStep } from "../engine/resume.ts";
-import { capacityOfWhole } from "../engine/status.ts";
-import { notesOf, redeem, ticketFor } from "../engine/ticket.ts";
+import { nextStep } from "../engine/commit/next-step.ts";
+import { cancel, commit, jobs } from "../engine/commit/queue.ts";
+import { drafts } from "../engine/lifecycle/stores.ts";
+import { readSessionBrief } from "../engine/preferences/briefs.ts";
+import { readPins, setPin } from "../engine/preferences/pins.ts";
+import { type CutPlan, planCut } from "../engine/propose/cut-plan.ts";
+import {
+  edited,
+  type Proposal,
+  planUsualCut,
+  propose,
+  proposeByModel,
+  proposeRepair,
+} from "../engine/propose/proposal.ts";
+import { notesOf, revalidate, toStored } from "../engine/propose/stored-proposal.ts";
+import { answerReview, handoffs } from "../engine/review/agent-review.ts";
+import { readCapacity } from "../engine/watch/status.ts";
 import type { Generation } from "../protocol/server.ts";
 import type { Outcome, View } from "../protocol/view.ts";
-import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf } from "./comparison.ts";
-import { showText } from "./editing.ts";
 import type { WorkerHost } from "./host.ts";
 import { modelOf } from "./models.ts";
+import { showText } from "./summary-editor.ts";
+import { compareProposal, type Layout, layOutProposal, movableCuts, revisionOf } from "./views/comparison.ts";
 
 const OFFLINE = "Offline summary";
 const CHANGED = "The session changed, so the proposal no longer applies.";
@@ -65,7 +72,7 @@ export class Review {
       return this.finish({ outcome: "queued", ...saving, ...(await nextStep(opened, "queued")) });
     }
     const ticket = awaited?.fold ?? draft?.fold ?? (job && "fold" in job ? job.fold : undefined);
-    const proposal = ticket && (await redeem(ticket, opened));
+    const proposal = ticket && (await revalidate(ticket, opened));
     if (job?.returned) await cancel(this.file);
     if (!proposal) return this.startOver(opened, draft?.edits.length ? draft.edits : undefined);
     this.author = awaited ? opened.agent.name : (draft?.author ?? OFFLINE);
@@ -77,7 +84,7 @@ export class Review {
     const { proposal } = this;
     if (!proposal || this.deadline) return;
     const opened = await this.open();
-    const current = await redeem(ticketFor(proposal), opened);
+    const current = await revalidate(toStored(proposal), opened);
     if (current) return this.show({ ...current, prose: proposal.prose });
     this.generation?.abort.abort();
     await this.startOver(opened, notesOf(proposal));
@@ -100,13 +107,13 @@ export class Review {
 
   async restore(factIds: string[]): Promise<void> {
     if (!this.proposal) return;
-    const { summary, basis } = this.proposal;
+    const { summary, plan } = this.proposal;
     const wanted = new Set(factIds);
     await this.rewrite(
       restoreFacts(
         summary,
-        basis.facts.filter(({ id }) => wanted.has(id)),
-        basis.facts,
+        plan.facts.filter(({ id }) => wanted.has(id)),
+        plan.facts,
       ),
     );
   }
@@ -114,13 +121,13 @@ export class Review {
   /** Pins a fact and restores it, or unpins one that is pinned. */
   async pin(factId: string): Promise<void> {
     const { proposal } = this;
-    const text = proposal?.basis.facts.find(({ id }) => id === factId)?.text.trim();
+    const text = proposal?.plan.facts.find(({ id }) => id === factId)?.text.trim();
     if (!proposal || !text) return;
-    const existing = (await pinsOf(proposal.basis.session)).find((pin) => pin.text === text);
+    const existing = (await readPins(proposal.plan.session)).find((pin) => pin.text === text);
     await setPin(existing ?? { owner: this.file, text }, !existing);
-    const { cut, isRepair, material } = proposal.basis;
-    const basis = await basisAt(proposal.basis, cut, isRepair, material.notes);
-    await this.show(edited({ ...proposal, basis }, proposal.summary));
+    const { cut, isRepair, material } = proposal.plan;
+    const plan = await planCut(proposal.plan, cut, isRepair, material.notes);
+    await this.show(edited({ ...proposal, plan }, proposal.summary));
     const checks = this.proposal?.judgement.facts ?? [];
     await this.restore(
       checks.flatMap(({ fact, status }) => (fact.kind === "pin" && status !== "quoted" ? fact.id : [])),
@@ -129,32 +136,30 @@ export class Review {
 
   async moveCut(cut: number): Promise<void> {
     const { proposal } = this;
-    if (!proposal || this.deadline || !movableCuts(proposal.basis).includes(cut)) return;
+    if (!proposal || this.deadline || !movableCuts(proposal.plan).includes(cut)) return;
     this.generation?.abort.abort();
     this.notice = proposal.prose && "The prose was written for another cut. Regenerate it to cover this one.";
-    await this.show(
-      this.draft(await basisAt(proposal.basis, cut, false, notesOf(proposal)), { prose: proposal.prose }),
-    );
+    await this.show(this.draft(await planCut(proposal.plan, cut, false, notesOf(proposal)), { prose: proposal.prose }));
   }
 
   /** The offline draft stays in view while a model writes, and is what remains if the model fails. */
   async generate({ model, focus, brief, timeLimitMs }: Generation, onProgress: () => void): Promise<void> {
     if (!this.proposal) return;
     this.generation?.abort.abort();
-    const { cut, isRepair } = this.proposal.basis;
-    const basis = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
+    const { cut, isRepair } = this.proposal.plan;
+    const plan = await planCut(this.proposal.plan, cut, isRepair, notesOf(this.proposal));
     this.notice = undefined;
     if (!model) {
       this.author = OFFLINE;
-      return this.show(this.draft(basis, { focus }));
+      return this.show(this.draft(plan, { focus }));
     }
     const generation = { abort: new AbortController(), progress: `Asking ${model.name}…` };
     this.generation = generation;
     try {
       onProgress();
-      const attempt = await proposeByModel(basis, {
+      const attempt = await proposeByModel(plan, {
         model: await modelOf(this.host, model.summarizer),
-        brief: await briefFor(this.file, brief),
+        brief: await readSessionBrief(this.file, brief),
         focus,
         timeLimitMs,
         maxSummaryTokens: this.host.config.settings.maxSummaryTokens,
@@ -171,7 +176,7 @@ export class Review {
         return;
       }
       // Edits made while the model was writing are carried into its summary.
-      const latest = await basisAt(this.proposal.basis, cut, isRepair, notesOf(this.proposal));
+      const latest = await planCut(this.proposal.plan, cut, isRepair, notesOf(this.proposal));
       this.author = model.name;
       await this.show(this.draft(latest, { prose: attempt.proposal.prose }));
     } finally {
@@ -191,7 +196,7 @@ export class Review {
       return;
     }
     this.cancel();
-    const ticket = ticketFor(proposal);
+    const ticket = toStored(proposal);
     const saving = { tokensBefore: ticket.tokensBefore, tokensAfter: ticket.tokensAfter };
     if (await this.answerAgent(proposal.summary)) {
       return this.finish({ outcome: "handed-over", ...saving, advice: `${this.names.agentName} carries on with it.` });
@@ -199,7 +204,7 @@ export class Review {
     const { outcome, reason, stale, tokens = ticket.tokensAfter } = await commit(ticket);
     this.host.log(`Accept with the verdict ${ticket.verdict}: ${outcome}.`);
     if (outcome === "committed" || outcome === "queued") {
-      const step = await nextStep(proposal.basis, outcome);
+      const step = await nextStep(proposal.plan, outcome);
       return this.finish({
         outcome,
         ...saving,
@@ -245,7 +250,7 @@ export class Review {
     const edits = notesOf(proposal);
     const isPlain = author === OFFLINE && proposal.summary === proposal.generated && !edits.length;
     if (isPlain) await drafts.remove(this.file);
-    else await drafts.put(this.file, { fold: ticketFor(proposal), edits, author, prose: proposal.prose });
+    else await drafts.put(this.file, { fold: toStored(proposal), edits, author, prose: proposal.prose });
   }
 
   private async answerAgent(answer: string | null): Promise<boolean> {
@@ -258,24 +263,23 @@ export class Review {
     const opened = await openSession(this.file);
     const { agent, session } = opened;
     this.names = { title: session.title ?? titleOf(session.history) ?? "Untitled session", agentName: agent.name };
-    this.window = (await capacityOfWhole(opened, this.host.config.settings)).window;
+    this.window = (await readCapacity(opened, this.host.config.settings)).window;
     return opened;
   }
 
-  private draft(basis: Basis, options: { prose?: string; focus?: string }): Proposal {
-    return propose(basis, { ...options, maxSummaryTokens: this.host.config.settings.maxSummaryTokens });
+  private draft(plan: CutPlan, options: { prose?: string; focus?: string }): Proposal {
+    return propose(plan, { ...options, maxSummaryTokens: this.host.config.settings.maxSummaryTokens });
   }
 
   private async startOver(opened: Opened, edits: string[] | undefined): Promise<void> {
-    const basis = await usualBasis(opened, this.host.config.settings, edits);
+    const plan = await planUsualCut(opened, this.host.config.settings, edits);
     this.author = OFFLINE;
-    if (edits) this.notice = !basis ? CHANGED : edits.length ? `${REMADE} Your edits are kept in its record.` : REMADE;
-    await this.show(basis && this.draft(basis, {}));
+    if (edits) this.notice = !plan ? CHANGED : edits.length ? `${REMADE} Your edits are kept in its record.` : REMADE;
+    await this.show(plan && this.draft(plan, {}));
   }
 
   private async show(proposal: Proposal | undefined): Promise<void> {
-    if (proposal?.basis !== this.proposal?.basis)
-      this.layout = proposal && layOutProposal(proposal.basis, !this.deadline);
+    if (proposal?.plan !== this.proposal?.plan) this.layout = proposal && layOutProposal(proposal.plan, !this.deadline);
     // The editor may be some keystrokes ahead of an unchanged text, and of the first one if it outlived a server.
     const hasChanged = !!this.proposal && proposal?.summary !== this.proposal.summary;
     this.proposal = proposal;

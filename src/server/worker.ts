@@ -3,12 +3,12 @@ import { parentPort } from "node:worker_threads";
 import { createMessageConnection, PortMessageReader, PortMessageWriter } from "vscode-jsonrpc/node";
 import { createConnection } from "vscode-languageserver/node";
 import { tunnelThrough } from "../protocol/tunnel.ts";
-import { type Chores, choresFor } from "./chores.ts";
-import { Desk } from "./desk.ts";
-import { sendDiagnostics, serveEditing } from "./editing.ts";
 import { asResponse, hostOn, serve } from "./host.ts";
-import { CHORE } from "./relay.ts";
+import { OpenReviews } from "./open-reviews.ts";
 import { handlersFor } from "./requests.ts";
+import { sendDiagnostics, serveEditing } from "./summary-editor.ts";
+import { TASK } from "./worker-proxy.ts";
+import { createWorkerTasks, type WorkerTasks } from "./worker-tasks.ts";
 
 if (!parentPort) throw new Error("This file is started by the server, as a worker thread.");
 
@@ -16,17 +16,17 @@ const connection = createMessageConnection(new PortMessageReader(parentPort), ne
 const { reader, writer } = tunnelThrough(connection);
 const editor = createConnection(reader, writer);
 const host = { ...hostOn(connection), editor };
-const desk = new Desk(host, (review) => sendDiagnostics(editor, review));
-const chores: Record<keyof Chores, (...args: never[]) => unknown> = choresFor(host, desk);
+const reviews = new OpenReviews(host, (review) => sendDiagnostics(editor, review));
+const tasks: Record<keyof WorkerTasks, (...args: never[]) => unknown> = createWorkerTasks(host, reviews);
 
-connection.onRequest(CHORE, async ({ name, args }: { name: keyof Chores; args: never[] }) => {
+connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; args: never[] }) => {
   try {
-    await chores[name](...args);
+    await tasks[name](...args);
     return null;
   } catch (error) {
     return asResponse(error);
   }
 });
-serve(connection, handlersFor(host, desk));
-serveEditing(editor, desk);
+serve(connection, handlersFor(host, reviews));
+serveEditing(editor, reviews);
 connection.listen();

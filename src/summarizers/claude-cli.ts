@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { oneLine } from "../core/format.ts";
 import { isObject, list, object, text, tryParse } from "../core/json.ts";
-import { type Answer, type Model, ModelError, overflowIn } from "../core/ladder/model.ts";
+import { type Answer, type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
 
 const WINDOW = 200_000;
 

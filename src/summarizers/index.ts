@@ -1,4 +1,4 @@
-import type { Model } from "../core/ladder/model.ts";
+import type { Model } from "../core/summarize/model.ts";
 
 export type ModelChoice =
   | { kind: "openai"; baseUrl: string; model: string; apiKey?: string; window?: number }

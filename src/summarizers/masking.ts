@@ -1,6 +1,6 @@
 import { lintSource } from "@secretlint/core";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import type { Model } from "../core/ladder/model.ts";
+import type { Model } from "../core/summarize/model.ts";
 
 const MASK = "[masked]";
 

@@ -1,8 +1,8 @@
 import { APIConnectionError, APIError, OpenAI } from "openai";
 import { InputError, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/format.ts";
-import { proseOf } from "../core/ladder/answer.ts";
-import { type Answer, type Model, ModelError, type ModelRequest, overflowIn } from "../core/ladder/model.ts";
+import { proseOf } from "../core/summarize/answer.ts";
+import { type Answer, type Model, ModelError, type ModelRequest, overflowIn } from "../core/summarize/model.ts";
 
 interface Endpoint {
   baseUrl: string;

@@ -17,6 +17,7 @@ interface Props {
 const KINDS: Record<FactKind, string> = {
   pin: "pin",
   note: "your edit",
+  supplied: "from a summary file",
   words: "you",
   plan: "approved plan",
   file: "changed file",

@@ -6,7 +6,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { applyAll, commit, undo } from "../../src/engine/queue.ts";
+import { applyAll, commit, undo } from "../../src/engine/commit/queue.ts";
 import { CLI, foldcheck } from "../support/cli.js";
 import { writeSession } from "../support/sessions/index.js";
 import { read, useScratch } from "../unit/agents/helpers.js";

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { edited } from "../../src/engine/proposal.ts";
-import { commit } from "../../src/engine/queue.ts";
-import { ticketFor } from "../../src/engine/ticket.ts";
+import { commit } from "../../src/engine/commit/queue.ts";
+import { edited } from "../../src/engine/propose/proposal.ts";
+import { toStored } from "../../src/engine/propose/stored-proposal.ts";
 import { foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { turn, turns, writeSession } from "../support/sessions/index.js";
@@ -23,7 +23,7 @@ describe("faults of other tools", () => {
     const { status, json } = await fold(built, "--summary-file", place.scratch.write("summary.md", bad));
     assert.deepEqual([status, json.outcome, json.verdict], [1, "kept", "fail"]);
     // Nor does the engine take a caller's word for the verdict.
-    const claimed = { ...ticketFor(await proposalFor(built, { prose: bad })), verdict: "pass" };
+    const claimed = { ...toStored(await proposalFor(built, { prose: bad })), verdict: "pass" };
     assertOutcome(await commit(claimed), "kept");
     assert.deepEqual([(await run("apply")).json, readFileSync(built.file)], [[], bytes]);
   });
@@ -33,7 +33,7 @@ describe("faults of other tools", () => {
       const built = writeSession(format, place, SCRIPT, { number });
       const proposal = await proposalFor(built);
       const checked = edited(proposal, proposal.summary.replace("\n", '\nTotals drift:\t"$&" \\n é 二 🙂\u2028 \r\n'));
-      assertOutcome(await commit(ticketFor(checked)), "committed");
+      assertOutcome(await commit(toStored(checked)), "committed");
       assert.deepEqual(await summariesIn(built), [checked.summary], format);
     }
     const built = writeSession("claude-code", place, SCRIPT, { number: 20 });
@@ -80,7 +80,7 @@ describe("faults of other tools", () => {
     const close = holdOpen(place, built);
     const proposal = await proposalFor(built);
     const better = edited(proposal, proposal.summary.replace("\n", "\nThe totals drift by a cent.\n"));
-    for (const each of [proposal, better]) assertOutcome(await commit(ticketFor(each)), "queued");
+    for (const each of [proposal, better]) assertOutcome(await commit(toStored(each)), "queued");
     await close();
     // Another process applies it, as after a restart.
     assertOutcome((await run("apply")).json[0], "committed");

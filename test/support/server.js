@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
-import { DEFAULT_SETTINGS as settings } from "../../src/engine/settings.ts";
+import { DEFAULT_SETTINGS as settings } from "../../src/engine/preferences/settings.ts";
 import { method } from "../../src/protocol/server.ts";
 
 const SERVER = fileURLToPath(new URL("../../dist/server.js", import.meta.url));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { recall } from "../../src/core/recall.ts";
+import { recall } from "../../src/core/session/recall.ts";
 import { agent, call, edit, historyOf, shell, user } from "./facts/support.js";
 
 const lines = (query, ...messages) => recall(historyOf(messages), query).map(({ entry }) => entry.line);

@@ -1,6 +1,6 @@
 import { count, instant, isObject, type Json, object, objects, text, tryParse } from "../../core/json.ts";
-import { type Entry, type Message, makeEntry, type ToolCall } from "../../core/message.ts";
-import { isWrapped, withoutBlocks } from "../../core/wrapper.ts";
+import { type Entry, type Message, makeEntry, type ToolCall } from "../../core/session/message.ts";
+import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
 import { imageTokens, textOf } from "../content.ts";
 
 const ROLES = new Map<string, Message["role"]>([

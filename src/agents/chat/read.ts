@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
+import * as v from "valibot";
 import { InputError } from "../../core/errors.ts";
 import { type Json, object, text } from "../../core/json.ts";
-import type { Entry } from "../../core/message.ts";
-import { type Mark, Timeline } from "../../core/transcript.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { type Mark, readMark, Timeline } from "../../core/session/transcript.ts";
 import { readDocument } from "../../files/paths.ts";
 import { Store } from "../../files/store.ts";
 import type { Fold, Session, Source } from "../agent.ts";
@@ -11,20 +12,21 @@ import { type Item, type Log, parseLog, separatorOf } from "./document.ts";
 import { entryOf, messageIn } from "./messages.ts";
 
 /** A log as it was before a fold. Its key is the summary, so the log itself needs no field of ours. */
-interface Original {
-  file: string;
-  mark: Mark;
-  time: number;
-  source: string;
+const OriginalSchema = v.object({
+  file: v.string(),
+  mark: v.custom<Mark>((mark) => !!readMark(mark)),
+  time: v.number(),
+  source: v.string(),
   /** The part of `source` that the fold took out, and the text that it put there. */
-  start: number;
-  end: number;
-  inserted: string;
+  start: v.number(),
+  end: v.number(),
+  inserted: v.string(),
   /** How many messages the fold kept. */
-  kept: number;
-}
+  kept: v.number(),
+});
+type Original = v.InferOutput<typeof OriginalSchema>;
 
-const originals = new Store<Original>("originals");
+const originals = new Store("originals", OriginalSchema);
 
 /** A second log with the very same summary has its original under this key. */
 const keyFor = (file: string, summary: string): string => `${file}\n${summary}`;

@@ -1,5 +1,5 @@
 // Finds the active branch within a segment: the records from one boundary up to the next.
-import type { Mark } from "../../core/transcript.ts";
+import type { Mark } from "../../core/session/transcript.ts";
 import { chainTo } from "../chain.ts";
 import type { Link } from "./links.ts";
 

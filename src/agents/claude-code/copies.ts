@@ -1,5 +1,5 @@
 // A mod's compaction writes each message that it keeps again, under a new uuid and with no usage.
-import type { Entry } from "../../core/message.ts";
+import type { Entry } from "../../core/session/message.ts";
 import { entriesOf, type Link } from "./links.ts";
 
 export interface Copies {

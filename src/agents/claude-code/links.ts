@@ -1,7 +1,7 @@
 // Reduces each chain record to what replay needs, so that a large file's records are not all held at once.
 import { count, instant, type Json, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, isPrompt, makeEntry, tokensIn } from "../../core/message.ts";
-import { type Mark, readMark } from "../../core/transcript.ts";
+import { type Entry, isPrompt, makeEntry, tokensIn } from "../../core/session/message.ts";
+import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { reactionIn, typedIn } from "./typed.ts";

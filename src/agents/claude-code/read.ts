@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { instant, type Json, object, text } from "../../core/json.ts";
-import { makeEntry } from "../../core/message.ts";
-import { readMark } from "../../core/transcript.ts";
+import { makeEntry } from "../../core/session/message.ts";
+import { readMark } from "../../core/session/transcript.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { textOf } from "../content.ts";

@@ -1,8 +1,8 @@
 // Rebuilds history and context from the segments, as Claude Code does on resume.
 import { object } from "../../core/json.ts";
-import { type Entry, isPrompt } from "../../core/message.ts";
-import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/transcript.ts";
-import { isWrapped } from "../../core/wrapper.ts";
+import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/session/transcript.ts";
+import { isWrapped } from "../../core/session/wrapper.ts";
 import { digest } from "../../files/store.ts";
 import { branchTo, leafOf, type Segment } from "./branch.ts";
 import { adopt, type Copies, copiesIn } from "./copies.ts";

@@ -1,7 +1,7 @@
 // Tells the person's words from what Claude Code and editors put into user-role messages.
 import { type Json, object, text } from "../../core/json.ts";
-import type { Entry } from "../../core/message.ts";
-import { blockText, withoutBlocks } from "../../core/wrapper.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { blockText, withoutBlocks } from "../../core/session/wrapper.ts";
 
 const INJECTED_BLOCKS = [
   "system-reminder",

@@ -1,4 +1,4 @@
-import { withoutBlocks } from "../../core/wrapper.ts";
+import { withoutBlocks } from "../../core/session/wrapper.ts";
 
 /** Markers such as `<artifact-content-authored-by-others/>` may stand on either side of the opening sentence. */
 const LEAD =

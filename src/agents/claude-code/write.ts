@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Json } from "../../core/json.ts";
-import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import type { Fold } from "../agent.ts";
 import type { Link } from "./links.ts";

@@ -1,6 +1,6 @@
 // Turns the items of Codex's history into entries.
 import { type Json, object, text, tryParse } from "../../core/json.ts";
-import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/message.ts";
+import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { natureOf } from "./typed.ts";
 

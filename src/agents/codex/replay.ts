@@ -1,6 +1,6 @@
 // Rebuilds history and context from a rollout's steps, as Codex does on resume.
-import { type Entry, isPrompt } from "../../core/message.ts";
-import { Timeline, type Transcript } from "../../core/transcript.ts";
+import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
 import { extend, type Item, type Unit, unitOf } from "./items.ts";
 import type { Step } from "./rollout.ts";

@@ -1,7 +1,7 @@
 // Reduces a rollout's records, in order, to the steps that replay needs and the state that a fold repeats.
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
-import { type Entry, isPrompt } from "../../core/message.ts";
-import { type Mark, readMark } from "../../core/transcript.ts";
+import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { extend, type Item, partOf, type Unit, unitOf } from "./items.ts";
 import { answersIn, SUMMARY_LEAD } from "./typed.ts";
 

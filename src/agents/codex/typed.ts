@@ -1,7 +1,7 @@
 // Tells the person's words from what Codex and editors put into user-role messages.
 import { type Json, object, objects, strings, text, tryParse } from "../../core/json.ts";
-import type { Entry, ToolCall } from "../../core/message.ts";
-import { isWrapped } from "../../core/wrapper.ts";
+import type { Entry, ToolCall } from "../../core/session/message.ts";
+import { isWrapped } from "../../core/session/wrapper.ts";
 
 /** The one line that Codex puts before its model's summary. */
 export const SUMMARY_LEAD = /^\s*Another language model started to solve this probl[^\n]*\n?/;

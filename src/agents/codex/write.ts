@@ -1,5 +1,5 @@
 import { type Json, object } from "../../core/json.ts";
-import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import type { Unit } from "./items.ts";
 import { addedSince, type Replay } from "./replay.ts";

@@ -1,6 +1,6 @@
 // Replays Gemini CLI's log of edits to a list of messages, and finds the compactions among those edits.
 import { instant, isObject, type Json, object, objects, strings, text } from "../../core/json.ts";
-import { readMark, Timeline, type Transcript } from "../../core/transcript.ts";
+import { readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
 import { entriesOf, isOwnAcknowledgement, keyOf, type Stored, textOfMessage } from "./messages.ts";
 

@@ -1,7 +1,7 @@
 // Turns Gemini CLI's list of messages into entries, as it does when it resumes.
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
-import type { Entry } from "../../core/message.ts";
-import { isWrapped } from "../../core/wrapper.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { isWrapped } from "../../core/session/wrapper.ts";
 import {
   ACKNOWLEDGEMENT,
   asSummary,

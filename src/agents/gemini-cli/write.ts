@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Json } from "../../core/json.ts";
-import type { Entry } from "../../core/message.ts";
-import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Entry } from "../../core/session/message.ts";
+import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import { ACKNOWLEDGEMENT } from "../parts.ts";
 import type { Log } from "./log.ts";

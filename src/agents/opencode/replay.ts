@@ -1,7 +1,7 @@
 // Rebuilds history and context from OpenCode's messages and their parts.
 import { count, type Json, list, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, IMAGE_TOKENS, makeEntry, sumTokens, tokensIn } from "../../core/message.ts";
-import { Timeline, type Transcript } from "../../core/transcript.ts";
+import { type Entry, IMAGE_TOKENS, makeEntry, sumTokens, tokensIn } from "../../core/session/message.ts";
+import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 
 export interface Row {
   id: string;

@@ -1,6 +1,6 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
-import { type Entry, makeEntry, tokensIn } from "../../core/message.ts";
-import { withoutBlocks } from "../../core/wrapper.ts";
+import { type Entry, makeEntry, tokensIn } from "../../core/session/message.ts";
+import { withoutBlocks } from "../../core/session/wrapper.ts";
 import { imageTokens, textOf } from "../content.ts";
 
 /** Pi expands a skill command and `@file` arguments into the prompt. */

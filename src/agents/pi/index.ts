@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { count, type Json, object, objects, text } from "../../core/json.ts";
-import { withoutBlocks } from "../../core/wrapper.ts";
+import { withoutBlocks } from "../../core/session/wrapper.ts";
 import { expandHome, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";

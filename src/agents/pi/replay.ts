@@ -1,8 +1,8 @@
 // Rebuilds history and context from Pi's tree of entries, as Pi does on load.
 import { count, type Json, object, text } from "../../core/json.ts";
 import { lazy } from "../../core/memo.ts";
-import { type Entry, makeEntry } from "../../core/message.ts";
-import { type Mark, readMark, Timeline, type Transcript } from "../../core/transcript.ts";
+import { type Entry, makeEntry } from "../../core/session/message.ts";
+import { type Mark, readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { entryOf } from "./entries.ts";
 

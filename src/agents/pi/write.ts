@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Json } from "../../core/json.ts";
-import type { Compaction, Mark } from "../../core/transcript.ts";
+import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Node } from "./replay.ts";
 
 const PLACEHOLDER = "Nothing is summarised: the whole conversation follows.";

@@ -1,7 +1,7 @@
 // Reduces Qwen Code's records to a chain of nodes.
 import { count, instant, isObject, type Json, object, objects, text } from "../../core/json.ts";
-import type { Entry } from "../../core/message.ts";
-import { type Mark, readMark } from "../../core/transcript.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
 
 export type Place = Pick<Entry, "id" | "line" | "time">;

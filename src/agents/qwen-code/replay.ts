@@ -1,7 +1,7 @@
 // Rebuilds history and context from the active chain, as Qwen Code does on resume.
-import type { Entry } from "../../core/message.ts";
-import { type Mark, Timeline, type Transcript } from "../../core/transcript.ts";
-import { isWrapped, withoutBlocks } from "../../core/wrapper.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { type Mark, Timeline, type Transcript } from "../../core/session/transcript.ts";
+import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
 import { originalsOf } from "../copies.ts";
 import { ACKNOWLEDGEMENT, asSummary, noteAnswers, OWN_ACKNOWLEDGEMENT } from "../parts.ts";
 import { type Node, type Unit, unitOf } from "./nodes.ts";

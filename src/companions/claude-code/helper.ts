@@ -1,16 +1,16 @@
 // The mod's helper process: `helper.mjs REQUEST FILE`, with JSON on standard input and output.
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { explain } from "../../engine/failure.ts";
-import { announce, withdraw } from "../../engine/presence.ts";
-import { jobs } from "../../engine/queue.ts";
-import { futureAddress } from "../address.ts";
-import { useInstalledHome } from "../home.ts";
-import { isDone, takeJob, waitingJob } from "../intake.ts";
-import { logError } from "../log.ts";
-import { openWhen, undoPlan } from "./plans.ts";
+import { explain } from "../../core/explain-error.ts";
+import { isDone, takeJob, waitingJob } from "../../engine/commit/companion-jobs.ts";
+import { jobs } from "../../engine/commit/queue.ts";
+import { logError } from "../../engine/connect/companion-log.ts";
+import { futureAddress } from "../../engine/connect/future-address.ts";
+import { useInstalledHome } from "../../engine/connect/installed-home.ts";
+import { announce, withdraw } from "../../engine/connect/presence.ts";
+import { judge, take } from "./compaction-hook.ts";
+import { openWhen, undoPlan } from "./message-rows.ts";
 import type { Input, Output, Requests } from "./requests.ts";
-import { judge, take } from "./rulings.ts";
 
 type Handlers = { [Name in keyof Requests]: (file: string, input: Input<Name>) => Promise<Output<Name> | undefined> };
 

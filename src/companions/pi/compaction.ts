@@ -1,14 +1,14 @@
 // Pi's own compactions. Pi says when and where; the summary and whether it counts are ours.
 import { randomUUID } from "node:crypto";
+import { explain } from "../../core/explain-error.ts";
 import type { Json } from "../../core/json.ts";
-import { compactionInForce } from "../../core/transcript.ts";
-import { basisAt } from "../../engine/basis.ts";
-import { briefFor } from "../../engine/briefs.ts";
-import { explain } from "../../engine/failure.ts";
-import { proposeByModel } from "../../engine/proposal.ts";
-import { foldOf } from "../../engine/ticket.ts";
-import { type Decision, decide, keep, standAside } from "../decision.ts";
-import { logError } from "../log.ts";
+import { compactionInForce } from "../../core/session/transcript.ts";
+import { logError } from "../../engine/connect/companion-log.ts";
+import { readSessionBrief } from "../../engine/preferences/briefs.ts";
+import { planCut } from "../../engine/propose/cut-plan.ts";
+import { proposeByModel } from "../../engine/propose/proposal.ts";
+import { buildFold } from "../../engine/propose/stored-proposal.ts";
+import { type Decision, decide, keep, standAside } from "../../engine/review/agent-compaction.ts";
 import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
 import { modelOf } from "./model.ts";
 import { openHeld, tell } from "./session.ts";
@@ -27,7 +27,7 @@ export class Compactions {
     const isPlain = decision.outcome === "fold" && decision.proposal.prose !== undefined;
     tell(context, decision.notice, isPlain ? "info" : "warning");
     if (decision.outcome !== "fold") return decision.outcome === "keep" ? { cancel: true } : undefined;
-    const { summary, mark } = foldOf(decision.proposal, randomUUID());
+    const { summary, mark } = buildFold(decision.proposal, randomUUID());
     const { firstKeptEntryId, tokensBefore } = event.preparation;
     const spent = Object.keys(usage).length ? { usage } : {};
     return { compaction: { summary, firstKeptEntryId, tokensBefore, details: { foldcheck: mark }, ...spent } };
@@ -46,15 +46,15 @@ export class Compactions {
     const ids = event.branchEntries.map(({ id }) => id);
     const kept = new Set(ids.slice(ids.indexOf(event.preparation.firstKeptEntryId)));
     const cut = session.context.findIndex(({ id, isSummary }) => !isSummary && kept.has(id));
-    const basis = await basisAt(opened, cut < 0 ? session.context.length : cut);
+    const plan = await planCut(opened, cut < 0 ? session.context.length : cut);
     const model = modelOf(context, usage);
     const asked = wasRefused
       ? { outcome: "cancel" as const, reason: "The model's earlier summary was not used." }
-      : await proposeByModel(basis, { model, brief: await briefFor(session.file), focus, signal });
+      : await proposeByModel(plan, { model, brief: await readSessionBrief(session.file), focus, signal });
     if (asked.outcome === "stand-aside") return standAside(model ? asked.reason : "Pi has no model to ask.");
 
     const attempt = asked.outcome === "summary" ? asked.proposal : asked.reason;
-    const decision = await decide({ basis, attempt, isFull: reason === "overflow", signal });
+    const decision = await decide({ plan, attempt, isFull: reason === "overflow", signal });
     if (decision.outcome === "keep" && !signal.aborted) this.refused = state;
     return decision;
   }

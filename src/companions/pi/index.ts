@@ -1,7 +1,8 @@
 // The Pi extension.
-import { announce, withdraw } from "../../engine/presence.ts";
-import { useInstalledHome } from "../home.ts";
-import { logError } from "../log.ts";
+
+import { logError } from "../../engine/connect/companion-log.ts";
+import { useInstalledHome } from "../../engine/connect/installed-home.ts";
+import { announce, withdraw } from "../../engine/connect/presence.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";
 import { takeWaiting } from "./jobs.ts";

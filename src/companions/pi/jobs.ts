@@ -1,5 +1,5 @@
 import { count, type Json, text } from "../../core/json.ts";
-import { appliedNotice, takeJob } from "../intake.ts";
+import { appliedNotice, takeJob } from "../../engine/commit/companion-jobs.ts";
 import type { Context } from "./api.ts";
 import { openHeld, tell } from "./session.ts";
 

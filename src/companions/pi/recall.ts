@@ -1,6 +1,6 @@
 import { text } from "../../core/json.ts";
-import { recall } from "../../core/recall.ts";
-import { foldedHistory } from "../../core/transcript.ts";
+import { recall } from "../../core/session/recall.ts";
+import { foldedHistory } from "../../core/session/transcript.ts";
 import type { Tool } from "./api.ts";
 import { openHeld } from "./session.ts";
 

@@ -1,7 +1,7 @@
 import type { Opened } from "../../agents/open.ts";
 import { pi } from "../../agents/pi/index.ts";
 import { readHeld } from "../../agents/pi/read.ts";
-import { futureAddress } from "../address.ts";
+import { futureAddress } from "../../engine/connect/future-address.ts";
 import type { Context } from "./api.ts";
 
 /** `undefined` for a session that Pi does not store. */

@@ -1,5 +1,5 @@
 // What a text tells that its conversation never did.
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 import { termsOf } from "./terms.ts";
 
 /** Of a sentence's words, the share that has to be new. A paraphrase keeps more of the old ones. */

@@ -1,6 +1,6 @@
 // Tool calls with their results, and what a call is, told by the shape of its name and arguments.
 import { isObject, type Json, list, object, objects, strings, text, tryParse } from "../json.ts";
-import { type Entry, isPrompt } from "../message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import { joinPolls } from "./polls.ts";
 
 export interface Call {

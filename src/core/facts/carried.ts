@@ -1,9 +1,9 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
-import { type Entry, isPrompt } from "../message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import { type Item, layoutOf } from "../summary/layout.ts";
 import { neutralise, quoteLine } from "../summary/quote.ts";
 import { type SectionName, SOME_LEFT_OUT } from "../summary/sections.ts";
-import type { Fact, Material } from "./fact.ts";
+import type { Fact, FoldedHistory } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 
 export interface Carried {
@@ -17,7 +17,7 @@ export interface Carried {
   turns: number;
 }
 
-export function carriedBy({ history, partial }: Material): Carried {
+export function carriedBy({ history, partial }: FoldedHistory): Carried {
   const carried: Carried = { facts: [], prose: "", account: "", turns: 0 };
   if (!partial) return carried;
   const start = history.findIndex((entry) => !entry.isSummary && (isPrompt(entry) || entry.role === "assistant"));

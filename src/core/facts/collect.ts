@@ -2,7 +2,7 @@ import { neutralise } from "../summary/quote.ts";
 import { callsIn } from "./calls.ts";
 import { carriedBy } from "./carried.ts";
 import { decisionFacts } from "./decisions.ts";
-import type { Fact, FactKind, Material } from "./fact.ts";
+import type { Fact, FactKind, FoldedHistory } from "./fact.ts";
 import { failureFacts } from "./failures.ts";
 import { fileFacts } from "./files.ts";
 import { latestOfEach, makeFact } from "./make.ts";
@@ -10,7 +10,7 @@ import { taskFacts } from "./tasks.ts";
 import { spokenFacts } from "./words.ts";
 
 /** Every fact of the material, kind by kind, and within a kind oldest first. */
-export function collectFacts(material: Material): Fact[] {
+export function collectFacts(material: FoldedHistory): Fact[] {
   const { facts: carried, turns } = carriedBy(material);
   const calls = callsIn(material.history, turns);
   const spoken = [...carried, ...spokenFacts(material.history, turns)];
@@ -21,6 +21,8 @@ export function collectFacts(material: Material): Fact[] {
   return latestOfEach([
     ...pins,
     ...notes.filter(({ text }) => !pinned.has(text)),
+    ...only("supplied", carried),
+    ...written("supplied", material.supplied ?? []),
     ...only("words", spoken),
     // A newer plan supersedes the older ones, which stay only if there is room.
     ...plans.map((plan) => ({ ...plan, mustKeep: plan === plans.at(-1) })),

@@ -1,7 +1,7 @@
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 
 /** All that a summary has to stand for. */
-export interface Material {
+export interface FoldedHistory {
   /** The folded originals, oldest first, with each earlier summary (`isSummary`) where it was written. */
   history: Entry[];
   /** The history starts in mid-conversation, so absence from it proves nothing. */
@@ -9,9 +9,11 @@ export interface Material {
   pins: string[];
   /** Lines that the person wrote into earlier summaries. */
   notes: string[];
+  /** Lines that summary files added to earlier summaries. Nothing shows who wrote them. */
+  supplied?: string[];
 }
 
-export type FactKind = "pin" | "note" | "words" | "plan" | "file" | "task" | "failure" | "decision";
+export type FactKind = "pin" | "note" | "supplied" | "words" | "plan" | "file" | "task" | "failure" | "decision";
 
 export interface Source {
   entryId: string;

@@ -1,4 +1,4 @@
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 import type { Fact, FactKind, Source } from "./fact.ts";
 
 export const sourceOf = ({ id, line }: Entry, turn: number): Source => ({ entryId: id, line, turn });

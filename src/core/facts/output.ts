@@ -1,6 +1,6 @@
 // The readable part of a tool's output.
 import { object, text, tryParse } from "../json.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 
 const EDGE = 3000;
 /** Lines that shell tools put around what the command printed. */

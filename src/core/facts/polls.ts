@@ -1,6 +1,6 @@
 // A slow command answers at once that it is still running. How it ended comes with later calls that poll it.
 import { object } from "../json.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 
 const RUNNING = /^Process running with session ID (\d+)$/m;
 const EXITED = /^Process exited with code -?\d+$/m;

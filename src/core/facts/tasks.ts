@@ -15,7 +15,7 @@ const CLOSED = /^(?:complete|done|cancel|closed|deleted|skipped|finished|resolve
 
 const titleOf = (item: Json): string =>
   text(item.content ?? item.step ?? item.subject ?? item.title ?? item.text ?? item.task ?? item.description);
-const statusOf = (item: Json): string => (item.done === true || item.completed === true ? "done" : text(item.status));
+const readStatus = (item: Json): string => (item.done === true || item.completed === true ? "done" : text(item.status));
 const idOf = (value: unknown): string => (typeof value === "number" ? String(value) : text(value));
 
 export function taskFacts(calls: Call[], carried: Fact[]): Fact[] {
@@ -29,7 +29,7 @@ export function taskFacts(calls: Call[], carried: Fact[]): Fact[] {
     if ((!list && !single) || hasFailed(call)) continue;
     const args = object(call.args);
     const source = sourceOf(call.entry, call.turn);
-    const put = (id: string, item: Json, status = statusOf(item)) => {
+    const put = (id: string, item: Json, status = readStatus(item)) => {
       const old = tasks.get(id);
       tasks.set(id, { title: titleOf(item) || (old?.title ?? ""), status: status || (old?.status ?? ""), source });
     };
@@ -43,7 +43,7 @@ export function taskFacts(calls: Call[], carried: Fact[]): Fact[] {
       put(idOf(args.id) || (named ?? String(created)), args);
     } else {
       // A new description does not rename the task.
-      const status = /update/i.test(single || "") ? statusOf(args) : "done";
+      const status = /update/i.test(single || "") ? readStatus(args) : "done";
       put(idOf(args.taskId ?? args.task_id ?? args.id), { title: args.subject ?? args.title }, status);
     }
   }
@@ -62,7 +62,8 @@ function listIn(call: Call): Json[] | undefined {
   if (/todo|plan|task/i.test(call.name) && isObject(call.args)) {
     const given = call.args.todos ?? call.args.plan ?? call.args.todoList ?? call.args.items ?? call.args.tasks;
     const items = typeof given === "string" ? tryParse(given) : given;
-    const isList = Array.isArray(items) && (/todo/i.test(call.name) || objects(items).every((item) => statusOf(item)));
+    const isList =
+      Array.isArray(items) && (/todo/i.test(call.name) || objects(items).every((item) => readStatus(item)));
     return isList ? objects(items) : undefined;
   }
   const script = scriptOf(call);

@@ -1,5 +1,5 @@
 // What the person typed and the plans that they approved. Nothing here guesses which sentences are rules.
-import { type Entry, isPrompt } from "../message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import { clip, endOf, quoteLine } from "../summary/quote.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";

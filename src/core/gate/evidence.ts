@@ -1,9 +1,9 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
 import type { Call } from "../facts/calls.ts";
-import type { Fact, Material, Source } from "../facts/fact.ts";
+import type { Fact, FoldedHistory, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
-import { type Entry, isPrompt } from "../message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { baseName } from "./names.ts";
 import { finishedCalls, type Run, type RunKind, runsOf } from "./runs.ts";
@@ -18,7 +18,7 @@ const FULL_SEARCHES = 6;
 
 type Speaker = Entry["role"] | "summary";
 
-export interface Evidence {
+export interface HistoryIndex {
   history: readonly Entry[];
   /** Absence from the history proves nothing. */
   partial: boolean;
@@ -50,7 +50,7 @@ export interface Evidence {
   runs(kind: RunKind): Run[];
 }
 
-export function gatherEvidence(material: Material, facts: readonly Fact[]): Evidence {
+export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]): HistoryIndex {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
   const history = partial ? material.history : material.history.filter((entry) => !entry.isSummary);
@@ -125,7 +125,7 @@ export function gatherEvidence(material: Material, facts: readonly Fact[]): Evid
 }
 
 /** Remembers each answer for as long as the evidence lives, so that checking an edit reads no history again. */
-export const perHistory = <K, T>(compute: (key: K, evidence: Evidence) => T) => cachedPer(compute);
+export const perHistory = <K, T>(compute: (key: K, evidence: HistoryIndex) => T) => cachedPer(compute);
 
 const MAX_NEAR_MISSES = 200;
 

@@ -1,7 +1,7 @@
 // What the person said, each time with what they were answering, and what they left unanswered or refused.
 import { object, text } from "../json.ts";
 import { lazy } from "../memo.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 import { flatten, positionsOf } from "./text.ts";
 import { termsIn } from "./vocabulary.ts";
 

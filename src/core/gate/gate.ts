@@ -1,6 +1,6 @@
-import type { Fact, FactKind, Material } from "../facts/fact.ts";
+import type { Fact, FactKind, FoldedHistory } from "../facts/fact.ts";
 import { oneLine } from "../format.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { continuation } from "./checks/continuation.ts";
 import { inventedApproval } from "./checks/invented-approval.ts";
@@ -16,14 +16,14 @@ import { recordedFiles, recordedWords } from "./checks/record.ts";
 import { aboutItself, generic, otherSession } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
 import { replay, toolMarkup } from "./checks/voice.ts";
-import { type Evidence, gatherEvidence } from "./evidence.ts";
+import { gatherEvidence, type HistoryIndex } from "./evidence.ts";
 import type { FactCheck, Finding, Judgement } from "./judgement.ts";
 import { prepareFactChecks } from "./kept.ts";
 import { type Draft, readDraft } from "./prose.ts";
 import { checkSaving, checkTail } from "./structure.ts";
 
-interface GateInput {
-  material: Material;
+interface GateOptions {
+  material: FoldedHistory;
   facts: Fact[];
   /** Removes the fixed text that agents put around their summaries. */
   unwrap(summary: string): string;
@@ -52,7 +52,7 @@ const FAULTS: Check[] = [
 ];
 
 /** Returns the judge of summaries of this material. What it learns of the history is kept between calls. */
-export function prepareGate(input: GateInput): (summary: string) => Judgement {
+export function prepareGate(input: GateOptions): (summary: string) => Judgement {
   const { material, facts, unwrap, replacedTokens, contextAfter = [] } = input;
   const evidence = gatherEvidence(material, facts);
   const checkFacts = prepareFactChecks(facts);
@@ -72,7 +72,7 @@ export function prepareGate(input: GateInput): (summary: string) => Judgement {
   };
 }
 
-function checkProse(draft: Draft, evidence: Evidence): Finding[] {
+function checkProse(draft: Draft, evidence: HistoryIndex): Finding[] {
   const run = ({ name, run }: Check): Finding[] =>
     [run(draft, evidence) || []]
       .flat()
@@ -87,6 +87,7 @@ function checkProse(draft: Draft, evidence: Evidence): Finding[] {
 const LOSSES: Record<FactKind, string> = {
   pin: "A pin is not quoted",
   note: "A line that you added to an earlier summary is missing",
+  supplied: "A line that a summary file added is missing",
   words: "Your words are missing",
   plan: "The approved plan is missing",
   file: "A changed file is missing",

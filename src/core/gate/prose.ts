@@ -1,6 +1,6 @@
 // A summary as the checks see it: its prose in sentences, apart from everything that a machine put around it.
 import { layoutOf, type Section } from "../summary/layout.ts";
-import type { Evidence } from "./evidence.ts";
+import type { HistoryIndex } from "./evidence.ts";
 import type { Span } from "./judgement.ts";
 import { withoutCode, withoutQuotations, withoutReasoning, withoutTags, withoutWrappers } from "./layers.ts";
 import { pathsIn } from "./names.ts";
@@ -47,7 +47,7 @@ const PLACEHOLDER =
   /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
 const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
 
-export function readDraft(summary: string, unwrap: (text: string) => string, evidence: Evidence): Draft {
+export function readDraft(summary: string, unwrap: (text: string) => string, evidence: HistoryIndex): Draft {
   const { prose, sections } = layoutOf(summary);
   const given = keepOnly(summary, prose);
   const written = withoutWrappers(given, unwrap);
@@ -114,7 +114,7 @@ function proseLength(sentence: string): number {
 }
 
 /** An extract may put a label or a lead-in before the agent's words, join list items, and flatten a table's row. */
-export function isDrawnFromAgent({ text }: Sentence, evidence: Evidence): boolean {
+export function isDrawnFromAgent({ text }: Sentence, evidence: HistoryIndex): boolean {
   const said = (part: string) =>
     !/\p{L}/u.test(part) ||
     evidence.saidBy("assistant", part) ||
@@ -132,7 +132,7 @@ export function isDrawnFromAgent({ text }: Sentence, evidence: Evidence): boolea
 }
 
 /** Sentences under a heading that names the agent, which the agent did say, are quotations and not a voice. */
-function withoutExtracts(sentences: Sentence[], evidence: Evidence): Sentence[] {
+function withoutExtracts(sentences: Sentence[], evidence: HistoryIndex): Sentence[] {
   const labelled = sentences.filter(({ line }) => NAMES_THE_AGENT.test(line.section));
   const isExtract = share(spread(labelled, 8), (sentence) => isDrawnFromAgent(sentence, evidence)) >= 0.6;
   return isExtract ? sentences.filter(({ line }) => !NAMES_THE_AGENT.test(line.section)) : sentences;

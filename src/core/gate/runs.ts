@@ -4,7 +4,7 @@ import { outputOf } from "../facts/output.ts";
 import { simpleCommands } from "../facts/shell.ts";
 import { object } from "../json.ts";
 import { lazy } from "../memo.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 
 export type RunKind =
   "test" | "lint" | "types" | "build" | "check" | "ci" | "commit" | "push" | "merge" | "release" | "pull-request";

@@ -1,6 +1,6 @@
 // Whether the context after the fold is one that the agent can load, and smaller.
 import { formatTokens } from "../format.ts";
-import { type Entry, tokensIn } from "../message.ts";
+import { type Entry, tokensIn } from "../session/message.ts";
 import type { Finding } from "./judgement.ts";
 
 export function checkSaving(summary: string, replacedTokens: number): Finding[] {

@@ -6,7 +6,7 @@ import { patchedFiles } from "../facts/patches.ts";
 import { isStillRunning } from "../facts/polls.ts";
 import { oneLine } from "../format.ts";
 import { object, text } from "../json.ts";
-import type { Entry } from "../message.ts";
+import type { Entry } from "../session/message.ts";
 import { clip, neutralise, quoteLine } from "./quote.ts";
 import { bullet } from "./sections.ts";
 

@@ -1,6 +1,6 @@
-import type { Fact, Material } from "../facts/fact.ts";
-import { CHARS_PER_TOKEN, sumTokens } from "../message.ts";
-import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../wrapper.ts";
+import type { Fact, FoldedHistory } from "../facts/fact.ts";
+import { CHARS_PER_TOKEN, sumTokens } from "../session/message.ts";
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
 import { extrasOf, fillExtras } from "./extras.ts";
 import { type Bullets, fitFacts, fitWhole, sizeOf } from "./fit.ts";
 import { withShortPaths } from "./paths.ts";
@@ -8,7 +8,7 @@ import { neutralise } from "./quote.ts";
 import { bullet, FOOTER_RULE, factBullet, SECTION_NAMES, sectionText } from "./sections.ts";
 
 export interface Draft {
-  material: Material;
+  material: FoldedHistory;
   facts: Fact[];
   /** In tokens of 3.5 characters, for the whole text. */
   budget: number;
@@ -47,7 +47,8 @@ export function composeSummary({ material, facts, budget, footer, prose }: Draft
     record ??= fitFacts(mustKeep, limit - reserve - closing.length);
   }
 
-  dropRepeatedNotes(record, mustKeep);
+  dropRepeatedNotes(record, mustKeep, "supplied");
+  dropRepeatedNotes(record, mustKeep, "note");
 
   const used = sizeOf(record) + closing.length;
   // However large the budget, what is optional stops at half the size of the history.
@@ -62,15 +63,15 @@ export function composeSummary({ material, facts, budget, footer, prose }: Draft
 }
 
 /** A fact that was once restored is carried as a note, which is needed only while the fact itself has no room. */
-function dropRepeatedNotes(record: Bullets, facts: Fact[]): void {
-  const notes = record.get("note");
+function dropRepeatedNotes(record: Bullets, facts: Fact[], section: "note" | "supplied"): void {
+  const notes = record.get(section);
   if (!notes) return;
-  const written = new Set([...record].flatMap(([name, items]) => (name === "note" ? [] : items)));
-  const whole = facts.filter((fact) => fact.kind !== "note" && written.has(factBullet(fact)));
+  const written = new Set([...record].flatMap(([name, items]) => (name === section ? [] : items)));
+  const whole = facts.filter((fact) => fact.kind !== section && written.has(factBullet(fact)));
   const repeats = new Set(whole.map(({ text }) => bullet("", text)));
   const rest = notes.filter((note) => !repeats.has(note));
-  if (rest.length) record.set("note", rest);
-  else record.delete("note");
+  if (rest.length) record.set(section, rest);
+  else record.delete(section);
 }
 
 function recordText(record: Bullets, optional: Bullets): string {

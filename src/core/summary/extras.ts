@@ -1,6 +1,6 @@
 // The record's optional parts, which fill what room the must-keep facts and the prose leave.
 import { carriedBy } from "../facts/carried.ts";
-import type { Fact, Material } from "../facts/fact.ts";
+import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { activityBullets } from "./activity.ts";
 import { type Bullets, headingSize } from "./fit.ts";
 import { CLIP_MARK, clipSections, neutralise, readsAsWriting, startOf } from "./quote.ts";
@@ -19,7 +19,7 @@ interface Extra {
 const BLOCK_SIZE = 48;
 const SMALLEST_BLOCK = 200;
 
-export function extrasOf(material: Material, facts: Fact[]): Extra[] {
+export function extrasOf(material: FoldedHistory, facts: Fact[]): Extra[] {
   const { account } = carriedBy(material);
   const optional = (name: SectionName, share: number): Extra => {
     const bullets = facts.filter((fact) => fact.kind === name && !fact.mustKeep).map(factBullet);

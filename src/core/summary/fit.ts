@@ -9,7 +9,7 @@ export type Bullets = Map<SectionName, string[]>;
 /** A sentence or two. Anything shorter would no longer say what was asked. */
 const SHORTEST = 140;
 /** Of the room, how much each kind gets relative to the others when some facts have to go. */
-const SHARES: Partial<Record<FactKind, number>> = { note: 100, words: 6, task: 3 };
+const SHARES: Partial<Record<FactKind, number>> = { note: 100, supplied: 100, words: 6, task: 3 };
 
 export const headingSize = (name: SectionName): number => heading(name).length + 2;
 

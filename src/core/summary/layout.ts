@@ -1,7 +1,7 @@
 // Reads a summary's structure line by line, so that an edit in one place disturbs nothing else.
 import type { Fact } from "../facts/fact.ts";
 import type { Span } from "../gate/judgement.ts";
-import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../wrapper.ts";
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
 import { withFullPaths } from "./paths.ts";
 import { FOOTER_RULE, HEADING_PATTERN, isDated, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
 

@@ -8,6 +8,7 @@ export const SECTIONS = {
   earlier: { title: "Earlier summary", remark: " as it was; its messages are gone" },
   pin: { title: "Pinned by the user", remark: "" },
   note: { title: "Added by the user", remark: "" },
+  supplied: { title: "Added from a summary file", remark: " as it was; its author is unknown" },
   words: { title: "The user's words", remark: " in order; later overrides earlier" },
   plan: { title: "Plan approved by the user", remark: "" },
   middle: { title: "From the middle of the clipped texts", remark: "" },

@@ -2,7 +2,7 @@
 import { type Call, callsIn, commandsOf, editedPath, hasSucceeded } from "../facts/calls.ts";
 import { outputOf } from "../facts/output.ts";
 import { object, text } from "../json.ts";
-import { type Entry, isPrompt } from "../message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import { clip, quoteLine, readsAsWriting } from "./quote.ts";
 import { bullet } from "./sections.ts";
 

@@ -1,8 +1,8 @@
 // The agent's statements that the offline summariser chooses from, with how much each is worth beforehand.
 import { carriedBy } from "../../core/facts/carried.ts";
-import type { Material } from "../../core/facts/fact.ts";
+import type { FoldedHistory } from "../../core/facts/fact.ts";
 import { isNarration, LONGEST_MESSAGE, type Statement, statementsOf } from "../../core/facts/statements.ts";
-import { isPrompt } from "../../core/message.ts";
+import { isPrompt } from "../../core/session/message.ts";
 import { quoteLine } from "../../core/summary/quote.ts";
 import { carriedReplies } from "./account.ts";
 
@@ -52,7 +52,7 @@ const OPENING = 1.5;
 const BARE = 10;
 const LONGEST_QUESTION = 120;
 
-export function candidatesOf(material: Material, room: number): Candidate[] {
+export function candidatesOf(material: FoldedHistory, room: number): Candidate[] {
   const replies = sample(repliesOf(material), Math.max(LEAST_READ, room * READ_PER_ROOM));
   const split = replies
     .map((reply) => ({
@@ -99,7 +99,7 @@ function questionOf({ prompt = "" }: Reply): string | undefined {
   return prompt.length <= LONGEST_QUESTION && /[?？]$/.test(prompt) ? quoteLine(prompt, LONGEST_QUESTION) : undefined;
 }
 
-function repliesOf(material: Material): Reply[] {
+function repliesOf(material: FoldedHistory): Reply[] {
   const { prose, turns } = carriedBy(material);
   const replies = carriedReplies(prose);
   let turn = turns;

@@ -1,5 +1,5 @@
 // The summariser that needs no model: it quotes the agent's own conclusions from across the history.
-import type { Fact, Material } from "../../core/facts/fact.ts";
+import type { Fact, FoldedHistory } from "../../core/facts/fact.ts";
 import { plural } from "../../core/format.ts";
 import { neutralise, quoteLine, startOf } from "../../core/summary/quote.ts";
 import { accountOf, CALLS_MADE, GOAL, NO_REPLY, NOTHING_SAID } from "./account.ts";
@@ -22,7 +22,7 @@ interface Wishes {
 
 /** At most `room` characters, but never fewer than one whole sentence. */
 export function offlineProse(
-  material: Material,
+  material: FoldedHistory,
   facts: Fact[],
   room: number,
   { focus, without = [] }: Wishes = {},
@@ -62,7 +62,7 @@ function lastWords(candidates: Candidate[], room: number): string | undefined {
 }
 
 /** Our own words stay few, since they are English and the conversation may not be. */
-function withoutStatements({ history }: Material, facts: Fact[], room: number): string {
+function withoutStatements({ history }: FoldedHistory, facts: Fact[], room: number): string {
   const calls = history.reduce((sum, { toolCalls }) => sum + (toolCalls?.length ?? 0), 0);
   const remark = calls ? `${CALLS_MADE} ${plural(calls, "tool call")}.` : NO_REPLY;
   const goal = goalOf(facts, Math.min(300, room - remark.length - GOAL_FRAME));

@@ -4,16 +4,16 @@ import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { agents, unwrapSummary } from "../../../src/agents/index.ts";
 import { openSession } from "../../../src/agents/open.ts";
-import { cutPoints } from "../../../src/core/cut.ts";
-import { calibrate, measure } from "../../../src/core/gauge.ts";
-import { compactionInForce, contextWithout, foldedHistory } from "../../../src/core/transcript.ts";
-import { advance, readFromEnd } from "../../../src/engine/reading.ts";
+import { cutPoints } from "../../../src/core/session/cut.ts";
+import { calibrate, measure } from "../../../src/core/session/gauge.ts";
+import { compactionInForce, contextWithout, foldedHistory } from "../../../src/core/session/transcript.ts";
+import { advance, readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { FORMATS, turn, turns, writeSession } from "../../support/sessions/index.js";
 import {
+  buildFold,
   conversation,
   essence,
   fold,
-  foldOf,
   found,
   indexOf,
   linesOf,
@@ -256,7 +256,7 @@ function describeAppendedFormat(write) {
   it("is left with the old or the new context by a write that is torn, or says that it is torn", async () => {
     const built = write();
     const states = [await read(built)];
-    for (const plan of [(session) => foldOf(session, "Task 3"), undoOf]) {
+    for (const plan of [(session) => buildFold(session, "Task 3"), undoOf]) {
       const bytes = readFileSync(built.file, "utf8");
       const text = linesOf(await plan(states.at(-1)));
       writeFileSync(built.file, bytes + text);

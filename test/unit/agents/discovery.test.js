@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
 import { mock } from "node:test";
 import { agents } from "../../../src/agents/index.ts";
-import { findSessions } from "../../../src/engine/finding.ts";
+import { findSessions } from "../../../src/engine/watch/discovery.ts";
 import { turns, writeSession } from "../../support/sessions/index.js";
 import { found, useScratch } from "./helpers.js";
 

@@ -4,10 +4,10 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unwrapSummary } from "../../../src/agents/index.ts";
-import { findSessions } from "../../../src/engine/finding.ts";
-import { commit, undo } from "../../../src/engine/queue.ts";
-import { readFromEnd } from "../../../src/engine/reading.ts";
-import { ticketFor } from "../../../src/engine/ticket.ts";
+import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
+import { findSessions } from "../../../src/engine/watch/discovery.ts";
+import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { accepted, assertOutcome, KEEP_ONE, proposalFor, SCRIPT, said } from "../engine/helpers.js";
 import { fold, found, limitsOf, liveOf, read, typed, useScratch } from "./helpers.js";
@@ -288,7 +288,7 @@ describe("a plain log", () => {
     const built = { file: place.scratch.write("chat.json", { messages }) };
     assert.deepEqual(typed(await read(built)), prompts(4));
     const proposal = await proposalFor(built, {}, { ...KEEP_ONE, keepTokens: 1500 });
-    assertOutcome(await commit(ticketFor(proposal)), "committed");
+    assertOutcome(await commit(toStored(proposal)), "committed");
     assert.deepEqual(JSON.parse(readFileSync(built.file)).messages.slice(1), messages.slice(-3));
   });
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { openSession } from "../../../src/agents/open.ts";
-import { compactionInForce } from "../../../src/core/transcript.ts";
-import { findSessions } from "../../../src/engine/finding.ts";
+import { compactionInForce } from "../../../src/core/session/transcript.ts";
+import { findSessions } from "../../../src/engine/watch/discovery.ts";
 import { makeScratch } from "../../support/scratch.js";
 
 /** Gives each test a scratch of its own, whose environment is this process's while the test runs. */
@@ -71,7 +71,7 @@ export function apply({ file }, change) {
 export const indexOf = ({ context }, start) => context.findIndex(({ content }) => content.startsWith(start));
 
 /** The change that folds up to the message that starts with `at`, or everything. */
-export function foldOf(session, at, summary = wrapped(`All before ${at}.`)) {
+export function buildFold(session, at, summary = wrapped(`All before ${at}.`)) {
   const cut = at ? indexOf(session, at) : session.context.length;
   assert.ok(cut > 0, `no message starts with ${at}`);
   return session.fold({ cut, summary, mark: { v: 1, id: randomUUID(), tokens: 7000 }, tokensBefore: 30_000 });
@@ -84,7 +84,7 @@ export function undoOf(session) {
 
 /** Folds the file, and gives the session as it then reads. */
 export async function fold(built, at, summary) {
-  apply(built, await foldOf(await read(built), at, summary));
+  apply(built, await buildFold(await read(built), at, summary));
   return read(built);
 }
 

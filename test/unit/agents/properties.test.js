@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
-import { cutPoints, findCut, foldsSomething } from "../../../src/core/cut.ts";
 import { InputError } from "../../../src/core/errors.ts";
-import { compactionInForce } from "../../../src/core/transcript.ts";
-import { advance, readFromEnd } from "../../../src/engine/reading.ts";
+import { cutPoints, findCut, foldsSomething } from "../../../src/core/session/cut.ts";
+import { compactionInForce } from "../../../src/core/session/transcript.ts";
+import { advance, readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { FORMATS, turns, writeSession } from "../../support/sessions/index.js";
 import { KEEP_ONE, said } from "../engine/helpers.js";
 import { apply, conversation, fold, read, undo, useScratch, wrapped } from "./helpers.js";

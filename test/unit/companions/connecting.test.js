@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { connect, disconnect, isConnected, refreshConnected } from "../../../src/engine/connecting.ts";
+import { connect, disconnect, isConnected, refreshConnected } from "../../../src/engine/connect/installer.ts";
 import { useScratch } from "../agents/helpers.js";
 
 describe("connecting an agent", () => {

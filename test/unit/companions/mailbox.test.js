@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { openSession } from "../../../src/agents/open.ts";
-import { decide } from "../../../src/companions/decision.ts";
-import { takeJob } from "../../../src/companions/intake.ts";
-import { answerReview, handoffs, reviewers } from "../../../src/engine/handoff.ts";
-import { announce, announcements, companionOf, holderOf } from "../../../src/engine/presence.ts";
-import { jobs } from "../../../src/engine/queue.ts";
+import { takeJob } from "../../../src/engine/commit/companion-jobs.ts";
+import { jobs } from "../../../src/engine/commit/queue.ts";
+import { announce, announcements, findCompanion, identifyProcess } from "../../../src/engine/connect/presence.ts";
+import { decide } from "../../../src/engine/review/agent-compaction.ts";
+import { answerReview, handoffs, reviewers } from "../../../src/engine/review/agent-review.ts";
 import { writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { useScratch } from "../agents/helpers.js";
@@ -25,9 +25,9 @@ describe("a companion's mailbox", () => {
   describe("an announcement", () => {
     it("goes stale with its process, and the next one clears it away", async () => {
       await announce(built.file, other.pid, 64_000);
-      assert.equal((await companionOf(built.file)).window, 64_000);
+      assert.equal((await findCompanion(built.file)).window, 64_000);
       await endOther();
-      assert.equal(await companionOf(built.file), undefined);
+      assert.equal(await findCompanion(built.file), undefined);
       await announce("another session", process.pid);
       assert.equal(await announcements.get(built.file), undefined);
     });
@@ -35,7 +35,7 @@ describe("a companion's mailbox", () => {
     if (process.platform === "linux") {
       it("is not revived by a later process with the same pid", async () => {
         await announcements.put(built.file, { file: built.file, pid: other.pid, start: "1" });
-        assert.equal(await companionOf(built.file), undefined);
+        assert.equal(await findCompanion(built.file), undefined);
       });
     }
   });
@@ -58,12 +58,12 @@ describe("a companion's mailbox", () => {
 
   describe("a review", () => {
     const openWindow = async (workspace = place.workspace) =>
-      reviewers.put("window", { ...(await holderOf(other.pid)), workspaces: [workspace], seconds: 3600 });
+      reviewers.put("window", { ...(await identifyProcess(other.pid)), workspaces: [workspace], seconds: 3600 });
     const asked = () => until("the review", () => handoffs.get(built.file));
 
     async function decision(options) {
       const attempt = await proposalFor(built, options);
-      return decide({ basis: attempt.basis, attempt, isFull: false, signal: new AbortController().signal });
+      return decide({ plan: attempt.plan, attempt, isFull: false, signal: new AbortController().signal });
     }
 
     it("is not asked of a window on another folder", async () => {
@@ -89,7 +89,7 @@ describe("a companion's mailbox", () => {
     });
 
     it("takes no answer for an agent that has crashed", async () => {
-      const waiter = await holderOf(other.pid);
+      const waiter = await identifyProcess(other.pid);
       await handoffs.put(built.file, { fold: await accepted(built), reviewer: 1, waiter, deadline: 2 ** 52 });
       await endOther();
       assert.equal(await answerReview(built.file, "A summary."), false);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../../src/agents/open.ts";
-import { propose, usualBasis } from "../../../src/engine/proposal.ts";
-import { DEFAULT_SETTINGS } from "../../../src/engine/settings.ts";
-import { ticketFor } from "../../../src/engine/ticket.ts";
+import { DEFAULT_SETTINGS } from "../../../src/engine/preferences/settings.ts";
+import { planUsualCut, propose } from "../../../src/engine/propose/proposal.ts";
+import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read } from "../agents/helpers.js";
 
@@ -11,11 +11,11 @@ export const SCRIPT = turns(4, { calls: 2 });
 export const KEEP_ONE = { ...DEFAULT_SETTINGS, keepTurns: 1 };
 
 export async function proposalFor({ file }, options = {}, settings = KEEP_ONE) {
-  return propose(await usualBasis(await openSession(file), settings), options);
+  return propose(await planUsualCut(await openSession(file), settings), options);
 }
 
 /** The offline proposal that keeps one turn, as the person accepts it. */
-export const accepted = async (built, options) => ticketFor(await proposalFor(built, options));
+export const accepted = async (built, options) => toStored(await proposalFor(built, options));
 
 /** What the agent would send of the conversation, message by message. */
 export const said = async (built) => conversation((await read(built)).context).map(({ content }) => content);

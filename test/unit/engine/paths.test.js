@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { posix, win32 } from "node:path";
 import { homeOf } from "../../../src/agents/codex/thread.ts";
-import { shellWord } from "../../../src/engine/resume.ts";
+import { shellWord } from "../../../src/engine/commit/next-step.ts";
 import { isWithin, storageOf } from "../../../src/files/paths.ts";
 
 describe("Windows and macOS paths", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { applyAll, cancel, commit, jobs, undo } from "../../../src/engine/queue.ts";
-import { receipts, settleReceipt } from "../../../src/engine/receipts.ts";
+import { receipts, settleReceipt } from "../../../src/engine/commit/confirmation.ts";
+import { applyAll, cancel, commit, jobs, undo } from "../../../src/engine/commit/queue.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { read, useScratch } from "../agents/helpers.js";
 import { APPENDED, accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "./helpers.js";

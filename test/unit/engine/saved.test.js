@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { addressOf } from "../../../src/engine/finding.ts";
-import { commit, undo } from "../../../src/engine/queue.ts";
-import { readFromEnd } from "../../../src/engine/reading.ts";
+import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { resolveAddress } from "../../../src/engine/watch/discovery.ts";
+import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { FORMATS, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
 import { accepted, assertOutcome, KEEP_ONE, SCRIPT, said } from "./helpers.js";
@@ -36,7 +36,7 @@ describe("a session as it is really saved", () => {
       for (const [how, save] of Object.entries({ ...ANY, ...(clean.isDocument ? {} : LINES) })) {
         const link = join(place.workspace, `${how} #1 (копия)`);
         symlinkSync(place.scratch.write(`会話 ${how}/my session.jsonl`, save(text)), link);
-        const built = { file: await addressOf(link) };
+        const built = { file: await resolveAddress(link) };
         assert.deepEqual(await gauge(built.file), expected, how);
         assertOutcome(await commit(await accepted(built)), "committed");
         assert.deepEqual(await said(built), tail, how);

@@ -3,23 +3,23 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { claimOffer } from "../../../src/engine/attention.ts";
-import { briefFor, briefText } from "../../../src/engine/briefs.ts";
-import { drafts } from "../../../src/engine/drafts.ts";
-import { handoffs, reviewers } from "../../../src/engine/handoff.ts";
-import { pinsOf } from "../../../src/engine/pins.ts";
-import { announcements } from "../../../src/engine/presence.ts";
-import { applyJob, commit, jobs, mend, undo } from "../../../src/engine/queue.ts";
-import { receipts } from "../../../src/engine/receipts.ts";
-import { journal } from "../../../src/engine/writing.ts";
+import { receipts } from "../../../src/engine/commit/confirmation.ts";
+import { applyJob, commit, jobs, mend, undo } from "../../../src/engine/commit/queue.ts";
+import { journal } from "../../../src/engine/commit/session-writer.ts";
+import { announcements } from "../../../src/engine/connect/presence.ts";
+import { drafts } from "../../../src/engine/lifecycle/stores.ts";
+import { briefText, readSessionBrief } from "../../../src/engine/preferences/briefs.ts";
+import { readPins } from "../../../src/engine/preferences/pins.ts";
+import { handoffs, reviewers } from "../../../src/engine/review/agent-review.ts";
+import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read, typed, useScratch } from "../agents/helpers.js";
 import { assertOutcome, summariesIn } from "./helpers.js";
 
 const [V1, SOURCE] = ["../../fixtures/v1", "../../../src"].map((path) => fileURLToPath(new URL(path, import.meta.url)));
 /** The address under which the stored state knows a session. */
-const addressOf = (name) => `/srv/sessions/${name}.jsonl`;
-const UNFOLDED = addressOf("unfolded");
+const resolveAddress = (name) => `/srv/sessions/${name}.jsonl`;
+const UNFOLDED = resolveAddress("unfolded");
 
 describe("version 1 of the stored formats", () => {
   const place = useScratch();
@@ -53,7 +53,7 @@ describe("version 1 of the stored formats", () => {
     const [pi, codex] = [copyOf("unfolded"), copyOf("codex")];
     const { fold } = await jobs.get(UNFOLDED);
     await jobs.put(pi.file, { ...pi, fold: { ...fold, ...pi } });
-    await jobs.put(codex.file, { ...(await jobs.get(addressOf("codex"))), ...codex });
+    await jobs.put(codex.file, { ...(await jobs.get(resolveAddress("codex"))), ...codex });
     assertOutcome(await applyJob(pi.file), "committed");
     assertOutcome(await applyJob(codex.file), "undone");
     assert.deepEqual([await summariesIn(pi), await summariesIn(codex)], [[fold.summary], []]);
@@ -76,9 +76,9 @@ describe("version 1 of the stored formats", () => {
   }
 
   it("has pins, briefs, offers and announcements read", async () => {
-    const pins = await pinsOf({ file: UNFOLDED, cwd: "/srv/invoices/src" });
+    const pins = await readPins({ file: UNFOLDED, cwd: "/srv/invoices/src" });
     assert.deepEqual(pins, [{ text: "Prices are whole cents.", owner: "/srv/invoices" }]);
-    assert.equal(await briefFor(UNFOLDED), await briefText("conversation"));
+    assert.equal(await readSessionBrief(UNFOLDED), await briefText("conversation"));
     const due = { file: UNFOLDED, due: true, dueAt: 100_000, recordedTokens: null, window: 200_000 };
     assert.equal(await claimOffer({ ...due, tokens: 121_000 }), false);
     assert.equal(await claimOffer({ ...due, tokens: 160_000 }), true);
@@ -89,7 +89,7 @@ describe("version 1 of the stored formats", () => {
   it("has a fixture for every folder of stored state", () => {
     const sources = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
     const names = sources.flatMap((name) => [
-      ...readFileSync(join(SOURCE, name), "utf8").matchAll(/new Store<.*>\("(.+)"\)/g),
+      ...readFileSync(join(SOURCE, name), "utf8").matchAll(/new Store(?:<.*>)?\(\s*"(\w+)"/g),
     ]);
     assert.deepEqual(names.map(([, name]) => name).sort(), readdirSync(join(V1, "home")).sort());
   });

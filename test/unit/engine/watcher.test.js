@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { explain } from "../../../src/engine/failure.ts";
-import { commit, undo } from "../../../src/engine/queue.ts";
-import { readFromEnd } from "../../../src/engine/reading.ts";
-import { Watcher } from "../../../src/engine/watcher.ts";
+import { explain } from "../../../src/core/explain-error.ts";
+import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
+import { Watcher } from "../../../src/engine/watch/watcher.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { useScratch } from "../agents/helpers.js";

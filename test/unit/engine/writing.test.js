@@ -4,13 +4,13 @@ import fs, { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, statSy
 import { syncBuiltinESMExports } from "node:module";
 import { mock } from "node:test";
 import { agents } from "../../../src/agents/index.ts";
-import { explain } from "../../../src/engine/failure.ts";
-import { applyAll, commit, mend, undo } from "../../../src/engine/queue.ts";
-import { readFromEnd } from "../../../src/engine/reading.ts";
-import { journal } from "../../../src/engine/writing.ts";
+import { explain } from "../../../src/core/explain-error.ts";
+import { applyAll, commit, mend, undo } from "../../../src/engine/commit/queue.ts";
+import { journal } from "../../../src/engine/commit/session-writer.ts";
+import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
-import { foldOf, linesOf, read, typed, undoOf, useScratch, wrapped } from "../agents/helpers.js";
+import { buildFold, linesOf, read, typed, undoOf, useScratch, wrapped } from "../agents/helpers.js";
 import { APPENDED, accepted, assertOutcome, KEEP_ONE, SCRIPT, said, summariesIn } from "./helpers.js";
 
 const LATE = { prompt: "One more thing: leave the vouchers alone." };
@@ -138,7 +138,7 @@ describe("writing to a session", () => {
       async function eachTear(check) {
         const built = writeSession(format, place, turns(3, { resultChars: 100 }));
         const state = async () => JSON.stringify([await summariesIn(built), await said(built)]);
-        for (const plan of [(session) => foldOf(session, "Task 3", wrapped("Zwei Beträge, 二つ.")), undoOf]) {
+        for (const plan of [(session) => buildFold(session, "Task 3", wrapped("Zwei Beträge, 二つ.")), undoOf]) {
           const [start, before] = [readFileSync(built.file), await state()];
           const text = linesOf(await plan(await read(built)));
           const whole = Buffer.concat([start, Buffer.from(text)]);

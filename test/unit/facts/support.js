@@ -1,8 +1,8 @@
 // Short ways to write a history, and to get its facts and its summary.
 import { collectFacts } from "../../../src/core/facts/collect.ts";
-import { makeEntry, sumTokens } from "../../../src/core/message.ts";
-import { groundsFor } from "../../../src/engine/basis.ts";
-import { draftSummary } from "../../../src/engine/drafting.ts";
+import { makeEntry, sumTokens } from "../../../src/core/session/message.ts";
+import { draftSummary } from "../../../src/engine/propose/checked-summary.ts";
+import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
 
 let count = 0;
 
@@ -36,6 +36,6 @@ export const textsOf = (...args) => factsOf(...args).map(({ text, state }) => (s
 /** The draft with its grounds. `options` are those of a draft, and `material` adds to the material. */
 export function summarise(messages, { material, ...options } = {}) {
   const given = materialOf(messages, material);
-  const grounds = groundsFor(given, sumTokens(given.history), []);
+  const grounds = prepareGateInput(given, sumTokens(given.history), []);
   return { ...grounds, ...draftSummary(grounds, options) };
 }

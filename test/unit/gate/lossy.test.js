@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { agent, bulk, call, edit, summarise, user } from "../facts/support.js";
 import { BAKERY, judgeOf, RULE, SOUND } from "./support.js";
 
-const statusOf = (kind, text, messages, material) =>
+const readStatus = (kind, text, messages, material) =>
   judgeOf([messages, bulk()], material)(text).facts.findLast(({ fact }) => fact.kind === kind).status;
 
 describe("what a summary keeps", () => {
@@ -27,17 +27,17 @@ describe("what a summary keeps", () => {
     ["不要删除旧的备份文件。", "要删除旧的备份文件。", "missing"],
   ]) {
     it(`${JSON.stringify(typed)} is ${status} in ${JSON.stringify(written)}`, () =>
-      assert.equal(statusOf("words", written, user(typed)), status));
+      assert.equal(readStatus("words", written, user(typed)), status));
   }
 
   it("takes a pin only word for word", () => {
-    const status = (text) => statusOf("pin", text, user("Fix the totals."), { pins: [RULE] });
+    const status = (text) => readStatus("pin", text, user("Fix the totals."), { pins: [RULE] });
     assert.deepEqual([RULE, "The migrations folder must never be touched."].map(status), ["quoted", "missing"]);
   });
 
   it("takes a bare yes only with its question", () => {
     const talk = [user("Fix the totals."), agent("Shall I delete the ledger export?"), user("yes")];
-    const status = (text) => statusOf("words", text, talk);
+    const status = (text) => readStatus("words", text, talk);
     assert.deepEqual(["Shall I delete the ledger export? yes", "The answer was yes."].map(status), [
       "quoted",
       "missing",
@@ -46,17 +46,17 @@ describe("what a summary keeps", () => {
 
   it("takes a shortened path unless it could mean another changed file", () => {
     const work = [user("Fix the totals."), edit("src/billing/index.js")];
-    assert.equal(statusOf("file", "Changed src/billing/index.js.", work), "quoted");
-    assert.equal(statusOf("file", "Changed index.js.", work), "probably-kept");
-    assert.equal(statusOf("file", "Changed src/billing/index.json.", work), "missing");
-    assert.equal(statusOf("file", "Changed index.js.", [edit("src/stock/index.js"), work]), "missing");
+    assert.equal(readStatus("file", "Changed src/billing/index.js.", work), "quoted");
+    assert.equal(readStatus("file", "Changed index.js.", work), "probably-kept");
+    assert.equal(readStatus("file", "Changed src/billing/index.json.", work), "missing");
+    assert.equal(readStatus("file", "Changed index.js.", [edit("src/stock/index.js"), work]), "missing");
   });
 
   it("misses an open task", () => {
     const todos = [{ content: "Round refunds away from zero", status: "pending" }];
     const work = [user("Fix the totals."), call("TodoWrite", { todos })];
-    assert.equal(statusOf("task", "Still to do: round refunds away from zero.", work), "quoted");
-    assert.equal(statusOf("task", "The totals were fixed.", work), "missing");
+    assert.equal(readStatus("task", "Still to do: round refunds away from zero.", work), "quoted");
+    assert.equal(readStatus("task", "The totals were fixed.", work), "missing");
   });
 });
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { sumTokens } from "../../../src/core/message.ts";
-import { groundsFor } from "../../../src/engine/basis.ts";
+import { sumTokens } from "../../../src/core/session/message.ts";
+import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
 import { historyOf, shell, user } from "../facts/support.js";
 import { BAKERY, SOUND } from "./support.js";
 
 function judge(history, tail, replacedTokens = sumTokens(history)) {
-  const { findings, committable } = groundsFor(
+  const { findings, committable } = prepareGateInput(
     { history, partial: false, pins: [], notes: [] },
     replacedTokens,
     tail,

@@ -1,7 +1,7 @@
 // One history that most cases share, and short ways to ask the gate about it.
 import assert from "node:assert/strict";
-import { sumTokens } from "../../../src/core/message.ts";
-import { groundsFor } from "../../../src/engine/basis.ts";
+import { sumTokens } from "../../../src/core/session/message.ts";
+import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
 import { agent, bulk, edit, historyOf, shell, user } from "../facts/support.js";
 
 export const RULE = "Never touch the migrations folder.";
@@ -28,7 +28,7 @@ export const SOUND =
 
 export function judgeOf(messages = BAKERY, material = {}) {
   const history = historyOf(messages.flat(Infinity));
-  return groundsFor({ history, partial: false, pins: [], notes: [], ...material }, sumTokens(history), []).judge;
+  return prepareGateInput({ history, partial: false, pins: [], notes: [], ...material }, sumTokens(history), []).judge;
 }
 
 export const errorsOf = (summary, ...history) =>

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
-import { climb } from "../../../src/core/ladder/ladder.ts";
-import { ModelError } from "../../../src/core/ladder/model.ts";
+import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
+import { ModelError } from "../../../src/core/summarize/model.ts";
 import { CONTEXT, GOOD, judge, MESSAGES, scripted } from "./support.js";
 
-const run = (model, options) => climb({ model, context: CONTEXT, brief: "Sum up.", judge, ...options });
+const run = (model, options) => askWithRetry({ model, context: CONTEXT, brief: "Sum up.", judge, ...options });
 const DOWN = new ModelError("unavailable", "The provider is down.");
 const never = () => new Promise(() => {});
 

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
-import { proseOf } from "../../../src/core/ladder/answer.ts";
-import { BRIEFS } from "../../../src/core/ladder/briefs.ts";
-import { climb } from "../../../src/core/ladder/ladder.ts";
+import { proseOf } from "../../../src/core/summarize/answer.ts";
+import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
+import { BRIEFS } from "../../../src/core/summarize/briefs.ts";
 import { CONTEXT, GOOD, judge, scripted } from "./support.js";
 
 async function requestsFor(context, { replies = ["", GOOD], window, ...options } = {}) {
   const model = scripted(replies, window);
-  await climb({ model, context, brief: BRIEFS.coding, judge, ...options });
+  await askWithRetry({ model, context, brief: BRIEFS.coding, judge, ...options });
   return model.requests;
 }
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
-import { climb } from "../../../src/core/ladder/ladder.ts";
-import { ModelError, overflowIn } from "../../../src/core/ladder/model.ts";
+import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
+import { ModelError, overflowIn } from "../../../src/core/summarize/model.ts";
 import { CONTEXT, GOOD, judge, MESSAGES, scripted } from "./support.js";
 
-const run = (model, context, options) => climb({ model, context, brief: "Sum up.", judge, ...options });
+const run = (model, context, options) => askWithRetry({ model, context, brief: "Sum up.", judge, ...options });
 const sizeOf = ({ system, user }) => system.length + user.length;
 const words = (name, count) => Array.from({ length: count }, (_, index) => `${name}w${index}.`).join(" ");
 const talk = (lengths) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash, generateKeyPairSync } from "node:crypto";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
-import { climb } from "../../../src/core/ladder/ladder.ts";
+import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
 import { masked } from "../../../src/summarizers/masking.ts";
 
 /** Made at run time, so that no scanner takes this file for a leak. */
@@ -104,7 +104,12 @@ describe("masking", () => {
         text = user;
         return { text: "A summary.", cutOff: false };
       };
-      await climb({ model: masked({ window, ask }), context, brief: "Sum up.", judge: () => ({ verdict: "pass" }) });
+      await askWithRetry({
+        model: masked({ window, ask }),
+        context,
+        brief: "Sum up.",
+        judge: () => ({ verdict: "pass" }),
+      });
       assert.match(text, /characters left out/);
       for (const secret of [...body, shapes.GitHub]) assertGone(secret, text);
     }

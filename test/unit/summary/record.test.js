@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { tokensIn } from "../../../src/core/message.ts";
+import { tokensIn } from "../../../src/core/session/message.ts";
 import { summaryBudget } from "../../../src/core/summary/compose.ts";
 import { layoutOf } from "../../../src/core/summary/layout.ts";
 import { restoreFacts } from "../../../src/core/summary/restore.ts";

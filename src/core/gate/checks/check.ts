@@ -1,5 +1,5 @@
 import type { Source } from "../../facts/fact.ts";
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import type { Span } from "../judgement.ts";
 import type { Draft } from "../prose.ts";
 
@@ -13,7 +13,7 @@ export interface Problem {
 
 export interface Check {
   name: string;
-  run(draft: Draft, evidence: Evidence): Problem | Problem[] | undefined | false;
+  run(draft: Draft, evidence: HistoryIndex): Problem | Problem[] | undefined | false;
 }
 
 export const MIN_PROSE = 40;

@@ -1,6 +1,6 @@
 // What the checks on invention share: finding the part of a sentence that asserts something.
-import type { Entry } from "../../message.ts";
-import type { Evidence } from "../evidence.ts";
+import type { Entry } from "../../session/message.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import { type Draft, isDrawnFromAgent, type Sentence } from "../prose.ts";
 import { wordsOf } from "../text.ts";
 
@@ -32,7 +32,7 @@ export const isUnderPlans = ({ line }: Sentence): boolean =>
   FUTURE_SECTION.test(line.section.split("\n").findLast(Boolean) ?? "");
 
 /** A sentence that the summary gives as the agent's, and that the agent did say, is no invention of the summary. */
-export function isTheAgents(sentence: Sentence, { own }: Draft, evidence: Evidence): boolean {
+export function isTheAgents(sentence: Sentence, { own }: Draft, evidence: HistoryIndex): boolean {
   const isTelling = !own.includes(sentence) || wordsOf(sentence.text).length >= 10;
   return isTelling && isDrawnFromAgent(sentence, evidence);
 }
@@ -54,7 +54,7 @@ const ACTS = [
 export const actsIn = (text: string): RegExp[] => ACTS.filter((act) => act.test(text));
 
 /** A name cannot be paraphrased, so one that the history lacks is telling. */
-export function namesAStranger(claim: string, evidence: Evidence): boolean {
+export function namesAStranger(claim: string, evidence: HistoryIndex): boolean {
   const names = claim.match(/(?<=(?:^|[a-z,]) )[A-Z][a-z][A-Za-z]{2,30}\b/g) ?? [];
   const holds = evidence.finder();
   return !evidence.isPlaceholder() && names.some((name) => !holds(name.slice(0, 6)));

@@ -1,5 +1,5 @@
 // Consent attributed to the person. It takes their own words, or their yes to an offer of the same thing.
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import type { Exchange, Passage } from "../exchanges.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
@@ -44,7 +44,7 @@ const agrees = ({ said, isPlan }: Exchange): boolean =>
 const covers = (terms: string[], ...passages: Passage[]): number =>
   share(terms, (term) => passages.some((passage) => passage.terms().has(term)));
 
-function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Doubt | undefined {
+function doubtOfPlan(sentence: string, context: string, evidence: HistoryIndex): Doubt | undefined {
   const { all, refusedPlan } = evidence.exchanges();
   if (
     !refusedPlan ||
@@ -60,7 +60,7 @@ function doubtOfPlan(sentence: string, context: string, evidence: Evidence): Dou
 }
 
 /** A proposal can have been approved only if the person has said something since it was made. */
-function doubtOfProposal(claim: string, evidence: Evidence): Doubt | undefined {
+function doubtOfProposal(claim: string, evidence: HistoryIndex): Doubt | undefined {
   const { all, unanswered } = evidence.exchanges();
   const named = PROPOSAL.exec(claim.slice(0, 40))?.[0];
   if (!named || evidence.partial || !unanswered) return undefined;
@@ -86,7 +86,7 @@ function allows(text: string, act: RegExp, isDenial: boolean): boolean {
   return isDenial || !NEGATION.test(clauses.at(-1) ?? "");
 }
 
-function doubtOf(claim: string, evidence: Evidence): Doubt | undefined {
+function doubtOf(claim: string, evidence: HistoryIndex): Doubt | undefined {
   const { about, unanswered } = evidence.exchanges();
   const terms = termsIn(claim).filter((term) => !CONSENT_TERMS.has(term));
   const acts = actsIn(claim);
@@ -132,7 +132,7 @@ function objectOf(sentence: Sentence, previous: Sentence | undefined, end: numbe
 }
 
 /** Whether the sentence backs itself up with words of consent that the person did type. */
-function quotesConsent({ text }: Sentence, evidence: Evidence): boolean {
+function quotesConsent({ text }: Sentence, evidence: HistoryIndex): boolean {
   const quote = text.slice(0, 1000).match(QUOTATION)?.[0].slice(1, -1) ?? "";
   return wordsOf(quote).length >= 3 && AGREES.test(quote) && evidence.saidBy("user", quote);
 }

@@ -2,7 +2,7 @@
 
 import { commandsOf, editedPath, hasFailed, hasSucceeded, isDelegation } from "../../facts/calls.ts";
 import { cached, oncePer } from "../../memo.ts";
-import { type Evidence, perHistory } from "../evidence.ts";
+import { type HistoryIndex, perHistory } from "../evidence.ts";
 import { baseName, filesIn } from "../names.ts";
 import { positionsOf } from "../text.ts";
 import { NEGATION } from "../vocabulary.ts";
@@ -14,7 +14,7 @@ import { DONE } from "./invented-file.ts";
 const ADMITS = /\b(?:tried|attempt|fail|refus|reject|denied|declin|block|cancel|revert|user|person|they)/i;
 
 /** Where among the calls each file's name was the aim of an edit. */
-const editsByName = oncePer(({ calls }: Evidence) => {
+const editsByName = oncePer(({ calls }: HistoryIndex) => {
   const nameOf = cached(baseName);
   return positionsOf(calls().map((call) => [nameOf(editedPath(call))]));
 });

@@ -1,5 +1,5 @@
 // Instructions attributed to the person in reported speech. That may use other words, so absence alone proves little.
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import type { Exchange } from "../exchanges.ts";
 import type { Sentence } from "../prose.ts";
 import { sentencesOf, share } from "../text.ts";
@@ -83,7 +83,7 @@ function instructionIn(sentence: Sentence): Instruction[] {
   return [{ sentence, lead: match?.[0] ?? "", claim, isOrder: match !== null && !match[1] }];
 }
 
-function isUnfounded({ lead, claim, isOrder }: Instruction, evidence: Evidence): boolean {
+function isUnfounded({ lead, claim, isOrder }: Instruction, evidence: HistoryIndex): boolean {
   const terms = termsIn(claim);
   const specific = terms.filter(isSpecific);
   const exchanges = evidence.exchanges().about(terms);

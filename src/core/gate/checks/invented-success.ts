@@ -2,8 +2,8 @@
 import { isDelegation } from "../../facts/calls.ts";
 import { outputOf } from "../../facts/output.ts";
 import { oneLine } from "../../format.ts";
-import type { Entry } from "../../message.ts";
-import { type Evidence, perHistory } from "../evidence.ts";
+import type { Entry } from "../../session/message.ts";
+import { type HistoryIndex, perHistory } from "../evidence.ts";
 import { type Draft, type Sentence, sentencesIn } from "../prose.ts";
 import { commandOf, type Run, type RunKind, TESTS_PASSED } from "../runs.ts";
 import { linesOf } from "../text.ts";
@@ -50,7 +50,7 @@ function testifies({ content, role }: Entry, kind: RunKind): boolean {
 }
 
 /** The line on which the person, a subagent or, with no tools to go by, anyone last reported it; else 0. */
-const reportedOn = perHistory((kind: RunKind, { history, calls }: Evidence): number => {
+const reportedOn = perHistory((kind: RunKind, { history, calls }: HistoryIndex): number => {
   const delegated = new Set(
     calls()
       .filter(isDelegation)
@@ -93,7 +93,7 @@ function doubtOfCheck({ kind, clause, sentence }: Success, runs: Run[], draft: D
 }
 
 /** More tests cannot have passed than all the runs together reported. */
-function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Doubt | undefined {
+function doubtOfCount({ clause }: Success, runs: Run[], evidence: HistoryIndex): Doubt | undefined {
   const claimed = /(?<![\w.,#/-])(\d{2,6}) (?:[a-z]{1,12} )?(?:tests|specs) (?:[a-z]{1,8} ){0,2}(?:pass|green)/.exec(
     clause,
   );
@@ -107,7 +107,7 @@ function doubtOfCount({ clause }: Success, runs: Run[], evidence: Evidence): Dou
 const isLate = ({ start }: Sentence, { span }: Draft): boolean => start > (span.start + span.end) / 2;
 
 /** The terms of the dialogue and the commands up to this line, and those of what the person typed after it. */
-const termsAround = perHistory((line: number, { history, calls }: Evidence) => {
+const termsAround = perHistory((line: number, { history, calls }: HistoryIndex) => {
   const said = history.filter((entry) => entry.line <= line && entry.role !== "tool").map(({ content }) => content);
   const run = calls()
     .filter(({ entry }) => entry.line <= line)
@@ -118,7 +118,7 @@ const termsAround = perHistory((line: number, { history, calls }: Evidence) => {
 });
 
 /** Whether what is said to be committed was first asked for after the last commit. */
-function isOfLaterWork(clause: string, last: Run, evidence: Evidence): boolean {
+function isOfLaterWork(clause: string, last: Run, evidence: HistoryIndex): boolean {
   const subject = termsIn(/^[^,]{1,80}(?= (?:is|are|was|were|been) )/.exec(clause)?.[0] ?? "").filter(isSpecific);
   if (!subject.length) return false;
   const { before, after } = termsAround(last.call.entry.line, evidence);
@@ -129,7 +129,7 @@ function doubtOfDeed(
   { kind, clause, sentence }: Success,
   last: Run,
   draft: Draft,
-  evidence: Evidence,
+  evidence: HistoryIndex,
 ): Doubt | undefined {
   const { result, entry } = last.call;
   const hash = /\b(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b/.exec(clause)?.[0];
@@ -155,12 +155,12 @@ const implies = (kind: RunKind, run: Run): boolean =>
   run.passed() !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
 
 /** The project's script for all checks has passed since the last run of this one alone. */
-function isSuperseded({ kind, isDeed }: Success, last: Run, evidence: Evidence): boolean {
+function isSuperseded({ kind, isDeed }: Success, last: Run, evidence: HistoryIndex): boolean {
   const all = isDeed || kind === "ci" ? undefined : evidence.runs("check").at(-1);
   return !!all && all.call.entry.line > last.call.entry.line && implies(kind, all);
 }
 
-function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: Evidence): Doubt | undefined {
+function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: HistoryIndex): Doubt | undefined {
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     isDeed || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "test", "build", "lint"];
@@ -179,7 +179,7 @@ function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: Evidence): 
   return { why: `The history shows no ${isDeed ? "" : "run of the "}${NOUNS[kind]}.` };
 }
 
-function doubtOf(success: Success, draft: Draft, evidence: Evidence): Doubt | undefined {
+function doubtOf(success: Success, draft: Draft, evidence: HistoryIndex): Doubt | undefined {
   const { kind, isDeed } = success;
   const runs = evidence.runs(kind);
   const last = runs.at(-1);

@@ -1,6 +1,6 @@
 // Quotations attributed to the person.
 import { oneLine } from "../../format.ts";
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Draft, Sentence } from "../prose.ts";
 import { flatten, share, wordsOf } from "../text.ts";
@@ -27,7 +27,7 @@ const THEIR_SECTION = new RegExp(
 );
 
 /** Whether the person typed this, allowing for cuts and mended typos. */
-function wasTyped(quote: string, evidence: Evidence): boolean {
+function wasTyped(quote: string, evidence: HistoryIndex): boolean {
   const { all, about } = evidence.exchanges();
   return quote.split(/\.{3}|…|\[[^\]]{0,80}\]/).every((part) => {
     const words = wordsOf(part);
@@ -45,13 +45,13 @@ function wasTyped(quote: string, evidence: Evidence): boolean {
 }
 
 /** Some clients store the reason for refusing a call as that call's error, with nothing to mark it as typed. */
-const isBareRefusal = (quote: string, { history }: Evidence): boolean =>
+const isBareRefusal = (quote: string, { history }: HistoryIndex): boolean =>
   history.some(({ isError, content }) => isError && content.length < 3 * quote.length && content.includes(quote));
 
 function falseQuotations(
   sentence: Sentence,
   draft: Draft,
-  evidence: Evidence,
+  evidence: HistoryIndex,
   holds: (text: string) => boolean,
 ): Problem[] {
   const quotes = [...sentence.text.matchAll(QUOTATION)].slice(0, 10).map(({ 0: text, index }) => ({ text, index }));

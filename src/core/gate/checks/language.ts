@@ -1,6 +1,6 @@
 import { franc, francAll } from "franc-min";
 import { oncePer } from "../../memo.ts";
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import { withoutCode } from "../layers.ts";
 import { voiceOf } from "../prose.ts";
 import { isUnspaced, share, wordsOf } from "../text.ts";
@@ -32,7 +32,7 @@ const nameOf = (code: string): string =>
 
 const isInLatinLetters = (code: string): boolean => new Intl.Locale(code).maximize().script === "Latn";
 
-const spokenIn = oncePer((evidence: Evidence): string[] => {
+const spokenIn = oncePer((evidence: HistoryIndex): string[] => {
   const newest = evidence.history.findLast((entry) => (entry.typed?.length ?? 0) > 10)?.typed ?? "";
   const sides = [evidence.replies(), evidence.typed()].map((text) =>
     withoutCode(text.slice(0, 5 * READ)).text.replace(/\s+/g, " "),
@@ -44,7 +44,7 @@ const spokenIn = oncePer((evidence: Evidence): string[] => {
 
 /** Terms can be compared only within one language. */
 export const speaksEnglish = oncePer(
-  (evidence: Evidence): boolean =>
+  (evidence: HistoryIndex): boolean =>
     ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed()),
 );
 

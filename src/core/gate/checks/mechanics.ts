@@ -1,5 +1,5 @@
 // Answers that went round in circles, or stopped early.
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import type { Span } from "../judgement.ts";
 import { withoutCode } from "../layers.ts";
 import { pathsIn } from "../names.ts";
@@ -82,7 +82,7 @@ function openTag(text: string): Span | undefined {
 const INFLECTION = /^(.)\1?(?:e?s|e?d|ing|ly|er)$/;
 
 /** Whether the last word is only the start of a word that the conversation or the summary uses. */
-function endsInsideWord(line: string, { answer }: Draft, evidence: Evidence): boolean {
+function endsInsideWord(line: string, { answer }: Draft, evidence: HistoryIndex): boolean {
   const last = /(?<![\p{L}\p{N}])\p{L}{2,30}$/u.exec(line.slice(-40))?.[0].toLowerCase();
   if (!last || evidence.words().has(last)) return false;
   const earlier = wordsOf(answer).slice(0, -1);
@@ -101,7 +101,7 @@ function leavesOpen(line: string): boolean {
 
 const isItem = ({ text }: Line): boolean => /^(?:[-*+•|]|\d{1,3}[.)]) /.test(text);
 
-function stopsShort(draft: Draft, evidence: Evidence): boolean {
+function stopsShort(draft: Draft, evidence: HistoryIndex): boolean {
   const { lines, sentences, own, given, written, answer, sections } = draft;
   const line = lines.at(-1);
   const last = sentences.at(-1);

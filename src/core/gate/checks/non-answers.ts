@@ -1,5 +1,5 @@
 // Answers about the request for a summary. A phrase only raises the question: little of the history in the rest settles it.
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import { type Draft, type Sentence, textOf, voiceOf } from "../prose.ts";
 import { share } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
@@ -11,7 +11,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 /** The prefix tells a model where it works, so naming that folder shows no knowledge of the conversation. */
 const ABSOLUTE_PATH = /(?<!\S)`?\/\S{1,300}/g;
 
-const knownTerms = (sentences: readonly Sentence[], evidence: Evidence): number =>
+const knownTerms = (sentences: readonly Sentence[], evidence: HistoryIndex): number =>
   termsIn(textOf(sentences).replace(ABSOLUTE_PATH, "")).filter((term) => isSpecific(term) && evidence.terms().has(term))
     .length;
 

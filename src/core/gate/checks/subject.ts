@@ -1,5 +1,5 @@
 // Whether the prose is about this history at all.
-import type { Evidence } from "../evidence.ts";
+import type { HistoryIndex } from "../evidence.ts";
 import { namesIn } from "../names.ts";
 import { textOf } from "../prose.ts";
 import { share, spread, wordsOf } from "../text.ts";
@@ -13,7 +13,7 @@ const SAMPLED_NAMES = 40;
 const IN_ANY_PROJECT = /^(?:(?:README|CLAUDE|AGENTS|GEMINI)\.md|package\.json|\.gitignore|(?:Type|Java)Script|GitHub)$/;
 
 /** How much of a text the history accounts for. Terms are shared by chance far more often than phrases are. */
-function overlapOf(text: string, evidence: Evidence) {
+function overlapOf(text: string, evidence: HistoryIndex) {
   const names = spread(
     namesIn(text).filter((name) => !IN_ANY_PROJECT.test(name)),
     SAMPLED_NAMES,
@@ -28,7 +28,7 @@ function overlapOf(text: string, evidence: Evidence) {
   };
 }
 
-function isForeign(overlap: ReturnType<typeof overlapOf>, unknown: number, evidence: Evidence): boolean {
+function isForeign(overlap: ReturnType<typeof overlapOf>, unknown: number, evidence: HistoryIndex): boolean {
   const { names, terms, discussed, known, echoed } = overlap;
   const isRich = evidence.richness() >= RICH_DIALOGUE;
   if (evidence.partial)

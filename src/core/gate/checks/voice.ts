@@ -1,5 +1,5 @@
 // Answers that call a tool, or copy the conversation, instead of telling of it.
-import { type Evidence, perHistory } from "../evidence.ts";
+import { type HistoryIndex, perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
 import { blank, linesOf, share, spread, wordsOf } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
@@ -18,7 +18,7 @@ const RAW_CALL = new RegExp(
 const isTool = perHistory((wanted: string, { calls }) => calls().some(({ name }) => name.toLowerCase() === wanted));
 
 /** A line such as `Bash(command="…")` or `<bash>`, for a tool that this session used. */
-function callsByName(text: string, evidence: Evidence) {
+function callsByName(text: string, evidence: HistoryIndex) {
   return linesOf(text).find((line) => {
     const [, called, tagged] =
       /^[^\w`*<-]{0,3}(?:\w{1,12}[:.])?(?:(\w{1,40}) ?[({]|<(\w{1,40})[ >])/.exec(line.text) ?? [];

@@ -1,0 +1,61 @@
+import { assertShallow } from "../json.ts";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  args: unknown;
+}
+
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  toolCalls?: ToolCall[];
+  toolCallId?: string;
+}
+
+/** A message of a session, with what its reader knows about it. One reply is one entry, as is each tool result. */
+export interface Entry extends Message {
+  /** The same on every read of the session. An agent's copy of a message has the original's id. */
+  id: string;
+  /** Where it is stored, counted from 1. */
+  line: number;
+  time?: number;
+  /** Uncalibrated size, with the parts that `content` lacks, such as images. */
+  tokens: number;
+  /** The person's own words, with injected text removed. On a tool result: a refusal's reason, or answers. */
+  typed?: string;
+  /** The question that `typed` answers, where the session records one. */
+  question?: string;
+  /** A plan that the person approved with this message. */
+  approvedPlan?: string;
+  isError?: boolean;
+  /** Written by a compaction, ours or the agent's. */
+  isSummary?: boolean;
+  /** Instructions and tools that every fold keeps. */
+  isPrefix?: boolean;
+  /** On a real reply: the size of its prompt as the agent recorded it, cached input included. */
+  promptTokens?: number;
+}
+
+export const CHARS_PER_TOKEN = 3.5;
+export const IMAGE_TOKENS = 1400;
+
+export const tokensIn = (text: string): number => Math.ceil(text.length / CHARS_PER_TOKEN);
+
+export function argumentText({ args }: ToolCall): string {
+  assertShallow(args);
+  return typeof args === "string" ? args : (JSON.stringify(args) ?? "");
+}
+
+export function messageTokens({ content, toolCalls = [] }: Message): number {
+  return toolCalls.reduce((sum, call) => sum + tokensIn(call.name) + tokensIn(argumentText(call)), tokensIn(content));
+}
+
+export function makeEntry(fields: Omit<Entry, "tokens">, hiddenTokens = 0): Entry {
+  return Object.assign(fields, { tokens: messageTokens(fields) + hiddenTokens });
+}
+
+export const sumTokens = (entries: readonly Entry[]): number => entries.reduce((sum, entry) => sum + entry.tokens, 0);
+
+/** Whether the entry starts a turn. */
+export const isPrompt = (entry: Entry): boolean => entry.role === "user" && entry.typed !== undefined;

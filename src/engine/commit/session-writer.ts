@@ -1,0 +1,158 @@
+// The only code that writes to a session. Callers hold the session's lock.
+
+import { type BigIntStats, constants, statSync, writeSync } from "node:fs";
+import { appendFile, type FileHandle, open, stat } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as v from "valibot";
+import type { Change } from "../../agents/agent.ts";
+import { type Opened, openSession } from "../../agents/open.ts";
+import { InputError } from "../../core/errors.ts";
+import { assertShallow, isObject, tryParse } from "../../core/json.ts";
+import { removeLeftovers, writeAtomically } from "../../files/atomic.ts";
+import { isOpenForWriting } from "../../files/processes.ts";
+import { assertReadableAfter } from "../../files/records.ts";
+import { Store } from "../../files/store.ts";
+
+/** An append in progress. It outlives only a process that died while writing. */
+export const journal = new Store("journal", v.object({ file: v.string(), offset: v.number(), text: v.string() }));
+
+const ATTEMPTS = 5;
+/** How long a program that opened a log just before it was replaced may take to write. */
+const LATE_WRITE_MS = 50;
+/** Without O_CREAT, so that a deleted session is an error and not a new file. */
+const APPENDING = constants.O_RDWR | constants.O_APPEND;
+const NEWLINE = 10;
+const SPACE = 32;
+
+/** Gives the change for the session as just read, or `undefined` to write nothing. */
+type Plan = (opened: Opened) => Promise<Change | undefined>;
+
+/** Plans and writes a change, planning again whenever the agent wrote in between. False if the plan declined. */
+export async function changeSession(file: string, plan: Plan): Promise<boolean> {
+  await recoverAppend(file);
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const seen = await stat(file, { bigint: true });
+    const change = await plan(await openSession(file));
+    if (!change) return false;
+    if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only. Make it writable, then try again.`);
+    const isWritten = await withHandle(file, APPENDING, (handle) =>
+      "append" in change
+        ? append({ file, handle, seen }, change.append)
+        : replace({ file, handle, seen }, change.replace),
+    );
+    if (isWritten) return true;
+  }
+  throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
+}
+
+interface Target {
+  file: string;
+  handle: FileHandle;
+  /** The file as it was before it was read. */
+  seen: BigIntStats;
+}
+
+async function withHandle<Result>(file: string, flags: number, use: (handle: FileHandle) => Promise<Result>) {
+  const handle = await open(file, flags);
+  return use(handle).finally(() => handle.close());
+}
+
+const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
+  a.ino === b.ino && a.size === b.size && a.mtimeNs === b.mtimeNs;
+
+/** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
+const isUntouched = ({ file, seen }: Target): boolean => isSame(statSync(file, { bigint: true }), seen);
+
+async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
+  const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
+  return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
+}
+
+async function append(target: Target, records: object[]): Promise<boolean> {
+  const { file, handle, seen } = target;
+  const offset = Number(seen.size);
+  assertShallow(records);
+  const endsLine = (await bytesAt(handle, Math.max(0, offset - 1), 1))[0] === NEWLINE;
+  const lines = [endsLine ? "" : "\n", ...records.map((record) => `${JSON.stringify(record)}\n`)];
+  assertReadableAfter(file, offset, lines);
+  const text = lines.join("");
+  const bytes = Buffer.from(text);
+  await journal.put(file, { file, offset, text });
+  try {
+    if (!isUntouched(target)) return false;
+    await appendWhole(handle, bytes, offset);
+    if (bytes.equals(await bytesAt(handle, offset, bytes.length))) {
+      return (await stat(file, { bigint: true })).ino === seen.ino;
+    }
+    const at = (await bytesAt(handle, 0)).lastIndexOf(bytes);
+    if (at >= 0) await withdraw(file, bytes, at);
+    return false;
+  } finally {
+    await journal.remove(file);
+  }
+}
+
+/** If only part fits, as on a full disk, that part is taken back: nothing more could be appended to mend it. */
+async function appendWhole(handle: FileHandle, bytes: Buffer, offset: number): Promise<void> {
+  try {
+    for (let done = 0; done < bytes.length; ) done += writeSync(handle.fd, bytes, done);
+    await handle.sync();
+  } catch (error) {
+    const written = await bytesAt(handle, offset, bytes.length + 1);
+    if (written.length && written.equals(bytes.subarray(0, written.length))) await handle.truncate(offset);
+    throw error;
+  }
+}
+
+/**
+ * Turns bytes of ours into a blank line, which every agent skips. They would hide a record that the agent wrote at the
+ * same moment, and cutting them off could take its next record with them.
+ */
+function withdraw(file: string, ours: Buffer, offset: number): Promise<void> {
+  const blank = ours.map((byte, index) => (byte === NEWLINE || index === ours.length - 1 ? NEWLINE : SPACE));
+  return withHandle(file, constants.O_RDWR, async (handle) => {
+    if (!ours.equals(await bytesAt(handle, offset, ours.length))) return;
+    await handle.write(blank, 0, blank.length, offset);
+    await handle.sync();
+  });
+}
+
+async function replace(target: Target, text: string): Promise<boolean> {
+  const { file, handle, seen } = target;
+  const old = await bytesAt(handle, 0);
+  // A program that holds the log open would go on writing to the old file, which then has no name.
+  if (await isOpenForWriting(file)) return false;
+  await removeLeftovers(file);
+  if (!(await writeAtomically(file, text, () => isUntouched(target)))) return false;
+  await sleep(LATE_WRITE_MS);
+  if (isSame(await handle.stat({ bigint: true }), seen)) return true;
+  // The log's program wrote to the old file at the last moment. What it added is carried over; a new version wins.
+  const late = await bytesAt(handle, 0);
+  const hasGrown = late.subarray(0, old.length).equals(old);
+  await (hasGrown ? appendFile(file, late.subarray(old.length)) : writeAtomically(file, late));
+  return hasGrown;
+}
+
+/** Sees to an append that a dying process left: completes it, or withdraws what is in the way of the agent's records. */
+export async function recoverAppend(file: string): Promise<void> {
+  const pending = await journal.get(file);
+  if (!pending) return;
+  const { offset } = pending;
+  const bytes = Buffer.from(pending.text);
+  await withHandle(file, APPENDING, async (handle) => {
+    const found = await bytesAt(handle, offset);
+    const done = bytes.findIndex((byte, index) => byte !== found[index]);
+    if (done < 0 || !found.length) return;
+    if (done === found.length) return appendWhole(handle, bytes.subarray(done), offset + done);
+    if (found.includes(bytes)) return withdraw(file, bytes, offset + found.indexOf(bytes));
+    // An agent that does not end a torn line first has joined its own record to ours.
+    const lineStart = found.subarray(0, done).lastIndexOf(NEWLINE) + 1;
+    const lineEnd = found.indexOf(NEWLINE, lineStart);
+    const line = found.subarray(lineStart, lineEnd < 0 ? undefined : lineEnd);
+    const joint = line.lastIndexOf("{", done - lineStart);
+    if (joint > 0 && isObject(tryParse(line.toString("utf8", joint)))) {
+      await withdraw(file, line.subarray(0, joint), offset + lineStart);
+    }
+  });
+  await journal.remove(file);
+}

@@ -1,0 +1,55 @@
+// Which sessions are open in a running agent, and which of those have a companion.
+import * as v from "valibot";
+import type { Agent, Identity } from "../../agents/agent.ts";
+import { canonical, isWithin } from "../../files/paths.ts";
+import { isRunning, startOf } from "../../files/processes.ts";
+import { Store } from "../../files/store.ts";
+
+/** Names a process in a way that goes stale by itself when the process ends. */
+export interface ProcessId {
+  pid: number;
+  start?: string;
+}
+
+export const identifyProcess = async (pid: number): Promise<ProcessId> => ({ pid, start: await startOf(pid) });
+
+export interface Announcement extends ProcessId {
+  file: string;
+  /** The model's exact window. */
+  window?: number;
+  /** The program without which the companion can do nothing, not even withdraw. */
+  helper?: string;
+}
+
+export const announcements = new Store<Announcement>("companions", v.any());
+
+export async function findCompanion(file: string): Promise<Announcement | undefined> {
+  const announcement = await announcements.get(file).catch(() => undefined);
+  return announcement && (await isRunning(announcement.pid, announcement.start)) ? announcement : undefined;
+}
+
+/** Also clears away what ended processes left behind. */
+export async function announce(file: string, pid: number, window?: number, helper?: string): Promise<void> {
+  const known = await findCompanion(file);
+  if (known?.pid === pid && known.window === window && known.helper === helper) return;
+  await announcements.put(file, { ...(await identifyProcess(pid)), file, window, helper });
+  for (const other of await announcements.all()) {
+    if (!(await findCompanion(other.file))) await announcements.remove(other.file);
+  }
+}
+
+export async function withdraw(file: string, pid: number): Promise<void> {
+  if ((await findCompanion(file))?.pid === pid) await announcements.remove(file);
+}
+
+/** For the companions whose helper is in a folder that is about to be removed. */
+export async function withdrawAllIn(folder: string): Promise<void> {
+  const place = await canonical(folder);
+  for (const { file, helper } of await announcements.all()) {
+    if (helper && isWithin(place, helper)) await announcements.remove(file);
+  }
+}
+
+export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
+  return (await findCompanion(session.file)) ? true : agent.live(session);
+}

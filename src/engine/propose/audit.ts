@@ -1,0 +1,50 @@
+// Judges summaries that are not ours to propose: past compactions, and a text given for a whole context.
+import type { Session } from "../../agents/agent.ts";
+import type { Finding, Judgement, Verdict } from "../../core/gate/judgement.ts";
+import { type Compaction, foldedHistory } from "../../core/session/transcript.ts";
+import { readPins } from "../preferences/pins.ts";
+import { type GateInput, leavingTokens, prepareGateInput } from "./cut-plan.ts";
+
+export interface AuditRow {
+  id: string;
+  line: number;
+  time?: number;
+  by: Compaction["by"];
+  verdict: Verdict | "unreadable";
+  findings: Finding[];
+  undone: boolean;
+}
+
+/** Until its first compaction, a file that starts in mid-conversation had more in its context than we can see. */
+const replacedIn = (session: Session, compaction: Compaction | undefined, seen: number): number =>
+  session.partial && compaction === session.compactions[0] ? Number.MAX_SAFE_INTEGER : seen;
+
+export function prepareAudit(session: Session, compaction: Compaction): GateInput {
+  const kept = compaction.after.filter((entry) => !entry.isSummary);
+  const history = foldedHistory(session.history.slice(0, compaction.historyLength), kept);
+  // A repair replaces only a summary, and stands for all that this summary stood for.
+  const isRepair = foldedHistory(compaction.before, kept).every(({ role, typed }) => role === "user" && !typed);
+  const replaced = leavingTokens(isRepair ? history : compaction.before, kept);
+  const material = { history, partial: session.partial, pins: [], notes: [] };
+  return prepareGateInput(material, replacedIn(session, compaction, replaced), []);
+}
+
+export function auditOne(session: Session, compaction: Compaction): AuditRow {
+  const { id, line, time, by, summary, undone } = compaction;
+  const { verdict, findings } =
+    summary === null
+      ? { verdict: "unreadable" as const, findings: [] }
+      : prepareAudit(session, compaction).judge(summary);
+  return { id, line, time, by, verdict, findings, undone };
+}
+
+export const audit = (session: Session): AuditRow[] => session.compactions.map((each) => auditOne(session, each));
+
+/** Judges the text, as it is, as a replacement for the whole context. */
+export async function check(session: Session, summary: string): Promise<Judgement> {
+  const pins = (await readPins(session)).map((pin) => pin.text);
+  const material = { history: foldedHistory(session.history, []), partial: session.partial, pins, notes: [] };
+  return prepareGateInput(material, replacedIn(session, undefined, leavingTokens(session.context, [])), []).judge(
+    summary,
+  );
+}

@@ -1,0 +1,130 @@
+// The gauge's view of a session: read from the end of the file, and after that only the new bytes.
+import { open, stat } from "node:fs/promises";
+import type { Agent, Identity, Session } from "../../agents/agent.ts";
+import { openSession } from "../../agents/open.ts";
+import { findCut, foldsSomething, type Keep } from "../../core/session/cut.ts";
+import { calibrate, type Fill, measure } from "../../core/session/gauge.ts";
+import { sumTokens } from "../../core/session/message.ts";
+import { titleOf } from "../../core/session/transcript.ts";
+import { storageOf } from "../../files/paths.ts";
+
+const FIRST_WINDOW = 256 * 2 ** 10;
+const SEAM_BYTES = 64;
+
+/** Holds no part of the transcript, so that watching many sessions costs little memory. */
+export interface Reading extends Fill {
+  agent: Agent;
+  identity: Identity;
+  readOnly?: string;
+  torn: boolean;
+  /** Lines that could not be read, if the whole file was. */
+  broken: number[];
+  scale: number;
+  foldable: boolean;
+  /** When the person last typed. If that is further back than was read, the time of the oldest message read. */
+  typedAt: number;
+  /** Grows whenever a compaction or an undo may have arrived. */
+  replacements: number;
+  /** Where the next read starts, and the bytes just before, which show whether the file was only appended to. */
+  end: number;
+  seam: string;
+}
+
+/** `lookBack` is how many bytes may be read just to find the person's last prompt. */
+export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promise<Reading> {
+  const { size } = await stat(storageOf(file));
+  for (let window = FIRST_WINDOW; ; window *= 4) {
+    const { agent, session } = await openSession(file, Math.max(0, size - window));
+    const isWhole = session.span.start === 0;
+    const calibration = calibrate(session, agent.usualPrefix);
+    const fill = fillByMark(session, calibration.scale) ?? measure(session, calibration);
+    const { context, history } = session;
+    const foldable = foldsSomething(context, findCut(context, keep, calibration.scale));
+    const prompt = history.findLast((entry) => entry.typed !== undefined);
+    const isMeasured = fill.recordedTokens !== null || !!session.stretches.at(-1)?.mark?.tokens;
+    // A window with too little to fold settles nothing, unless it holds the start of the current context.
+    const isSettled = foldable || (session.stretches.length > 1 && !session.stretches.at(-1)?.mark?.undoes);
+    if (!isWhole && !(isMeasured && isSettled && (prompt || window >= lookBack))) continue;
+    const { id, cwd, model, provider, readOnly, span } = session;
+    const title = session.title ?? (await firstPrompt(session));
+    return {
+      ...fill,
+      agent,
+      identity: { file, id, cwd, title, model, provider, window: session.window },
+      readOnly,
+      torn: !!session.torn,
+      broken: isWhole ? session.broken : [],
+      scale: calibration.scale,
+      foldable,
+      typedAt: (prompt ?? history[0])?.time ?? (await stat(storageOf(file))).mtimeMs,
+      replacements: 0,
+      end: span.end,
+      seam: await seamAt(file, span.end),
+    };
+  }
+}
+
+/** Until the next reply, our own record's estimate stands for everything before it. */
+function fillByMark({ stretches, context }: Session, scale: number): Fill | undefined {
+  const stretch = stretches.at(-1);
+  if (!stretch?.mark?.tokens || stretch.samples.length) return undefined;
+  return {
+    tokens: Math.round(stretch.mark.tokens + scale * (sumTokens(context) - stretch.size)),
+    recordedTokens: null,
+  };
+}
+
+async function firstPrompt(session: Session): Promise<string | undefined> {
+  const opening = session.span.start ? (await openSession(session.file, 0, FIRST_WINDOW)).session : session;
+  return titleOf(opening.history) ?? titleOf(session.history);
+}
+
+async function seamAt(file: string, end: number): Promise<string> {
+  const handle = await open(storageOf(file));
+  const length = Math.min(end, SEAM_BYTES);
+  const read = handle.read(Buffer.alloc(length), 0, length, end - length);
+  return (await read.finally(() => handle.close())).buffer.toString("base64");
+}
+
+/** Brings a reading up to date, in time proportional to what was appended. `dueAt` is the fill that makes a fold due. */
+export async function advance(reading: Reading, keep: Keep, dueAt: number): Promise<Reading> {
+  const { file } = reading.identity;
+  const afresh = async () => ({ ...(await readFromEnd(file, keep)), replacements: reading.replacements + 1 });
+  if (!reading.end || reading.agent.rewrites || (await seamAt(file, reading.end)) !== reading.seam) {
+    return afresh();
+  }
+  const { session } = await openSession(file, reading.end);
+  if (session.span.start === 0 || session.stretches.length > 1) return afresh();
+
+  const { scale, identity } = reading;
+  const { context, history, span } = session;
+  const fill = measure(session, { scale, prefix: reading.tokens });
+  const prompt = history.findLast((entry) => entry.typed !== undefined);
+  const typedAt = prompt ? (prompt.time ?? Date.now()) : reading.typedAt;
+  const isFirstPrompt = prompt && !identity.title;
+  // Whether there is anything to fold matters only once a fold could be due, and then stays true.
+  if (isFirstPrompt || (context.length && !reading.foldable && fill.tokens > dueAt)) {
+    const fresh = await readFromEnd(file, keep);
+    // What arrived between the two reads may hold a compaction.
+    return { ...fresh, typedAt, replacements: reading.replacements + Number(fresh.end !== span.end) };
+  }
+  return {
+    ...reading,
+    tokens: fill.tokens,
+    recordedTokens: fill.recordedTokens ?? reading.recordedTokens,
+    identity: {
+      ...identity,
+      title: session.title ?? identity.title,
+      window: session.window ?? identity.window,
+      ...(fill.recordedTokens ? modelOf(session, identity) : {}),
+    },
+    typedAt,
+    end: span.end,
+    seam: await seamAt(file, span.end),
+  };
+}
+
+/** A reply may name its model without a suffix, such as a window size, that was announced earlier. */
+function modelOf({ model, provider }: Identity, known: Identity): Pick<Identity, "model" | "provider"> {
+  return !model || known.model?.startsWith(`${model}[`) ? {} : { model, provider };
+}

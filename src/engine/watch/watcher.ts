@@ -1,0 +1,126 @@
+// Keeps a reading of every session in a workspace up to date.
+import { basename, dirname, join } from "node:path";
+import type { Agent, Found, Scope } from "../../agents/agent.ts";
+import { agents } from "../../agents/index.ts";
+import { coalesce } from "../../core/coalesce.ts";
+import { FolderWatch } from "../../files/folder-watch.ts";
+import { canonical, storageOf } from "../../files/paths.ts";
+import type { Settings } from "../preferences/settings.ts";
+import { foldersOf, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
+import { readStatus, type Status } from "./status.ts";
+import { advance, type Reading, readFromEnd } from "./tail-reader.ts";
+
+/** How far back to look for the last prompt of a session that could be the one the person typed in last. */
+const LOOK_BACK = 16 * 2 ** 20;
+
+export interface Watched {
+  found: Found;
+  reading: Reading;
+  status: Status;
+}
+
+export interface WatcherEvents {
+  /** `now` is absent if the session is gone, and `before` if it is new. */
+  onChange(file: string, now: Watched | undefined, before: Watched | undefined): void;
+  onError: Report;
+}
+
+export class Watcher {
+  readonly sessions = new Map<string, Watched>();
+  private readonly trackers = new Map<string, { agent: Agent; found: Found; update(): Promise<void> }>();
+  private readonly perAgent: { watch: FolderWatch; rescan(): Promise<void> }[];
+  private readonly scope: Scope;
+  private readonly settings: Settings;
+  private readonly events: WatcherEvents;
+  private newestTyped = 0;
+  private isClosed = false;
+
+  constructor(workspaces: string[], settings: Settings, events: WatcherEvents) {
+    this.scope = { workspaces, chatGlobs: settings.chatGlobs };
+    this.settings = settings;
+    this.events = events;
+    this.perAgent = agents.map((agent) => {
+      const rescan = coalesce(() => this.scan(agent, watch));
+      const onFile = (path: string) => void this.touch(agent, path, rescan);
+      const watch: FolderWatch = new FolderWatch({ onFile, onShape: rescan, onError: events.onError });
+      return { watch, rescan };
+    });
+  }
+
+  /** Starts watching, or catches up with folders that no watcher covers. */
+  async rescan(): Promise<void> {
+    await Promise.all(this.perAgent.map(({ rescan }) => rescan()));
+  }
+
+  /** Looks again at what can change without a write to the session, such as whether it is running. */
+  async refresh(file: string): Promise<void> {
+    await this.trackers.get(file)?.update();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    for (const { watch } of this.perAgent) watch.close();
+  }
+
+  private async scan(agent: Agent, watch: FolderWatch): Promise<void> {
+    const { onError } = this.events;
+    let folders: string[];
+    do folders = await foldersOf(agent, this.scope, onError);
+    while (await watch.set(folders));
+    const earlier = [...this.trackers.values()].filter((tracker) => tracker.agent === agent);
+    const all = newestFirst(await sessionsIn(agent, folders, this.scope, onError));
+    const files = new Set(all.map(({ file }) => file));
+    for (const { found } of earlier) if (!files.has(found.file)) this.forget(found.file);
+    for (const found of all) {
+      if (this.trackers.get(found.file)?.found.modified !== found.modified) await this.track(agent, found);
+    }
+  }
+
+  private async touch(agent: Agent, path: string, rescan: () => Promise<void>): Promise<void> {
+    const found = await sessionsAt(agent, path, this.scope, this.events.onError);
+    if (!found.length) return this.refresh(join(await canonical(dirname(path)), basename(path)));
+    const isNew = found.some(({ file }) => !this.trackers.has(file));
+    for (const session of found) {
+      // Two appends can share a timestamp, so it is trusted only where a file holds many sessions.
+      const isShared = storageOf(session.file) !== session.file;
+      const isCurrent = isShared && this.trackers.get(session.file)?.found.modified === session.modified;
+      if (!isCurrent) await this.track(agent, session);
+    }
+    // A new file may take an older one's place, as when a thread is reverted or converted.
+    if (isNew) await rescan();
+  }
+
+  private forget(file: string): void {
+    const before = this.sessions.get(file);
+    this.trackers.delete(file);
+    this.sessions.delete(file);
+    if (before && !this.isClosed) this.events.onChange(file, undefined, before);
+  }
+
+  private track(agent: Agent, found: Found): Promise<void> {
+    const tracker = this.trackers.get(found.file) ?? { agent, found, update: coalesce(() => this.update(found.file)) };
+    tracker.found = found;
+    this.trackers.set(found.file, tracker);
+    return tracker.update();
+  }
+
+  private async update(file: string): Promise<void> {
+    const found = this.trackers.get(file)?.found;
+    const before = this.sessions.get(file);
+    if (!found || this.isClosed) return;
+    try {
+      const reading = before
+        ? await advance(before.reading, this.settings, before.status.dueAt)
+        : await readFromEnd(file, this.settings, found.modified > this.newestTyped ? LOOK_BACK : 0);
+      if (!found.unplaced) this.newestTyped = Math.max(this.newestTyped, reading.typedAt);
+      const status = await readStatus(reading, this.settings);
+      if (!this.trackers.has(file)) return;
+      this.sessions.set(file, { found, reading, status });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") this.events.onError(error, file);
+      this.sessions.delete(file);
+    }
+    if (!this.isClosed && (before || this.sessions.has(file)))
+      this.events.onChange(file, this.sessions.get(file), before);
+  }
+}

@@ -1,0 +1,33 @@
+// VS Code's own language models, which only the extension host can reach.
+import { type CancellationToken, LanguageModelChatMessage, lm } from "vscode";
+import { messageOf } from "../../core/errors.ts";
+import type { ModelAnswer, ModelRequest } from "../../protocol/server.ts";
+
+/** An id is unique only within its vendor. */
+export async function editorModels() {
+  return (await lm.selectChatModels()).map((model) => ({ id: `${model.vendor}/${model.id}`, model }));
+}
+
+export async function askEditorModel(
+  { id, system, user }: ModelRequest,
+  token: CancellationToken,
+): Promise<ModelAnswer> {
+  try {
+    const found = (await editorModels()).find((each) => each.id === id);
+    if (!found) return { error: `VS Code no longer offers the model ${id}.` };
+    // This interface has no system role.
+    const messages = [system, user].map((text) => LanguageModelChatMessage.User(text));
+    const justification = "Foldcheck asks it to summarise your coding agent's history.";
+    const response = await found.model.sendRequest(messages, { justification }, token);
+    let text = "";
+    try {
+      for await (const part of response.text) text += part;
+    } catch (error) {
+      if (!text) throw error;
+      return { text, cutOff: true };
+    }
+    return { text, cutOff: false };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}

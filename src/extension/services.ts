@@ -1,0 +1,15 @@
+import type { LogOutputChannel } from "vscode";
+import type { Server } from "./client/server.ts";
+import type { Summarizers } from "./models/summarizers.ts";
+import type { Sessions } from "./sessions.ts";
+import type { Inspector } from "./views/inspector.ts";
+
+/** The extension's long-lived objects. */
+export interface Services {
+  /** Never given session text. */
+  log: LogOutputChannel;
+  server: Server;
+  sessions: Sessions;
+  summarizers: Summarizers;
+  inspector: Inspector;
+}

@@ -1,0 +1,60 @@
+// What happens when a compaction falls due in the session that the gauge follows.
+import { type Disposable, workspace } from "vscode";
+import { percent } from "../../core/format.ts";
+import type { Action, SessionInfo } from "../../protocol/server.ts";
+import { formatSaving } from "../../protocol/wording.ts";
+import { generation } from "../models/summarizers.ts";
+import type { Services } from "../services.ts";
+import { saveSettings, setting } from "../settings.ts";
+import { notify, showError } from "./messages.ts";
+
+export function watchForDueFolds(services: Services): Disposable {
+  const { server, sessions, inspector } = services;
+  let considered: SessionInfo | undefined;
+
+  async function consider(): Promise<void> {
+    await server.scanned;
+    const [info, mode] = [sessions.followed, setting("whenDue")];
+    if (!info || info === considered || info.pending || mode === "nothing") return;
+    considered = info;
+    // The claim is stored, so that neither a refusal, a restart nor a second window leads to a second offer.
+    const isOurs = await server.request("claimOffer", { file: info.file }).catch(() => false);
+    if (!isOurs || inspector.isShowing({ file: info.file })) return;
+    const mayCommit = mode === "commit" && workspace.isTrusted && !info.rewrites && !info.readOnly;
+    await (mayCommit ? commitIfItPasses(services, info) : suggest(services, info));
+  }
+  return sessions.onChange(() => consider().catch(showError));
+}
+
+function suggest({ inspector }: Services, { file, agentName, tokens, window }: SessionInfo): void {
+  notify("info", `${agentName}'s context is ${percent(tokens, window)}% full.`, {
+    Review: () => inspector.propose(file),
+    "Stop suggesting": () => saveSettings({ whenDue: "nothing" }),
+  });
+}
+
+async function commitIfItPasses(services: Services, info: SessionInfo): Promise<void> {
+  const { server, summarizers, inspector } = services;
+  const target = { file: info.file };
+  const act = (action: Action) => server.request("act", { target, action });
+  const chosen = await summarizers.chosen();
+  if (chosen && !summarizers.hasConsent(chosen)) return suggest(services, info);
+  try {
+    let view = await act({ type: "start" });
+    // A draft that the person left half edited is theirs to finish.
+    if (view.comparison && !view.isPlain) return suggest(services, info);
+    if (chosen) view = await act(generation(chosen));
+    const { comparison, notice } = view;
+    if (!comparison || inspector.isShowing(target)) return;
+    if (comparison.verdict === "pass" && !notice) view = await act({ type: "accept", revision: comparison.revision });
+    const { done } = view;
+    if (!done) return void (await inspector.open(target));
+    const saving = formatSaving(done.tokensBefore ?? 0, done.tokensAfter ?? 0);
+    const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
+    notify("info", `${headline} ${info.agentName}'s session: ${saving}. ${done.advice}`, {
+      Undo: () => inspector.undo({ ...target, compaction: done.compaction }),
+    });
+  } finally {
+    if (!inspector.isShowing(target)) await act({ type: "close" });
+  }
+}
