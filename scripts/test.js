@@ -14,19 +14,28 @@ import { codeServer } from "./tools/vscode.js";
 const agents = () => Object.keys(AGENTS).map(agentCommand);
 const editor = () => [codeServer(), chromium()];
 
+const MOCHA = [
+  "node_modules/mocha/bin/mocha.js",
+  "--forbid-only",
+  "--forbid-pending",
+  "--reporter",
+  "./test/support/reporter.js",
+];
+// The unit tests spend half of their time waiting for the disk and for timers, so even one core gains from workers.
+const IN_PARALLEL = [...MOCHA, "--parallel", "--jobs", "4"];
+
 // A stage is an npm script, or the suite in test/NAME. Suites reach only loopback, unless `online`.
 const STAGES = {
   lint: { script: true },
   types: { script: true },
   package: { script: true },
-  unit: {},
+  unit: { runner: IN_PARALLEL },
   cli: { built: true },
   agents: { built: true, tools: [agents], node: newerNode },
   host: { built: true, tools: [editor], runner: ["test/support/vscode/host.js"] },
   browser: { built: true, tools: [editor, agents] },
   install: { built: true, online: true },
 };
-const MOCHA = ["node_modules/mocha/bin/mocha.js", "--forbid-only", "--reporter", "./test/support/reporter.js"];
 
 function succeeds([command, ...args], env) {
   return spawnSync(command, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } }).status === 0;
