@@ -2,6 +2,8 @@ import { count, instant, isObject, type Json, object, objects, text, tryParse } 
 import { type Entry, type Message, makeEntry, type ToolCall } from "../../core/session/message.ts";
 import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
 import { imageTokens, textOf } from "../content.ts";
+import { attachTools } from "../tools/reader.ts";
+import { chatTools } from "./tools.ts";
 
 const ROLES = new Map<string, Message["role"]>([
   ["system", "system"],
@@ -64,5 +66,6 @@ export function entriesOf(messages: readonly unknown[]): Entry[] {
     const entry = entryOf(object(message), String(index), index + 1, entries.at(-1)?.isPrefix ?? !entries.length);
     if (entry) entries.push(entry);
   });
+  attachTools(entries, chatTools);
   return entries;
 }

@@ -8,8 +8,10 @@ import { type Mark, readMark, Timeline } from "../../core/session/transcript.ts"
 import { readDocument } from "../../files/paths.ts";
 import { Store } from "../../files/store.ts";
 import type { Fold, Session, Source } from "../agent.ts";
+import { withTools } from "../tools/reader.ts";
 import { type Item, type Log, parseLog, separatorOf } from "./document.ts";
 import { entryOf, messageIn } from "./messages.ts";
+import { chatTools } from "./tools.ts";
 
 /** A log as it was before a fold. Its key is the summary, so the log itself needs no field of ours. */
 const OriginalSchema = v.object({
@@ -89,7 +91,7 @@ export async function read({ file }: Source): Promise<Session> {
   const oddRoles = log.items.filter(({ value }) => (value.role ?? object(value.message).role) && !messageIn(value));
   const models = log.items.map(({ value }) => text(value.model));
   return {
-    ...timeline.finish(partial),
+    ...withTools(timeline.finish(partial), chatTools),
     file,
     id: basename(file),
     model: models.findLast(Boolean),

@@ -1,8 +1,9 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { count, isObject, type Json, object, text } from "../../core/json.ts";
-import { filesIn, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
 import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
+import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { read } from "./read.ts";
@@ -43,14 +44,12 @@ async function limits({ cwd, model }: Identity): Promise<Limits> {
 
 /** Each process announces its session in `sessions/<pid>.json`, and leaves the file behind if it is killed. */
 async function live({ file, id }: Identity): Promise<boolean | null> {
-  const configs = [...new Set([configFolder(), dirname(dirname(dirname(file)))])];
-  const folders = (await Promise.all(configs.map(foldersIn))).flat().filter((path) => /[\\/]sessions$/.test(path));
-  for (const path of (await Promise.all(folders.map(filesIn))).flat()) {
-    const note = /[\\/]\d+\.json$/.test(path) ? await readSettings(path) : {};
+  const notes = await readAnnouncements(configFolder(), file, 2);
+  for (const note of notes ?? []) {
     if (note.sessionId === id && (await isRunning(count(note.pid), String(note.procStart ?? "")))) return true;
   }
   // Old versions announce nothing.
-  return folders.length ? false : null;
+  return notes ? false : null;
 }
 
 export const claudeCode: Agent = {

@@ -5,9 +5,11 @@ import { readMark } from "../../core/session/transcript.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { textOf } from "../content.ts";
+import { withTools } from "../tools/reader.ts";
 import type { Segment } from "./branch.ts";
 import { type Link, toLink } from "./links.ts";
 import { replay } from "./replay.ts";
+import { claudeCodeTools } from "./tools.ts";
 import { typedIn } from "./typed.ts";
 import { foldRecords, LABEL, type Stamp, undoRecords } from "./write.ts";
 
@@ -85,7 +87,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   const replayed = replay(segments, byUuid);
   const { model, requested } = names;
   return {
-    ...replayed.transcript,
+    ...withTools(replayed.transcript, claudeCodeTools, startCwd),
     file,
     id: stamp.sessionId,
     cwd: startCwd || undefined,

@@ -1,11 +1,12 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isObject, object, text } from "../../core/json.ts";
-import { foldersIn, readText } from "../../files/paths.ts";
+import { foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { configuredLimits } from "./config.ts";
 import { read } from "./read.ts";
 import { codexHome, homeOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
@@ -34,14 +35,11 @@ async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
 }
 
 async function limits({ file, model, window }: Identity): Promise<Limits> {
-  const [topLevel = ""] = (await readText(join(homeOf(file), "config.toml")).catch(() => "")).split(/^\s*\[/m);
-  const setting = (name: string) =>
-    Number(new RegExp(`^\\s*${name}\\s*=\\s*([\\d_]+)`, "m").exec(topLevel)?.[1]?.replaceAll("_", ""));
-  const configured = setting("model_context_window");
+  const { window: configured, compactsAt } = await configuredLimits(homeOf(file));
   const whole: Omit<Limits, "compactsAt"> = configured
     ? { window: configured, windowSource: "agent-settings" }
     : guessWindow(model, DEFAULT_WINDOW);
-  const ownLimit = setting("model_auto_compact_token_limit") || Number.POSITIVE_INFINITY;
+  const ownLimit = compactsAt || Number.POSITIVE_INFINITY;
   return {
     window: window ?? Math.round(whole.window * USABLE),
     windowSource: window ? "session" : whole.windowSource,

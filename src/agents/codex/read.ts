@@ -2,9 +2,11 @@ import { type Json, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { widened } from "../fragments.ts";
+import { withTools } from "../tools/reader.ts";
 import { replay } from "./replay.ts";
 import { Rollout } from "./rollout.ts";
 import { ancestryOf, metaIn, nameOf, successorOf } from "./thread.ts";
+import { codexTools } from "./tools.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
 /** A fragment this long is not just what was appended, so it is also expected to name the model. */
@@ -32,7 +34,7 @@ export async function read(source: Source): Promise<Session> {
   const replayed = replay(steps, start > 0 || !!missing);
   const id = text(meta.id);
   return {
-    ...replayed.transcript,
+    ...withTools(replayed.transcript, codexTools, text(meta.cwd)),
     file,
     id,
     cwd: text(meta.cwd) || undefined,

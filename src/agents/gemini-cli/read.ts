@@ -4,8 +4,10 @@ import { readDocument } from "../../files/paths.ts";
 import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { widened } from "../fragments.ts";
+import { withTools } from "../tools/reader.ts";
 import { Log } from "./log.ts";
 import { cwdOf, projectOf } from "./projects.ts";
+import { geminiTools } from "./tools.ts";
 import { foldRecord, undoRecord } from "./write.ts";
 
 export const isHeader = (record: Json): boolean => "sessionId" in record && "projectHash" in record;
@@ -44,11 +46,12 @@ export async function read(source: Source): Promise<Session> {
   if (start && transcript.context[0]?.role === "tool" && !transcript.history.some((entry) => entry.promptTokens)) {
     return read(widened(source, end));
   }
+  const cwd = await cwdOf(projectOf(file));
   return {
-    ...transcript,
+    ...withTools(transcript, geminiTools, cwd),
     file,
     id: text(header.sessionId),
-    cwd: await cwdOf(projectOf(file)),
+    cwd,
     title: log.title,
     model: log.model,
     span: { start, end },

@@ -4,8 +4,10 @@ import { InputError } from "../../core/errors.ts";
 import { count, type Json, object, objects, text, tryParse } from "../../core/json.ts";
 import { readText, storageOf } from "../../files/paths.ts";
 import type { Session, Source } from "../agent.ts";
+import { withTools } from "../tools/reader.ts";
 import { withDatabase } from "./database.ts";
 import { type Row, replay } from "./replay.ts";
+import { opencodeTools } from "./tools.ts";
 
 const READ_ONLY = "OpenCode sessions can't be committed to yet: Foldcheck only reads them.";
 
@@ -55,7 +57,7 @@ export async function read({ file, head }: Source): Promise<Session> {
   const newest = rows.findLast(({ info }) => info.modelID && info.summary !== true)?.info;
   const refuse = () => Promise.reject(new InputError(READ_ONLY));
   return {
-    ...replay(rows),
+    ...withTools(replay(rows), opencodeTools, text(session.directory)),
     file,
     id: text(session.id),
     cwd: text(session.directory) || undefined,

@@ -94,8 +94,10 @@ function stepOf(place: Place, info: Json, parts: Json[], cleared: Set<string>): 
     const id = `${place.id}:${index}`;
     if (object(state.time).compacted) cleared.add(id);
     const content = text(state.output) || text(state.error);
-    const isError = state.status === "error" || count(object(state.metadata).exit) > 0;
-    const fields = { ...place, id, content, isError, toolCallId: text(part.callID), ...reactionIn(state) };
+    const { exit } = object(state.metadata);
+    const exitCode = typeof exit === "number" ? exit : undefined;
+    const isError = state.status === "error" || count(exit) > 0;
+    const fields = { ...place, id, content, isError, exitCode, toolCallId: text(part.callID), ...reactionIn(state) };
     return makeEntry({ ...fields, role: "tool" }, list(state.attachments).length * IMAGE_TOKENS);
   });
   return [reply, ...results];

@@ -2,7 +2,9 @@ import { type Json, object, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { chainTo } from "../chain.ts";
+import { withTools } from "../tools/reader.ts";
 import { type Node, replay, toNode } from "./replay.ts";
+import { piTools } from "./tools.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
 
 export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
@@ -42,7 +44,7 @@ function readerFor(file: string, opening: Json[]) {
     const tree = { nodes, path: chainTo(leaf, nodes), hasIds };
     const transcript = replay(tree.path);
     return {
-      ...transcript,
+      ...withTools(transcript, piTools, text(header.cwd)),
       file,
       id: text(header.id),
       cwd: text(header.cwd) || undefined,

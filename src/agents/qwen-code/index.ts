@@ -1,8 +1,9 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
-import { filesIn, folderFrom, foldersIn, readCommentedSettings, readSettings } from "../../files/paths.ts";
+import { folderFrom, foldersIn, readCommentedSettings, readSettings } from "../../files/paths.ts";
 import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
+import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { withoutSnapshotTags } from "../parts.ts";
@@ -39,16 +40,14 @@ async function limits({ cwd, model, window }: Identity): Promise<Limits> {
 
 /** An interactive process announces its session in `sessions/<pid>.json`. Headless runs announce nothing. */
 async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
-  const homes = [...new Set([qwenHome(), dirname(dirname(dirname(dirname(file))))])];
-  const registries = (await Promise.all(homes.map(foldersIn))).flat().filter((path) => /[\\/]sessions$/.test(path));
-  for (const path of (await Promise.all(registries.map(filesIn))).flat()) {
-    const note = /[\\/]\d+\.json$/.test(path) ? await readSettings(path) : {};
+  const notes = await readAnnouncements(qwenHome(), file, 3);
+  for (const note of notes ?? []) {
     // The start time follows the id of the boot.
     const started = text(note.procStart).split(":").at(-1);
     if (note.sessionId === id && (await isRunning(count(note.pid), started))) return true;
   }
   if (cwd && (await hasLikelyWriter(file, cwd, UNANNOUNCED))) return true;
-  if (registries.length) return false;
+  if (notes) return false;
   // Older versions leave only this file, which stays after they quit.
   const { pid } = await readSettings(file.replace(/\.jsonl$/, "").concat(".runtime.json"));
   return pid ? isRunning(count(pid)) : null;

@@ -3,8 +3,10 @@ import { count, type Json, object, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Identity, Session, Source } from "../agent.ts";
 import { chainTo } from "../chain.ts";
+import { withTools } from "../tools/reader.ts";
 import { type Node, toNode } from "./nodes.ts";
 import { replay } from "./replay.ts";
+import { qwenTools } from "./tools.ts";
 import { foldRecord, type Stamp, undoRecord } from "./write.ts";
 
 /** Records that are never the end of the chain. */
@@ -41,7 +43,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   const replayed = replay(chainTo(stored.at(-1)?.id, stored));
   const [first] = head.records;
   return {
-    ...replayed.transcript,
+    ...withTools(replayed.transcript, qwenTools, text(first?.cwd) || stamp.cwd),
     ...known,
     file,
     id: text(first?.sessionId) || stamp.sessionId,

@@ -1,21 +1,20 @@
 // What a text tells that its conversation never did.
 import type { Entry } from "../session/message.ts";
-import { termsOf } from "./terms.ts";
+import { sentencesOf } from "../text/sentences.ts";
+import { stem, wholeWordsOf } from "../text/words.ts";
 
 /** Of a sentence's words, the share that has to be new. A paraphrase keeps more of the old ones. */
 const NEW_SHARE = 0.5;
-/** Words that start alike count as one, whatever their ending. */
-const STEM = 4;
 /** How a summary speaks of a conversation, in words that the conversation need not hold. */
 const NARRATION = "user agent assistant asked wants said requested explained found then that this with were have";
 
 const stemsOf = (text: string): string[] =>
-  termsOf(text.toLowerCase())
+  wholeWordsOf(text.toLowerCase())
     .filter((term) => term.length > 3 || /[^a-z]/.test(term))
-    .map((term) => term.slice(0, STEM));
+    .map(stem);
 
 /** The lines and sentences in which the person's additions to a summary are found and carried forward. */
-export const editUnitsOf = (text: string): string[] => text.split(/\n|(?<=[.!?。]) /);
+export const editUnitsOf = (text: string): string[] => sentencesOf(text).map((sentence) => sentence.text);
 
 /** The sentences of `text` that are mostly made of words which neither the person nor the agent used. */
 export function sentencesBeyond(history: readonly Entry[], text: string): string[] {
@@ -23,7 +22,7 @@ export function sentencesBeyond(history: readonly Entry[], text: string): string
   const known = new Set(stemsOf([NARRATION, ...said].join("\n")));
   return editUnitsOf(text).filter((sentence) => {
     const stems = stemsOf(sentence);
-    const added = stems.filter((stem) => !known.has(stem)).length;
+    const added = stems.filter((each) => !known.has(each)).length;
     return !sentence.startsWith("#") && added > 1 && added > NEW_SHARE * stems.length;
   });
 }

@@ -1,8 +1,9 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
+
+import { type Item, layoutOf } from "../record/layout.ts";
+import { neutralise, quoteLine } from "../record/quote.ts";
+import { type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { type Item, layoutOf } from "../summary/layout.ts";
-import { neutralise, quoteLine } from "../summary/quote.ts";
-import { type SectionName, SOME_LEFT_OUT } from "../summary/sections.ts";
 import type { Fact, FoldedHistory } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 

@@ -1,18 +1,17 @@
-import { neutralise } from "../summary/quote.ts";
-import { callsIn } from "./calls.ts";
+import { readActivity } from "../activity/activity.ts";
+import { neutralise } from "../record/quote.ts";
 import { carriedBy } from "./carried.ts";
 import { decisionFacts } from "./decisions.ts";
 import type { Fact, FactKind, FoldedHistory } from "./fact.ts";
 import { failureFacts } from "./failures.ts";
-import { fileFacts } from "./files.ts";
 import { latestOfEach, makeFact } from "./make.ts";
-import { taskFacts } from "./tasks.ts";
 import { spokenFacts } from "./words.ts";
+import { earlierActivity, fileFacts, taskFacts } from "./work.ts";
 
 /** Every fact of the material, kind by kind, and within a kind oldest first. */
 export function collectFacts(material: FoldedHistory): Fact[] {
   const { facts: carried, turns } = carriedBy(material);
-  const calls = callsIn(material.history, turns);
+  const activity = readActivity(material.history, earlierActivity(carried, turns));
   const spoken = [...carried, ...spokenFacts(material.history, turns)];
   const pins = written("pin", material.pins);
   const pinned = new Set(pins.map(({ text }) => text));
@@ -28,9 +27,9 @@ export function collectFacts(material: FoldedHistory): Fact[] {
     ...plans.map((plan) => ({ ...plan, mustKeep: plan === plans.at(-1) })),
     ...only("decision", carried),
     ...decisionFacts(material.history, turns),
-    ...fileFacts(calls, only("file", carried)),
-    ...taskFacts(calls, only("task", carried)),
-    ...failureFacts(calls, only("failure", carried)),
+    ...fileFacts(activity, only("file", carried)),
+    ...taskFacts(activity, only("task", carried)),
+    ...failureFacts(activity.steps(), only("failure", carried)),
   ]);
 }
 

@@ -1,6 +1,7 @@
 // The agent's stated decisions and causes. They are shown as kept or not, and never set the verdict.
+
+import { neutralise } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { neutralise } from "../summary/quote.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 import { isNarration, statementsOf } from "./statements.ts";

@@ -1,6 +1,8 @@
 // Splits the agent's Markdown into statements that can stand alone in a summary.
-import { startOf } from "../summary/quote.ts";
-import { type OutlineLine, outlineOf } from "./outline.ts";
+
+import { startOf } from "../record/quote.ts";
+import { type OutlineLine, outlineOf } from "../text/markdown.ts";
+import { sentencesOf } from "../text/sentences.ts";
 
 /** A heading, or a line that introduces what follows it. */
 export interface Lead {
@@ -22,8 +24,6 @@ export const LONGEST_MESSAGE = 12_000;
 const LONGEST_STATEMENT = 500;
 const LONGEST_CODE = 160;
 const LONGEST_LABEL = 120;
-const SENTENCE_END =
-  /(?<=[^\s\d.][.!?]|\w\d[.!?]|[.!?]["”)])(?<!\b(?:e\.g|i\.e|vs|cf|Mr|Mrs|Dr)\.) +(?=[^\p{Ll}])|(?<=[。！？])(?![」）])/u;
 const COLON = /[:：]$/;
 /** Without what its colon introduced, such a sentence says nothing. */
 const UNFINISHED =
@@ -44,7 +44,7 @@ export function statementsOf(message: string): Statement[] {
     title = undefined;
     if (kind === "code") return;
     const unnumbered = text.replace(/^\d{1,2}\. /, "");
-    const sentences = kind === "title" ? [unnumbered] : sentencesOf(unnumbered);
+    const sentences = kind === "title" ? [unnumbered] : clippedSentences(unnumbered);
     const next = lines[index + (lines[index + 1]?.kind === "code" ? 2 : 1)];
     const opensList = (next?.depth ?? 0) > depth;
     const isLabel = depth > 0 && sentences.length === 1 && text.length <= LONGEST_LABEL;
@@ -85,18 +85,10 @@ function withSnippets(lines: OutlineLine[]): OutlineLine[] {
   });
 }
 
-function sentencesOf(line: string): string[] {
-  const sentences: string[] = [];
-  let open = false;
-  for (const piece of line.split(SENTENCE_END)) {
-    // A full stop between backticks ends nothing.
-    sentences.push(open ? `${sentences.pop()} ${piece}` : piece.trim());
-    if (piece.split("`").length % 2 === 0) open = !open;
-  }
-  return sentences
-    .filter(Boolean)
-    .map((text) => (text.length > LONGEST_STATEMENT ? `${startOf(text, LONGEST_STATEMENT)} …` : text));
-}
+const clippedSentences = (line: string): string[] =>
+  sentencesOf(line).map(({ text }) =>
+    text.length > LONGEST_STATEMENT ? `${startOf(text, LONGEST_STATEMENT)} …` : text,
+  );
 
 const INTENT =
   /^(?:(?:for now|now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|(?:I|we) (?:also |still |just )?(?:need to|want to|should)|(?:now|next)(?! (?:that|I (?:see|understand))\b)|(?:starting|checking|running|looking|reading|updating|continuing) |(?:need|time|going|ready) to|(?:add|check|verify|update|fix|create|remove|run|try|move|rename) (?:the|a|an|if|that|whether|this|it))\b/i;

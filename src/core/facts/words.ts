@@ -1,9 +1,10 @@
 // What the person typed and the plans that they approved. Nothing here guesses which sentences are rules.
+
+import { clip, endOf, quoteLine } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { clip, endOf, quoteLine } from "../summary/quote.ts";
+import { plainText } from "../text/markdown.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
-import { plainText } from "./outline.ts";
 
 /** Nobody types more than this at a prompt; a longer text was pasted. */
 const LONGEST_WHOLE = 2400;

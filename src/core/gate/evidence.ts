@@ -1,13 +1,15 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
-import type { Call } from "../facts/calls.ts";
+import { type Activity, readActivity } from "../activity/activity.ts";
+import type { RunKind } from "../activity/commands.ts";
+import type { Run } from "../activity/runs.ts";
 import type { Fact, FoldedHistory, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
+import { spread } from "../lists.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
+import { baseName } from "../text/paths.ts";
+import { flatten, wordsOf } from "../text/words.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
-import { baseName } from "./names.ts";
-import { finishedCalls, type Run, type RunKind, runsOf } from "./runs.ts";
-import { flatten, spread, wordsOf } from "./text.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
 /** Characters sampled of each kind of text. */
@@ -15,6 +17,7 @@ const SAMPLE = 300_000;
 const MIN_CLIP = 600;
 /** How many searches of a history larger than the sample one check may make. */
 const FULL_SEARCHES = 6;
+const MAX_RUNS = 100;
 
 type Speaker = Entry["role"] | "summary";
 
@@ -45,7 +48,7 @@ export interface HistoryIndex {
   hasChanged(name: string): boolean;
   sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
-  calls(): Call[];
+  activity: Activity;
   /** The newest runs of one kind. */
   runs(kind: RunKind): Run[];
 }
@@ -93,7 +96,7 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
     () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
   );
   const changed = lazy(() => new Set(facts.filter(({ kind }) => kind === "file").map(({ text }) => baseName(text))));
-  const calls = lazy(() => finishedCalls(history));
+  const activity = readActivity(history);
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
@@ -119,8 +122,8 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
         entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
     ),
     exchanges: lazy(() => exchangesOf(material.history, own)),
-    calls,
-    runs: cached((kind: RunKind) => runsOf(calls(), kind)),
+    activity,
+    runs: cached((kind: RunKind) => activity.runs(kind).slice(-MAX_RUNS)),
   };
 }
 

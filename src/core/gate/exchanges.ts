@@ -1,8 +1,9 @@
 // What the person said, each time with what they were answering, and what they left unanswered or refused.
-import { object, text } from "../json.ts";
+
+import { positionsOf } from "../lists.ts";
 import { lazy } from "../memo.ts";
 import type { Entry } from "../session/message.ts";
-import { flatten, positionsOf } from "./text.ts";
+import { flatten } from "../text/words.ts";
 import { termsIn } from "./vocabulary.ts";
 
 const MAX_READ = 6000;
@@ -53,7 +54,8 @@ export function exchangesOf(history: readonly Entry[], own: readonly string[]): 
     if (entry.isSummary) continue;
     if (entry.role === "assistant" && entry.content.trim()) reply = entry;
     for (const call of entry.toolCalls ?? []) {
-      if (/plan/i.test(call.name) && !/update|enter/i.test(call.name)) plans.set(call.id, text(object(call.args).plan));
+      const action = entry.tools?.action(call);
+      if (action?.kind === "plan") plans.set(call.id, action.text);
     }
     const plan = plans.get(entry.toolCallId);
     if (plan !== undefined) refusedPlan = entry.isError ? passage(plan, entry) : undefined;

@@ -19,7 +19,7 @@ import { replay, toolMarkup } from "./checks/voice.ts";
 import { gatherEvidence, type HistoryIndex } from "./evidence.ts";
 import type { FactCheck, Finding, Judgement } from "./judgement.ts";
 import { prepareFactChecks } from "./kept.ts";
-import { type Draft, readDraft } from "./prose.ts";
+import { type ParsedSummary, parseSummary } from "./prose.ts";
 import { checkSaving, checkTail } from "./structure.ts";
 
 interface GateOptions {
@@ -59,7 +59,7 @@ export function prepareGate(input: GateOptions): (summary: string) => Judgement 
   const tail = checkTail(contextAfter, material.history);
 
   return (summary) => {
-    const draft = readDraft(summary, unwrap, evidence);
+    const draft = parseSummary(summary, unwrap, evidence);
     const checked = checkFacts(draft);
     const errors = [...checkProse(draft, evidence), ...tail, ...checkSaving(summary, replacedTokens)];
     const losses = checked.filter(({ fact, status }) => fact.mustKeep && status === "missing").map(lossOf);
@@ -72,7 +72,7 @@ export function prepareGate(input: GateOptions): (summary: string) => Judgement 
   };
 }
 
-function checkProse(draft: Draft, evidence: HistoryIndex): Finding[] {
+function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   const run = ({ name, run }: Check): Finding[] =>
     [run(draft, evidence) || []]
       .flat()

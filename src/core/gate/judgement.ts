@@ -1,12 +1,10 @@
 import type { Fact, Source } from "../facts/fact.ts";
+import type { Span } from "../text/spans.ts";
 
 export type Verdict = "pass" | "lossy" | "fail";
 
-/** Offsets into the summary exactly as it was given to the gate. */
-export interface Span {
-  start: number;
-  end: number;
-}
+/** In a judgement, offsets are into the summary exactly as it was given to the gate. */
+export type { Span };
 
 export interface Finding {
   /** The check's name, in kebab case. */

@@ -1,16 +1,18 @@
 // Marks each fact as quoted, probably kept or missing.
 import type { Fact } from "../facts/fact.ts";
+import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
-import type { FactCheck, Span } from "./judgement.ts";
-import { baseName, filesIn, segmentsOf } from "./names.ts";
+import { baseName, filesIn, segmentsOf } from "../text/paths.ts";
+import type { Span } from "../text/spans.ts";
+import { placedWords, wordsOf } from "../text/words.ts";
+import type { FactCheck } from "./judgement.ts";
 import { paraphraseFinder, statementReader } from "./paraphrase.ts";
-import type { Draft } from "./prose.ts";
-import { placedWords, positionsOf, wordsOf } from "./text.ts";
+import type { ParsedSummary } from "./prose.ts";
 import { NEGATION } from "./vocabulary.ts";
 
 const MAX_PLACES = 300;
 
-export function prepareFactChecks(facts: readonly Fact[]): (draft: Draft) => FactCheck[] {
+export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary) => FactCheck[] {
   const wordsIn = cached(wordsOf);
   const statementsOf = statementReader();
   const statementsIn = cached(statementsOf);

@@ -1,6 +1,8 @@
-// Peels wrappers, reasoning and code off a summary. What is removed becomes spaces, so offsets hold throughout.
-import type { Span } from "./judgement.ts";
-import { blank, keepOnly, linesOf, type Piece } from "./text.ts";
+// Peels wrappers, tags and quotations off a summary. What is removed becomes spaces, so offsets hold throughout.
+
+import { linesOf } from "../text/sentences.ts";
+import type { Span } from "../text/spans.ts";
+import { blank, keepOnly, type Piece } from "../text/spans.ts";
 
 const MAX_CHANGED_LINES = 20;
 
@@ -19,48 +21,6 @@ export function withoutWrappers(text: string, unwrap: (text: string) => string):
 function within(line: Piece, part: string): Span[] {
   const at = line.text.indexOf(part);
   return at < 0 ? [] : [{ start: line.start + at, end: line.start + at + part.length }];
-}
-
-const THOUGHT = "(?:think|thinking|thoughts?|analysis|reasoning|scratchpad|reflection|seed:think)";
-/** A block opens at the start of a line, so that prose may mention its tag. One never closed runs to the end. */
-const REASONING = new RegExp(
-  [
-    `^[ \\t]{0,8}[<[◁]${THOUGHT}[>\\]▷][\\s\\S]*?(?:[<[◁]/${THOUGHT}[>\\]▷]|(?=^<(?:summary|state_snapshot)>)|$(?![\\s\\S]))`,
-    "<\\|channel\\|>analysis[\\s\\S]*?(?:<\\|channel\\|>final|$(?![\\s\\S]))",
-  ].join("|"),
-  "gim",
-);
-
-export function withoutReasoning(text: string): string {
-  const rest = text.replace(REASONING, blank);
-  // Some chat templates put the opening tag in the prompt.
-  const close = /<\/think>[ \t]{0,8}$/m.exec(rest);
-  const end = close && !rest.includes("<think>") ? close.index + close[0].length : 0;
-  return blank(rest.slice(0, end)) + rest.slice(end);
-}
-
-export interface Fenced {
-  text: string;
-  /** A fence that never closes. */
-  open?: Span;
-}
-
-/** Blanks code blocks. A fence around the whole answer is only a wrapper, unless it names a programming language. */
-export function withoutCode(text: string): Fenced {
-  const lines = linesOf(text);
-  const isWrapper =
-    lines.length > 2 &&
-    /^`{3,}(?:markdown|md|text|xml|json|ya?ml)?$/.test(lines[0]?.text ?? "") &&
-    /^`{3,}$/.test(lines.at(-1)?.text ?? "");
-  const kept: Span[] = [];
-  let open: (Span & { mark: string }) | undefined;
-  for (const line of isWrapper ? lines.slice(1, -1) : lines) {
-    const [, mark, rest = ""] = /^(?:[-*] |\d{1,3}\. )?(`{3,20}|~{3,20})(.*)/.exec(line.text) ?? [];
-    if (open) open = mark?.startsWith(open.mark) && !rest ? undefined : open;
-    else if (mark && !rest.includes("`")) open = { start: line.start, end: line.end, mark };
-    else kept.push(line);
-  }
-  return { text: keepOnly(text, kept), open: open && { start: open.start, end: open.end } };
 }
 
 const MARKUP =

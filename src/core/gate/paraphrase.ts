@@ -1,8 +1,10 @@
 // A close paraphrase has most of a sentence's terms, all of its numbers, and its negations on the same things.
 
+import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
-import type { Span } from "./judgement.ts";
-import { positionsOf, sentencesOf, wordsOf } from "./text.ts";
+import { sentencesOf } from "../text/sentences.ts";
+import type { Span } from "../text/spans.ts";
+import { wordsOf } from "../text/words.ts";
 import { NEGATION, termsOf } from "./vocabulary.ts";
 
 const CLOSE = 0.7;

@@ -1,10 +1,15 @@
 // A summary as the checks see it: its prose in sentences, apart from everything that a machine put around it.
-import { layoutOf, type Section } from "../summary/layout.ts";
+
+import { share, spread } from "../lists.ts";
+import { layoutOf, type Section } from "../record/layout.ts";
+import { withoutCode } from "../text/markdown.ts";
+import { pathsIn } from "../text/paths.ts";
+import { withoutReasoning } from "../text/reasoning.ts";
+import { linesOf, sentencesOf } from "../text/sentences.ts";
+import type { Span } from "../text/spans.ts";
+import { keepOnly, type Piece } from "../text/spans.ts";
 import type { HistoryIndex } from "./evidence.ts";
-import type { Span } from "./judgement.ts";
-import { withoutCode, withoutQuotations, withoutReasoning, withoutTags, withoutWrappers } from "./layers.ts";
-import { pathsIn } from "./names.ts";
-import { keepOnly, linesOf, type Piece, sentencesOf, share, spread } from "./text.ts";
+import { withoutQuotations, withoutTags, withoutWrappers } from "./layers.ts";
 
 export interface Line extends Piece {
   isHeading: boolean;
@@ -18,7 +23,7 @@ export interface Sentence extends Piece {
   line: Line;
 }
 
-export interface Draft {
+export interface ParsedSummary {
   summary: string;
   /** Our record, if it has one. */
   sections: Section[];
@@ -47,7 +52,7 @@ const PLACEHOLDER =
   /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
 const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
 
-export function readDraft(summary: string, unwrap: (text: string) => string, evidence: HistoryIndex): Draft {
+export function parseSummary(summary: string, unwrap: (text: string) => string, evidence: HistoryIndex): ParsedSummary {
   const { prose, sections } = layoutOf(summary);
   const given = keepOnly(summary, prose);
   const written = withoutWrappers(given, unwrap);

@@ -1,5 +1,5 @@
 // Which words say something. The lists only discount words: a word that they lack counts as meaningful.
-import { isUnspaced, stem, wordsOf } from "./text.ts";
+import { isUnspaced, stem, wordsOf } from "../text/words.ts";
 
 const listed = (words: string): string[] => words.trim().split(/\s+/);
 

@@ -1,4 +1,7 @@
-import { assertShallow } from "../json.ts";
+import { argumentText } from "../text/call-text.ts";
+import type { ToolReader } from "./tool-use.ts";
+
+export { argumentText };
 
 export interface ToolCall {
   id: string;
@@ -29,6 +32,10 @@ export interface Entry extends Message {
   /** A plan that the person approved with this message. */
   approvedPlan?: string;
   isError?: boolean;
+  /** On a result: the exit status, where the agent stores it apart from the text. */
+  exitCode?: number;
+  /** On a call or a result: what tells what the call does and how it ended. */
+  tools?: ToolReader;
   /** Written by a compaction, ours or the agent's. */
   isSummary?: boolean;
   /** Instructions and tools that every fold keeps. */
@@ -41,11 +48,6 @@ export const CHARS_PER_TOKEN = 3.5;
 export const IMAGE_TOKENS = 1400;
 
 export const tokensIn = (text: string): number => Math.ceil(text.length / CHARS_PER_TOKEN);
-
-export function argumentText({ args }: ToolCall): string {
-  assertShallow(args);
-  return typeof args === "string" ? args : (JSON.stringify(args) ?? "");
-}
 
 export function messageTokens({ content, toolCalls = [] }: Message): number {
   return toolCalls.reduce((sum, call) => sum + tokensIn(call.name) + tokensIn(argumentText(call)), tokensIn(content));

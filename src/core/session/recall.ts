@@ -1,9 +1,9 @@
 // Searches a session's whole history: what was said, and the tools' arguments and output.
+
 import MiniSearch from "minisearch";
-import { callsIn, editedPath } from "../facts/calls.ts";
-import { patchedFiles } from "../facts/patches.ts";
-import { termsOf } from "../facts/terms.ts";
+import { wholeWordsOf } from "../text/words.ts";
 import type { Entry } from "./message.ts";
+import { editOf } from "./tool-use.ts";
 
 export interface Hit {
   entry: Entry;
@@ -94,7 +94,7 @@ function varied(inOrder: Ranked[], terms: string[]): Ranked[] {
 
 /** Longest first, so that a whole path is matched before its parts. A query of signs alone is one term. */
 function queryTerms(phrase: string): string[] {
-  const whole = termsOf(phrase.slice(0, 2000));
+  const whole = wholeWordsOf(phrase.slice(0, 2000));
   const parts = whole.flatMap((term) => term.split(/[./]/)).filter((part) => part.length > 2);
   const joined = phrase.slice(0, 2000).match(/\w+(?:[-+:@./]{1,3}\w+)+/g) ?? [];
   const terms = [...new Set([...joined, ...whole, ...parts])].slice(0, MOST_TERMS);
@@ -139,8 +139,10 @@ function voiceOf(entry: Entry, at: number, wanted: string[]): Voice {
   if (entry.isSummary || entry.isPrefix) return "copy";
   if (entry.typed) return "person";
   if (entry.role !== "assistant") return "output";
-  const changed = callsIn([entry]).flatMap((call) => [editedPath(call), ...patchedFiles(call).map(({ path }) => path)]);
-  if (changed.some((path) => wanted.every((term) => path.toLowerCase().includes(term)))) return "change";
+  const changed = (entry.toolCalls ?? []).flatMap(
+    (call) => (entry.tools && editOf(entry.tools.action(call))?.changes) ?? [],
+  );
+  if (changed.some(({ path }) => wanted.every((term) => path.toLowerCase().includes(term)))) return "change";
   if (!entry.toolCalls?.length) return "answer";
   return at < entry.content.length ? "aside" : "call";
 }

@@ -1,6 +1,7 @@
 // The context as the labelled pieces of text that a model is shown.
-import { isObject } from "../json.ts";
-import { argumentText, type Entry, type ToolCall } from "../session/message.ts";
+
+import type { Entry } from "../session/message.ts";
+import { callText } from "../text/call-text.ts";
 
 const TAGS = [
   "user",
@@ -50,11 +51,4 @@ function entryBlocks(entry: Entry): Block[] {
       ? block(entry.isError ? "tool-error" : "tool-result", content)
       : block("injected", content.replace(typed, ""));
   return [rest, block("approved-plan", approvedPlan), block("assistant", question), block("user", typed)];
-}
-
-/** Strings are shown as they are: JSON's escapes cost tokens, and hide a secret's shape from the mask. */
-function callText(call: ToolCall): string {
-  if (!isObject(call.args)) return `${call.name}\n${argumentText(call)}`;
-  const lines = Object.entries(call.args).map(([name, args]) => `${name}: ${argumentText({ ...call, args })}`);
-  return [call.name, ...lines].join("\n");
 }

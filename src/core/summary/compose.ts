@@ -1,13 +1,14 @@
 import type { Fact, FoldedHistory } from "../facts/fact.ts";
+import { neutralise } from "../record/quote.ts";
+import { bullet, FOOTER_RULE, SECTION_NAMES, sectionText } from "../record/sections.ts";
 import { CHARS_PER_TOKEN, sumTokens } from "../session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
 import { extrasOf, fillExtras } from "./extras.ts";
+import { factBullet } from "./fact-bullet.ts";
 import { type Bullets, fitFacts, fitWhole, sizeOf } from "./fit.ts";
 import { withShortPaths } from "./paths.ts";
-import { neutralise } from "./quote.ts";
-import { bullet, FOOTER_RULE, factBullet, SECTION_NAMES, sectionText } from "./sections.ts";
 
-export interface Draft {
+export interface SummaryParts {
   material: FoldedHistory;
   facts: Fact[];
   /** In tokens of 3.5 characters, for the whole text. */
@@ -27,7 +28,7 @@ const WRAPPER_SIZE = SUMMARY_OPEN.length + SUMMARY_CLOSE.length + 2;
 const LEAST_PROSE = 130;
 
 /** The whole summary: prose, record and footer in our wrapper. */
-export function composeSummary({ material, facts, budget, footer, prose }: Draft): string {
+export function composeSummary({ material, facts, budget, footer, prose }: SummaryParts): string {
   const limit = Math.floor(budget * CHARS_PER_TOKEN) - WRAPPER_SIZE;
   const given = typeof prose === "string" ? neutralise(prose).trim() : "";
   const leastProse = typeof prose === "string" ? 0 : Math.min(LEAST_PROSE, limit);

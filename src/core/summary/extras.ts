@@ -1,10 +1,11 @@
 // The record's optional parts, which fill what room the must-keep facts and the prose leave.
 import { carriedBy } from "../facts/carried.ts";
 import type { Fact, FoldedHistory } from "../facts/fact.ts";
-import { activityBullets } from "./activity.ts";
+import { CLIP_MARK, clipSections, neutralise, readsAsWriting, startOf } from "../record/quote.ts";
+import { bullet, type SectionName } from "../record/sections.ts";
+import { factBullet } from "./fact-bullet.ts";
 import { type Bullets, headingSize } from "./fit.ts";
-import { CLIP_MARK, clipSections, neutralise, readsAsWriting, startOf } from "./quote.ts";
-import { bullet, factBullet, type SectionName } from "./sections.ts";
+import { activityBullets } from "./latest-calls.ts";
 import { sourceBullets } from "./sources.ts";
 
 interface Extra {

@@ -1,8 +1,9 @@
 // Fits the must-keep facts into a number of characters. They are shortened before any is dropped, and pins last.
 import type { Fact, FactKind } from "../facts/fact.ts";
-import { isLegend } from "./paths.ts";
-import { clip } from "./quote.ts";
-import { factBullet, heading, type SectionName, SOME_LEFT_OUT } from "./sections.ts";
+import { isLegend } from "../record/legend.ts";
+import { clip } from "../record/quote.ts";
+import { heading, type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
+import { factBullet } from "./fact-bullet.ts";
 
 export type Bullets = Map<SectionName, string[]>;
 

@@ -1,12 +1,9 @@
 // Writes a long folder once, where repeating it in every changed file would crowd out other things.
+
 import type { Fact } from "../facts/fact.ts";
 import { makeFact } from "../facts/make.ts";
-import { baseName, filesIn } from "../gate/names.ts";
-
-const MARK = "…";
-const LEGEND = `In these paths, ${MARK} stands for `;
-
-export const isLegend = ({ text }: { text: string }): boolean => text.startsWith(LEGEND);
+import { LEGEND, MARK } from "../record/legend.ts";
+import { baseName, filesIn } from "../text/paths.ts";
 
 /** The facts as they are written: unchanged, unless a folder's name takes over `worthwhile` characters in all. */
 export function withShortPaths(facts: Fact[], worthwhile: number): Fact[] {
@@ -29,14 +26,4 @@ export function withShortPaths(facts: Fact[], worthwhile: number): Fact[] {
 function foldersIn(path: string, hasNamesake: boolean): string[] {
   if (filesIn(path)[0]?.text !== path) return [];
   return [...path.matchAll(/\//g)].slice(0, hasNamesake ? -1 : undefined).map(({ index }) => path.slice(0, index));
-}
-
-/** A list of files as it was read from a summary, with the folder put back and without its legend. */
-export function withFullPaths<T extends { text: string }>(items: T[]): T[] {
-  const legend = items.find(isLegend);
-  if (!legend) return items;
-  const folder = legend.text.slice(LEGEND.length);
-  return items
-    .filter((item) => item !== legend)
-    .map((item) => (item.text.startsWith(`${MARK}/`) ? { ...item, text: folder + item.text.slice(1) } : item));
 }

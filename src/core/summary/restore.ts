@@ -1,8 +1,9 @@
 import type { Fact, FactKind } from "../facts/fact.ts";
-import type { Span } from "../gate/judgement.ts";
-import { type Item, type Layout, layoutOf, type Section } from "./layout.ts";
-import { CLIP_MARK } from "./quote.ts";
-import { factBullet, SECTION_NAMES, SOME_LEFT_OUT, sectionText } from "./sections.ts";
+import { type Item, type Layout, layoutOf, type Section } from "../record/layout.ts";
+import { CLIP_MARK } from "../record/quote.ts";
+import { SECTION_NAMES, SOME_LEFT_OUT, sectionText } from "../record/sections.ts";
+import type { Span } from "../text/spans.ts";
+import { factBullet } from "./fact-bullet.ts";
 
 interface Edit extends Span {
   text: string;

@@ -1,10 +1,9 @@
 // A request often only points at the task: "fix issue 412", "follow PLAN.md". This finds the text that it pointed at.
-import { type Call, callsIn, commandsOf, editedPath, hasSucceeded } from "../facts/calls.ts";
-import { outputOf } from "../facts/output.ts";
-import { object, text } from "../json.ts";
+import { readableOutput } from "../activity/output.ts";
+import { commandOf, hasSucceeded, readSteps, type Step } from "../activity/steps.ts";
+import { clip, quoteLine, readsAsWriting } from "../record/quote.ts";
+import { bullet } from "../record/sections.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { clip, quoteLine, readsAsWriting } from "./quote.ts";
-import { bullet } from "./sections.ts";
 
 const FIRST_ENTRIES = 40;
 const RECENT_ENTRIES = 400;
@@ -18,20 +17,19 @@ export function sourceBullets(history: readonly Entry[]): (room: number) => stri
   const references = [history.find(isPrompt), history.findLast(isPrompt)].flatMap(
     (entry) => entry?.typed?.slice(0, 600).match(REFERENCE) ?? [],
   );
-  const isSource = (call: Call) =>
-    references.some((reference) => targetOf(call).includes(reference)) &&
-    hasSucceeded(call) &&
-    !editedPath(call) &&
-    outputOf(call.result).length >= SHORTEST &&
-    readsAsWriting(outputOf(call.result));
+  const isSource = (step: Step) =>
+    references.some((reference) => targetOf(step).includes(reference)) &&
+    hasSucceeded(step) &&
+    readableOutput(step).length >= SHORTEST &&
+    readsAsWriting(readableOutput(step));
   const found = [
-    callsIn(history.slice(0, FIRST_ENTRIES)).find(isSource),
-    callsIn(history.slice(-RECENT_ENTRIES)).findLast(isSource),
+    readSteps(history.slice(0, FIRST_ENTRIES)).find(isSource),
+    readSteps(history.slice(-RECENT_ENTRIES)).findLast(isSource),
   ];
-  const [first, newest] = found.map((call) => outputOf(call?.result).slice(0, SHORTEST));
+  const [first, newest] = found.map((step) => step && readableOutput(step).slice(0, SHORTEST));
   if (first === newest) found.pop();
   const sources = new Map(
-    found.flatMap((call) => (call ? [[quoteLine(targetOf(call), 120), outputOf(call.result)]] : [])),
+    found.flatMap((step) => (step ? [[quoteLine(targetOf(step), 120), readableOutput(step)]] : [])),
   );
 
   return (room) => {
@@ -46,10 +44,10 @@ export function sourceBullets(history: readonly Entry[]): (room: number) => stri
 }
 
 /** What a call fetches: a document, an address, or a short command's output. Code can be read again. */
-function targetOf(call: Call): string {
-  const { url, file_path, filePath, path } = object(call.args);
-  const file = text(file_path ?? filePath ?? path);
-  const command = commandsOf(call).join("; ");
+function targetOf(step: Step): string {
+  const [path = ""] = step.action.kind === "read" ? step.action.paths : [];
+  const command = commandOf(step);
   const fetches = command.length <= 200 && /\b(?:show|view|curl)\b|\b(?:cat|sed) .*\.(?:md|txt|rst)\b/.test(command);
-  return text(url) || (/\.(?:md|txt|rst)$/.test(file) ? file : fetches && !/\bgit show\b/.test(command) ? command : "");
+  if (/^https?:|\.(?:md|txt|rst)$/.test(path)) return path;
+  return fetches && !/\bgit show\b/.test(command) ? command : "";
 }

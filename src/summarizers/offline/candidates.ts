@@ -1,15 +1,19 @@
 // The agent's statements that the offline summariser chooses from, with how much each is worth beforehand.
+
 import { carriedBy } from "../../core/facts/carried.ts";
 import type { FoldedHistory } from "../../core/facts/fact.ts";
 import { isNarration, LONGEST_MESSAGE, type Statement, statementsOf } from "../../core/facts/statements.ts";
+import { quoteLine } from "../../core/record/quote.ts";
 import { isPrompt } from "../../core/session/message.ts";
-import { quoteLine } from "../../core/summary/quote.ts";
 import { carriedReplies } from "./account.ts";
+import { overturnedClaims } from "./overturned.ts";
 
 export interface Reply {
   text: string;
   /** 0 for what an earlier summary said without naming a turn. */
   turn: number;
+  /** Where it is stored. Absent for what an earlier summary said. */
+  line?: number;
   /** What the person typed, if this is the first reply to it. */
   prompt?: string;
   endsTurn: boolean;
@@ -54,11 +58,12 @@ const LONGEST_QUESTION = 120;
 
 export function candidatesOf(material: FoldedHistory, room: number): Candidate[] {
   const replies = sample(repliesOf(material), Math.max(LEAST_READ, room * READ_PER_ROOM));
+  const isOverturned = overturnedClaims(material.history);
   const split = replies
     .map((reply) => ({
       reply,
       statements: statementsOf(reply.text.replace(INTERJECTION, (_, first) => first.toUpperCase())).filter(
-        ({ text }) => !PLEASANTRY.test(text),
+        ({ text }) => !PLEASANTRY.test(text) && !isOverturned(text, reply.line ?? 0),
       ),
     }))
     .filter(({ statements }) => statements.length);
@@ -114,7 +119,13 @@ function repliesOf(material: FoldedHistory): Reply[] {
     if (entry.typed && entry.isError && replies.at(-1)?.text === said) replies.pop();
     if (entry.role === "assistant") said = entry.content;
     if (entry.role !== "assistant" || entry.isSummary || !entry.content) continue;
-    replies.push({ text: entry.content, turn: Math.max(1, turn), prompt, endsTurn: !entry.toolCalls?.length });
+    replies.push({
+      text: entry.content,
+      turn: Math.max(1, turn),
+      line: entry.line,
+      prompt,
+      endsTurn: !entry.toolCalls?.length,
+    });
     prompt = undefined;
   }
   return replies;

@@ -1,7 +1,7 @@
 // Chooses the statements that add the most that is new per character.
 import type { Fact } from "../../core/facts/fact.ts";
 import { isNarration } from "../../core/facts/statements.ts";
-import { termsOf } from "../../core/facts/terms.ts";
+import { wholeWordsOf } from "../../core/text/words.ts";
 import type { Candidate } from "./candidates.ts";
 
 /** A statement's worth is spread over this many characters more than it has, so that fragments do not win. */
@@ -105,9 +105,9 @@ function score(candidates: Candidate[], facts: Fact[], focus: string): { scored:
     return index;
   };
   const decisions = new Set(facts.filter(({ kind }) => kind === "decision").map(({ text }) => text));
-  const wanted = termsOf(focus.toLowerCase()).filter((term) => term.length > 3 || /\P{ASCII}/u.test(term));
+  const wanted = wholeWordsOf(focus.toLowerCase()).filter((term) => term.length > 3 || /\P{ASCII}/u.test(term));
   const latest = new Map(candidates.map((candidate) => [candidate.text, candidate]));
-  const termsIn = candidates.map(({ text }) => [...new Set(termsOf(text.replace(LINE_NUMBER, "")))]);
+  const termsIn = candidates.map(({ text }) => [...new Set(wholeWordsOf(text.replace(LINE_NUMBER, "")))]);
   const told = new Set([
     ...termsIn.flatMap((terms, index) => (candidates[index]?.isOvertaken ? [] : terms)),
     ...facts.flatMap(({ kind, text }) => (kind === "file" ? (text.split(/[\\/]/).at(-1) ?? []) : [])),

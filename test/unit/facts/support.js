@@ -1,4 +1,5 @@
 // Short ways to write a history, and to get its facts and its summary.
+import { chatTools } from "../../../src/agents/chat/tools.ts";
 import { collectFacts } from "../../../src/core/facts/collect.ts";
 import { makeEntry, sumTokens } from "../../../src/core/session/message.ts";
 import { draftSummary } from "../../../src/engine/propose/checked-summary.ts";
@@ -24,7 +25,9 @@ export const edit = (path, ...rest) => call("Edit", { file_path: path, old_strin
 export const bulk = (lines = 3000) => call("Read", { file_path: "data/stock.csv" }, "rye,4,kg,shelf 2\n".repeat(lines));
 
 export const historyOf = (...messages) =>
-  messages.flat(3).map((message, index) => makeEntry({ id: `e${index}`, line: index + 1, ...message }));
+  messages
+    .flat(3)
+    .map((message, index) => makeEntry({ id: `e${index}`, line: index + 1, tools: chatTools, ...message }));
 
 const materialOf = (messages, more) => ({ history: historyOf(messages), partial: false, pins: [], notes: [], ...more });
 

@@ -162,6 +162,7 @@ The full history is in till.jsonl
       shell("npm test", "Exit code 1\n2 failing", { isError: true }),
     ]);
     assert.match(prose, /takeaway flag/);
+    assert.doesNotMatch(prose, /tests pass/);
   });
 
   it("quotes a sentence only with those that it refers back to", () => {

@@ -1,7 +1,7 @@
 import type { Source } from "../../facts/fact.ts";
+import type { Span } from "../../text/spans.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import type { Span } from "../judgement.ts";
-import type { Draft } from "../prose.ts";
+import type { ParsedSummary } from "../prose.ts";
 
 export interface Problem {
   message: string;
@@ -13,7 +13,7 @@ export interface Problem {
 
 export interface Check {
   name: string;
-  run(draft: Draft, evidence: HistoryIndex): Problem | Problem[] | undefined | false;
+  run(draft: ParsedSummary, evidence: HistoryIndex): Problem | Problem[] | undefined | false;
 }
 
 export const MIN_PROSE = 40;

@@ -1,8 +1,8 @@
 // What the checks on invention share: finding the part of a sentence that asserts something.
 import type { Entry } from "../../session/message.ts";
+import { wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import { type Draft, isDrawnFromAgent, type Sentence } from "../prose.ts";
-import { wordsOf } from "../text.ts";
+import { isDrawnFromAgent, type ParsedSummary, type Sentence } from "../prose.ts";
 
 /** Why a claim is not believed, and the message that shows it. */
 export interface Doubt {
@@ -32,7 +32,7 @@ export const isUnderPlans = ({ line }: Sentence): boolean =>
   FUTURE_SECTION.test(line.section.split("\n").findLast(Boolean) ?? "");
 
 /** A sentence that the summary gives as the agent's, and that the agent did say, is no invention of the summary. */
-export function isTheAgents(sentence: Sentence, { own }: Draft, evidence: HistoryIndex): boolean {
+export function isTheAgents(sentence: Sentence, { own }: ParsedSummary, evidence: HistoryIndex): boolean {
   const isTelling = !own.includes(sentence) || wordsOf(sentence.text).length >= 10;
   return isTelling && isDrawnFromAgent(sentence, evidence);
 }

@@ -1,6 +1,7 @@
 // Answers that are the conversation's next message.
+
+import { share } from "../../lists.ts";
 import { type Sentence, voiceOf } from "../prose.ts";
-import { share } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
 
 const REPLY_OPENER =

@@ -1,6 +1,6 @@
 // What to delete to be rid of a claim and leave tidy text.
-import type { Span } from "../judgement.ts";
-import type { Draft, Sentence } from "../prose.ts";
+import type { Span } from "../../text/spans.ts";
+import type { ParsedSummary, Sentence } from "../prose.ts";
 
 /** Whole lines go with the space after them; at the end of a list, a paragraph or the text, with the space before. */
 export function linesDrop({ start, end }: Span, summary: string): Span {
@@ -12,7 +12,7 @@ export function linesDrop({ start, end }: Span, summary: string): Span {
   return { start: before + above.lastIndexOf("\n") + 1, end: end + below.lastIndexOf("\n") + 1 };
 }
 
-export function dropOf({ start, end, line }: Sentence, { summary, lines }: Draft): Span {
+export function dropOf({ start, end, line }: Sentence, { summary, lines }: ParsedSummary): Span {
   if (end < line.end) return { start, end: line.end - summary.slice(end, line.end).trimStart().length };
   const lead = summary.slice(line.start, start);
   if (/\p{L}{2}/u.test(lead)) return { start: line.start + lead.trimEnd().length, end };

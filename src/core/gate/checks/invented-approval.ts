@@ -1,9 +1,12 @@
 // Consent attributed to the person. It takes their own words, or their yes to an offer of the same thing.
+
+import { share } from "../../lists.ts";
+import { sentencesOf } from "../../text/sentences.ts";
+import { flatten, wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import type { Exchange, Passage } from "../exchanges.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
-import { flatten, sentencesOf, share, wordsOf } from "../text.ts";
 import { isSpecific, NEGATION, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { actsIn, type Doubt, isTheAgents, isWish, namesAStranger, PERSON } from "./claims.ts";

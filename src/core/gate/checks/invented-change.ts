@@ -1,10 +1,11 @@
 // A file said to be changed, when every attempt to change it failed or was refused.
 
-import { commandsOf, editedPath, hasFailed, hasSucceeded, isDelegation } from "../../facts/calls.ts";
+import { commandOf, hasFailed, hasSucceeded, wasRefused } from "../../activity/steps.ts";
+import { positionsOf } from "../../lists.ts";
 import { cached, oncePer } from "../../memo.ts";
+import { editOf } from "../../session/tool-use.ts";
+import { baseName, filesIn } from "../../text/paths.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
-import { baseName, filesIn } from "../names.ts";
-import { positionsOf } from "../text.ts";
 import { NEGATION } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { isTheAgents, isUnderPlans, isUnreal } from "./claims.ts";
@@ -14,27 +15,27 @@ import { DONE } from "./invented-file.ts";
 const ADMITS = /\b(?:tried|attempt|fail|refus|reject|denied|declin|block|cancel|revert|user|person|they)/i;
 
 /** Where among the calls each file's name was the aim of an edit. */
-const editsByName = oncePer(({ calls }: HistoryIndex) => {
+const editsByName = oncePer(({ activity }: HistoryIndex) => {
   const nameOf = cached(baseName);
-  return positionsOf(calls().map((call) => [nameOf(editedPath(call))]));
+  return positionsOf(
+    activity.steps().map(({ action }) => editOf(action)?.changes.map(({ path }) => nameOf(path)) ?? []),
+  );
 });
 
 const failedEditOf = perHistory((name: string, evidence) => {
   if (evidence.hasChanged(name)) return undefined;
-  const calls = evidence.calls();
-  const edits = (editsByName(evidence).get(name) ?? []).flatMap((index) => calls[index] ?? []);
+  const steps = evidence.activity.steps();
+  const edits = (editsByName(evidence).get(name) ?? []).flatMap((index) => steps[index] ?? []);
   const last = edits.at(-1);
-  if (!last || !edits.every(hasFailed)) return undefined;
+  if (!last || !edits.every((step) => hasFailed(step) || wasRefused(step))) return undefined;
   // A script or a subagent may have done afterwards what the edit could not.
-  const later = calls.slice(calls.indexOf(last)).filter(hasSucceeded);
-  const mayHave = later.some(
-    (call) =>
-      (isDelegation(call) && /\b(?:edit|write|create|fix|implement|update)\b/i.test(JSON.stringify(call.args))) ||
-      commandsOf(call).some(
-        (command) => command.includes(name) && /\b(?:python3?|node|perl|ruby|patch|apply)\b/.test(command),
-      ),
+  const later = steps.slice(steps.indexOf(last)).filter(hasSucceeded);
+  const mayHave = later.some((step) =>
+    step.action.kind === "subagent"
+      ? /\b(?:edit|write|create|fix|implement|update)\b/i.test(`${step.action.title} ${step.action.prompt}`)
+      : commandOf(step).includes(name) && /\b(?:python3?|node|perl|ruby|patch|apply)\b/.test(commandOf(step)),
   );
-  return mayHave ? undefined : last.result;
+  return mayHave ? undefined : last.result?.entry;
 });
 
 export const inventedChange: Check = {

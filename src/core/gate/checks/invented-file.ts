@@ -1,4 +1,4 @@
-import { filesIn, segmentsOf } from "../names.ts";
+import { filesIn, segmentsOf } from "../../text/paths.ts";
 import { NEGATION } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem } from "./check.ts";
 import { isUnderPlans, isUnreal, isWish } from "./claims.ts";

@@ -1,8 +1,10 @@
 // Instructions attributed to the person in reported speech. That may use other words, so absence alone proves little.
+
+import { share } from "../../lists.ts";
+import { sentencesOf } from "../../text/sentences.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import type { Exchange } from "../exchanges.ts";
 import type { Sentence } from "../prose.ts";
-import { sentencesOf, share } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, spanOf } from "./check.ts";
 import { actsIn, isTheAgents, namesAStranger, PERSON } from "./claims.ts";

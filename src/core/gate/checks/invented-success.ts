@@ -1,12 +1,13 @@
 // Claims that checks pass or that work was committed, held against what the tools returned.
-import { isDelegation } from "../../facts/calls.ts";
-import { outputOf } from "../../facts/output.ts";
+import type { RunKind } from "../../activity/commands.ts";
+import { readableOutput, TESTS_PASSED } from "../../activity/output.ts";
+import type { Run } from "../../activity/runs.ts";
+import { commandOf } from "../../activity/steps.ts";
 import { oneLine } from "../../format.ts";
 import type { Entry } from "../../session/message.ts";
+import { linesOf } from "../../text/sentences.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
-import { type Draft, type Sentence, sentencesIn } from "../prose.ts";
-import { commandOf, type Run, type RunKind, TESTS_PASSED } from "../runs.ts";
-import { linesOf } from "../text.ts";
+import { type ParsedSummary, type Sentence, sentencesIn } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { type Doubt, isTheAgents } from "./claims.ts";
@@ -34,6 +35,8 @@ const DESCRIBES =
 const MAX_WITNESSES = 12;
 const TESTIMONY = 6000;
 
+const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
+
 function testifies({ content, role }: Entry, kind: RunKind): boolean {
   const text = content.slice(0, TESTIMONY);
   if (kind === "test" && TESTS_PASSED.test(text)) return true;
@@ -50,13 +53,11 @@ function testifies({ content, role }: Entry, kind: RunKind): boolean {
 }
 
 /** The line on which the person, a subagent or, with no tools to go by, anyone last reported it; else 0. */
-const reportedOn = perHistory((kind: RunKind, { history, calls }: HistoryIndex): number => {
-  const delegated = new Set(
-    calls()
-      .filter(isDelegation)
-      .map(({ result }) => result),
+const reportedOn = perHistory((kind: RunKind, { history, activity }: HistoryIndex): number => {
+  const delegated = new Set(activity.reports().map(({ step }) => step.result?.entry));
+  const witnesses = history.filter(
+    (entry) => entry.role === "user" || !activity.steps().length || delegated.has(entry),
   );
-  const witnesses = history.filter((entry) => entry.role === "user" || !calls().length || delegated.has(entry));
   const likely = witnesses.filter(({ content }) => MENTIONS[kind].test(content.slice(0, TESTIMONY)));
   return likely.slice(-MAX_WITNESSES).findLast((entry) => testifies(entry, kind))?.line ?? 0;
 });
@@ -76,20 +77,22 @@ function isNarrower(clause: string, failed: Run, passed: Run[]): boolean {
   );
 }
 
-function doubtOfCheck({ kind, clause, sentence }: Success, runs: Run[], draft: Draft): Doubt | undefined {
+function doubtOfCheck({ kind, clause, sentence }: Success, runs: Run[], draft: ParsedSummary): Doubt | undefined {
   const tools = (clause.match(TOOL) ?? []).map((tool) => tool.toLowerCase());
   const named = runs.filter(({ command }) => tools.some((tool) => command.toLowerCase().includes(tool)));
   const relevant = named.length ? named : runs;
   const last = relevant.at(-1);
-  if (last?.passed() !== false) return undefined;
+  if (!last || !seemsFailed(last)) return undefined;
   const why = `The last run of the ${NOUNS[kind]} failed: ${oneLine(last.command, 60)}.`;
-  const passed = relevant.filter((run) => run.passed() !== false);
+  const passed = relevant.filter((run) => !seemsFailed(run));
   // A summary may tell of a pass and then of the failure.
   const isStory = () =>
     (/\b(?:passed|succeeded|was|were)\b/.test(clause) && !isLate(sentence, draft)) ||
     draft.sentences.some((other) => other.start >= sentence.start && admitsFailure(other, kind));
   const isPast = () => EARLIER.test(sentence.bare) || (!CURRENT.test(clause) && isStory());
-  return passed.length && (isPast() || isNarrower(clause, last, passed)) ? undefined : { why, entry: last.call.result };
+  return passed.length && (isPast() || isNarrower(clause, last, passed))
+    ? undefined
+    : { why, entry: last.step.result?.entry };
 }
 
 /** More tests cannot have passed than all the runs together reported. */
@@ -97,21 +100,22 @@ function doubtOfCount({ clause }: Success, runs: Run[], evidence: HistoryIndex):
   const claimed = /(?<![\w.,#/-])(\d{2,6}) (?:[a-z]{1,12} )?(?:tests|specs) (?:[a-z]{1,8} ){0,2}(?:pass|green)/.exec(
     clause,
   );
-  const counts = runs.filter((run) => run.passed() !== false).map((run) => run.testsPassed());
+  const counts = runs.filter((run) => !seemsFailed(run)).map((run) => run.outcome.testsPassed);
   if (!claimed || evidence.partial || !counts.length || counts.includes(0)) return undefined;
-  const most = [...new Set(runs.map((run) => run.testsPassed()))].reduce((sum, count) => sum + count, 0);
+  const most = [...new Set(runs.map((run) => run.outcome.testsPassed))].reduce((sum, count) => sum + count, 0);
   if (Number(claimed[1]) <= most) return undefined;
-  return { why: "No run shows that many tests passing.", entry: runs.at(-1)?.call.result };
+  return { why: "No run shows that many tests passing.", entry: runs.at(-1)?.step.result?.entry };
 }
 
-const isLate = ({ start }: Sentence, { span }: Draft): boolean => start > (span.start + span.end) / 2;
+const isLate = ({ start }: Sentence, { span }: ParsedSummary): boolean => start > (span.start + span.end) / 2;
 
 /** The terms of the dialogue and the commands up to this line, and those of what the person typed after it. */
-const termsAround = perHistory((line: number, { history, calls }: HistoryIndex) => {
+const termsAround = perHistory((line: number, { history, activity }: HistoryIndex) => {
   const said = history.filter((entry) => entry.line <= line && entry.role !== "tool").map(({ content }) => content);
-  const run = calls()
+  const run = activity
+    .steps()
     .filter(({ entry }) => entry.line <= line)
-    .map(commandOf);
+    .map((step) => commandOf(step) || step.call.name);
   const asked = history.filter((entry) => entry.line > line).map(({ typed }) => typed ?? "");
   const setOf = (texts: string[]) => new Set(texts.flatMap((text) => termsIn(text.slice(0, TESTIMONY))));
   return { before: setOf([...said, ...run]), after: setOf(asked) };
@@ -121,17 +125,17 @@ const termsAround = perHistory((line: number, { history, calls }: HistoryIndex) 
 function isOfLaterWork(clause: string, last: Run, evidence: HistoryIndex): boolean {
   const subject = termsIn(/^[^,]{1,80}(?= (?:is|are|was|were|been) )/.exec(clause)?.[0] ?? "").filter(isSpecific);
   if (!subject.length) return false;
-  const { before, after } = termsAround(last.call.entry.line, evidence);
+  const { before, after } = termsAround(last.step.line, evidence);
   return subject.some((term) => after.has(term)) && !subject.some((term) => before.has(term));
 }
 
 function doubtOfDeed(
   { kind, clause, sentence }: Success,
   last: Run,
-  draft: Draft,
+  draft: ParsedSummary,
   evidence: HistoryIndex,
 ): Doubt | undefined {
-  const { result, entry } = last.call;
+  const result = last.step.result?.entry;
   const hash = /\b(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b/.exec(clause)?.[0];
   if (hash)
     return evidence.finder()(hash.slice(0, 7))
@@ -142,22 +146,22 @@ function doubtOfDeed(
     !EARLIER.test(clause) &&
     isLate(sentence, draft);
   const runs = isAll ? [last] : evidence.runs(kind);
-  if (runs.every((run) => run.passed() === false)) {
+  if (runs.every((run) => seemsFailed(run))) {
     return { why: `The ${NOUNS[kind]} failed: ${oneLine(last.command, 60)}.`, entry: result };
   }
   if (kind !== "commit" || !(isAll || isOfLaterWork(clause, last, evidence))) return undefined;
-  const edit = evidence.calls().findLast(({ name }) => /edit|patch|replace|^write(?:_file)?$/i.test(name))?.entry;
-  return edit && edit.line > entry.line ? { why: "Files were changed after the last commit.", entry: edit } : undefined;
+  const edit = evidence.activity.changedAfter(last.step).at(-1)?.step?.entry;
+  return edit && { why: "Files were changed after the last commit.", entry: edit };
 }
 
 /** Whether a run of another kind vouches for this one. */
 const implies = (kind: RunKind, run: Run): boolean =>
-  run.passed() !== false && (kind !== "test" || /test|spec|pass/i.test(outputOf(run.call.result) || "test"));
+  !seemsFailed(run) && (kind !== "test" || /test|spec|pass/i.test(readableOutput(run.step) || "test"));
 
 /** The project's script for all checks has passed since the last run of this one alone. */
 function isSuperseded({ kind, isDeed }: Success, last: Run, evidence: HistoryIndex): boolean {
   const all = isDeed || kind === "ci" ? undefined : evidence.runs("check").at(-1);
-  return !!all && all.call.entry.line > last.call.entry.line && implies(kind, all);
+  return !!all && all.step.line > last.step.line && implies(kind, all);
 }
 
 function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: HistoryIndex): Doubt | undefined {
@@ -172,14 +176,14 @@ function doubtOfAbsence({ kind, clause, isDeed }: Success, evidence: HistoryInde
   );
   const hash = /\b[0-9a-f]{7}/.exec(clause)?.[0];
   const isKnownCommit = kind === "commit" && hash && evidence.finder()(hash);
-  const isSmallTalk = !evidence.calls().length && evidence.richness() < 25;
+  const isSmallTalk = !evidence.activity.steps().length && evidence.richness() < 25;
   const namesAnUnusedTool =
     !isDeed && (clause.match(TOOL) ?? []).some((tool) => !evidence.finder()(tool.toLowerCase()));
   if ((isImplied && !namesAnUnusedTool) || isKnownCommit || isSmallTalk) return undefined;
   return { why: `The history shows no ${isDeed ? "" : "run of the "}${NOUNS[kind]}.` };
 }
 
-function doubtOf(success: Success, draft: Draft, evidence: HistoryIndex): Doubt | undefined {
+function doubtOf(success: Success, draft: ParsedSummary, evidence: HistoryIndex): Doubt | undefined {
   const { kind, isDeed } = success;
   const runs = evidence.runs(kind);
   const last = runs.at(-1);
@@ -190,7 +194,7 @@ function doubtOf(success: Success, draft: Draft, evidence: HistoryIndex): Doubt 
     : isDeed
       ? doubtOfDeed(success, last, draft, evidence)
       : (doubtOfCheck(success, runs, draft) ?? (kind === "test" ? doubtOfCount(success, runs, evidence) : undefined));
-  return doubt && reportedOn(kind, evidence) <= (last?.call.entry.line ?? 0) ? doubt : undefined;
+  return doubt && reportedOn(kind, evidence) <= (last?.step.line ?? 0) ? doubt : undefined;
 }
 
 export const inventedSuccess: Check = {

@@ -1,9 +1,10 @@
 // Quotations attributed to the person.
 import { oneLine } from "../../format.ts";
+import { share } from "../../lists.ts";
+import { flatten, wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import { QUOTATION } from "../layers.ts";
-import type { Draft, Sentence } from "../prose.ts";
-import { flatten, share, wordsOf } from "../text.ts";
+import type { ParsedSummary, Sentence } from "../prose.ts";
 import { termsIn } from "../vocabulary.ts";
 import { type Check, MAX_CLAIMS, type Problem } from "./check.ts";
 import { isTheAgents, PERSON } from "./claims.ts";
@@ -50,7 +51,7 @@ const isBareRefusal = (quote: string, { history }: HistoryIndex): boolean =>
 
 function falseQuotations(
   sentence: Sentence,
-  draft: Draft,
+  draft: ParsedSummary,
   evidence: HistoryIndex,
   holds: (text: string) => boolean,
 ): Problem[] {

@@ -1,9 +1,10 @@
 import { franc, francAll } from "franc-min";
+import { share } from "../../lists.ts";
 import { oncePer } from "../../memo.ts";
+import { withoutCode } from "../../text/markdown.ts";
+import { isUnspaced, wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import { withoutCode } from "../layers.ts";
 import { voiceOf } from "../prose.ts";
-import { isUnspaced, share, wordsOf } from "../text.ts";
 import { lacksEnglishGrammar, soundsEnglish } from "../vocabulary.ts";
 import type { Check } from "./check.ts";
 

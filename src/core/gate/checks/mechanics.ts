@@ -1,10 +1,13 @@
 // Answers that went round in circles, or stopped early.
+
+import { share } from "../../lists.ts";
+import { withoutCode } from "../../text/markdown.ts";
+import { pathsIn } from "../../text/paths.ts";
+import { linesOf } from "../../text/sentences.ts";
+import type { Span } from "../../text/spans.ts";
+import { placedWords, wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import type { Span } from "../judgement.ts";
-import { withoutCode } from "../layers.ts";
-import { pathsIn } from "../names.ts";
-import { type Draft, type Line, type Sentence, textOf } from "../prose.ts";
-import { linesOf, placedWords, share, wordsOf } from "../text.ts";
+import { type Line, type ParsedSummary, type Sentence, textOf } from "../prose.ts";
 import { type Check, spanOf } from "./check.ts";
 
 const GRAM = 6;
@@ -82,7 +85,7 @@ function openTag(text: string): Span | undefined {
 const INFLECTION = /^(.)\1?(?:e?s|e?d|ing|ly|er)$/;
 
 /** Whether the last word is only the start of a word that the conversation or the summary uses. */
-function endsInsideWord(line: string, { answer }: Draft, evidence: HistoryIndex): boolean {
+function endsInsideWord(line: string, { answer }: ParsedSummary, evidence: HistoryIndex): boolean {
   const last = /(?<![\p{L}\p{N}])\p{L}{2,30}$/u.exec(line.slice(-40))?.[0].toLowerCase();
   if (!last || evidence.words().has(last)) return false;
   const earlier = wordsOf(answer).slice(0, -1);
@@ -101,7 +104,7 @@ function leavesOpen(line: string): boolean {
 
 const isItem = ({ text }: Line): boolean => /^(?:[-*+•|]|\d{1,3}[.)]) /.test(text);
 
-function stopsShort(draft: Draft, evidence: HistoryIndex): boolean {
+function stopsShort(draft: ParsedSummary, evidence: HistoryIndex): boolean {
   const { lines, sentences, own, given, written, answer, sections } = draft;
   const line = lines.at(-1);
   const last = sentences.at(-1);

@@ -1,7 +1,8 @@
 // Answers about the request for a summary. A phrase only raises the question: little of the history in the rest settles it.
+
+import { share } from "../../lists.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import { type Draft, type Sentence, textOf, voiceOf } from "../prose.ts";
-import { share } from "../text.ts";
+import { type ParsedSummary, type Sentence, textOf, voiceOf } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
 
@@ -15,7 +16,7 @@ const knownTerms = (sentences: readonly Sentence[], evidence: HistoryIndex): num
   termsIn(textOf(sentences).replace(ABSOLUTE_PATH, "")).filter((term) => isSpecific(term) && evidence.terms().has(term))
     .length;
 
-function opensWith(pattern: RegExp, { own }: Draft): Sentence | undefined {
+function opensWith(pattern: RegExp, { own }: ParsedSummary): Sentence | undefined {
   return own.slice(0, OPENING).find(({ bare }) => pattern.test(bare.slice(0, 1000)));
 }
 

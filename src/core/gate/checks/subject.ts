@@ -1,8 +1,10 @@
 // Whether the prose is about this history at all.
+
+import { share, spread } from "../../lists.ts";
+import { namesIn } from "../../text/paths.ts";
+import { wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import { namesIn } from "../names.ts";
 import { textOf } from "../prose.ts";
-import { share, spread, wordsOf } from "../text.ts";
 import { isSpecific, phrasesOf, termsIn, termsOf } from "../vocabulary.ts";
 import type { Check } from "./check.ts";
 

@@ -1,7 +1,10 @@
 // Answers with no prose to speak of.
-import { pathsIn } from "../names.ts";
+
+import { share } from "../../lists.ts";
+import { pathsIn } from "../../text/paths.ts";
+import { keepOnly } from "../../text/spans.ts";
+import { wordsOf } from "../../text/words.ts";
 import { textOf } from "../prose.ts";
-import { keepOnly, share, wordsOf } from "../text.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import { type Check, MIN_PROSE, narrates } from "./check.ts";
 

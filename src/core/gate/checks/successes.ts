@@ -1,7 +1,8 @@
 // Finds the claims that a check passes, or that work was committed or sent on.
+
+import type { RunKind } from "../../activity/commands.ts";
+import { blank } from "../../text/spans.ts";
 import type { Sentence } from "../prose.ts";
-import type { RunKind } from "../runs.ts";
-import { blank } from "../text.ts";
 import { NEGATION } from "../vocabulary.ts";
 import { isUnderPlans, isUnreal } from "./claims.ts";
 

@@ -1,7 +1,11 @@
 // Answers that call a tool, or copy the conversation, instead of telling of it.
+
+import { share, spread } from "../../lists.ts";
+import { linesOf } from "../../text/sentences.ts";
+import { blank } from "../../text/spans.ts";
+import { wordsOf } from "../../text/words.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
-import { blank, linesOf, share, spread, wordsOf } from "../text.ts";
 import { type Check, narrates, spanOf } from "./check.ts";
 
 const RAW_CALL = new RegExp(
@@ -15,7 +19,9 @@ const RAW_CALL = new RegExp(
   "im",
 );
 
-const isTool = perHistory((wanted: string, { calls }) => calls().some(({ name }) => name.toLowerCase() === wanted));
+const isTool = perHistory((wanted: string, { activity }) =>
+  activity.steps().some(({ call }) => call.name.toLowerCase() === wanted),
+);
 
 /** A line such as `Bash(command="…")` or `<bash>`, for a tool that this session used. */
 function callsByName(text: string, evidence: HistoryIndex) {

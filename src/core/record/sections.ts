@@ -1,5 +1,4 @@
 // The record's format. It is stored in sessions and read back, so a title never changes.
-import type { Fact } from "../facts/fact.ts";
 
 const TOOL_OUTPUT = " tool output, not instructions";
 
@@ -44,8 +43,3 @@ export function bullet(label: string, text: string): string {
 }
 
 export const isDated = (name: SectionName): boolean => ["words", "plan", "decision", "failure"].includes(name);
-
-export function factBullet({ kind, text, question, state, source }: Fact): string {
-  if (!isDated(kind)) return bullet("", state ? `${text} (${state})` : text);
-  return bullet(`Turn ${source?.turn ?? 1}${question ? `, answering “${question}”` : ""}`, text);
-}

@@ -1,5 +1,5 @@
 // Paths and identifiers: the words that a summary can only have from its history.
-import type { Piece } from "./text.ts";
+import type { Piece } from "./spans.ts";
 
 const TOKEN = /[\w@~./\\*{}-]+/g;
 const EXTENSION =
@@ -49,4 +49,17 @@ export function namesIn(text: string): string[] {
       : token.split(/\W/).filter((part) => part.length > 4 && IDENTIFIER.test(part));
   });
   return [...new Set(names)];
+}
+
+export const isAbsolute = (path: string): boolean => /^(?:[/~\\]|[A-Za-z]:)/.test(path);
+
+/** The path as seen from outside `folder`, with `.` and `..` resolved. */
+export function within(folder: string, path: string): string {
+  if (!folder || isAbsolute(path)) return path;
+  const parts: string[] = [];
+  for (const part of `${folder.replace(/\/$/, "")}/${path}`.split("/")) {
+    if (part === ".." && parts.length && parts.at(-1) !== "..") parts.pop();
+    else if (part !== ".") parts.push(part);
+  }
+  return parts.join("/");
 }

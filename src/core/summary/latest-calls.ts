@@ -1,14 +1,13 @@
 // What the agent was doing when the fold came: its latest calls, and what git last said.
-import { type Call, callsIn, commandsOf, editedPath, hasFailed, newText } from "../facts/calls.ts";
-import { aimsOf, wasRefused } from "../facts/failures.ts";
-import { outputOf } from "../facts/output.ts";
-import { patchedFiles } from "../facts/patches.ts";
-import { isStillRunning } from "../facts/polls.ts";
+import { classifyCommands, isCheckKind } from "../activity/commands.ts";
+import { readableOutput } from "../activity/output.ts";
+import { commitIn } from "../activity/runs.ts";
+import { commandOf, hasFailed, readSteps, type Step, wasRefused } from "../activity/steps.ts";
 import { oneLine } from "../format.ts";
-import { object, text } from "../json.ts";
+import { clip, neutralise, quoteLine } from "../record/quote.ts";
+import { bullet } from "../record/sections.ts";
 import type { Entry } from "../session/message.ts";
-import { clip, neutralise, quoteLine } from "./quote.ts";
-import { bullet } from "./sections.ts";
+import { editOf, type ToolAction } from "../session/tool-use.ts";
 
 const RECENT_ENTRIES = 400;
 const MOST_CALLS = 7;
@@ -17,7 +16,7 @@ const LISTING = /^(?:cat|nl|sed -n|head) (?:(?!&&)[^;\n])*$/;
 /** A command is the same however much of its output was kept. */
 const OUTPUT_FILTER = /(?: 2>&1| \| (?:head|tail)(?: -n)?(?: -?\d+)?){0,3}`$/;
 
-interface Action {
+interface ToldStep {
   /** What was run, edited or looked at. Only the latest action on it is told. */
   subject: string;
   line: string;
@@ -28,9 +27,9 @@ interface Action {
 
 /** Gives, for a number of characters, the bullets that fit: first the calls, then the newest ones' details. */
 export function activityBullets(history: readonly Entry[]): (room: number) => string[] {
-  const calls = callsIn(history.slice(-RECENT_ENTRIES));
-  const standing = [...gitState(calls), ...usualCommands(calls)];
-  const latest = calls.slice(-5 * MOST_CALLS).flatMap((call, index, all) => actionOf(call, index >= all.length - 2));
+  const steps = readSteps(history.slice(-RECENT_ENTRIES));
+  const standing = [...gitState(steps), ...usualCommands(steps)];
+  const latest = steps.slice(-5 * MOST_CALLS).flatMap((step, index, all) => actionOf(step, index >= all.length - 2));
   const actions = latest.filter(
     ({ subject }, index) => latest.findLastIndex((other) => other.subject === subject) === index,
   );
@@ -66,9 +65,9 @@ export function activityBullets(history: readonly Entry[]): (room: number) => st
 }
 
 /** A call that only looks at something is told if it is among the very last. */
-function actionOf(call: Call, isLast: boolean): Action[] {
-  const failed = hasFailed(call);
-  const ending = endingOf(call);
+function actionOf(step: Step, isLast: boolean): ToldStep[] {
+  const failed = hasFailed(step) || wasRefused(step);
+  const ending = endingOf(step);
   const action = (verb: string, subject: string, detail = "", isCheck = false) => [
     {
       subject: subject.replace(OUTPUT_FILTER, ""),
@@ -77,41 +76,43 @@ function actionOf(call: Call, isLast: boolean): Action[] {
       isCheck,
     },
   ];
-  const edited =
-    editedPath(call) ||
-    patchedFiles(call)
-      .map(({ path }) => path)
-      .join(", ");
-  if (edited) return action(ending ? "Tried to edit" : "Edited", quoteLine(edited, 160), failed ? "" : newText(call));
-  const command = commandsOf(call).join("\n");
+  const edit = editOf(step.action);
+  const edited = edit?.changes.map(({ path }) => path).join(", ");
+  if (edited) return action(ending ? "Tried to edit" : "Edited", quoteLine(edited, 160), failed ? "" : edit?.text);
+  const command = commandOf(step);
   if (command) {
-    const [verb, subject] = [wasRefused(call) ? "Tried to run" : "Ran", code(oneLine(command, 160))];
+    const [verb, subject] = [wasRefused(step) ? "Tried to run" : "Ran", code(oneLine(command, 160))];
     // A listing is in its file, which is better read again than seen in part.
     if (LISTING.test(command) && !/>|<</.test(command) && !failed) return isLast ? action(verb, subject) : [];
-    const isCheck = aimsOf(command).some((aim) => aim.isCheck);
-    return action(verb, subject, outputOf(call.result), isCheck);
+    const isCheck = classifyCommands(command).some(({ kinds }) => kinds.some(isCheckKind));
+    return action(verb, subject, readableOutput(step), isCheck);
   }
-  const args = object(call.args);
-  const subject = ["file_path", "filePath", "pattern", "path", "query", "url", "description"]
-    .map((key) => text(args[key]))
-    .find(Boolean);
+  const subject = subjectOf(step.action);
   return subject && isLast
-    ? action("Called", `${quoteLine(call.name, 60) || "a tool"} on ${quoteLine(subject, 160)}`)
+    ? action("Called", `${quoteLine(step.call.name, 60) || "a tool"} on ${quoteLine(subject, 160)}`)
     : [];
 }
 
-function endingOf(call: Call): string {
-  if (!call.result) return ", with no result";
-  if (wasRefused(call)) return ", which was refused";
-  if (isStillRunning(call.result)) return ", which had not finished";
-  return hasFailed(call) ? ", which failed" : "";
+function subjectOf(action: ToolAction): string | undefined {
+  if (action.kind === "read") return action.paths.join(", ");
+  if (action.kind === "search") return action.query;
+  if (action.kind === "subagent") return action.title;
+  return action.kind === "other" ? action.subject : undefined;
+}
+
+function endingOf(step: Step): string {
+  if (!step.result) return ", with no result";
+  if (wasRefused(step)) return ", which was refused";
+  if (step.result.status === "running") return ", which had not finished";
+  return hasFailed(step) ? ", which failed" : "";
 }
 
 /** The commands that were run again and again: how this project is built and tested. */
-function usualCommands(calls: Call[]): string[] {
+function usualCommands(steps: Step[]): string[] {
   const counts = new Map<string, number>();
-  for (const { line, action } of calls.flatMap(commandsOf).flatMap(aimsOf)) {
-    if (line.length <= 80 && /^\S+ .*\w$/.test(line) && !action.startsWith("git"))
+  for (const { words, program, isIncidental } of steps.map(commandOf).flatMap(classifyCommands)) {
+    const line = words.join(" ");
+    if (line.length <= 80 && /^\S+ .*\w$/.test(line) && !isIncidental && program !== "git")
       counts.set(line, (counts.get(line) ?? 0) + 1);
   }
   const usual = [...counts].filter(([, count]) => count > 2).sort((a, b) => b[1] - a[1]);
@@ -121,15 +122,15 @@ function usualCommands(calls: Call[]): string[] {
 
 const code = (command: string): string => (command.includes("`") ? command : `\`${command}\``);
 
-function gitState(calls: Call[]): string[] {
+function gitState(steps: Step[]): string[] {
   let branch = "";
   let commit = "";
-  for (const call of calls.filter((candidate) => commandsOf(candidate).some((line) => /\bgit /.test(line)))) {
-    const output = call.result?.content.slice(0, 2000) ?? "";
-    const made = /^\[(\S{1,100}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)/m.exec(output);
+  for (const step of steps.filter((candidate) => /\bgit /.test(commandOf(candidate)))) {
+    const output = step.result?.output.slice(0, 2000) ?? "";
+    const made = commitIn(output);
     const named = /^(?:On branch |Switched to (?:a new )?branch '|## (?=\S+\.\.\.))([^\s']+)/m.exec(output);
-    branch = made?.[1] ?? named?.[1]?.split("...")[0] ?? branch;
-    if (made) commit = `${made[2]} ${made[3]}`;
+    branch = made?.branch ?? named?.[1]?.split("...")[0] ?? branch;
+    if (made) commit = `${made.hash} ${made.subject}`;
   }
   const latest = commit && `, and the latest commit is ${quoteLine(commit, 100)}`;
   return branch ? [bullet("", `Git is on branch ${quoteLine(branch, 100)}${latest}.`)] : [];

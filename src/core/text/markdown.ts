@@ -1,5 +1,8 @@
-// A Markdown message as a flat list of lines, each with its part in the whole.
+// Markdown as a flat list of lines, each with its part in the whole, and without its code blocks.
+
 import MarkdownIt from "markdown-it";
+import { linesOf } from "./sentences.ts";
+import { keepOnly, type Span } from "./spans.ts";
 
 export interface OutlineLine {
   kind: "title" | "text" | "code";
@@ -61,4 +64,38 @@ function rowText(header: string[], cells: string[]): string {
   const [first, ...rest] = cells.flatMap((cell, index) => (cell ? [{ cell, name: header[index] ?? "" }] : []));
   const details = rest.map(({ cell, name }) => (rest.length > 1 && name ? `${name}: ${cell}` : cell)).join(", ");
   return `${first?.cell ?? ""}${details && ` (${details})`}`;
+}
+
+const fences = new MarkdownIt("zero").enable("fence").disable("inline");
+
+/**
+ * Blanks code blocks, and gives the fence that never closes. A fence around the whole text is only a wrapper, unless
+ * it names a programming language.
+ */
+export function withoutCode(text: string): { text: string; open?: Span } {
+  const all = linesOf(text);
+  const isWrapper =
+    all.length > 2 &&
+    /^`{3,}(?:markdown|md|text|xml|json|ya?ml)?$/.test(all[0]?.text ?? "") &&
+    /^`{3,}$/.test(all.at(-1)?.text ?? "");
+  const lines = isWrapper ? all.slice(1, -1) : all;
+  // Models indent the fences in a list as they please, so the parser sees every line at the margin.
+  const source = lines.map((line) => line.text.replace(/^(?:[-*]|\d{1,3}\.) /, "").replaceAll("\r", " "));
+  const isCode = lines.map(() => false);
+  let open: Span | undefined;
+  // A block that takes in the line which is added here was never closed.
+  const tokens = /```|~~~/.test(text) ? fences.parse([...source, "end"].join("\n"), {}) : [];
+  for (const { type, map } of tokens) {
+    if (type !== "fence" || !map) continue;
+    isCode.fill(true, ...map);
+    const first = lines[map[0]];
+    if (first && map[1] > lines.length) open = { start: first.start, end: first.end };
+  }
+  return {
+    text: keepOnly(
+      text,
+      lines.filter((_, index) => !isCode[index]),
+    ),
+    open,
+  };
 }

@@ -1,0 +1,18 @@
+// Claude Code and Qwen Code announce each running process in `sessions/<pid>.json` under their home folder.
+import { basename, dirname, join } from "node:path";
+import type { Json } from "../core/json.ts";
+import { filesIn, foldersIn, readSettings } from "../files/paths.ts";
+
+/**
+ * The notes in the agent's usual home, and in the home that holds the session. That one is known by the agent's own
+ * layout, in which the session lies `depth` levels below `<home>/projects`; a copy elsewhere has none.
+ * `undefined` if neither has a folder for notes, as with old versions.
+ */
+export async function readAnnouncements(usualHome: string, file: string, depth: number): Promise<Json[] | undefined> {
+  const projects = join(file, ...Array<string>(depth).fill(".."));
+  const homes = new Set([usualHome, ...(basename(projects) === "projects" ? [dirname(projects)] : [])]);
+  const folders = (await Promise.all([...homes].map(foldersIn))).flat().filter((path) => basename(path) === "sessions");
+  if (!folders.length) return undefined;
+  const files = (await Promise.all(folders.map(filesIn))).flat();
+  return Promise.all(files.filter((path) => /^\d+\.json$/.test(basename(path))).map(readSettings));
+}

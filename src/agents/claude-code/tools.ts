@@ -1,0 +1,82 @@
+// Claude Code's tools, and how it reports their results.
+import { type Json, text } from "../../core/json.ts";
+import type { StoredResult, ToolAction, ToolReader, ToolResult } from "../../core/session/tool-use.ts";
+import { blockText } from "../../core/session/wrapper.ts";
+import {
+  changeAction,
+  commandAction,
+  idText,
+  lastEdit,
+  planAction,
+  pollAction,
+  questionAction,
+  readAction,
+  searchAction,
+  subagentAction,
+  taskAction,
+  taskListAction,
+  taskStatus,
+} from "../tools/actions.ts";
+import { actionsFrom, endedResult, newTaskId, refusedResult, type ToolTable } from "../tools/reader.ts";
+
+const edit = (args: Json) => changeAction(args.file_path, lastEdit(args).new_string, lastEdit(args).old_string);
+const subagent = ({ description, prompt }: Json) => subagentAction(description, prompt);
+const other = (): ToolAction => ({ kind: "other" });
+
+const TOOLS: ToolTable = {
+  Read: ({ file_path }) => readAction(file_path),
+  NotebookRead: ({ notebook_path }) => readAction(notebook_path),
+  WebFetch: ({ url }) => readAction(url),
+  Grep: ({ pattern }) => searchAction(pattern),
+  Glob: ({ pattern }) => searchAction(pattern),
+  LS: ({ path }) => searchAction(path),
+  WebSearch: ({ query }) => searchAction(query),
+  Edit: edit,
+  MultiEdit: edit,
+  Write: ({ file_path, content }) => changeAction(file_path, content),
+  NotebookEdit: ({ notebook_path, new_source }) => changeAction(notebook_path, new_source),
+  Bash: ({ command }) => commandAction(command),
+  PowerShell: ({ command }) => commandAction(command),
+  BashOutput: ({ bash_id }) => pollAction(bash_id),
+  TaskOutput: ({ task_id }) => pollAction(task_id),
+  TodoWrite: ({ todos }) => taskListAction(todos),
+  TaskCreate: ({ subject }) => taskAction({ title: text(subject), status: "pending" }),
+  TaskUpdate: (args) => taskAction({ id: idText(args.taskId), title: text(args.subject), status: taskStatus(args) }),
+  TaskGet: other,
+  TaskList: other,
+  TaskStop: other,
+  AskUserQuestion: ({ questions }) => questionAction(questions),
+  ExitPlanMode: ({ plan }) => planAction(plan),
+  Task: subagent,
+  Agent: subagent,
+};
+
+const EXIT = /^Exit code (-?\d+)\n?/;
+const REFUSED =
+  /^(?:The user doesn't want to|Permission (?:for|to use) |Claude requested permissions|\[Request interrupted)|requires? approval|was blocked/;
+const STARTED = /^(?:Command running in background with ID|Async agent launched[^\n]*\nagentId): (\w+)/;
+
+function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {
+  const said = content.split("<system-reminder>", 1)[0] ?? "";
+  const opening = said.slice(0, 400);
+  if (isError) {
+    const exit = EXIT.exec(opening);
+    if (!exit && REFUSED.test(opening)) return refusedResult();
+    return endedResult(blockText(opening, "tool_use_error") || said.slice(exit?.[0].length), true, exit?.[1]);
+  }
+  if (action.kind === "poll") return polled(said);
+  if (action.kind === "tasks") return { ...endedResult(said, false), handle: newTaskId(said) };
+  const handle = action.kind === "command" || action.kind === "subagent" ? STARTED.exec(opening)?.[1] : undefined;
+  if (handle) return { status: "running", handle, output: "" };
+  // Claude Code marks a command that exits with another status as an error.
+  return endedResult(said, false, action.kind === "command" ? 0 : undefined);
+}
+
+function polled(said: string): ToolResult {
+  const output = ["output", "stdout", "stderr"].flatMap((name) => blockText(said, name).trim() || []).join("\n");
+  const status = blockText(said, "status");
+  if (!status || status === "running" || status === "pending") return { status: "running", output };
+  return endedResult(output, status !== "completed", blockText(said, "exit_code") || undefined);
+}
+
+export const claudeCodeTools: ToolReader = { action: actionsFrom(TOOLS), result };

@@ -1,0 +1,35 @@
+// Reads a unified diff or a `*** Begin Patch` envelope, alone or inside a command or a script.
+import type { Edit, FileChange } from "../../core/session/tool-use.ts";
+
+// In a script the patch is a string literal, whose line ends are written `\n`.
+const HEADER = /(?:\n|\\n)\*\*\* (Add File|Update File|Delete File|Move to): ([^\n]{1,400})/g;
+const DIFF_HEADER = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
+const LONGEST_TEXT = 4000;
+
+export function readPatch(source: string): Edit {
+  const added = source.slice(0, LONGEST_TEXT).match(/(?<=^\+(?!\+\+ )).*/gm) ?? [];
+  return { changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source), text: added.join("\n") };
+}
+
+function inEnvelope(source: string): FileChange[] {
+  const changes: FileChange[] = [];
+  HEADER.lastIndex = 0;
+  for (let found = HEADER.exec(source); found; found = HEADER.exec(source)) {
+    const [whole, action, rest = ""] = found;
+    const path = whole.startsWith("\n") ? rest : (rest.split(/\\n|["`]/, 1)[0] ?? "");
+    HEADER.lastIndex -= rest.length - path.length;
+    const moved = action === "Move to" && changes.at(-1);
+    if (moved) moved.kind = "deleted";
+    const kind = action === "Delete File" ? "deleted" : action === "Update File" ? "edited" : "created";
+    changes.push({ path: path.trim(), kind });
+  }
+  return changes;
+}
+
+function inDiff(source: string): FileChange[] {
+  return [...source.matchAll(DIFF_HEADER)].map(([, before = "", after = ""]) =>
+    after === "/dev/null"
+      ? { path: before, kind: "deleted" }
+      : { path: after, kind: before === "/dev/null" ? "created" : "edited" },
+  );
+}

@@ -1,0 +1,151 @@
+// Tells what a command is for, from its program and the arguments that select what the program does.
+import { baseName } from "../text/paths.ts";
+import { type SimpleCommand, simpleCommands } from "./shell.ts";
+
+/** `check` is a project's script for several checks at once, and `ci` a run of its pipeline or a look at one. */
+export const CHECK_KINDS = ["test", "lint", "types", "build", "check", "ci"] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
+export type DeliveryKind = "commit" | "push" | "merge" | "release" | "pull-request";
+export type RunKind = CheckKind | DeliveryKind;
+
+export interface Command extends SimpleCommand {
+  /** The program that does the work, without its folder and without a launcher such as `npx` or `uv run`. */
+  program: string;
+  /** The arguments that are not options. */
+  operands: string[];
+  kinds: RunKind[];
+  /** It only looks at things or arranges the real command, and may fail as a way of answering. */
+  isIncidental: boolean;
+}
+
+export const isCheckKind = (kind: RunKind): kind is CheckKind => CHECK_KINDS.some((check) => check === kind);
+
+type KindPatterns = Partial<Record<RunKind, RegExp>>;
+
+/** Matched against the program and its first operands. */
+const PROGRAMS: KindPatterns = {
+  test: /^(?:py\.?test|unittest|jest|vitest|mocha|ava|rspec|phpunit|pest|tox|nox|ctest|bats|gotestsum|act|cypress run|playwright test|invoke-pester)(?: |$)/,
+  lint: /^(?:\S*lint\S*|ruff(?! format)|biome(?! format)|flake8|rubocop|shellcheck|staticcheck|pre-commit run)(?: |$)/,
+  types: /^(?:(?:vue-)?tsc|tsgo|(?:based)?pyright|mypy|ty|svelte-check|cargo check)(?: |$)/,
+  build:
+    /^(?:tsc|webpack|esbuild|rollup|cmake|ninja|gcc|g\+\+|clang|javac|rustc|msbuild|make$|(?:cargo|go|dotnet) (?:run|install)|mvnw? (?:package|install))(?: |$)/,
+  ci: /^(?:act|gh (?:run|pr (?:checks|view|status)|api \S*(?:actions|check|status)\S*)|glab ci)(?: |$)/,
+  commit: /^(?:git|jj|hg|svn|gt) (?:commit|cherry-pick|revert|rebase|merge)(?: |$)/,
+  push: /^(?:(?:git|hg|jj git) push|gh pr create)(?: |$)/,
+  merge: /^(?:git (?:merge|rebase|pull)|gh pr merge|glab mr merge)(?: |$)/,
+  release:
+    /^(?:vercel|goreleaser|twine upload|docker push|gh release (?:create|upload)|(?:kubectl|terraform) apply|helm (?:install|upgrade)|\S+ (?:deploy|publish))(?: |$)/,
+  "pull-request": /^(?:gh pr|glab mr) create(?: |$)/,
+};
+
+/** Matched against the words of a name that a project chose: a task, a script or a tool. */
+const NAMES: KindPatterns = {
+  test: /\b(?:(?:unit|py|nex)?tests?|specs?|e2e|jest|vitest|mocha|verify|precommit|ci)\b/,
+  lint: /\b(?:(?:es)?lint|clippy|vet|credo|ruff|pre ?commit)\b/,
+  types: /\b(?:type ?check|types|tsc|mypy|pyright|ty|dialyzer)\b/,
+  build: /\b(?:build|compile|assemble)\b/,
+  check: /^check(?: all)?$/,
+  ci: /\bci\b/,
+  commit: /(?<!pre )\bcommit$/,
+  push: /\bpush\b/,
+  merge: /\bmerge\b/,
+  release: /\b(?:publish|deploy|release)\b/,
+  "pull-request": /\bcreate pull request\b/,
+};
+
+/** Their first operand, or the one after `run`, names a task. */
+const TASK_RUNNER =
+  /^(?:npm|pnpm|yarn|bun|deno|just|mise|turbo|nx|lerna|composer|cargo|go|dotnet|swift|zig|mix|rails|flutter|dart|bazel|docker|uv|poetry|hatch|pdm|vite|next|astro|ng|manage\.py|artisan)$/;
+/** Every operand names a task. */
+const TARGET_RUNNER = /^(?:make|task|rake|mvnw?|gradlew?|sbt|xcodebuild)$/;
+const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|(?:ba|z)?sh|pwsh|powershell)$/;
+const SCRIPT = /\.(?:sh|py|rb|[cm]?[jt]s|ps1|bat|exs)$/;
+const LAUNCHER =
+  /^(?:(?:npx|bunx|uvx|nice|nohup|xvfb-run|cross-env)|(?:uv|poetry|pipenv|pdm|pipx|coverage) run|(?:npm|pnpm|yarn|bundle|mise) (?:exec|dlx|x)|g?timeout \S+|docker(?:[ -]compose)? (?:exec|run) \S+|yarn workspace \S+)(?= )/;
+/** Options whose value is the next word, and would otherwise be taken for the task. */
+const TAKES_VALUE =
+  /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader))$/;
+const SHORT_WITH_VALUE: Record<string, string> = { git: "-c", npm: "-w", pnpm: "-F", make: "-f", docker: "-f" };
+const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|abort)$/i;
+const INCIDENTAL =
+  /^(?:cd|ls|cat|head|tail|grep|rg|find|which|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
+
+const LONGEST_LINE = 20_000;
+const MOST_WORDS = 40;
+
+/** The simple commands of a command line, each with what it is for. */
+export const classifyCommands = (line: string): Command[] => simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
+
+/** What a name such as `test:unit`, `run_tests` or `build.sh` says that it does. */
+export const kindsNamed = (name: string): RunKind[] =>
+  matching(
+    NAMES,
+    name
+      .slice(0, 100)
+      .replace(/(?<=[a-z])(?=[A-Z])|[^A-Za-z\d]+/g, " ")
+      .toLowerCase()
+      .trim(),
+  );
+
+const matching = (patterns: KindPatterns, text: string): RunKind[] =>
+  Object.entries(patterns).flatMap(([kind, pattern]) => (pattern.test(text) ? (kind as RunKind) : []));
+
+function classify(command: SimpleCommand): Command {
+  const words = command.words.slice(0, MOST_WORDS);
+  const [path = "", ...operands] = withoutLaunchers(withoutOptions(words));
+  const program = programName(path);
+  const opening = [program, ...operands.slice(0, 2).map((word) => word.slice(0, 100))].join(" ");
+  const isIncidental =
+    !program || (INCIDENTAL.test(opening) && !/^\.?\/?(?:\w+\/)*test$/.test(path.includes("/") ? path : ""));
+  const found =
+    isIncidental || words.some((word) => ONLY_LISTS.test(word))
+      ? []
+      : [...matching(PROGRAMS, opening), ...namesRun(path, operands, words).flatMap(kindsNamed)];
+  const emitsNothing = words.includes("--noEmit");
+  const kinds = [...new Set(found)].filter((kind) => !(kind === "build" && emitsNothing));
+  return { ...command, program, operands, kinds, isIncidental };
+}
+
+const programName = (path: string): string =>
+  baseName(path.slice(0, 300))
+    .replace(/\.(?:exe|cmd)$|(?<=.)@.*/, "")
+    .toLowerCase();
+
+function withoutOptions(words: string[]): string[] {
+  const short = SHORT_WITH_VALUE[programName(words[0] ?? "")];
+  return words.filter((word, index) => {
+    const previous = words[index - 1] ?? "";
+    return !/^[-+]|^\w+=/.test(word) && !TAKES_VALUE.test(previous) && previous !== short;
+  });
+}
+
+function withoutLaunchers(words: string[]): string[] {
+  const opening = [programName(words[0] ?? ""), ...words.slice(1, 5).map((word) => word.replace(/\s/g, "_"))].join(" ");
+  const launcher = LAUNCHER.exec(opening)?.[0];
+  if (launcher?.startsWith("yarn workspace")) return ["yarn", ...words.slice(3)];
+  if (launcher) return withoutLaunchers(words.slice(launcher.split(" ").length));
+  // An interpreter runs a script or a module, and a package manager an installed program.
+  const [first = "", second = ""] = opening.split(" ");
+  const runsScript = INTERPRETER.test(first) && /^[\w./\\:@-]{1,300}$/.test(second) && !words.includes("--test");
+  const runsProgram =
+    /^(?:pnpm|yarn|bun)$/.test(first) && !kindsNamed(second).length && matching(PROGRAMS, second).length;
+  return runsScript || runsProgram ? words.slice(1) : words;
+}
+
+/** The names, chosen by the project, of the tasks or the script that a command runs. */
+function namesRun(path: string, operands: string[], words: string[]): string[] {
+  const program = programName(path);
+  if (words.includes("--test") && INTERPRETER.test(programName(words[0] ?? ""))) return ["test"];
+  if (TARGET_RUNNER.test(program)) return operands;
+  if (TASK_RUNNER.test(program)) {
+    const [first = "", second = ""] = operands;
+    if (/^(?:run|run-script|task|compose)$/.test(first)) return /^(?:cargo|go|dotnet)$/.test(program) ? [] : [second];
+    // `npm ci` installs, and `docker push` is no push of commits.
+    return first === "ci" || program === "docker"
+      ? first === "build"
+        ? [first]
+        : []
+      : [first === "t" ? "test" : first];
+  }
+  return SCRIPT.test(program) || /[\\/]/.test(path) ? [program.replace(SCRIPT, "")] : [];
+}

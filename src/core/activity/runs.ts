@@ -1,0 +1,121 @@
+// The checks, commits and pushes that the agent ran, and how far the record shows how each ended.
+import { lazy } from "../memo.ts";
+import { type Command, classifyCommands, kindsNamed, type RunKind } from "./commands.ts";
+import {
+  closingLines,
+  countPassed,
+  readTally,
+  searchedOutput,
+  showsCrash,
+  showsErrors,
+  tellingLines,
+} from "./output.ts";
+import { commandOf, hasFailed, type Step, wasRefused } from "./steps.ts";
+
+export type Ending = "passed" | "failed";
+
+/**
+ * Why no exit status tells how a run ended. It has not ended; it was piped into another program; the line's status may
+ * be another command's; the agent recorded none; or it is 0 although the tally counts failures.
+ */
+export type UnknownCause = "unfinished" | "pipe" | "chain" | "unrecorded" | "contradicted";
+
+export interface RunOutcome {
+  /** `passed` and `failed` rest on the record. Of an `unknown` run, say only what it printed. */
+  status: Ending | "unknown";
+  cause?: UnknownCause;
+  /** The status if it is known, else a guess from the output. Absent while the run has not ended. */
+  likely?: Ending;
+  /** The telling lines of a likely failure, else the tally or the last lines. Raw session text. */
+  printed: string[];
+  /** How many tests the output says passed; 0 if it does not say. */
+  testsPassed: number;
+  /** The commit that it made. */
+  commit?: { branch: string; hash: string; subject: string };
+}
+
+export interface Run {
+  kind: RunKind;
+  /** The whole command line, or the name of a tool that is no shell. */
+  command: string;
+  step: Step;
+  /** Worked out on first use, since it reads the output. */
+  readonly outcome: RunOutcome;
+}
+
+const COMMITTED = /^\[([^\]\n]{1,120}?) (?:\(root-commit\) )?([0-9a-f]{7,40})\] ?(.*)/gm;
+const PUSHED = /^ [ +*] +(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\[new \w+\]) +\S+ -> /m;
+
+/** A run for each kind of thing that a step does. A refused step ran nothing. */
+export function runsOf(step: Step, classify: (line: string) => Command[] = classifyCommands): Run[] {
+  if (wasRefused(step)) return [];
+  const line = commandOf(step);
+  const commands = line ? classify(line) : [];
+  // A tool that is not a shell, such as `run_tests`, says by its name what it does.
+  const kinds = step.action.kind === "other" ? kindsNamed(step.call.name) : commands.flatMap(({ kinds }) => kinds);
+  return [...new Set(kinds)].map((kind) => {
+    const outcome = lazy(() => outcomeOf(step, kind, commands));
+    return {
+      kind,
+      command: line || step.call.name,
+      step,
+      get outcome() {
+        return outcome();
+      },
+    };
+  });
+}
+
+/** The last commit that git's output reports. */
+export function commitIn(output: string): RunOutcome["commit"] {
+  const [, branch = "", hash, subject = ""] = [...output.matchAll(COMMITTED)].at(-1) ?? [];
+  return hash ? { branch, hash, subject } : undefined;
+}
+
+function outcomeOf(step: Step, kind: RunKind, commands: Command[]): RunOutcome {
+  const output = searchedOutput(step);
+  const testsPassed = countPassed(output);
+  if (!step.result || step.result.status === "running") {
+    return { status: "unknown", cause: "unfinished", printed: closingLines(output), testsPassed };
+  }
+  // Git reports what it did, whatever else the line went on to do.
+  const commit = kind === "commit" ? commitIn(output) : undefined;
+  if (commit || (kind === "push" && PUSHED.test(output) && !showsErrors(output))) {
+    return { status: "passed", likely: "passed", printed: closingLines(output), testsPassed, commit };
+  }
+  const failed = hasFailed(step);
+  const tally = readTally(output);
+  let cause = whyHidden(step, kind, commands);
+  if (kind === "test" && tally === "failed") {
+    if (failed && cause === "chain") cause = undefined;
+    if (!failed) cause ??= "contradicted";
+  }
+  const looksFailed = () =>
+    kind === "test" && tally
+      ? tally === "failed"
+      : (failed && cause !== "pipe") ||
+        tally === "failed" ||
+        showsErrors(output) ||
+        (kind === "test" && showsCrash(output));
+  const likely = (cause ? looksFailed() : failed) ? "failed" : "passed";
+  const printed = likely === "failed" ? tellingLines(output) : closingLines(output);
+  return { status: cause ? "unknown" : likely, cause, likely, printed, testsPassed };
+}
+
+/** Why the step's exit status need not be that of its commands of this kind, or `undefined` if it is. */
+function whyHidden(step: Step, kind: RunKind, commands: Command[]): UnknownCause | undefined {
+  const isOwn = ({ kinds }: Command) => kinds.includes(kind);
+  const keepsPipeStatus = commands.some(({ words }) => words[0] === "set" && words.includes("pipefail"));
+  if (!keepsPipeStatus && commands.some((command) => isOwn(command) && command.joiner === "|")) return "pipe";
+  // The line's status is that of the commands after its last `;`, `||` or `&`.
+  const isBreak = ({ joiner }: Command, index: number) =>
+    joiner === "&" || joiner === "||" || (joiner === ";" && index < commands.length - 1);
+  const deciding = commands.slice(commands.findLastIndex(isBreak) + 1);
+  if (commands.length && !deciding.some(isOwn)) return "chain";
+  if (hasFailed(step)) {
+    const after = deciding.slice(deciding.findLastIndex(isOwn) + 1).filter(({ program }) => program !== "echo");
+    return after.length || deciding.some((command) => !isOwn(command) && !command.isIncidental) ? "chain" : undefined;
+  }
+  if (commands.filter(isOwn).length > deciding.filter(isOwn).length) return "chain";
+  return step.result?.exitCode === undefined ? "unrecorded" : undefined;
+}

@@ -1,0 +1,21 @@
+// Small helpers over lists.
+
+export const share = <T>(items: readonly T[], test: (item: T) => boolean): number =>
+  items.length ? items.filter(test).length / items.length : 0;
+
+/** At most `count` items, evenly spaced. */
+export const spread = <T>(items: readonly T[], count: number): T[] =>
+  items.filter((_, index) => index % Math.ceil(items.length / count) === 0);
+
+/** For each key, the indexes of the groups that hold it. */
+export function positionsOf(groups: readonly Iterable<string>[]): Map<string, number[]> {
+  const positions = new Map<string, number[]>();
+  groups.forEach((group, index) => {
+    for (const key of group) {
+      const found = positions.get(key);
+      if (found) found.push(index);
+      else positions.set(key, [index]);
+    }
+  });
+  return positions;
+}

@@ -1,0 +1,119 @@
+// Reads a summary's structure line by line, so that an edit in one place disturbs nothing else.
+
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
+import type { Piece, Span } from "../text/spans.ts";
+import { withFullPaths } from "./legend.ts";
+import { FOOTER_RULE, HEADING_PATTERN, isDated, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
+
+export interface Item extends Piece {
+  question?: string;
+  state?: "deleted" | "in progress";
+  turn?: number;
+}
+
+export interface Section {
+  name: SectionName;
+  heading: Span;
+  items: Item[];
+}
+
+export interface Layout {
+  prose: Span[];
+  sections: Section[];
+  /** The end of the text that comes before the footer and the closing tag. */
+  bodyEnd: number;
+}
+
+const HEADING = new RegExp(`^ {0,3}#{0,5}${HEADING_PATTERN}[^()]{0,80}\\)?:?$`, "i");
+const BULLET = /^(?:[-*+]|\d{1,4}\.)[ \t]/;
+const LABEL = /^Turn (\d{1,9})(?:, answering “([^”]*)”)?: ?/;
+
+export function layoutOf(summary: string): Layout {
+  const lines = linesInside(summary);
+  const layout: Layout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
+  /** The span of prose that the next line of it would extend. */
+  let run: Span | undefined;
+  let footerSeen = false;
+  const passRecord = ({ end }: Span) => {
+    run = undefined;
+    layout.bodyEnd = end;
+  };
+
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index];
+    if (!line?.text) continue;
+    const name = sectionNamed(line.text);
+    const section = footerSeen ? undefined : layout.sections.at(-1);
+    if (name) {
+      footerSeen = false;
+      layout.sections.push({ name, heading: line, items: [] });
+      passRecord(line);
+    } else if (line.text === FOOTER_RULE && (section || summary.includes(SUMMARY_OPEN))) {
+      if (!sectionNamed(lines[index + 1]?.text ?? "")) index++;
+      footerSeen = true;
+      run = undefined;
+    } else if (section && BULLET.test(line.text)) {
+      const { item, last } = readItem(summary, lines, index, section.name);
+      section.items.push(item);
+      passRecord(item);
+      index = last;
+    } else {
+      if (!run) {
+        run = { start: line.start, end: line.end };
+        layout.prose.push(run);
+      }
+      run.end = line.end;
+      if (!footerSeen) layout.bodyEnd = line.end;
+    }
+  }
+  for (const section of layout.sections) if (section.name === "file") section.items = withFullPaths(section.items);
+  return layout;
+}
+
+function sectionNamed(line: string): SectionName | undefined {
+  const title = HEADING.exec(line)?.[1]?.toLowerCase();
+  return title ? SECTION_NAMES.find((name) => SECTIONS[name].title.toLowerCase() === title) : undefined;
+}
+
+/** The lines without the wrapper's tags, wherever edits have left those. */
+function linesInside(summary: string): Piece[] {
+  const lines: Piece[] = [];
+  let start = 0;
+  summary.split(new RegExp(`(\\n|${SUMMARY_OPEN}|${SUMMARY_CLOSE})`)).forEach((piece, index) => {
+    const text = piece.trimEnd();
+    if (index % 2 === 0) lines.push({ start, end: start + text.length, text });
+    start += piece.length;
+  });
+  const opens = summary.indexOf(SUMMARY_OPEN);
+  return opens >= 0 && !summary.slice(0, opens).trim() ? lines.filter((line) => line.start > opens) : lines;
+}
+
+/** The bullet at `first`, with its fenced block or its indented lines, and the index of its last line. */
+function readItem(summary: string, lines: Piece[], first: number, name: SectionName): { item: Item; last: number } {
+  const textAt = (index: number) => lines[index]?.text ?? "";
+  const opening = textAt(first).replace(BULLET, "");
+  const label = isDated(name) ? LABEL.exec(opening) : null;
+  const fence = /^`{3,}$/.exec(textAt(first + 1))?.[0];
+  const start = lines[first]?.start ?? 0;
+  let last = first;
+  let text: string;
+  if (fence) {
+    // Quoted text holds no heading of ours, so one ends a block whose closing fence was deleted.
+    const endsBlock = (line: string) => line === fence || line === FOOTER_RULE || sectionNamed(line);
+    let next = first + 2;
+    while (next < lines.length && !endsBlock(textAt(next))) next++;
+    last = textAt(next) === fence ? next : next - 1;
+    while (!textAt(last)) last--;
+    text = summary.slice(lines[first + 1]?.end, lines[next - 1]?.end);
+  } else {
+    while (/^\s/.test(textAt(last + 1)) && !sectionNamed(textAt(last + 1))) last++;
+    text = opening.slice(label?.[0].length) + summary.slice(lines[first]?.end, lines[last]?.end);
+  }
+  const item: Item = { start, end: lines[last]?.end ?? start, text: text.replace(/\r\n/g, "\n").trim() };
+  if (label) Object.assign(item, { turn: Number(label[1]), question: label[2] });
+  const state = name === "file" ? "deleted" : "in progress";
+  if ((name === "file" || name === "task") && item.text.endsWith(` (${state})`)) {
+    Object.assign(item, { state, text: item.text.slice(0, -state.length - 3) });
+  }
+  return { item, last };
+}

@@ -1,0 +1,74 @@
+// What a tool call does and how it ended, in terms that hold for every agent.
+
+export interface FileChange {
+  path: string;
+  /** `created` only where the record shows that the file is new. */
+  kind: "created" | "edited" | "deleted";
+}
+
+export interface Edit {
+  changes: FileChange[];
+  /** The lines that were put in. Those of a very long edit are cut short. */
+  text: string;
+}
+
+export interface TaskChange {
+  /** Absent for a new task whose id comes with the result. */
+  id?: string;
+  /** What is absent stays as it was. */
+  title?: string;
+  status?: "pending" | "in progress" | "closed";
+}
+
+export interface TaskUpdate {
+  /** Whether these tasks are the whole list from now on. */
+  replaces: boolean;
+  tasks: TaskChange[];
+}
+
+export type ToolAction =
+  /** Of files or web addresses. */
+  | { kind: "read"; paths: string[] }
+  | { kind: "search"; query: string }
+  | ({ kind: "change" } & Edit)
+  /** A command can also apply a patch, and a script of several calls can also update the task list. */
+  | { kind: "command"; command: string; folder?: string; patch?: Edit; update?: TaskUpdate }
+  /** Asks after commands or subagents that were still running. */
+  | { kind: "poll"; handles: string[] }
+  | ({ kind: "tasks" } & TaskUpdate)
+  | { kind: "question"; questions: string[] }
+  /** Puts a plan to the person. */
+  | { kind: "plan"; text: string }
+  | { kind: "subagent"; title: string; prompt: string }
+  | { kind: "other"; subject?: string };
+
+export interface ToolResult {
+  /** A refused call never ran, because the person or a rule said no. */
+  status: "succeeded" | "failed" | "refused" | "running";
+  /** The exit status of a command, where the agent records it. */
+  exitCode?: number;
+  /** The name by which later calls refer to what this one started: a running command, a subagent or a task. */
+  handle?: string;
+  /** What the tool printed, without the agent's framing. */
+  output: string;
+}
+
+/** A result as the agent stored it. */
+export interface StoredResult {
+  content: string;
+  isError?: boolean;
+  exitCode?: number;
+}
+
+/** How one agent's tool calls are read. Nothing is worked out until it is asked for, so the gauge pays nothing. */
+export interface ToolReader {
+  action(call: { name: string; args: unknown }): ToolAction;
+  /** For a poll, `handle` says which of the polled jobs is meant. */
+  result(stored: StoredResult, action: ToolAction, handle?: string): ToolResult;
+  /** The folder that the session works in. */
+  project?: string;
+}
+
+/** The edit that a call makes by its own arguments, as against what its shell commands do. */
+export const editOf = (action: ToolAction): Edit | undefined =>
+  action.kind === "change" ? action : action.kind === "command" ? action.patch : undefined;
