@@ -1,9 +1,14 @@
 // Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
 import { isObject, type Json, list, object, objects, text, tryParse } from "../core/json.ts";
-import { argumentText, type Entry, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/session/message.ts";
+import {
+  argumentText,
+  type Entry,
+  type EntryPlace,
+  IMAGE_TOKENS,
+  makeEntry,
+  type ToolCall,
+} from "../core/session/message.ts";
 import { withoutBlocks } from "../core/session/wrapper.ts";
-
-type Place = Pick<Entry, "id" | "line" | "time">;
 
 /** What both agents have the model say after their own summary, and what we have it say after ours. */
 export const OWN_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
@@ -30,10 +35,10 @@ export const callOf = ({ id, name, args }: Json): ToolCall => ({ id: text(id) ||
 
 export const callsIn = (parts: Json[]): ToolCall[] => objects(parts.map((part) => part.functionCall)).map(callOf);
 
-export const replyEntry = (place: Place, parts: Json[], toolCalls = callsIn(parts)): Entry =>
+export const replyEntry = (place: EntryPlace, parts: Json[], toolCalls = callsIn(parts)): Entry =>
   makeEntry({ ...place, role: "assistant", content: textIn(parts), toolCalls }, mediaTokens(parts));
 
-export function promptEntry(place: Place, parts: Json[]): Entry {
+export function promptEntry(place: EntryPlace, parts: Json[]): Entry {
   const content = textIn(parts);
   const media = mediaTokens(parts);
   const own = withoutBlocks(content.split(REFERENCED_FILES, 1)[0] ?? "", INJECTED_BLOCKS).trim();
@@ -42,7 +47,7 @@ export function promptEntry(place: Place, parts: Json[]): Entry {
 }
 
 /** An entry for each tool result. Parts that follow a result, such as an image that was read, belong to it. */
-export function resultEntries({ id, line, time }: Place, parts: Json[]): Entry[] {
+export function resultEntries({ id, line, time }: EntryPlace, parts: Json[]): Entry[] {
   const starts = parts.flatMap((part, index) => (isObject(part.functionResponse) ? index : []));
   return starts.map((start, index) => {
     const result = object(parts[start]?.functionResponse);

@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, type Json, tryParse } from "../../core/json.ts";
 import { noteBroken } from "../../files/records.ts";
 
-export interface Item {
+export interface LogItem {
   /** The message, or the line that holds it. */
   value: Json;
   line: number;
@@ -12,14 +12,14 @@ export interface Item {
   end: number;
 }
 
-export interface Log {
+export interface ChatLog {
   source: string;
   isLines: boolean;
-  items: Item[];
+  items: LogItem[];
   broken: number[];
 }
 
-export async function parseLog(source: string, file: string): Promise<Log> {
+export async function parseLog(source: string, file: string): Promise<ChatLog> {
   const whole = tryParse(source.trim());
   assertShallow(whole);
   if (Array.isArray(whole) || (isObject(whole) && Array.isArray(whole.messages))) return parseDocument(source);
@@ -28,7 +28,7 @@ export async function parseLog(source: string, file: string): Promise<Log> {
     throw new InputError(`${file} is not valid JSON: ${await firstFault(source)}.`);
   }
 
-  const log: Log = { source, isLines: true, items: [], broken: [] };
+  const log: ChatLog = { source, isLines: true, items: [], broken: [] };
   let offset = 0;
   source.split("\n").forEach((raw, index) => {
     const trimmed = raw.trim();
@@ -59,9 +59,9 @@ async function firstFault(source: string): Promise<string> {
   return fault;
 }
 
-async function parseDocument(source: string): Promise<Log> {
+async function parseDocument(source: string): Promise<ChatLog> {
   const { visit } = await import("jsonc-parser");
-  const items: Item[] = [];
+  const items: LogItem[] = [];
   let depth = 0;
   let opened = { start: 0, line: 0 };
   let inList = false;
@@ -85,7 +85,7 @@ async function parseDocument(source: string): Promise<Log> {
 }
 
 /** What separates two items, in the file's own style. */
-export function separatorOf({ source, isLines, items: [first, second] }: Log): string {
+export function separatorOf({ source, isLines, items: [first, second] }: ChatLog): string {
   if (isLines) return source.includes("\r\n") ? "\r\n" : "\n";
   const gap = source.slice(first?.end, second?.start);
   return /^\s*,\s*$/.test(gap) ? gap : ",";

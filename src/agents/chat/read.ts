@@ -9,7 +9,7 @@ import { readDocument } from "../../files/paths.ts";
 import { Store } from "../../files/store.ts";
 import type { Fold, Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
-import { type Item, type Log, parseLog, separatorOf } from "./document.ts";
+import { type ChatLog, type LogItem, parseLog, separatorOf } from "./document.ts";
 import { entryOf, messageIn } from "./messages.ts";
 import { chatTools } from "./tools.ts";
 
@@ -37,8 +37,8 @@ const originalOf = async (file: string, summary: string): Promise<Original | und
   (await originals.get(keyFor(file, summary))) ?? originals.get(summary);
 
 interface Parsed {
-  log: Log;
-  items: Map<Entry, Item>;
+  log: ChatLog;
+  items: Map<Entry, LogItem>;
   original?: Original;
   partial: boolean;
 }
@@ -46,7 +46,7 @@ interface Parsed {
 /** Replays a log after the originals that it was folded from. Ids count messages from the oldest original on. */
 async function replay(source: string, file: string, timeline: Timeline, seen: Set<string>): Promise<Parsed> {
   const log = await parseLog(source, file);
-  const items = new Map<Entry, Item>();
+  const items = new Map<Entry, LogItem>();
   let inPrefix = true;
   for (const item of log.items) {
     const entry = entryOf(item.value, "", item.line, inPrefix);
@@ -106,7 +106,7 @@ export async function read({ file }: Source): Promise<Session> {
   };
 }
 
-function whyReadOnly(bytes: Buffer, { items }: Log): string | undefined {
+function whyReadOnly(bytes: Buffer, { items }: ChatLog): string | undefined {
   if (!isUtf8(bytes)) return "This log is not valid UTF-8, so rewriting it would change its text.";
   const linked = items.find(({ value }) => value.parentId || value.parentUuid);
   return (

@@ -1,6 +1,6 @@
 // Reduces each chain record to what replay needs, so that a large file's records are not all held at once.
 import { count, instant, type Json, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, isPrompt, makeEntry, tokensIn } from "../../core/session/message.ts";
+import { type Entry, type EntryPlace, isPrompt, makeEntry, tokensIn } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import { imageTokens, textOf } from "../content.ts";
@@ -38,8 +38,6 @@ export interface Link {
 const ANNOUNCEMENT =
   /^(environment|model|instructions|skill_listing|session_context|date|remote_session_change|prompt_snapshot|\w+_delta)$/;
 
-type Place = Pick<Entry, "id" | "line" | "time">;
-
 export function toLink(record: Json, line: number): Link {
   const uuid = text(record.uuid);
   const time = instant(record.timestamp);
@@ -53,7 +51,7 @@ export function toLink(record: Json, line: number): Link {
   return link;
 }
 
-function userEntries(record: Json, { id, line, time }: Place): Entry[] {
+function userEntries(record: Json, { id, line, time }: EntryPlace): Entry[] {
   const { content } = object(record.message);
   const results = objects(content).filter((block) => block.type === "tool_result");
   const entries = results.map((block, index) => {
@@ -78,7 +76,7 @@ function userEntries(record: Json, { id, line, time }: Place): Entry[] {
   return [...entries, entry];
 }
 
-function readReply(record: Json, { id, line, time }: Place, link: Link): void {
+function readReply(record: Json, { id, line, time }: EntryPlace, link: Link): void {
   const message = object(record.message);
   const blocks = objects(message.content);
   const usage = object(message.usage);
@@ -102,7 +100,7 @@ function readReply(record: Json, { id, line, time }: Place, link: Link): void {
 const thinkingTokens = (block: Json): number =>
   tokensIn(text(block.thinking)) || Math.round(tokensIn(text(block.signature)) * 0.75);
 
-function readAttachment(record: Json, place: Place, link: Link): void {
+function readAttachment(record: Json, place: EntryPlace, link: Link): void {
   const attachment = object(record.attachment);
   const type = text(attachment.type);
   const rendered = objects(record.rendered)

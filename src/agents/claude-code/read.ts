@@ -11,7 +11,7 @@ import { type Link, toLink } from "./links.ts";
 import { replay } from "./replay.ts";
 import { claudeCodeTools } from "./tools.ts";
 import { typedIn } from "./typed.ts";
-import { foldRecords, LABEL, type Stamp, undoRecords } from "./write.ts";
+import { type ClaudeRecordFields, foldRecords, LABEL, undoRecords } from "./write.ts";
 
 const KNOWN_VERSION = /^(1\.0|2\.[01])\./;
 
@@ -24,7 +24,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   let segment: Segment = { links: [] };
   const segments = [segment];
   const byUuid = new Map<string, Link>();
-  const stamp: Stamp = { sessionId: basename(file, ".jsonl") };
+  const stamp: ClaudeRecordFields = { sessionId: basename(file, ".jsonl") };
   const names: { custom?: string; automatic?: string; model?: string; requested?: string } = {};
   const queue: string[] = [];
   const first = head.records.find((record) => record.uuid);

@@ -8,7 +8,7 @@ import { branchTo, leafOf, type Segment } from "./branch.ts";
 import { adopt, type Copies, copiesIn } from "./copies.ts";
 import { type Boundary, entriesOf, type Link } from "./links.ts";
 
-export interface Replay {
+export interface ClaudeReplay {
   transcript: Transcript;
   /** The records of the current context, and of the context before each compaction, by its line. */
   links: Link[];
@@ -18,7 +18,7 @@ export interface Replay {
   torn: boolean;
 }
 
-export function replay(segments: Segment[], byUuid: Map<string, Link>): Replay {
+export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeReplay {
   const timeline = new Timeline();
   const linksBefore = new Map<number, Link[]>();
   const entryIds = new Map<Link, string>();

@@ -4,17 +4,21 @@ import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import type { Fold } from "../agent.ts";
 import type { Link } from "./links.ts";
-import type { Replay } from "./replay.ts";
+import type { ClaudeReplay } from "./replay.ts";
 
 /** Fields of the session's newest records that ours repeat. */
-export interface Stamp {
+export interface ClaudeRecordFields {
   sessionId: string;
   cwd?: string;
   version?: string;
   lastPrompt?: string;
 }
 
-export function foldRecords(replay: Replay, stamp: Stamp, { cut, summary, mark, tokensBefore }: Fold): Json[] {
+export function foldRecords(
+  replay: ClaudeReplay,
+  stamp: ClaudeRecordFields,
+  { cut, summary, mark, tokensBefore }: Fold,
+): Json[] {
   const { links, entryIds, transcript } = replay;
   const firstKept = transcript.context[cut]?.id.replace(/:text$/, "");
   const from = links.findIndex((link) => (entryIds.get(link) ?? link.id) === firstKept);
@@ -49,7 +53,12 @@ export const labelRecord = (summary: string, { tokens: _, ...mark }: Mark): Json
 });
 
 /** A boundary that is its own anchor and preserves everything. */
-export function undoRecords(replay: Replay, stamp: Stamp, compaction: Compaction, mark: Mark): Json[] {
+export function undoRecords(
+  replay: ClaudeReplay,
+  stamp: ClaudeRecordFields,
+  compaction: Compaction,
+  mark: Mark,
+): Json[] {
   const { links, linksBefore, entryIds } = replay;
   const before = linksBefore.get(compaction.line) ?? [];
   const known = new Set([
@@ -75,7 +84,11 @@ interface BoundaryParts {
   metadata: Json;
 }
 
-function boundary({ links }: Replay, stamp: Stamp, { uuid, anchor, kept, mark, metadata }: BoundaryParts): Json {
+function boundary(
+  { links }: ClaudeReplay,
+  stamp: ClaudeRecordFields,
+  { uuid, anchor, kept, mark, metadata }: BoundaryParts,
+): Json {
   const preservedMessages = { anchorUuid: anchor, uuids: kept.map((link) => link.id) };
   return {
     ...common(stamp),
@@ -91,7 +104,7 @@ function boundary({ links }: Replay, stamp: Stamp, { uuid, anchor, kept, mark, m
   };
 }
 
-const common = ({ sessionId, cwd, version }: Stamp): Json => ({
+const common = ({ sessionId, cwd, version }: ClaudeRecordFields): Json => ({
   sessionId,
   cwd,
   version,
@@ -100,7 +113,7 @@ const common = ({ sessionId, cwd, version }: Stamp): Json => ({
 });
 
 /** With this record, a boundary that Claude Code cannot follow gives the old history instead of the summary alone. */
-const pointer = ({ sessionId, lastPrompt }: Stamp, leafUuid: string): Json => ({
+const pointer = ({ sessionId, lastPrompt }: ClaudeRecordFields, leafUuid: string): Json => ({
   type: "last-prompt",
   leafUuid,
   lastPrompt,

@@ -4,7 +4,7 @@ import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/sessi
 import { imageTokens, textOf } from "../content.ts";
 import { natureOf } from "./typed.ts";
 
-export interface Item {
+export interface RolloutItem {
   /** As it is stored, to be written again unchanged. Its long strings are shared with `part`. */
   payload: Json;
   /** What this item alone says. */
@@ -12,9 +12,9 @@ export interface Item {
 }
 
 /** The items that make one entry: those of a reply, or any other item alone. */
-export interface Unit {
+export interface ItemGroup {
   entry: Entry;
-  items: Item[];
+  items: RolloutItem[];
 }
 
 const FAILURE =
@@ -61,13 +61,13 @@ export function partOf(payload: Json, { id, line, time }: Pick<Entry, "id" | "li
   return entry("system", "", { isPrefix: true }, tokensIn(JSON.stringify(payload.tools ?? "")));
 }
 
-export const unitOf = (item: Item): Unit => ({
+export const unitOf = (item: RolloutItem): ItemGroup => ({
   entry: item.part.role === "assistant" ? { ...item.part } : item.part,
   items: [item],
 });
 
 /** Adds a further item of the same reply. */
-export function extend({ entry, items }: Unit, item: Item): void {
+export function extend({ entry, items }: ItemGroup, item: RolloutItem): void {
   const { content, toolCalls, tokens } = item.part;
   items.push(item);
   if (content) entry.content = entry.content ? `${entry.content}\n${content}` : content;

@@ -2,21 +2,21 @@
 import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { extend, type Item, type Unit, unitOf } from "./items.ts";
-import type { Step } from "./rollout.ts";
+import { extend, type ItemGroup, type RolloutItem, unitOf } from "./items.ts";
+import type { RolloutEvent } from "./rollout.ts";
 
-export interface Replay {
+export interface CodexReplay {
   transcript: Transcript;
   /** The current context. */
-  units: Unit[];
+  units: ItemGroup[];
   /** The context around each compaction, by its id. */
-  around: Map<string, { before: Unit[]; after: Unit[] }>;
+  around: Map<string, { before: ItemGroup[]; after: ItemGroup[] }>;
 }
 
-export function replay(steps: Step[], lacksStart: boolean): Replay {
+export function replay(steps: RolloutEvent[], lacksStart: boolean): CodexReplay {
   const timeline = new Timeline();
-  const around: Replay["around"] = new Map();
-  let units: Unit[] = [];
+  const around: CodexReplay["around"] = new Map();
+  let units: ItemGroup[] = [];
   for (const step of steps) {
     if ("entry" in step) {
       units.push(step);
@@ -44,19 +44,22 @@ export function replay(steps: Step[], lacksStart: boolean): Replay {
 }
 
 /** What the context has gained since a compaction, with the instructions that the compaction wrote afresh. */
-export function addedSince({ before, after }: { before: Unit[]; after: Unit[] }, units: Unit[]): Unit[] {
+export function addedSince(
+  { before, after }: { before: ItemGroup[]; after: ItemGroup[] },
+  units: ItemGroup[],
+): ItemGroup[] {
   const known = new Set([...before, ...after.filter(({ entry }) => !entry.isPrefix)].map(({ entry }) => entry.id));
   return units.filter(({ entry }) => !known.has(entry.id));
 }
 
-const keyOf = ({ payload, part }: Item): string =>
+const keyOf = ({ payload, part }: RolloutItem): string =>
   `${payload.type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
 /** Groups a checkpoint's copies as their originals were, under the same ids. */
-function regroup(copies: Item[], originals: Unit[]): Unit[] {
+function regroup(copies: RolloutItem[], originals: ItemGroup[]): ItemGroup[] {
   const owners = new Map(originals.flatMap(({ entry, items }) => items.map((item) => [item, entry] as const)));
   const pairs = originalsOf(copies, [...owners.keys()], keyOf);
-  const units: Unit[] = [];
+  const units: ItemGroup[] = [];
   let previousOwner: Entry | undefined;
   for (const copy of copies) {
     const original = pairs.get(copy);

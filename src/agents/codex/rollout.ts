@@ -2,19 +2,19 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
-import { extend, type Item, partOf, type Unit, unitOf } from "./items.ts";
+import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
 import { answersIn, SUMMARY_LEAD } from "./typed.ts";
 
 export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
   /** `null` if it is encrypted. */
   summary: string | null;
   mark?: Mark;
-  items: Item[];
+  items: RolloutItem[];
   /** The oldest checkpoints list no history: Codex keeps the user's messages and adds the summary. */
   isBare: boolean;
 }
 
-export type Step = Unit | Checkpoint;
+export type RolloutEvent = ItemGroup | Checkpoint;
 
 export const summaryMessage = (summary: string): Json => ({
   type: "message",
@@ -23,7 +23,7 @@ export const summaryMessage = (summary: string): Json => ({
 });
 
 export class Rollout {
-  readonly steps: Step[] = [];
+  readonly steps: RolloutEvent[] = [];
   /** The newest full `world_state` and the patches after it. */
   worldState: Json[] = [];
   turnContext?: Json;
@@ -40,10 +40,10 @@ export class Rollout {
   unfinished?: { timestamp: unknown; missing: number };
 
   /** The newest reply since the last checkpoint. It is open while more of its items may follow. */
-  private reply?: Unit;
+  private reply?: ItemGroup;
   private replyIsOpen = false;
   /** The newest reply, if it may be the answer to Codex's request for a summary. */
-  private draft?: { unit: Unit; isCertain: boolean };
+  private draft?: { unit: ItemGroup; isCertain: boolean };
   private readonly turnStarts: number[] = [];
   private taskStart?: number;
 
@@ -81,7 +81,7 @@ export class Rollout {
     if (!this.draft?.isCertain) this.draft = undefined;
   }
 
-  private takeItem(item: Item, metadata: unknown): void {
+  private takeItem(item: RolloutItem, metadata: unknown): void {
     const { part } = item;
     // Older versions stored their undo snapshots here, but never sent them.
     if (item.payload.type === "ghost_snapshot") return;
@@ -156,7 +156,7 @@ export class Rollout {
   private ownSummary(message: string): string | null {
     if (!message) return null;
     const body = message.replace(SUMMARY_LEAD, "").trim();
-    const isSource = ({ entry }: Unit) => !!body && entry.content.trim().endsWith(body);
+    const isSource = ({ entry }: ItemGroup) => !!body && entry.content.trim().endsWith(body);
     const { draft } = this;
     if (draft && (draft.isCertain || isSource(draft.unit))) {
       // The answer is stored like a reply, but was never part of the conversation.
@@ -164,7 +164,7 @@ export class Rollout {
       if (isSource(draft.unit)) return message;
     }
     const previous = this.steps.findLast(
-      (step): step is Unit => "entry" in step && step.entry.role === "assistant" && !!step.entry.content.trim(),
+      (step): step is ItemGroup => "entry" in step && step.entry.role === "assistant" && !!step.entry.content.trim(),
     );
     return previous && isSource(previous) ? "" : message;
   }

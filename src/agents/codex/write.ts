@@ -1,23 +1,23 @@
 import { type Json, object } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
-import type { Unit } from "./items.ts";
-import { addedSince, type Replay } from "./replay.ts";
+import type { ItemGroup } from "./items.ts";
+import { addedSince, type CodexReplay } from "./replay.ts";
 import { type Rollout, summaryMessage } from "./rollout.ts";
 
-const isContext = ({ entry }: Unit): boolean => !!entry.isPrefix;
-const payloadsOf = (units: Unit[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
+const isContext = ({ entry }: ItemGroup): boolean => !!entry.isPrefix;
+const payloadsOf = (units: ItemGroup[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
 
-export function foldRecords({ units, transcript }: Replay, rollout: Rollout, fold: Fold): Json[] {
+export function foldRecords({ units, transcript }: CodexReplay, rollout: Rollout, fold: Fold): Json[] {
   // Without the original lines, an encrypted summary is all that is left of them.
-  const isIrreplaceable = ({ entry }: Unit) => transcript.partial && entry.isSummary && !entry.content;
+  const isIrreplaceable = ({ entry }: ItemGroup) => transcript.partial && entry.isSummary && !entry.content;
   const kept = units.slice(0, fold.cut).filter((unit) => isContext(unit) || isIrreplaceable(unit));
   const [context, tail] = [payloadsOf(kept), payloadsOf(units.slice(fold.cut))];
   return group(rollout, fold.summary, [...context, summaryMessage(fold.summary), ...tail], fold.mark);
 }
 
 export function undoRecords(
-  replay: Replay,
+  replay: CodexReplay,
   rollout: Rollout,
   { id }: Compaction,
   mark: Mark,

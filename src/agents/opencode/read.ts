@@ -6,14 +6,14 @@ import { readText, storageOf } from "../../files/paths.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
 import { withDatabase } from "./database.ts";
-import { type Row, replay } from "./replay.ts";
+import { type MessageRow, replay } from "./replay.ts";
 import { opencodeTools } from "./tools.ts";
 
 const READ_ONLY = "OpenCode sessions can't be committed to yet: Foldcheck only reads them.";
 
 const parse = (data: unknown): Json => object(tryParse(text(data)));
 
-function query(database: DatabaseSync, storage: string, id: string): { session: Json; rows: Row[] } {
+function query(database: DatabaseSync, storage: string, id: string): { session: Json; rows: MessageRow[] } {
   // One transaction, so that a running OpenCode cannot write between the queries.
   database.exec("BEGIN");
   const select = "SELECT id, directory, title, revert FROM session";
@@ -22,7 +22,7 @@ function query(database: DatabaseSync, storage: string, id: string): { session: 
     : database.prepare(`${select} WHERE parent_id IS NULL ORDER BY time_updated DESC`).get();
   if (!session) throw new InputError(`${storage} holds no session${id && ` with the id ${id}`}.`);
 
-  const rows = new Map<unknown, Row>();
+  const rows = new Map<unknown, MessageRow>();
   const messages = database.prepare("SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY 2, 1");
   for (const { id, time_created, data } of messages.iterate(text(session.id))) {
     // Messages that the person has undone stay until the next prompt.
@@ -37,7 +37,7 @@ function query(database: DatabaseSync, storage: string, id: string): { session: 
 /** Whether a file starts like the output of `opencode export`. */
 export const isExport = (start: string): boolean => /^\s*\{\s*"info":\s*\{\s*"id":\s*"ses_/.test(start);
 
-async function readExport(file: string): Promise<{ session: Json; rows: Row[] }> {
+async function readExport(file: string): Promise<{ session: Json; rows: MessageRow[] }> {
   const document = parse(await readText(file));
   if (!document.info) throw new InputError(`${file} starts like an OpenCode export, but is not valid JSON.`);
   const session = object(document.info);

@@ -1,9 +1,16 @@
 // Rebuilds history and context from OpenCode's messages and their parts.
 import { count, type Json, list, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, IMAGE_TOKENS, makeEntry, sumTokens, tokensIn } from "../../core/session/message.ts";
+import {
+  type Entry,
+  type EntryPlace,
+  IMAGE_TOKENS,
+  makeEntry,
+  sumTokens,
+  tokensIn,
+} from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 
-export interface Row {
+export interface MessageRow {
   id: string;
   time: number;
   info: Json;
@@ -17,7 +24,7 @@ const ofType = (parts: Json[], type: string): Json[] => parts.filter((part) => p
 const joined = (parts: Json[]): string => parts.flatMap((part) => text(part.text) || []).join("\n");
 
 /** A database has no lines, so an entry's `line` is its message's place in the session. */
-export function replay(rows: Row[]): Transcript {
+export function replay(rows: MessageRow[]): Transcript {
   const timeline = new Timeline();
   const indexOf = new Map(rows.map(({ id }, index) => [id, index]));
   const sent: Entry[][] = [];
@@ -58,9 +65,7 @@ export function replay(rows: Row[]): Transcript {
   return { ...transcript, context };
 }
 
-type Place = Pick<Entry, "id" | "line" | "time">;
-
-function promptOf(place: Place, parts: Json[]): Entry[] {
+function promptOf(place: EntryPlace, parts: Json[]): Entry[] {
   const texts = ofType(parts, "text").filter((part) => !part.ignored);
   const own = texts.filter((part) => !part.synthetic);
   const images = ofType(parts, "file").filter((part) => text(part.mime).startsWith("image/")).length;
@@ -70,7 +75,7 @@ function promptOf(place: Place, parts: Json[]): Entry[] {
 }
 
 /** One message holds a reply, its calls and their results. */
-function stepOf(place: Place, info: Json, parts: Json[], cleared: Set<string>): Entry[] {
+function stepOf(place: EntryPlace, info: Json, parts: Json[], cleared: Set<string>): Entry[] {
   const { input, cache } = object(info.tokens);
   const tools = ofType(parts, "tool");
   const reply = makeEntry(

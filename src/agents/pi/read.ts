@@ -3,7 +3,7 @@ import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { chainTo } from "../chain.ts";
 import { withTools } from "../tools/reader.ts";
-import { type Node, replay, toNode } from "./replay.ts";
+import { type PiNode, replay, toNode } from "./replay.ts";
 import { piTools } from "./tools.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
 
@@ -26,7 +26,7 @@ function readerFor(file: string, opening: Json[]) {
   const header = opening.find(isHeader) ?? {};
   const version = header.version ?? 1;
   const hasIds = version !== 1;
-  const nodes: Node[] = [];
+  const nodes: PiNode[] = [];
   let provider = text(header.provider);
   let model = text(header.modelId);
   let title: string | undefined;

@@ -6,7 +6,7 @@ import { type Mark, readMark, Timeline, type Transcript } from "../../core/sessi
 import { imageTokens, textOf } from "../content.ts";
 import { entryOf } from "./entries.ts";
 
-export interface Node {
+export interface PiNode {
   id: string;
   parent: string;
   entry?: Entry;
@@ -15,10 +15,10 @@ export interface Node {
 }
 
 /** `index` counts records, the header being 0. Format 1 has no ids, so there an entry's id is its index. */
-export function toNode(record: Json, index: number, line: number, hasIds: boolean): Node {
+export function toNode(record: Json, index: number, line: number, hasIds: boolean): PiNode {
   const id = hasIds ? text(record.id) : String(index);
   const parent = hasIds ? text(record.parentId) : index > 1 ? String(index - 1) : "";
-  const node: Node = { id, parent, entry: entryOf(record, id, line) };
+  const node: PiNode = { id, parent, entry: entryOf(record, id, line) };
   if (record.type === "compaction") {
     const firstKept = hasIds ? text(record.firstKeptEntryId) : String(count(record.firstKeptEntryIndex));
     node.compaction = { firstKept, mark: readMark(record.foldcheck ?? object(record.details).foldcheck) };
@@ -28,7 +28,7 @@ export function toNode(record: Json, index: number, line: number, hasIds: boolea
   return node;
 }
 
-export function replay(path: Node[]): Transcript {
+export function replay(path: PiNode[]): Transcript {
   const timeline = new Timeline();
   const indexOf = lazy(() => new Map(path.map((node, index) => [node.id, index])));
   const edits = new Map<string, unknown>();

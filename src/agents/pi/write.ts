@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
-import type { Node } from "./replay.ts";
+import type { PiNode } from "./replay.ts";
 
 const PLACEHOLDER = "Nothing is summarised: the whole conversation follows.";
 
 export interface Tree {
-  nodes: Node[];
-  path: Node[];
+  nodes: PiNode[];
+  path: PiNode[];
   hasIds: boolean;
 }
 

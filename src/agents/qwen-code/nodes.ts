@@ -7,20 +7,20 @@ import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
 export type Place = Pick<Entry, "id" | "line" | "time">;
 
 /** A message as it is stored, which a fold writes again, with its entries. */
-export interface Unit {
+export interface QwenMessage {
   message: Json;
   entries: Entry[];
 }
 
-export interface Node extends Place {
+export interface QwenNode extends Place {
   parent: string;
-  unit?: Unit;
+  unit?: QwenMessage;
   compression?: { messages: Json[]; mark?: Mark };
   /** A command that was answered locally, and so never sent. */
   retracts?: string;
 }
 
-export function unitOf(message: Json, place: Place): Unit {
+export function unitOf(message: Json, place: Place): QwenMessage {
   const parts = partsOf(message.parts);
   if (message.role === "model") return { message, entries: [replyEntry(place, parts)] };
   const results = resultEntries(place, parts);
@@ -28,9 +28,9 @@ export function unitOf(message: Json, place: Place): Unit {
 }
 
 /** `earlier` is the node of a record with the same uuid, which this one continues. */
-export function toNode(record: Json, line: number, earlier: Node | undefined): Node {
+export function toNode(record: Json, line: number, earlier: QwenNode | undefined): QwenNode {
   const place = { id: text(record.uuid), line: earlier?.line ?? line, time: instant(record.timestamp) };
-  const node: Node = earlier ?? { ...place, parent: text(record.parentUuid) };
+  const node: QwenNode = earlier ?? { ...place, parent: text(record.parentUuid) };
   const { type, subtype, message } = record;
   const payload = object(record.systemPayload);
   if (subtype === "chat_compression" && Array.isArray(payload.compressedHistory)) {

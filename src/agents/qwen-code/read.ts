@@ -4,17 +4,17 @@ import { scanRecords } from "../../files/records.ts";
 import type { Identity, Session, Source } from "../agent.ts";
 import { chainTo } from "../chain.ts";
 import { withTools } from "../tools/reader.ts";
-import { type Node, toNode } from "./nodes.ts";
+import { type QwenNode, toNode } from "./nodes.ts";
 import { replay } from "./replay.ts";
 import { qwenTools } from "./tools.ts";
-import { foldRecord, type Stamp, undoRecord } from "./write.ts";
+import { foldRecord, type QwenRecordFields, undoRecord } from "./write.ts";
 
 /** Records that are never the end of the chain. */
 const ASIDE = /^(session_artifact_|session_sources_snapshot|managed_session_)/;
 
 export async function read({ file, head, start, stop }: Source): Promise<Session> {
-  const nodes = new Map<string, Node>();
-  const stamp: Stamp = { parentUuid: null, sessionId: basename(file, ".jsonl") };
+  const nodes = new Map<string, QwenNode>();
+  const stamp: QwenRecordFields = { parentUuid: null, sessionId: basename(file, ".jsonl") };
   const known: Pick<Identity, "title" | "model" | "window"> = {};
   // Whether Qwen Code has replaced or rewound the context since the newest reply.
   let isReshaped = false;

@@ -4,33 +4,33 @@ import { type Mark, Timeline, type Transcript } from "../../core/session/transcr
 import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
 import { originalsOf } from "../copies.ts";
 import { ACKNOWLEDGEMENT, asSummary, noteAnswers, OWN_ACKNOWLEDGEMENT } from "../parts.ts";
-import { type Node, type Unit, unitOf } from "./nodes.ts";
+import { type QwenMessage, type QwenNode, unitOf } from "./nodes.ts";
 
 interface Around {
-  before: Unit[];
-  after: Unit[];
+  before: QwenMessage[];
+  after: QwenMessage[];
 }
 
-export interface Replay {
+export interface QwenReplay {
   transcript: Transcript;
   /** The current context. */
-  units: Unit[];
+  units: QwenMessage[];
   /** The context around each compaction, by its id. */
   around: Map<string, Around>;
 }
 
-const entriesOf = (units: Unit[]): Entry[] => units.flatMap(({ entries }) => entries);
+const entriesOf = (units: QwenMessage[]): Entry[] => units.flatMap(({ entries }) => entries);
 
 /** The context as it would be without the compaction. */
-export function restored({ before, after }: Around, units: Unit[]): Unit[] {
+export function restored({ before, after }: Around, units: QwenMessage[]): QwenMessage[] {
   const known = new Set(entriesOf([...before, ...after]).map(({ id }) => id));
   return [...before, ...units.filter(({ entries }) => !entries.some(({ id }) => known.has(id)))];
 }
 
-export function replay(chain: Node[]): Replay {
+export function replay(chain: QwenNode[]): QwenReplay {
   const timeline = new Timeline();
   const around = new Map<string, Around>();
-  let units: Unit[] = [];
+  let units: QwenMessage[] = [];
   let reply: Entry | undefined;
 
   for (const [index, node] of chain.entries()) {
@@ -65,7 +65,7 @@ export function replay(chain: Node[]): Replay {
   return { transcript: timeline.finish(!!chain[0]?.parent || startsFolded), units, around };
 }
 
-function isRetracted({ entries: [entry] }: Unit, chain: Node[], index: number): boolean {
+function isRetracted({ entries: [entry] }: QwenMessage, chain: QwenNode[], index: number): boolean {
   if (!entry?.typed?.startsWith("/")) return false;
   return chain.find((node, at) => at > index && (node.unit || node.retracts))?.retracts === entry.content;
 }

@@ -3,10 +3,10 @@ import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import { ACKNOWLEDGEMENT } from "../parts.ts";
-import { type Replay, restored } from "./replay.ts";
+import { type QwenReplay, restored } from "./replay.ts";
 
 /** Fields of the session's newest record that ours repeat. */
-export interface Stamp {
+export interface QwenRecordFields {
   parentUuid: string | null;
   sessionId: string;
   cwd?: string;
@@ -17,7 +17,7 @@ const COMPRESSED = 1;
 
 /** Without `newTokenCount` the old count would stand, and Qwen Code would compact again at once. */
 const compression = (
-  stamp: Stamp,
+  stamp: QwenRecordFields,
   compressedHistory: Json[],
   originalTokenCount: number,
   mark: Mark,
@@ -36,7 +36,7 @@ const compression = (
   foldcheck: mark,
 });
 
-export function foldRecord({ units, transcript }: Replay, stamp: Stamp, fold: Fold): Json {
+export function foldRecord({ units, transcript }: QwenReplay, stamp: QwenRecordFields, fold: Fold): Json {
   const firstKept = transcript.context[fold.cut];
   const from = units.findIndex(({ entries }) => entries[0] === firstKept);
   const say = (role: string, text: string) => ({ role, parts: [{ text }] });
@@ -47,8 +47,8 @@ export function foldRecord({ units, transcript }: Replay, stamp: Stamp, fold: Fo
 }
 
 export function undoRecord(
-  { units, around }: Replay,
-  stamp: Stamp,
+  { units, around }: QwenReplay,
+  stamp: QwenRecordFields,
   { id }: Compaction,
   mark: Mark,
   declared?: number,

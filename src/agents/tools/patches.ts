@@ -1,12 +1,12 @@
 // Reads a unified diff or a `*** Begin Patch` envelope, alone or inside a command or a script.
-import type { Edit, FileChange } from "../../core/session/tool-use.ts";
+import type { FileChange, FileEdit } from "../../core/session/tool-use.ts";
 
 // In a script the patch is a string literal, whose line ends are written `\n`.
 const HEADER = /(?:\n|\\n)\*\*\* (Add File|Update File|Delete File|Move to): ([^\n]{1,400})/g;
 const DIFF_HEADER = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
 const LONGEST_TEXT = 4000;
 
-export function readPatch(source: string): Edit {
+export function readPatch(source: string): FileEdit {
   const added = source.slice(0, LONGEST_TEXT).match(/(?<=^\+(?!\+\+ )).*/gm) ?? [];
   return { changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source), text: added.join("\n") };
 }

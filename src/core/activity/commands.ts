@@ -1,5 +1,5 @@
 // Tells what a command is for, from its program and the arguments that select what the program does.
-import { baseName } from "../text/paths.ts";
+import { baseName, segmentsOf } from "../text/paths.ts";
 import { type SimpleCommand, simpleCommands } from "./shell.ts";
 
 /** `check` is a project's script for several checks at once, and `ci` a run of its pipeline or a look at one. */
@@ -8,7 +8,7 @@ export type CheckKind = (typeof CHECK_KINDS)[number];
 export type DeliveryKind = "commit" | "push" | "merge" | "release" | "pull-request";
 export type RunKind = CheckKind | DeliveryKind;
 
-export interface Command extends SimpleCommand {
+export interface ShellCommand extends SimpleCommand {
   /** The program that does the work, without its folder and without a launcher such as `npx` or `uv run`. */
   program: string;
   /** The arguments that are not options. */
@@ -74,7 +74,8 @@ const LONGEST_LINE = 20_000;
 const MOST_WORDS = 40;
 
 /** The simple commands of a command line, each with what it is for. */
-export const classifyCommands = (line: string): Command[] => simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
+export const classifyCommands = (line: string): ShellCommand[] =>
+  simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
 
 /** What a name such as `test:unit`, `run_tests` or `build.sh` says that it does. */
 export const kindsNamed = (name: string): RunKind[] =>
@@ -90,13 +91,13 @@ export const kindsNamed = (name: string): RunKind[] =>
 const matching = (patterns: KindPatterns, text: string): RunKind[] =>
   Object.entries(patterns).flatMap(([kind, pattern]) => (pattern.test(text) ? (kind as RunKind) : []));
 
-function classify(command: SimpleCommand): Command {
+function classify(command: SimpleCommand): ShellCommand {
   const words = command.words.slice(0, MOST_WORDS);
   const [path = "", ...operands] = withoutLaunchers(withoutOptions(words));
   const program = programName(path);
   const opening = [program, ...operands.slice(0, 2).map((word) => word.slice(0, 100))].join(" ");
-  const isIncidental =
-    !program || (INCIDENTAL.test(opening) && !/^\.?\/?(?:\w+\/)*test$/.test(path.includes("/") ? path : ""));
+  // `./test` is a script of the project, and not the shell's `test`.
+  const isIncidental = !program || (INCIDENTAL.test(opening) && !path.startsWith("."));
   const found =
     isIncidental || words.some((word) => ONLY_LISTS.test(word))
       ? []
@@ -147,5 +148,8 @@ function namesRun(path: string, operands: string[], words: string[]): string[] {
         : []
       : [first === "t" ? "test" : first];
   }
-  return SCRIPT.test(program) || /[\\/]/.test(path) ? [program.replace(SCRIPT, "")] : [];
+  if (!SCRIPT.test(program) && !/[\\/]/.test(path)) return [];
+  // A folder such as `lint` holds scripts that do that, whereas `build` holds what was built.
+  const folder = segmentsOf(path.slice(-300)).at(-2) ?? "";
+  return [program.replace(SCRIPT, ""), /^(?:tests?|lint)$/.test(folder) ? folder : ""];
 }

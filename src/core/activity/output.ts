@@ -53,7 +53,7 @@ const REASONS = [
 ];
 /** Logging, and tests that pass whatever their names say. */
 const NOISE =
-  /^.{0,50}?(?:\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?)\b|level=(?:info|debug|warn)|\[(?:info|debug|warning)\])|^(?:[✓✔]|ok\b|\(pass\)|=== RUN|--- PASS)|\bPASSED\b|Warning: |\.\.\. ok$/;
+  /^.{0,100}?(?:\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?)\b|level=(?:info|debug|warn)|\[(?:info|debug|warning)\])|^(?:[✓✔]|ok\b|\(pass\)|=== RUN|--- PASS)|\bPASSED\b|Warning: |\.\.\. ok$/;
 
 const linesOf = (output: string): string[] =>
   [...new Set(output.split("\n").map((line) => oneLine(line, LONGEST_LINE)))].filter(Boolean);

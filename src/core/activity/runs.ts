@@ -1,6 +1,6 @@
 // The checks, commits and pushes that the agent ran, and how far the record shows how each ended.
 import { lazy } from "../memo.ts";
-import { type Command, classifyCommands, kindsNamed, type RunKind } from "./commands.ts";
+import { classifyCommands, kindsNamed, type RunKind, type ShellCommand } from "./commands.ts";
 import {
   closingLines,
   countPassed,
@@ -47,7 +47,7 @@ const COMMITTED = /^\[([^\]\n]{1,120}?) (?:\(root-commit\) )?([0-9a-f]{7,40})\] 
 const PUSHED = /^ [ +*] +(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\[new \w+\]) +\S+ -> /m;
 
 /** A run for each kind of thing that a step does. A refused step ran nothing. */
-export function runsOf(step: Step, classify: (line: string) => Command[] = classifyCommands): Run[] {
+export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = classifyCommands): Run[] {
   if (wasRefused(step)) return [];
   const line = commandOf(step);
   const commands = line ? classify(line) : [];
@@ -72,7 +72,7 @@ export function commitIn(output: string): RunOutcome["commit"] {
   return hash ? { branch, hash, subject } : undefined;
 }
 
-function outcomeOf(step: Step, kind: RunKind, commands: Command[]): RunOutcome {
+function outcomeOf(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutcome {
   const output = searchedOutput(step);
   const testsPassed = countPassed(output);
   if (!step.result || step.result.status === "running") {
@@ -103,18 +103,21 @@ function outcomeOf(step: Step, kind: RunKind, commands: Command[]): RunOutcome {
 }
 
 /** Why the step's exit status need not be that of its commands of this kind, or `undefined` if it is. */
-function whyHidden(step: Step, kind: RunKind, commands: Command[]): UnknownCause | undefined {
-  const isOwn = ({ kinds }: Command) => kinds.includes(kind);
+function whyHidden(step: Step, kind: RunKind, commands: ShellCommand[]): UnknownCause | undefined {
+  const isOwn = ({ kinds }: ShellCommand) => kinds.includes(kind);
   const keepsPipeStatus = commands.some(({ words }) => words[0] === "set" && words.includes("pipefail"));
   if (!keepsPipeStatus && commands.some((command) => isOwn(command) && command.joiner === "|")) return "pipe";
   // The line's status is that of the commands after its last `;`, `||` or `&`.
-  const isBreak = ({ joiner }: Command, index: number) =>
+  const isBreak = ({ joiner }: ShellCommand, index: number) =>
     joiner === "&" || joiner === "||" || (joiner === ";" && index < commands.length - 1);
   const deciding = commands.slice(commands.findLastIndex(isBreak) + 1);
   if (commands.length && !deciding.some(isOwn)) return "chain";
   if (hasFailed(step)) {
-    const after = deciding.slice(deciding.findLastIndex(isOwn) + 1).filter(({ program }) => program !== "echo");
-    return after.length || deciding.some((command) => !isOwn(command) && !command.isIncidental) ? "chain" : undefined;
+    // What only looks at things is trusted to have worked on the way to a run, but can fail after it.
+    const last = deciding.findLastIndex(isOwn);
+    const isSuspect = (command: ShellCommand, index: number) =>
+      !isOwn(command) && (!command.isIncidental || (index > last && !/^(?:echo|head|tail|tee)$/.test(command.program)));
+    return deciding.some(isSuspect) ? "chain" : undefined;
   }
   if (commands.filter(isOwn).length > deciding.filter(isOwn).length) return "chain";
   return step.result?.exitCode === undefined ? "unrecorded" : undefined;

@@ -13,7 +13,7 @@ export interface ShellWrite extends FileChange {
 
 /** Most commands only read, and are not worth parsing. */
 const MAY_WRITE =
-  />(?!&| ?\/dev\/)|\b(?:sed|perl) [^|\n]{0,200}?-\w{0,4}i|\b(?:mv|cp|rm|tee|touch|unlink|truncate|ln) | -w\b|write|append|open\(|-(?:Content|File|Item)\b/i;
+  />(?!&| ?\/dev\/)|\b(?:sed|perl) [^|\n]{0,200}?-\w{0,4}i|\b(?:mv|cp|rm|tee|touch|unlink|truncate|ln) | -w\b|write|append|open\(|-(?:Content|File|RecordItem)\b/i;
 /** Variables, globs and substitutions name no file that we can know. */
 const UNKNOWABLE = /[$*?`{}\n]|^\/dev\/|^[-=]|^\d*$|^\.{1,2}\/?$|\.\.\.$/;
 const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|tsx|ruby|uv|npx)(?:\.exe)?$/;
@@ -63,7 +63,7 @@ function cmdletChanges({ words: [cmdlet = "", ...args] }: SimpleCommand): FileCh
     case "out-file":
       return [written(path)];
     case "new-item":
-      return /^d/i.test(named(/^-(?:Item)?Type$/i) ?? "") ? [] : [{ path, kind: "created" }];
+      return /^d/i.test(named(/^-(?:RecordItem)?Type$/i) ?? "") ? [] : [{ path, kind: "created" }];
     case "remove-item":
       return path.split(",").map(removed);
     case "copy-item":
@@ -97,7 +97,7 @@ function changesBy({ words }: SimpleCommand): FileChange[] {
     case "mv": {
       const [sources, target = ""] = [operands.slice(0, -1), operands.at(-1)];
       const isFolder = sources.length > 1 || /(?:^\.{1,2}|\/)$/.test(target);
-      const made = sources.map((source) => written(isFolder ? within(target, baseName(source)) : target));
+      const made = sources.map((source) => written(isFolder ? within(target, lastPart(source)) : target));
       return program === "mv" ? [...sources.map(removed), ...made] : made;
     }
     case "sed":
@@ -112,6 +112,8 @@ function changesBy({ words }: SimpleCommand): FileChange[] {
   }
 }
 
+/** Unlike a base name, it can be a glob, which then marks the whole path as unknowable. */
+const lastPart = (path: string): string => path.replace(/\/$/, "").split("/").at(-1) ?? path;
 const hasExtension = (path: string): boolean => /\.\w+$/.test(path);
 
 /** The operands that are not the script, which follows `-e` or else comes first. */

@@ -1,6 +1,6 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
 
-import { type Item, layoutOf } from "../record/layout.ts";
+import { layoutOf, type RecordItem } from "../record/layout.ts";
 import { neutralise, quoteLine } from "../record/quote.ts";
 import { type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
@@ -45,7 +45,7 @@ function readBack(entry: Entry, carried: Carried): void {
   }
 }
 
-function factIn(name: SectionName, { text, question, state, turn = 1 }: Item, entry: Entry): Fact[] {
+function factIn(name: SectionName, { text, question, state, turn = 1 }: RecordItem, entry: Entry): Fact[] {
   if (name === "earlier" || name === "middle" || name === "source" || name === "activity") return [];
   // Pins are stored apart and come with the material. One that does not is still the person's, and has no other copy.
   const kind = name === "pin" ? "note" : name;

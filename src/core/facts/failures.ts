@@ -1,5 +1,5 @@
 // Commands that failed and were not seen to succeed afterwards.
-import { type Command, classifyCommands, isCheckKind } from "../activity/commands.ts";
+import { classifyCommands, isCheckKind, type ShellCommand } from "../activity/commands.ts";
 import { searchedOutput, tellingLines } from "../activity/output.ts";
 import { runsOf } from "../activity/runs.ts";
 import { commandOf, hasFailed, type Step, wasRefused } from "../activity/steps.ts";
@@ -16,10 +16,11 @@ const RECENT_TURNS = 3;
 const MOST_COMMANDS = 12;
 
 export function failureFacts(steps: Step[], carried: Fact[]): Fact[] {
-  const later: Command[] = [];
+  const later: ShellCommand[] = [];
   const failures: Fact[] = [];
   const lastTurn = steps.at(-1)?.turn ?? 0;
-  const isSettled = (commands: Command[]) => commands.some((command) => later.some((other) => covers(other, command)));
+  const isSettled = (commands: ShellCommand[]) =>
+    commands.some((command) => later.some((other) => covers(other, command)));
   for (const step of steps.slice(-RECENT_CALLS).reverse()) {
     const line = commandOf(step);
     if (!line || !step.result || wasRefused(step) || step.result.status === "running") continue;
@@ -37,12 +38,12 @@ export function failureFacts(steps: Step[], carried: Fact[]): Fact[] {
   return [...open, ...failures].slice(-MOST_FAILURES);
 }
 
-const workIn = (line: string): Command[] =>
+const workIn = (line: string): ShellCommand[] =>
   classifyCommands(line)
     .filter(({ isIncidental }) => !isIncidental)
     .slice(0, MOST_COMMANDS);
 
-const isCheck = ({ kinds }: Command): boolean => kinds.some(isCheckKind);
+const isCheck = ({ kinds }: ShellCommand): boolean => kinds.some(isCheckKind);
 
 /** A pipe hides the exit status, so what a check printed counts too. */
 function seemsFailed(step: Step): boolean {
@@ -52,17 +53,17 @@ function seemsFailed(step: Step): boolean {
 }
 
 /** The program, with its subcommand if it seems to have one. */
-const nameOf = ({ program, operands: [first = ""] }: Command): string =>
+const nameOf = ({ program, operands: [first = ""] }: ShellCommand): string =>
   /^[a-z][\w:-]*$/.test(first) ? `${program} ${first}` : program;
 
 /** The files or packages that a command is limited to. */
-const targetsOf = ({ operands }: Command): string[] =>
+const targetsOf = ({ operands }: ShellCommand): string[] =>
   operands
     .filter((word) => /^\S*[/.]\w/.test(word.slice(0, 200)) && !/\s/.test(word))
     .map((path) => path.replace(/^\.\/|\.\.\.$|::.*/g, ""));
 
 /** Whether a later run tells how an earlier one would go now. Code whose tests ran has been built. */
-function covers(later: Command, earlier: Command): boolean {
+function covers(later: ShellCommand, earlier: ShellCommand): boolean {
   if (!isCheck(later) || !isCheck(earlier)) return nameOf(later) === nameOf(earlier);
   if (later.kinds.includes("test") && earlier.kinds.includes("build")) return true;
   if (!later.kinds.some((kind) => earlier.kinds.includes(kind))) return false;

@@ -85,10 +85,13 @@ function withSnippets(lines: OutlineLine[]): OutlineLine[] {
   });
 }
 
-const clippedSentences = (line: string): string[] =>
-  sentencesOf(line).map(({ text }) =>
-    text.length > LONGEST_STATEMENT ? `${startOf(text, LONGEST_STATEMENT)} …` : text,
-  );
+/** A sentence that opens in lower case cannot stand alone, so it stays with the one before it. */
+function clippedSentences(line: string): string[] {
+  const starts = sentencesOf(line).filter(({ text }, index) => !index || !/^\p{Ll}/u.test(text));
+  return starts
+    .map(({ start }, index) => line.slice(start, starts[index + 1]?.start).trim())
+    .map((text) => (text.length > LONGEST_STATEMENT ? `${startOf(text, LONGEST_STATEMENT)} …` : text));
+}
 
 const INTENT =
   /^(?:(?:for now|now|next|first|then|finally|ok(?:ay)?|so|good|great|perfect|also|actually|and|but|wait)[,!]? ){0,2}(?:let me|let['’]s|I['’]ll|I will|I['’]m going to|I['’]m (?:now |also )?\w+ing|(?:I|we) (?:also |still |just )?(?:need to|want to|should)|(?:now|next)(?! (?:that|I (?:see|understand))\b)|(?:starting|checking|running|looking|reading|updating|continuing) |(?:need|time|going|ready) to|(?:add|check|verify|update|fix|create|remove|run|try|move|rename) (?:the|a|an|if|that|whether|this|it))\b/i;

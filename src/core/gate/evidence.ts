@@ -19,7 +19,7 @@ const MIN_CLIP = 600;
 const FULL_SEARCHES = 6;
 const MAX_RUNS = 100;
 
-type Speaker = Entry["role"] | "summary";
+type Author = Entry["role"] | "summary";
 
 export interface HistoryIndex {
   history: readonly Entry[];
@@ -41,7 +41,7 @@ export interface HistoryIndex {
   /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
   finder(): (text: string) => boolean;
   /** Whether a message of this speaker holds these words in this order. */
-  saidBy(speaker: Speaker, text: string): boolean;
+  saidBy(speaker: Author, text: string): boolean;
   /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
   isFact(text: string): boolean;
   /** Whether a file of this name, in any folder, was changed. */
@@ -89,7 +89,7 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
   const discusses = cached((name: string) => hasName(discussed(), name.toLowerCase()));
   const inSample = cached((text: string) => discusses(text) || hasName(sampled(), text.toLowerCase()));
   const anywhere = cached((text: string) => everything().some((part) => part.includes(text)));
-  const searches = cached((speaker: Speaker) =>
+  const searches = cached((speaker: Author) =>
     searchOf(history.filter((entry) => (entry.isSummary ? "summary" : entry.role) === speaker)),
   );
   const factTexts = lazy(

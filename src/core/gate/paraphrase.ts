@@ -34,7 +34,7 @@ interface Meaning {
   numbers: string[];
 }
 
-export interface Statement extends Span {
+export interface ComparedStatement extends Span {
   meaning(): Meaning;
 }
 
@@ -51,7 +51,7 @@ function meaningOf(sentence: string): Meaning {
 }
 
 /** Returns a reader of texts that reads each sentence once, since an edit leaves most of them as they were. */
-export function statementReader(): (text: string) => Statement[] {
+export function statementReader(): (text: string) => ComparedStatement[] {
   const read = cached(meaningOf);
   return (text) =>
     sentencesOf(text).map(({ text: sentence, start, end }) => ({ start, end, meaning: lazy(() => read(sentence)) }));
@@ -73,8 +73,8 @@ function agrees(fact: Meaning, candidate: Meaning): boolean {
 
 /** Finds where a summary's sentences say what every one of the statements says. */
 export function paraphraseFinder(
-  sentences: readonly Statement[],
-): (statements: readonly Statement[]) => Span | undefined {
+  sentences: readonly ComparedStatement[],
+): (statements: readonly ComparedStatement[]) => Span | undefined {
   const places = positionsOf(sentences.map((sentence) => sentence.meaning().terms.keys()));
 
   function find(meaning: Meaning): Span | undefined {

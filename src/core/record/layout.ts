@@ -5,7 +5,7 @@ import type { Piece, Span } from "../text/spans.ts";
 import { withFullPaths } from "./legend.ts";
 import { FOOTER_RULE, HEADING_PATTERN, isDated, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
 
-export interface Item extends Piece {
+export interface RecordItem extends Piece {
   question?: string;
   state?: "deleted" | "in progress";
   turn?: number;
@@ -14,10 +14,10 @@ export interface Item extends Piece {
 export interface Section {
   name: SectionName;
   heading: Span;
-  items: Item[];
+  items: RecordItem[];
 }
 
-export interface Layout {
+export interface SummaryLayout {
   prose: Span[];
   sections: Section[];
   /** The end of the text that comes before the footer and the closing tag. */
@@ -28,9 +28,9 @@ const HEADING = new RegExp(`^ {0,3}#{0,5}${HEADING_PATTERN}[^()]{0,80}\\)?:?$`, 
 const BULLET = /^(?:[-*+]|\d{1,4}\.)[ \t]/;
 const LABEL = /^Turn (\d{1,9})(?:, answering “([^”]*)”)?: ?/;
 
-export function layoutOf(summary: string): Layout {
+export function layoutOf(summary: string): SummaryLayout {
   const lines = linesInside(summary);
-  const layout: Layout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
+  const layout: SummaryLayout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
   /** The span of prose that the next line of it would extend. */
   let run: Span | undefined;
   let footerSeen = false;
@@ -89,7 +89,12 @@ function linesInside(summary: string): Piece[] {
 }
 
 /** The bullet at `first`, with its fenced block or its indented lines, and the index of its last line. */
-function readItem(summary: string, lines: Piece[], first: number, name: SectionName): { item: Item; last: number } {
+function readItem(
+  summary: string,
+  lines: Piece[],
+  first: number,
+  name: SectionName,
+): { item: RecordItem; last: number } {
   const textAt = (index: number) => lines[index]?.text ?? "";
   const opening = textAt(first).replace(BULLET, "");
   const label = isDated(name) ? LABEL.exec(opening) : null;
@@ -109,7 +114,7 @@ function readItem(summary: string, lines: Piece[], first: number, name: SectionN
     while (/^\s/.test(textAt(last + 1)) && !sectionNamed(textAt(last + 1))) last++;
     text = opening.slice(label?.[0].length) + summary.slice(lines[first]?.end, lines[last]?.end);
   }
-  const item: Item = { start, end: lines[last]?.end ?? start, text: text.replace(/\r\n/g, "\n").trim() };
+  const item: RecordItem = { start, end: lines[last]?.end ?? start, text: text.replace(/\r\n/g, "\n").trim() };
   if (label) Object.assign(item, { turn: Number(label[1]), question: label[2] });
   const state = name === "file" ? "deleted" : "in progress";
   if ((name === "file" || name === "task") && item.text.endsWith(` (${state})`)) {

@@ -44,6 +44,8 @@ export interface Entry extends Message {
   promptTokens?: number;
 }
 
+export type EntryPlace = Pick<Entry, "id" | "line" | "time">;
+
 export const CHARS_PER_TOKEN = 3.5;
 export const IMAGE_TOKENS = 1400;
 

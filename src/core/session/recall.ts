@@ -11,7 +11,7 @@ export interface Hit {
   excerpt: string;
 }
 
-interface Passage {
+interface SearchedEntry {
   id: number;
   entry: Entry;
   /** The query's terms that it holds, with repeats. */
@@ -23,7 +23,7 @@ interface Passage {
 }
 
 interface Ranked {
-  passage: Passage;
+  passage: SearchedEntry;
   score: number;
 }
 
@@ -49,7 +49,7 @@ export function recall(history: Entry[], query: string, limit = 10): Hit[] {
   const pattern = new RegExp(terms.map(patternFor).join("|"), "gi");
   const passages = history.flatMap((entry, id) => passageOf(entry, id, pattern, terms) ?? []);
   const byId = new Map(passages.map((passage) => [passage.id, passage]));
-  const index = new MiniSearch<Passage>({
+  const index = new MiniSearch<SearchedEntry>({
     fields: ["terms"],
     stringifyField: (found: string[]) => found.join("\n"),
     tokenize: (found) => found.split("\n"),
@@ -111,7 +111,7 @@ function stringsIn(value: unknown): string {
   return typeof value === "object" && value ? Object.values(value).map(stringsIn).join("\n") : String(value ?? "");
 }
 
-function passageOf(entry: Entry, id: number, pattern: RegExp, wanted: string[]): Passage | undefined {
+function passageOf(entry: Entry, id: number, pattern: RegExp, wanted: string[]): SearchedEntry | undefined {
   const calls = (entry.toolCalls ?? []).map(({ name, args }) => `\n${name} ${stringsIn(args)}`);
   const text = entry.content + calls.join("");
   const matches: { term: string; at: number }[] = [];
@@ -158,7 +158,7 @@ function densest(matches: { term: string; at: number }[]): number {
 }
 
 /** Close words come before far ones, and a short message before a long one. A change is as long as its file. */
-function prior({ voice, text, at }: Passage, phrase: string, terms: string[]): number {
+function prior({ voice, text, at }: SearchedEntry, phrase: string, terms: string[]): number {
   const around = text.slice(Math.max(0, at - EXCERPT), at + EXCERPT).toLowerCase();
   const closeness = terms.filter((term) => around.includes(term)).length / terms.length;
   const isExact = around.replace(/\s+/g, " ").includes(phrase);
@@ -168,7 +168,7 @@ function prior({ voice, text, at }: Passage, phrase: string, terms: string[]): n
   );
 }
 
-function excerptOf({ text, at }: Passage): string {
+function excerptOf({ text, at }: SearchedEntry): string {
   const earliest = Math.max(0, at - EXCERPT / 4);
   const start = earliest && earliest + text.slice(earliest, at).search(/\s/) + 1;
   const line = text

@@ -6,7 +6,7 @@ export interface FileChange {
   kind: "created" | "edited" | "deleted";
 }
 
-export interface Edit {
+export interface FileEdit {
   changes: FileChange[];
   /** The lines that were put in. Those of a very long edit are cut short. */
   text: string;
@@ -30,9 +30,9 @@ export type ToolAction =
   /** Of files or web addresses. */
   | { kind: "read"; paths: string[] }
   | { kind: "search"; query: string }
-  | ({ kind: "change" } & Edit)
+  | ({ kind: "change" } & FileEdit)
   /** A command can also apply a patch, and a script of several calls can also update the task list. */
-  | { kind: "command"; command: string; folder?: string; patch?: Edit; update?: TaskUpdate }
+  | { kind: "command"; command: string; folder?: string; patch?: FileEdit; update?: TaskUpdate }
   /** Asks after commands or subagents that were still running. */
   | { kind: "poll"; handles: string[] }
   | ({ kind: "tasks" } & TaskUpdate)
@@ -70,5 +70,5 @@ export interface ToolReader {
 }
 
 /** The edit that a call makes by its own arguments, as against what its shell commands do. */
-export const editOf = (action: ToolAction): Edit | undefined =>
+export const editOf = (action: ToolAction): FileEdit | undefined =>
   action.kind === "change" ? action : action.kind === "command" ? action.patch : undefined;

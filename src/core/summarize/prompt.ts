@@ -1,7 +1,7 @@
 import { type Block, render } from "./blocks.ts";
 import type { ModelRequest } from "./model.ts";
 
-export interface Task {
+export interface SummaryTask {
   brief: string;
   focus?: string;
   /** Set on the retry. */
@@ -18,7 +18,7 @@ const MERGING = `The session was too long to show at once, so each <part-summary
 oldest first. Merge them. Where they disagree, the later one is right.`;
 
 /** The request for the summary, or with `part`, for that of one stretch of a long session. */
-export function requestFor(task: Task, blocks: Block[], part?: { number: number; words: number }): ModelRequest {
+export function requestFor(task: SummaryTask, blocks: Block[], part?: { number: number; words: number }): ModelRequest {
   const focus = task.focus?.trim();
   const paragraphs = [
     `<transcript>\n${blocks.map(render).join("")}</transcript>`,

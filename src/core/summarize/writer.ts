@@ -3,7 +3,7 @@ import { formatTokens, oneLine } from "../format.ts";
 import { proseOf } from "./answer.ts";
 import { type Block, block, sizeOf } from "./blocks.ts";
 import { type Answer, type Model, ModelError, type ModelRequest } from "./model.ts";
-import { requestFor, type Task } from "./prompt.ts";
+import { requestFor, type SummaryTask } from "./prompt.ts";
 import { clipToFit, takePart } from "./shrink.ts";
 
 /** Below the usual 3.5, because code and tool output are dense and an overflow costs a request. */
@@ -33,7 +33,7 @@ export class Writer {
   }
 
   /** The prose. If the answer for one part is unusable, that is the answer: a merge would hide the gap. */
-  async write(task: Task, blocks: Block[]): Promise<Answer> {
+  async write(task: SummaryTask, blocks: Block[]): Promise<Answer> {
     const room = this.room(task);
     const clipped = clipToFit(blocks, room);
     if (sizeOf(clipped) < sizeOf(blocks)) this.report("Clipping long tool output to fit the model's window");
@@ -64,7 +64,7 @@ export class Writer {
     return this.write(task, summaries);
   }
 
-  private room(task: Task): number {
+  private room(task: SummaryTask): number {
     const { system, user } = requestFor(task, []);
     const room = this.limit - system.length - user.length - SLACK;
     if (room >= MIN_ROOM) return room;

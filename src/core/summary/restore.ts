@@ -1,15 +1,15 @@
 import type { Fact, FactKind } from "../facts/fact.ts";
-import { type Item, type Layout, layoutOf, type Section } from "../record/layout.ts";
+import { layoutOf, type RecordItem, type Section, type SummaryLayout } from "../record/layout.ts";
 import { CLIP_MARK } from "../record/quote.ts";
 import { SECTION_NAMES, SOME_LEFT_OUT, sectionText } from "../record/sections.ts";
 import type { Span } from "../text/spans.ts";
 import { factBullet } from "./fact-bullet.ts";
 
-interface Edit extends Span {
+interface Insertion extends Span {
   text: string;
 }
 
-const insertion = (at: number, text: string): Edit => ({ start: at, end: at, text });
+const insertion = (at: number, text: string): Insertion => ({ start: at, end: at, text });
 
 /** The summary with `facts` put back in their sections, in the order of `all`. Everything else stays as it is. */
 export function restoreFacts(summary: string, facts: Fact[], all: Fact[]): string {
@@ -25,15 +25,15 @@ export function restoreFacts(summary: string, facts: Fact[], all: Fact[]): strin
   }, summary);
 }
 
-function addSection({ sections, bodyEnd }: Layout, kind: FactKind, facts: Fact[]): Edit {
+function addSection({ sections, bodyEnd }: SummaryLayout, kind: FactKind, facts: Fact[]): Insertion {
   const text = sectionText(kind, facts.map(factBullet));
   const next = sections.find(({ name }) => SECTION_NAMES.indexOf(name) > SECTION_NAMES.indexOf(kind));
   return next ? insertion(next.heading.start, `${text}\n\n`) : insertion(bodyEnd, `\n\n${text}\n`);
 }
 
-function mend(section: Section, siblings: Fact[], wanted: Set<string>): Edit[] {
+function mend(section: Section, siblings: Fact[], wanted: Set<string>): Insertion[] {
   const takeItem = itemFinder(section.items);
-  const edits: Edit[] = [];
+  const edits: Insertion[] = [];
   let at = section.heading.end;
   let complete = true;
   for (const fact of siblings) {
@@ -49,8 +49,8 @@ function mend(section: Section, siblings: Fact[], wanted: Set<string>): Edit[] {
 }
 
 /** Finds the bullet that holds a fact, whole or as the budget shortened it. Each is found once. */
-function itemFinder(items: Item[]): (fact: Fact) => Item | undefined {
-  const keyOf = ({ text, question }: Item | Fact, turn?: number) => `${question ?? ""}\n${turn ?? ""}\n${text}`;
+function itemFinder(items: RecordItem[]): (fact: Fact) => RecordItem | undefined {
+  const keyOf = ({ text, question }: RecordItem | Fact, turn?: number) => `${question ?? ""}\n${turn ?? ""}\n${text}`;
   const whole = new Map(items.map((item) => [keyOf(item, item.turn), item]));
   const shortened = new Set(items.filter(({ text }) => text.includes(CLIP_MARK)));
   return (fact) => {
@@ -66,13 +66,13 @@ function itemFinder(items: Item[]): (fact: Fact) => Item | undefined {
   };
 }
 
-function isShortened(item: Item, text: string, turn?: number): boolean {
+function isShortened(item: RecordItem, text: string, turn?: number): boolean {
   if (item.turn !== undefined && item.turn !== turn) return false;
   const pieces = item.text.split(CLIP_MARK).map((piece) => piece.trim());
   return text.startsWith(pieces[0] ?? "") && text.endsWith(pieces.at(-1) ?? "");
 }
 
-function applyEdits(text: string, edits: Edit[]): string {
+function applyEdits(text: string, edits: Insertion[]): string {
   let result = "";
   let from = 0;
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

@@ -1,5 +1,5 @@
 // Writes chosen statements as an account in order, and reads such an account back.
-import type { Candidate, Reply } from "./candidates.ts";
+import type { AgentReply, Candidate } from "./candidates.ts";
 
 export const GOAL = "The first request:";
 export const NOTHING_SAID = "No conclusions of the agent are quoted here.";
@@ -57,8 +57,8 @@ function leadLabel({ lead }: Candidate, chosen: Candidate[]): string {
 }
 
 /** The prose of an earlier summary as replies to choose from again, without our own framing. */
-export function carriedReplies(prose: string): Reply[] {
-  const replies: Reply[] = [];
+export function carriedReplies(prose: string): AgentReply[] {
+  const replies: AgentReply[] = [];
   let isOurs = false;
   for (const line of prose.split("\n")) {
     if (line.startsWith(GOAL) || FRAMING.includes(line) || COUNT.test(line)) continue;

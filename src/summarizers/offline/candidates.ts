@@ -8,7 +8,7 @@ import { isPrompt } from "../../core/session/message.ts";
 import { carriedReplies } from "./account.ts";
 import { overturnedClaims } from "./overturned.ts";
 
-export interface Reply {
+export interface AgentReply {
   text: string;
   /** 0 for what an earlier summary said without naming a turn. */
   turn: number;
@@ -20,7 +20,7 @@ export interface Reply {
 }
 
 export interface Candidate extends Statement {
-  reply: Reply;
+  reply: AgentReply;
   /** It is in the agent's last message. */
   isLatest: boolean;
   /** An announcement or a question that later events overtook. Only the names in it are still worth anything. */
@@ -100,11 +100,11 @@ export function candidatesOf(material: FoldedHistory, room: number): Candidate[]
   });
 }
 
-function questionOf({ prompt = "" }: Reply): string | undefined {
+function questionOf({ prompt = "" }: AgentReply): string | undefined {
   return prompt.length <= LONGEST_QUESTION && /[?？]$/.test(prompt) ? quoteLine(prompt, LONGEST_QUESTION) : undefined;
 }
 
-function repliesOf(material: FoldedHistory): Reply[] {
+function repliesOf(material: FoldedHistory): AgentReply[] {
   const { prose, turns } = carriedBy(material);
   const replies = carriedReplies(prose);
   let turn = turns;
@@ -132,9 +132,9 @@ function repliesOf(material: FoldedHistory): Reply[] {
 }
 
 /** Replies of about `limit` characters in all: the newest, and the rest spread evenly over the older ones. */
-function sample(replies: Reply[], limit: number): Reply[] {
-  const sizeOf = ({ text }: Reply) => Math.min(text.length, LONGEST_MESSAGE) + 40;
-  const total = (some: Reply[]) => some.reduce((sum, reply) => sum + sizeOf(reply), 0);
+function sample(replies: AgentReply[], limit: number): AgentReply[] {
+  const sizeOf = ({ text }: AgentReply) => Math.min(text.length, LONGEST_MESSAGE) + 40;
+  const total = (some: AgentReply[]) => some.reduce((sum, reply) => sum + sizeOf(reply), 0);
   if (total(replies) <= limit) return replies;
   let newest = 0;
   const split = replies.findLastIndex((reply) => {

@@ -1,10 +1,12 @@
-// Nothing here is timed: a pattern that backtracks on these texts runs into the test's time limit.
+// A pattern that backtracks on these texts takes far more processor time than each case is allowed.
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { agent, shell, user } from "../facts/support.js";
 import { BAKERY, judgeOf, SOUND } from "./support.js";
 
-const SIZE = 100_000;
+const SIZE = 30_000;
+/** Processor time, which other work on the machine does not add to. */
+const MOST_MILLISECONDS = 3000;
 const UNITS = [
   ...[
     "a",
@@ -46,6 +48,16 @@ function assertWellFormed({ verdict, findings }, summary) {
 }
 
 describe("hostile text", () => {
+  let started;
+  beforeEach(() => {
+    started = process.cpuUsage();
+  });
+  const assertQuick = () => {
+    const { user, system } = process.cpuUsage(started);
+    const milliseconds = Math.round((user + system) / 1000);
+    assert.ok(milliseconds < MOST_MILLISECONDS, `It took ${milliseconds} ms.`);
+  };
+
   for (const unit of UNITS) {
     it(`${JSON.stringify(unit)} over and over is judged, as a summary and as a history`, () => {
       const text = filled(unit);
@@ -56,6 +68,7 @@ describe("hostile text", () => {
       const history = [BAKERY, user(text), agent(text), shell(text, text), shell("npm test", text)];
       const claims = `${SOUND} The user approved a push and said "push it to the moon". It created moon.js. Tests pass.`;
       assert.equal(judgeOf(history)(claims).verdict, "fail");
+      assertQuick();
     });
   }
 
@@ -65,6 +78,7 @@ describe("hostile text", () => {
     const { verdict, findings } = judgeOf()(`${SOUND}\n${claims.join("\n")}`);
     assert.equal(verdict, "fail");
     assert.ok(findings.length < 500, `${findings.length} findings`);
+    assertQuick();
   });
 
   it("any mixture gives spans inside the text, and the same judgement twice", () => {

@@ -1,6 +1,6 @@
 // Our record is computed, but it can be edited, and the agent will take it for the person's own words.
 import { oneLine } from "../../format.ts";
-import type { Item } from "../../record/layout.ts";
+import type { RecordItem } from "../../record/layout.ts";
 import { CLIP_MARK } from "../../record/quote.ts";
 import { SECTIONS, type SectionName, SOME_LEFT_OUT } from "../../record/sections.ts";
 import { baseName } from "../../text/paths.ts";
@@ -9,13 +9,13 @@ import type { ParsedSummary } from "../prose.ts";
 import { type Check, MAX_CLAIMS, type Problem, spanOf } from "./check.ts";
 import { linesDrop } from "./drop.ts";
 
-const itemsOf = ({ sections }: ParsedSummary, ...names: SectionName[]): Item[] =>
+const itemsOf = ({ sections }: ParsedSummary, ...names: SectionName[]): RecordItem[] =>
   sections
     .filter(({ name }) => names.includes(name))
     .flatMap(({ items }) => items)
     .filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT);
 
-const problem = (item: Item, { summary }: ParsedSummary, message: string): Problem => ({
+const problem = (item: RecordItem, { summary }: ParsedSummary, message: string): Problem => ({
   message,
   span: spanOf(item),
   drop: linesDrop(item, summary),

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { classifyCommands } from "../../../src/core/activity/commands.ts";
+
+const KINDS = {
+  "npm install left-pad@latest": [],
+  "npm ci": [],
+  "npm install --save-dev jest eslint": [],
+  "pip install pytest": [],
+  "mkdir test && cat test/till.js && grep -r build .": [],
+  "git commit -m 'test the build'": ["commit"],
+  "git -C shop push origin main": ["push"],
+  "git stash push": [],
+  "pytest --collect-only": [],
+  "cat > notes.md <<END\nnpm test\nEND": [],
+  "npm --prefix shop run test:unit": ["test"],
+  "CI=1 timeout 60 npx vitest run": ["test"],
+  "uv run --with rye python -m pytest -k till": ["test"],
+  "node --test": ["test"],
+  "bash -lc 'cd shop && cargo test'": ["test"],
+  "./scripts/run_tests.sh": ["test"],
+  "pnpm eslint src": ["lint"],
+  "npx tsc --noEmit": ["types"],
+  "make lint test": ["lint", "test"],
+  "go vet ./... && go build ./...": ["lint", "build"],
+  "npm run check": ["check"],
+  "gh pr create --fill": ["push", "pull-request"],
+};
+
+describe("what a command is for", () => {
+  for (const [line, expected] of Object.entries(KINDS)) {
+    it(`${JSON.stringify(line)} is ${expected.join(" and ") || "no run"}`, () => {
+      assert.deepEqual(
+        classifyCommands(line).flatMap(({ kinds }) => kinds),
+        expected,
+      );
+    });
+  }
+});
