@@ -1,10 +1,8 @@
 // Reduces Qwen Code's records to a chain of nodes.
 import { count, instant, isObject, type Json, object, objects, text } from "../../core/json.ts";
-import type { Entry } from "../../core/session/message.ts";
+import type { Entry, EntryPlace } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
-
-export type Place = Pick<Entry, "id" | "line" | "time">;
 
 /** A message as it is stored, which a fold writes again, with its entries. */
 export interface QwenMessage {
@@ -12,7 +10,7 @@ export interface QwenMessage {
   entries: Entry[];
 }
 
-export interface QwenNode extends Place {
+export interface QwenNode extends EntryPlace {
   parent: string;
   unit?: QwenMessage;
   compression?: { messages: Json[]; mark?: Mark };
@@ -20,7 +18,7 @@ export interface QwenNode extends Place {
   retracts?: string;
 }
 
-export function unitOf(message: Json, place: Place): QwenMessage {
+export function unitOf(message: Json, place: EntryPlace): QwenMessage {
   const parts = partsOf(message.parts);
   if (message.role === "model") return { message, entries: [replyEntry(place, parts)] };
   const results = resultEntries(place, parts);

@@ -137,6 +137,9 @@ function withoutLaunchers(words: string[]): string[] {
 function namesRun(path: string, operands: string[], words: string[]): string[] {
   const program = programName(path);
   if (words.includes("--test") && INTERPRETER.test(programName(words[0] ?? ""))) return ["test"];
+  // A folder such as `lint` holds scripts that do that, whatever they are called. `build` holds what was built.
+  const folder = segmentsOf(path.slice(-300)).at(-2) ?? "";
+  if (/^(?:tests?|lint)$/.test(folder)) return [folder];
   if (TARGET_RUNNER.test(program)) return operands;
   if (TASK_RUNNER.test(program)) {
     const [first = "", second = ""] = operands;
@@ -148,8 +151,5 @@ function namesRun(path: string, operands: string[], words: string[]): string[] {
         : []
       : [first === "t" ? "test" : first];
   }
-  if (!SCRIPT.test(program) && !/[\\/]/.test(path)) return [];
-  // A folder such as `lint` holds scripts that do that, whereas `build` holds what was built.
-  const folder = segmentsOf(path.slice(-300)).at(-2) ?? "";
-  return [program.replace(SCRIPT, ""), /^(?:tests?|lint)$/.test(folder) ? folder : ""];
+  return SCRIPT.test(program) || /[\\/]/.test(path) ? [program.replace(SCRIPT, "")] : [];
 }

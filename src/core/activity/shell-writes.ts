@@ -13,7 +13,7 @@ export interface ShellWrite extends FileChange {
 
 /** Most commands only read, and are not worth parsing. */
 const MAY_WRITE =
-  />(?!&| ?\/dev\/)|\b(?:sed|perl) [^|\n]{0,200}?-\w{0,4}i|\b(?:mv|cp|rm|tee|touch|unlink|truncate|ln) | -w\b|write|append|open\(|-(?:Content|File|RecordItem)\b/i;
+  />(?!&| ?\/dev\/)|\b(?:sed|perl) [^|\n]{0,200}?-\w{0,4}i|\b(?:mv|cp|rm|tee|touch|unlink|truncate|ln) | -w\b|write|append|open\(|-(?:Content|File|Item)\b/i;
 /** Variables, globs and substitutions name no file that we can know. */
 const UNKNOWABLE = /[$*?`{}\n]|^\/dev\/|^[-=]|^\d*$|^\.{1,2}\/?$|\.\.\.$/;
 const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|tsx|ruby|uv|npx)(?:\.exe)?$/;
@@ -63,7 +63,7 @@ function cmdletChanges({ words: [cmdlet = "", ...args] }: SimpleCommand): FileCh
     case "out-file":
       return [written(path)];
     case "new-item":
-      return /^d/i.test(named(/^-(?:RecordItem)?Type$/i) ?? "") ? [] : [{ path, kind: "created" }];
+      return /^d/i.test(named(/^-(?:Item)?Type$/i) ?? "") ? [] : [{ path, kind: "created" }];
     case "remove-item":
       return path.split(",").map(removed);
     case "copy-item":

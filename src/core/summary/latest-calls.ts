@@ -1,5 +1,5 @@
 // What the agent was doing when the fold came: its latest calls, and what git last said.
-import { classifyCommands, isCheckKind } from "../activity/commands.ts";
+import { classifyCommands } from "../activity/commands.ts";
 import { readableOutput } from "../activity/output.ts";
 import { commitIn } from "../activity/runs.ts";
 import { commandOf, hasFailed, readSteps, type Step, wasRefused } from "../activity/steps.ts";
@@ -22,7 +22,7 @@ interface ToldStep {
   line: string;
   /** A command's output, or the lines that an edit wrote. */
   detail: string;
-  isCheck?: boolean;
+  isTestOrBuild?: boolean;
 }
 
 /** Gives, for a number of characters, the bullets that fit: first the calls, then the newest ones' details. */
@@ -36,7 +36,7 @@ export function activityBullets(history: readonly Entry[]): (room: number) => st
   const newest = actions.toReversed();
   // How the last test or build went matters more than what was done after it.
   const ranked = [
-    ...new Set([...newest.slice(0, 1), ...newest.filter(({ isCheck }) => isCheck).slice(0, 1), ...newest]),
+    ...new Set([...newest.slice(0, 1), ...newest.filter(({ isTestOrBuild }) => isTestOrBuild).slice(0, 1), ...newest]),
   ];
 
   return (room) => {
@@ -68,12 +68,12 @@ export function activityBullets(history: readonly Entry[]): (room: number) => st
 function actionOf(step: Step, isLast: boolean): ToldStep[] {
   const failed = hasFailed(step) || wasRefused(step);
   const ending = endingOf(step);
-  const action = (verb: string, subject: string, detail = "", isCheck = false) => [
+  const action = (verb: string, subject: string, detail = "", isTestOrBuild = false) => [
     {
       subject: subject.replace(OUTPUT_FILTER, ""),
       line: neutralise(`${verb} ${subject}${ending}`),
       detail: detail.trim(),
-      isCheck,
+      isTestOrBuild,
     },
   ];
   const edit = editOf(step.action);
@@ -84,8 +84,10 @@ function actionOf(step: Step, isLast: boolean): ToldStep[] {
     const [verb, subject] = [wasRefused(step) ? "Tried to run" : "Ran", code(oneLine(command, 160))];
     // A listing is in its file, which is better read again than seen in part.
     if (LISTING.test(command) && !/>|<</.test(command) && !failed) return isLast ? action(verb, subject) : [];
-    const isCheck = classifyCommands(command).some(({ kinds }) => kinds.some(isCheckKind));
-    return action(verb, subject, readableOutput(step), isCheck);
+    const isTestOrBuild = classifyCommands(command).some(
+      ({ kinds }) => kinds.includes("test") || kinds.includes("build"),
+    );
+    return action(verb, subject, readableOutput(step), isTestOrBuild);
   }
   const subject = subjectOf(step.action);
   return subject && isLast

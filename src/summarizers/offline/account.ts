@@ -1,5 +1,5 @@
 // Writes chosen statements as an account in order, and reads such an account back.
-import type { AgentReply, Candidate } from "./candidates.ts";
+import type { AgentReply, Candidate } from "./replies.ts";
 
 export const GOAL = "The first request:";
 export const NOTHING_SAID = "No conclusions of the agent are quoted here.";

@@ -2,37 +2,12 @@
 
 import { carriedBy } from "../../core/facts/carried.ts";
 import type { FoldedHistory } from "../../core/facts/fact.ts";
-import { isNarration, LONGEST_MESSAGE, type Statement, statementsOf } from "../../core/facts/statements.ts";
+import { isNarration, LONGEST_MESSAGE, statementsOf } from "../../core/facts/statements.ts";
 import { quoteLine } from "../../core/record/quote.ts";
 import { isPrompt } from "../../core/session/message.ts";
 import { carriedReplies } from "./account.ts";
 import { overturnedClaims } from "./overturned.ts";
-
-export interface AgentReply {
-  text: string;
-  /** 0 for what an earlier summary said without naming a turn. */
-  turn: number;
-  /** Where it is stored. Absent for what an earlier summary said. */
-  line?: number;
-  /** What the person typed, if this is the first reply to it. */
-  prompt?: string;
-  endsTurn: boolean;
-}
-
-export interface Candidate extends Statement {
-  reply: AgentReply;
-  /** It is in the agent's last message. */
-  isLatest: boolean;
-  /** An announcement or a question that later events overtook. Only the names in it are still worth anything. */
-  isOvertaken: boolean;
-  /** Said in passing, in the middle of work that has gone on since. */
-  isAside: boolean;
-  /** It makes sense only after the statement before it. */
-  refersBack: boolean;
-  /** The person's question, if it makes sense only after that. */
-  answers?: string;
-  weight: number;
-}
+import type { AgentReply, Candidate } from "./replies.ts";
 
 /** However long the history, only this many times the room is read, so that the cost follows the summary's size. */
 const READ_PER_ROOM = 3;

@@ -1,9 +1,11 @@
 // The summariser that needs no model: it quotes the agent's own conclusions from across the history.
+
 import type { Fact, FoldedHistory } from "../../core/facts/fact.ts";
 import { plural } from "../../core/format.ts";
 import { neutralise, quoteLine, startOf } from "../../core/record/quote.ts";
 import { accountOf, CALLS_MADE, GOAL, NO_REPLY, NOTHING_SAID } from "./account.ts";
-import { type Candidate, candidatesOf } from "./candidates.ts";
+import { candidatesOf } from "./candidates.ts";
+import type { Candidate } from "./replies.ts";
 import { select } from "./select.ts";
 
 const HEADINGS_SIZE = 90;

@@ -2,7 +2,7 @@
 import type { Fact } from "../../core/facts/fact.ts";
 import { isNarration } from "../../core/facts/statements.ts";
 import { wholeWordsOf } from "../../core/text/words.ts";
-import type { Candidate } from "./candidates.ts";
+import type { Candidate } from "./replies.ts";
 
 /** A statement's worth is spread over this many characters more than it has, so that fragments do not win. */
 const LENGTH_BIAS = 40;

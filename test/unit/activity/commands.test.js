@@ -18,6 +18,7 @@ const KINDS = {
   "node --test": ["test"],
   "bash -lc 'cd shop && cargo test'": ["test"],
   "./scripts/run_tests.sh": ["test"],
+  "tasks/lint/go": ["lint"],
   "pnpm eslint src": ["lint"],
   "npx tsc --noEmit": ["types"],
   "make lint test": ["lint", "test"],
