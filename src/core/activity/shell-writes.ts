@@ -21,12 +21,14 @@ const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|tsx|ruby|uv|npx)(?:\.exe)
 export function shellWrites(line: string): ShellWrite[] {
   if (!MAY_WRITE.test(line)) return [];
   const commands = simpleCommands(line);
+  // PowerShell calls .NET in the command line itself, which is then the script.
+  const dotNet = commands.find(({ words }) => /^\[(?:System\.)?IO\.File\]::/i.test(words[0] ?? ""));
   let folder = "";
   return commands.flatMap((command, index) => {
     const [program = "", target = ""] = command.words;
     if (/^(?:cd|Set-Location)$/i.test(program)) folder = within(folder, target).slice(0, 1000);
     const followed = index < commands.length - 1;
-    const scripted = scriptWrites(scriptOf(command, commands[index - 1], line)).map(written);
+    const scripted = scriptWrites(command === dotNet ? line : scriptOf(command, commands[index - 1])).map(written);
     return [...command.outputs.map(written), ...changesBy(command), ...cmdletChanges(command), ...scripted]
       .filter(({ path }) => !UNKNOWABLE.test(path) && !UNKNOWABLE.test(within(folder, path)))
       .map((change) => {
@@ -37,10 +39,8 @@ export function shellWrites(line: string): ShellWrite[] {
 }
 
 /** The script that a command is given as an argument, as a here-document, or through a pipe. */
-function scriptOf({ words, input }: SimpleCommand, previous: SimpleCommand | undefined, line: string): string {
+function scriptOf({ words, input }: SimpleCommand, previous: SimpleCommand | undefined): string {
   const [program = ""] = words;
-  // PowerShell calls .NET in the command line itself.
-  if (/^\[(?:System\.)?IO\.File\]::/i.test(program)) return line;
   if (!INTERPRETER.test(baseName(program))) return "";
   const flag = words.findIndex((word) => /^(?:-[ce]|--eval)$/.test(word));
   if (flag > 0) return words[flag + 1] ?? "";

@@ -76,7 +76,7 @@ function split(line: string): SimpleCommand[] {
 function unquote(token: string): string {
   if (!/['"\\]/.test(token) || /^@['"]\r?\n/.test(token)) return token;
   return token.replace(
-    /'([^']*)'|"((?:[^"\\]+|\\[\s\S]){0,2000})"|\\([ ()])/g,
+    /'([^']*)'|"((?:[^"\\]+|\\[\s\S]){0,2000})"?|\\([ ()])/g,
     (_, single, double, escaped) => single ?? double?.replaceAll('\\"', '"') ?? escaped,
   );
 }

@@ -60,7 +60,11 @@ function resultOf(entry: Entry, action: ToolAction, handle?: string): StepResult
   // The person's words on an error are their reason for refusing the call.
   if (entry.typed && entry.isError) return { status: "refused", output: "", entry };
   const result = entry.tools?.result(entry, action, handle);
-  return { ...(result ?? { status: entry.isError ? "failed" : "succeeded", output: entry.content }), entry };
+  const { status, exitCode, output } = result ?? {
+    status: entry.isError ? "failed" : "succeeded",
+    output: entry.content,
+  };
+  return { status, exitCode, handle: result?.handle, output, entry };
 }
 
 function joinPolls(steps: Step[]): Step[] {

@@ -19,6 +19,7 @@ const KINDS = {
   "bash -lc 'cd shop && cargo test'": ["test"],
   "./scripts/run_tests.sh": ["test"],
   "tasks/lint/go": ["lint"],
+  [`npm test -- "${"never closed ".repeat(5)}`]: ["test"],
   "pnpm eslint src": ["lint"],
   "npx tsc --noEmit": ["types"],
   "make lint test": ["lint", "test"],
