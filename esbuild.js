@@ -3,7 +3,13 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { build } from "esbuild";
 
 const shared = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
-const node = { ...shared, platform: "node", target: "node20", mainFields: ["module", "main"] };
+const node = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  alias: { "signal-exit": "./src/files/on-exit.cjs" },
+};
 // Bundled CommonJS libraries call require(), which an ES module lacks.
 const esm = {
   ...node,

@@ -11,7 +11,7 @@ import { proseOf } from "../src/core/summarize/answer.ts";
 import { askWithRetry } from "../src/core/summarize/ask-with-retry.ts";
 import { BRIEFS } from "../src/core/summarize/briefs.ts";
 import { draftSummary } from "../src/engine/propose/checked-summary.ts";
-import { prepareGateInput } from "../src/engine/propose/cut-plan.ts";
+import { prepareGateInput } from "../src/engine/propose/gate-input.ts";
 import { modelFor } from "../src/summarizers/index.ts";
 import { makeScratch } from "../test/support/scratch.js";
 import { until } from "../test/support/until.js";

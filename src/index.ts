@@ -1,11 +1,10 @@
 // The library, for people who write their own agent loop.
-import { entriesOf } from "./agents/chat/messages.ts";
+
 import type { Judgement, Verdict } from "./core/gate/judgement.ts";
 import { cutPoints, foldsSomething } from "./core/session/cut.ts";
 import { type Entry, type Message, sumTokens, type ToolCall } from "./core/session/message.ts";
 import { foldedHistory } from "./core/session/transcript.ts";
-import { draftSummary } from "./engine/propose/checked-summary.ts";
-import { type GateInput, leavingTokens, prepareGateInput } from "./engine/propose/cut-plan.ts";
+import { draftSummary, entriesOf, type GateInput, leavingTokens, prepareGateInput } from "./engine/library.ts";
 
 export type { Message, ToolCall, Verdict };
 

@@ -4,7 +4,8 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../src/agents/open.ts";
 import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
-import { planUsualCut, propose } from "../../src/engine/propose/proposal.ts";
+import { planUsualCut } from "../../src/engine/propose/cut-plan.ts";
+import { propose } from "../../src/engine/propose/proposal.ts";
 
 export const SHARED = fileURLToPath(new URL("../../../shared", import.meta.url));
 

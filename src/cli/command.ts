@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { plural } from "../core/format.ts";
 import type { Finding } from "../core/gate/judgement.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../engine/preferences/settings.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../engine/status.ts";
 
 export type Flags = Record<string, string | boolean | undefined>;
 

@@ -1,24 +1,28 @@
-import { type Opened, openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
 import { formatTokens, percent, plural } from "../core/format.ts";
 import { foldsSomething } from "../core/session/cut.ts";
 import { calibrate, measure } from "../core/session/gauge.ts";
-import { commit, mend } from "../engine/commit/queue.ts";
-import { journal } from "../engine/commit/session-writer.ts";
-import { briefText, readSessionBrief } from "../engine/preferences/briefs.ts";
-import { type CutPlan, tokensAfter } from "../engine/propose/cut-plan.ts";
 import {
+  type Approval,
   type Attempt,
+  BY_GATE,
+  briefText,
+  type CutPlan,
+  commit,
+  type ModelChoice,
+  modelFor,
+  openMended,
   type Proposal,
   planUsualCut,
   propose,
   proposeByModel,
-  proposeWritten,
-} from "../engine/propose/proposal.ts";
-import { toStored } from "../engine/propose/stored-proposal.ts";
-import { resolveAddress } from "../engine/watch/discovery.ts";
-import { readUtf8 } from "../files/read-text.ts";
-import { type ModelChoice, modelFor } from "../summarizers/index.ts";
+  proposeFromFile,
+  readSessionBrief,
+  readUtf8,
+  tokensAfter,
+  toStored,
+} from "../engine/compact.ts";
+import { type Opened, openSession, resolveAddress } from "../engine/status.ts";
 import {
   type Flags,
   findingLines,
@@ -32,6 +36,7 @@ import {
   warnOfBroken,
 } from "./command.ts";
 import { resultLines, writing } from "./queue.ts";
+import { warnIfLost } from "./state.ts";
 
 function modelChoice(flags: Flags): ModelChoice | undefined {
   const kind = textFlag(flags, "summarizer") ?? "offline";
@@ -65,7 +70,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
     for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
     return async (plan) => ({
       outcome: "summary",
-      proposal: prose === undefined ? propose(plan, options) : proposeWritten(plan, prose, options),
+      proposal: prose === undefined ? propose(plan, options) : proposeFromFile(plan, prose, options),
     });
   }
   return async (plan) => {
@@ -75,6 +80,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
     return proposeByModel(plan, {
       ...options,
       brief,
+      author: choice.model ?? choice.kind,
       model: await modelFor(choice),
       signal: interrupt.signal,
       timeLimitMs: seconds && seconds * 1000,
@@ -88,11 +94,8 @@ export const compact: Run = async ([given = ""], flags) => {
   const settings = settingsFrom(flags);
   const file = await resolveAddress(given);
   const author = await authorFrom(flags, file);
-  let opened = await openSession(file);
-  if (flags.commit && (opened.session.torn || (await journal.get(file)))) {
-    await mend(file);
-    opened = await openSession(file);
-  }
+  const opened = await (flags.commit ? openMended : openSession)(file);
+  await warnIfLost(file);
   warnOfBroken(opened.session.broken);
 
   const plan = await planUsualCut(opened, settings);
@@ -130,10 +133,9 @@ async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];
-  const refusal = { outcome: "kept" as const, reason: `The verdict is ${verdict}. --force approves it all the same.` };
-  const mayCommit = verdict === "pass" || flags.force || !judgement.committable;
-  const write = () => writing(plan.session.file, () => commit(toStored(proposal)));
-  const result = flags.commit ? (mayCommit ? await write() : refusal) : undefined;
+  const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;
+  const write = () => writing(plan.session.file, () => commit(toStored(proposal), approval));
+  const result = flags.commit ? await write() : undefined;
   const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
   return {
     json: {
@@ -152,6 +154,7 @@ async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
       ...findingLines(findings),
       verdict === "lossy" && result?.outcome !== "committed" ? "A larger --max-summary-tokens keeps more." : undefined,
       ...(result ? await resultLines(plan, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
+      result?.outcome === "kept" && verdict !== "pass" && !flags.force ? wayToCommit(proposal) : undefined,
     ],
     failed: verdict === "fail" || result?.outcome === "kept",
   };

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { companionPath, connect, disconnect } from "../engine/connect/installer.ts";
+import { companionPath, connect, disconnect } from "../engine/connect.ts";
 import type { Run } from "./command.ts";
 
 export const companion: Run = async ([action = "", agent = ""]) => {

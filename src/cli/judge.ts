@@ -1,15 +1,14 @@
-import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
-import * as judge from "../engine/propose/audit.ts";
-import { resolveAddress } from "../engine/watch/discovery.ts";
-import { readUtf8 } from "../files/read-text.ts";
+import * as engine from "../engine/compact.ts";
+import { openSession, resolveAddress } from "../engine/status.ts";
 import { findingLines, findingsJson, type Run, textFlag } from "./command.ts";
+import { warnIfLost } from "./state.ts";
 
 export const check: Run = async ([file = ""], flags) => {
   const summaryFile = textFlag(flags, "summary-file");
   if (!summaryFile) throw new InputError("check needs --summary-file.");
-  const summary = await readUtf8(summaryFile);
-  const { verdict, findings } = await judge.check((await openSession(await resolveAddress(file))).session, summary);
+  const summary = await engine.readUtf8(summaryFile);
+  const { verdict, findings } = await engine.check((await openSession(await resolveAddress(file))).session, summary);
   return {
     json: { verdict, findings: findingsJson(findings) },
     lines: [`Verdict: ${verdict}`, ...findingLines(findings)],
@@ -19,7 +18,8 @@ export const check: Run = async ([file = ""], flags) => {
 
 export const audit: Run = async ([file = ""]) => {
   const { agent, session } = await openSession(await resolveAddress(file));
-  const rows = judge.audit(session);
+  await warnIfLost(session.file);
+  const rows = engine.audit(session);
   const lines = rows.flatMap(({ line, by, verdict, findings, undone }) => [
     `Line ${line}, by ${by === "agent" ? agent.name : "Foldcheck"}: ${verdict}${verdict === "unreadable" ? ", as it is stored encrypted" : ""}${undone ? " (undone)" : ""}`,
     ...findingLines(findings),

@@ -1,10 +1,7 @@
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { readPins, setPin } from "../engine/preferences/pins.ts";
-import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
-import { resolveAddress } from "../engine/watch/discovery.ts";
-import { readFromEnd } from "../engine/watch/tail-reader.ts";
-import { canonical } from "../files/paths.ts";
+import { readPins, setPin } from "../engine/compact.ts";
+import { canonical, DEFAULT_SETTINGS, readFromEnd, resolveAddress } from "../engine/status.ts";
 import type { Run } from "./command.ts";
 
 export const pin: Run = async ([given = "", text], flags) => {

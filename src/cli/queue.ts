@@ -1,12 +1,8 @@
-import { type Opened, openSession } from "../agents/open.ts";
 import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
-import { nextStep } from "../engine/commit/next-step.ts";
-import * as queue from "../engine/commit/queue.ts";
-import type { Result } from "../engine/commit/write-fold.ts";
-import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
-import { resolveAddress } from "../engine/watch/discovery.ts";
-import { readCapacity } from "../engine/watch/status.ts";
+import * as engine from "../engine/compact.ts";
+import { nextStep, type Result } from "../engine/compact.ts";
+import { DEFAULT_SETTINGS, type Opened, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
 import { type Run, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -31,7 +27,7 @@ export async function resultLines(opened: Opened, { outcome, reason }: Result): 
 export const undo: Run = async ([given = ""]) => {
   const file = await resolveAddress(given);
   const opened = await openSession(file);
-  const result = await writing(file, () => queue.undo(file));
+  const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;
   const { window } = await readCapacity(opened, DEFAULT_SETTINGS);
   if (tokens > window) {
@@ -43,7 +39,7 @@ export const undo: Run = async ([given = ""]) => {
 };
 
 export const apply: Run = async () => {
-  const results = await queue.applyAll((error) => warn(explain(error)));
+  const results = await engine.applyAll((error) => warn(explain(error)));
   const lines = results.map(({ file, outcome, reason }) =>
     [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),
   );

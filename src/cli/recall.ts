@@ -1,7 +1,6 @@
-import { openSession } from "../agents/open.ts";
 import { InputError } from "../core/errors.ts";
 import * as search from "../core/session/recall.ts";
-import { resolveAddress } from "../engine/watch/discovery.ts";
+import { openSession, resolveAddress } from "../engine/status.ts";
 import { numberFlag, type Run } from "./command.ts";
 
 export const recall: Run = async ([file = "", ...words], flags) => {

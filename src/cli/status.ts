@@ -3,11 +3,19 @@ import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
 import { formatTokens, percent } from "../core/format.ts";
 import { WINDOW_SOURCES } from "../core/session/gauge.ts";
-import { collect, findSessions, placesSearched, resolveAddress } from "../engine/watch/discovery.ts";
-import { readStatus, type Status } from "../engine/watch/status.ts";
-import { readFromEnd } from "../engine/watch/tail-reader.ts";
-import { canonical } from "../files/paths.ts";
+import {
+  canonical,
+  collect,
+  findSessions,
+  placesSearched,
+  readFromEnd,
+  readStatus,
+  resolveAddress,
+  type Status,
+} from "../engine/status.ts";
+import { describeProtection, describeState } from "../protocol/wording.ts";
 import { type Run, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
+import { currentState } from "./state.ts";
 
 /** Few, since a session with no recorded usage is read whole. */
 const READ_AT_ONCE = 8;
@@ -21,7 +29,9 @@ export const status: Run = async ([given = ""], flags) => {
   const reading = await readFromEnd(file, settings);
   warnOfBroken(reading.broken);
   if (reading.torn) warn("A compaction of this session was only half written. `foldcheck undo` restores the history.");
-  const json = await readStatus(reading, settings);
+  const { phase, outcome } = await currentState(file, reading.recordedTokens !== null);
+  const json = { ...(await readStatus(reading, settings)), phase, lastOutcome: outcome?.type ?? null };
+  const state = describeState({ phase, outcome });
   const { compactsAt, tokens, live } = json;
   return {
     json,
@@ -33,7 +43,8 @@ export const status: Run = async ([given = ""], flags) => {
       compactsAt
         ? `Room:     ${formatTokens(Math.max(0, compactsAt - tokens))} before it compacts by itself`
         : undefined,
-      `Running:  ${live === null ? "unknown" : live ? "yes" : "no"} (${json.protected ? "protected" : "audit only"})`,
+      `Running:  ${live === null ? "unknown" : live ? "yes" : "no"} (${describeProtection({ ...json, outcome })[0]})`,
+      state && `State:    ${state.long}`,
       json.readOnly ?? undefined,
     ],
   };

@@ -6,6 +6,7 @@ import type { Server } from "./client/server.ts";
 import { notify, withoutIcons } from "./views/messages.ts";
 
 const PICKED = "picked";
+const PICKED_FILL = "pickedFill";
 
 export class Sessions {
   private readonly changed = new EventEmitter<void>();
@@ -38,13 +39,20 @@ export class Sessions {
     return this.infos.get(this.context.workspaceState.get(PICKED, ""));
   }
 
+  /** The picked session has not grown since it was picked, so the person may only be looking at it. */
+  get isJustPicked(): boolean {
+    return !!this.picked && this.picked.tokens === this.context.workspaceState.get(PICKED_FILL);
+  }
+
   get followed(): SessionInfo | undefined {
     return this.picked ?? this.all.find(({ unplaced }) => !unplaced);
   }
 
   /** Without a file, the gauge follows the person's typing again. */
   async follow(file: string | undefined): Promise<void> {
-    await this.context.workspaceState.update(PICKED, file);
+    const { workspaceState } = this.context;
+    await workspaceState.update(PICKED_FILL, file && this.get(file)?.tokens);
+    await workspaceState.update(PICKED, file);
     this.changed.fire();
   }
 

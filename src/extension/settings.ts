@@ -53,7 +53,10 @@ export function setting<Name extends keyof Values>(name: Name): Values[Name] {
 
 export async function saveSettings(values: Partial<Values>): Promise<void> {
   for (const [name, value] of Object.entries(values)) {
-    await workspace.getConfiguration("foldcheck").update(name, value, ConfigurationTarget.Global);
+    const section = workspace.getConfiguration("foldcheck");
+    // A value in the workspace's settings would override the user's, so it is the one to change.
+    const isInWorkspace = section.inspect(name)?.workspaceValue !== undefined;
+    await section.update(name, value, isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global);
   }
 }
 

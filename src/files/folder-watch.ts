@@ -63,12 +63,19 @@ export class FolderWatch {
   private add(folder: string, identity: string): boolean {
     try {
       const watcher = watch(folder, (type, name) => void this.handle(folder, type, name ?? ""));
-      this.watched.set(folder, { identity, watcher: watcher.on("error", () => this.events.onShape()) });
+      this.watched.set(folder, { identity, watcher: watcher.on("error", (error) => this.drop(folder, error)) });
       return true;
     } catch (error) {
       this.events.onError(error, folder);
       return false;
     }
+  }
+
+  /** A watcher that has failed is closed, so the folder needs a new one. */
+  private drop(folder: string, error: unknown): void {
+    this.watched.delete(folder);
+    this.events.onError(error, folder);
+    this.events.onShape();
   }
 
   private async handle(folder: string, type: string, name: string): Promise<void> {

@@ -1,23 +1,41 @@
-import { lock } from "proper-lockfile";
+// One lock for each key, shared by every Foldcheck process of the user.
+import { rm, stat } from "node:fs/promises";
+import { InputError } from "../core/errors.ts";
 import { foldcheckHome } from "./paths.ts";
-import { digest, makePrivateFolder } from "./store.ts";
+import { digest, isUnwritable, makePrivateFolder } from "./store.ts";
 
-// The lock library would make this signal fatal. Left to Node, a file size limit is an error that a write recovers from.
-process.on("SIGXFSZ", () => {});
+const STALE_MS = 6000;
 
-/** Runs `work` while no other Foldcheck process works on the same key. A dead process's lock expires. */
-export async function withLock<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-  await makePrivateFolder(foldcheckHome("locks"));
-  const release = await lock(foldcheckHome("locks", digest(key)), {
-    realpath: false,
-    stale: 6000,
-    retries: { retries: 600, factor: 1, minTimeout: 50 },
-    // Every write checks the file again just before and just after, so losing the lock need not end the process.
-    onCompromised: () => {},
+/**
+ * Runs `work` while no other Foldcheck process works on the same key. A dead process's lock expires, and `lost`
+ * aborts if that happens to this one. Where $FOLDCHECK_HOME cannot be written, `work` runs with no lock: it can store
+ * nothing there either, and an undo has to stay possible.
+ */
+export async function withLock<Result>(key: string, work: (lost: AbortSignal) => Promise<Result>): Promise<Result> {
+  const loss = new AbortController();
+  const onLoss = () => loss.abort(new InputError("Another Foldcheck process took over this session. Try again."));
+  const release = await acquire(foldcheckHome("locks", digest(key)), onLoss).catch((error) => {
+    if (!isUnwritable(error)) throw error;
   });
   try {
-    return await work();
+    return await work(loss.signal);
   } finally {
-    await release().catch(() => {});
+    // A lock that cannot be removed expires.
+    await release?.().catch(() => {});
+  }
+}
+
+async function acquire(path: string, onCompromised: () => void): Promise<() => Promise<void>> {
+  const { lock } = (await import("proper-lockfile")).default;
+  await makePrivateFolder(foldcheckHome("locks"));
+  for (const deadline = Date.now() + 5 * STALE_MS; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
+    try {
+      return await lock(path, { realpath: false, stale: STALE_MS, onCompromised });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED" || Date.now() > deadline) throw error;
+    }
+    // A living holder keeps dating its lock to the present, so one from the future was left before a clock change.
+    const held = await stat(`${path}.lock`).catch(() => undefined);
+    if (held && held.mtimeMs > Date.now() + STALE_MS) await rm(`${path}.lock`, { recursive: true, force: true });
   }
 }

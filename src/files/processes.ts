@@ -10,6 +10,14 @@ async function statFields(pid: number): Promise<string[]> {
 /** The start time in clock ticks, which tells a process from a later one with its pid. Linux only. */
 export const startOf = async (pid: number): Promise<string | undefined> => (await statFields(pid))[19];
 
+/** Names a process in a way that goes stale by itself when the process ends. */
+export interface ProcessId {
+  pid: number;
+  start?: string;
+}
+
+export const identifyProcess = async (pid: number): Promise<ProcessId> => ({ pid, start: await startOf(pid) });
+
 export async function isRunning(pid: number, start?: string): Promise<boolean> {
   if (!Number.isInteger(pid) || pid <= 0) return false;
   try {

@@ -14,7 +14,11 @@ export const digest = (text: string): string => createHash("sha256").update(text
 
 export const makePrivateFolder = (folder: string) => mkdir(folder, { recursive: true, mode: 0o700 });
 
-class DamagedFile extends InputError {}
+/** Whether the error says that the disk is full, or that the place is read-only. */
+export const isUnwritable = (error: unknown): boolean =>
+  ["ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "");
+
+export class DamagedFile extends InputError {}
 
 /** One folder of values, each in a file named after its key. A file of a later version is never changed. */
 export class Store<Value extends object> {

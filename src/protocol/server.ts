@@ -1,14 +1,11 @@
 // The messages between the extension and the language server, beyond the standard ones.
+
 import type { Answer } from "../core/summarize/model.ts";
-import type { NextStep } from "../engine/commit/next-step.ts";
-import type { Result } from "../engine/commit/write-fold.ts";
-import type { Pin } from "../engine/preferences/pins.ts";
-import type { Settings } from "../engine/preferences/settings.ts";
-import type { Status } from "../engine/watch/status.ts";
-import type { ModelChoice } from "../summarizers/index.ts";
+import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
+import type { Outcome, Phase, Settings, Status } from "../engine/status.ts";
 import type { Comparison, Edit, Page, Place, Question, Target, View } from "./view.ts";
 
-export type { Pin, Settings };
+export type { Approval, Outcome, Phase, Pin, Settings };
 
 export interface Config {
   workspaces: string[];
@@ -28,7 +25,8 @@ export interface SessionInfo extends Status {
   canConnect: boolean;
   /** Changes when the session's compactions or pins may have. */
   stamp: string;
-  pending?: "fold" | "undo" | "returned" | "lost";
+  phase: Phase;
+  outcome?: Outcome;
 }
 
 export interface CompactionInfo {
@@ -60,8 +58,8 @@ export interface Generation {
 export type Action =
   | Edit
   | ({ type: "generate" } & Generation)
-  | { type: "accept"; revision: string }
-  | { type: "write"; text: string }
+  | { type: "accept"; revision: string; approval: Approval }
+  | { type: "write"; text: string; before?: string }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
 
 export interface Hit {
@@ -96,7 +94,8 @@ export interface Requests {
   /** Rejects if the target names a compaction that an undo would not reverse. */
   previewUndo(target: Target): { tokens: number; window: number } | null;
   undo(session: Of): Result & NextStep;
-  cancelQueued(session: Of): null;
+  /** False if nothing was queued any more. */
+  cancelQueued(session: Of): boolean;
   applyAgain(session: Of): Result & NextStep;
   recall(search: Of & { query: string }): Hit[];
   message(message: Of & { entryId: string }): string;
@@ -116,12 +115,7 @@ export interface ModelRequest {
 export type ModelAnswer = Answer | { error: string };
 
 export type Notice = Of &
-  (
-    | { type: "failed"; compaction: string; reason: string }
-    | { type: "returned"; reason: string }
-    | { type: "applied"; isUndo: boolean }
-    | { type: "lost" | "review" }
-  );
+  ({ type: "failed"; compaction: string; reason: string } | { type: "outcome"; outcome: Outcome } | { type: "review" });
 
 /** What the server tells the extension. */
 export interface Notifications {

@@ -1,6 +1,7 @@
 // What the inspector shows, and what it can ask for.
 import type { FactKind, Source } from "../core/facts/fact.ts";
 import type { FactCheck, Finding, Span, Verdict } from "../core/gate/judgement.ts";
+import type { Phase } from "../engine/status.ts";
 
 /** A session's proposal or, with `compaction`, the audit of a past one. */
 export interface Target {
@@ -53,8 +54,9 @@ export interface Comparison {
   chart: Chart;
 }
 
-export interface Outcome {
-  outcome: "committed" | "queued" | "undone" | "handed-over";
+/** What the inspector shows once there is nothing left to review. */
+export interface Conclusion {
+  outcome: "committed" | "queued" | "undone" | "undo-cancelled" | "handed-over";
   tokensBefore?: number;
   tokensAfter?: number;
   /** The compaction that Undo reverses. */
@@ -68,9 +70,10 @@ export interface View {
   target: Target;
   title: string;
   agentName: string;
+  /** Absent on an audit. */
+  phase?: Phase;
+  /** What last happened to the proposal, and how it came to be as it is. */
   notice?: string;
-  /** The proposal is the offline draft, which holds nobody's work. */
-  isPlain?: boolean;
   /** What a model is doing. It can be cancelled. */
   busy?: string;
   /** When the agent stops waiting for this review. */
@@ -79,7 +82,7 @@ export interface View {
   inForce?: boolean;
   /** Absent if there is nothing to compare, and once there is an outcome. */
   comparison?: Comparison;
-  done?: Outcome;
+  done?: Conclusion;
 }
 
 export type Speaker = "you" | "agent" | "tool" | "other";
@@ -137,7 +140,19 @@ export type Intent =
   | { type: "accept"; revision: string }
   | { type: "ready" }
   | { type: "discard" }
-  | { type: "regenerate" | "edit" | "close" | "undo" | "repair" | "cancel-queued" | "copy-resume" | "run-resume" };
+  | {
+      type:
+        | "regenerate"
+        | "edit"
+        | "close"
+        | "undo"
+        | "repair"
+        | "compact"
+        | "apply-again"
+        | "cancel-queued"
+        | "copy-resume"
+        | "run-resume";
+    };
 
 export type Question =
   { type: "rows"; query: RowQuery; from: number; to: number } | { type: "locate"; query: RowQuery; entryId: string };

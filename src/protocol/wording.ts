@@ -1,6 +1,6 @@
 // Phrases that several parts of the editor show.
 import { formatTokens, percent } from "../core/format.ts";
-import type { SessionInfo } from "./server.ts";
+import type { Outcome, Phase, SessionInfo } from "./server.ts";
 
 /** A tilde marks an estimate. */
 export const formatPercent = ({ tokens, recordedTokens, window }: SessionInfo): string =>
@@ -14,9 +14,90 @@ export const formatChange = (before: number, after: number): string =>
 export const formatSaving = (before: number, after: number): string =>
   `${formatTokens(before)} → ${formatTokens(after)} tokens (${formatChange(before, after)})`;
 
-export const PENDING: Record<NonNullable<SessionInfo["pending"]>, { short: string; long: string }> = {
-  fold: { short: "queued", long: "An accepted compaction is queued until the agent can take it." },
-  undo: { short: "undo queued", long: "An undo is queued until the agent can take it." },
-  returned: { short: "review", long: "A queued compaction no longer fits the session, and needs another look." },
-  lost: { short: "lost", long: "The agent carried on without the last compaction. Close it, then apply that again." },
+export interface StateWording {
+  /** After the gauge's figures. */
+  short: string;
+  /** A row of the Sessions view. */
+  label: string;
+  long: string;
+  /** `calm` needs nothing from the person, `waiting` passes by itself, and `warning` needs them. */
+  tone: "calm" | "waiting" | "warning";
+}
+
+const PHASES: Partial<Record<Phase, StateWording>> = {
+  draft: { short: "draft", label: "Draft", long: "Your draft of a compaction is kept.", tone: "calm" },
+  generating: { short: "writing", label: "Draft", long: "A model is writing a summary.", tone: "waiting" },
+  awaited: {
+    short: "waiting for you",
+    label: "Waiting for your review",
+    long: "The agent is waiting for your review of its compaction.",
+    tone: "warning",
+  },
+  queued: {
+    short: "queued",
+    label: "Compaction queued",
+    long: "An accepted compaction is queued until the agent can take it.",
+    tone: "waiting",
+  },
+  "undo-queued": {
+    short: "undo queued",
+    label: "Undo queued",
+    long: "An undo is queued until the agent can take it.",
+    tone: "waiting",
+  },
+  stale: {
+    short: "review",
+    label: "Compaction to review again",
+    long: "A queued compaction no longer fits the session, and needs another look.",
+    tone: "warning",
+  },
+  lost: {
+    short: "lost",
+    label: "Compaction lost",
+    long: "The agent carried on without the last compaction. Close it, then apply that again.",
+    tone: "warning",
+  },
 };
+
+const UNCHECKED: StateWording = {
+  short: "unchecked",
+  label: "Compaction not checked",
+  long: "The agent's last attempt to compact was not checked, because Foldcheck stood aside.",
+  tone: "warning",
+};
+
+/** `undefined` if nothing is under way. */
+export const describeState = ({ phase, outcome }: { phase: Phase; outcome?: Outcome }): StateWording | undefined =>
+  PHASES[phase] ?? (outcome?.type === "unchecked" ? UNCHECKED : undefined);
+
+export const isQueued = (phase: Phase): boolean => phase === "queued" || phase === "undo-queued";
+
+/** Nothing is stored that a new proposal could get in the way of. */
+export const isAtRest = (phase?: Phase): boolean => phase === "idle" || phase === "written";
+
+export function describeProtection(session: { protected: boolean; outcome?: Outcome }): [short: string, long: string] {
+  if (session.outcome?.type === "unchecked") {
+    return ["last compaction unchecked", `${UNCHECKED.long} ${session.outcome.reason ?? ""}`.trim()];
+  }
+  return session.protected
+    ? ["protected", "Protected: its own compactions are checked first"]
+    : ["audit only", "Audit only: its own compactions are checked afterwards"];
+}
+
+export function describeOutcome({ type, reason = "" }: Outcome, agent: string): string {
+  const sentences: Record<Outcome["type"], string> = {
+    written: `The queued compaction of ${agent}'s session is applied.`,
+    confirmed: `${agent} has carried on with the compaction.`,
+    lost: `${agent} was still running, and carried on without the compaction. Close it, then apply the compaction again.`,
+    cancelled: `The queued compaction of ${agent}'s session was cancelled.`,
+    stale: "The queued compaction was not applied.",
+    undone: `The queued undo of ${agent}'s session is applied.`,
+    "undo-cancelled": `The queued undo of ${agent}'s session was cancelled.`,
+    "undo-refused": "The queued undo was not applied.",
+    answered: `${agent} carries on with the summary that you accepted.`,
+    "timed-out": `${agent} stopped waiting for your review.`,
+    aborted: `${agent}'s compaction was aborted, so its history is as it was.`,
+    unchecked: `${agent}'s last attempt to compact was not checked, because Foldcheck stood aside.`,
+  };
+  return `${sentences[type]} ${reason}`.trim();
+}

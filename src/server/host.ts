@@ -1,10 +1,11 @@
 // What both of the server's threads need of their surroundings.
+
 import { dirname } from "node:path";
 import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
-import type { Connection } from "vscode-languageserver/node";
 import { explain } from "../core/explain-error.ts";
-import { DEFAULT_SETTINGS } from "../engine/preferences/settings.ts";
+import { DEFAULT_SETTINGS, resolveAddress } from "../engine/status.ts";
 import { type Config, method, type Notifications, type Requests } from "../protocol/server.ts";
+import type { Target } from "../protocol/view.ts";
 
 /** The folder of the built extension, in which each thread's entry file lies. */
 export const DIST = dirname(process.argv[1] ?? "");
@@ -16,9 +17,6 @@ export interface Host {
   /** Never given session text. */
   log(message: string): void;
 }
-
-/** The worker also speaks the Language Server Protocol, with the editors of summaries. */
-export type WorkerHost = Host & { editor: Connection };
 
 export function hostOn(connection: MessageConnection): Host {
   const log = (message: string) => void connection.sendNotification(method("log"), { message });
@@ -44,6 +42,13 @@ export const asResponse = (error: unknown) => new ResponseError(ErrorCodes.Unkno
 
 export function serve<Names extends keyof Requests>(connection: MessageConnection, handlers: Handlers<Names>): void {
   for (const name of Object.keys(handlers) as Names[]) {
-    connection.onRequest(method(name), (params) => handlers[name](params).catch(asResponse));
+    connection.onRequest(method(name), (params) => withAddresses(params).then(handlers[name]).catch(asResponse));
   }
+}
+
+/** A command may name a session by any path to it, such as a link. Handlers see only its one address. */
+async function withAddresses<Params extends { file?: string; target?: Target }>(params: Params): Promise<Params> {
+  const { file, target } = params;
+  if (target) return { ...params, target: await withAddresses(target) };
+  return file ? { ...params, file: await resolveAddress(file) } : params;
 }

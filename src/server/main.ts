@@ -1,11 +1,11 @@
 // The language server, so that no session is ever read on the extension host.
 // This thread only watches. Whatever reads a whole session goes to the worker, so the gauge never waits for it.
+
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { explain } from "../core/explain-error.ts";
-import { refreshConnected } from "../engine/connect/installer.ts";
-import { placesSearched } from "../engine/watch/discovery.ts";
-import { claimOffer } from "../engine/watch/due-offers.ts";
-import { canonical } from "../files/paths.ts";
+import { refreshConnected } from "../engine/connect.ts";
+import { canonical, placesSearched } from "../engine/status.ts";
+import { claimOffer, offerReviews } from "../engine/watch.ts";
 import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
@@ -19,6 +19,7 @@ serve<WatchRequest>(connection, {
   async configure(config) {
     host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
     worker.tell("configure", host.config);
+    await offerReviews(host.config.workspaces, config.reviewSeconds).catch((error) => host.log(explain(error)));
     await monitor.start();
     host.log(`Watching ${monitor.sessions.size} sessions.`);
     refreshConnected(DIST).catch((error) => host.log(explain(error)));
@@ -32,4 +33,4 @@ serve<WatchRequest>(connection, {
   },
 });
 connection.listen();
-process.once("disconnect", () => process.exit());
+for (const end of ["disconnect", "SIGTERM"]) process.once(end, () => offerReviews([], 0).finally(() => process.exit()));

@@ -1,14 +1,14 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
 import { type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
+import { modelFor, withMasking } from "../engine/compact.ts";
 import { ASK_MODEL, type ModelAnswer, type Summarizer } from "../protocol/server.ts";
-import { modelFor } from "../summarizers/index.ts";
 import type { Host } from "./host.ts";
 
 /** VS Code's own models are reached through the extension. */
 export async function modelOf({ connection }: Host, summarizer: Summarizer): Promise<Model> {
   if (summarizer.kind !== "vscode") return modelFor(summarizer);
   const { id, window } = summarizer;
-  return (await import("../summarizers/masking.ts")).masked({
+  return withMasking({
     window,
     async ask(request, signal) {
       const cancellation = new CancellationTokenSource();

@@ -1,4 +1,5 @@
 // The language features of a summary under review: diagnostics, quick fixes, hover and go to source.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -11,19 +12,17 @@ import {
   Range,
   type TextDocumentPositionParams,
   TextDocumentSyncKind,
-  TextDocuments,
   TextEdit,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { coalesce } from "../core/coalesce.ts";
 import type { Fact } from "../core/facts/fact.ts";
 import { oneLine } from "../core/format.ts";
-import type { Finding, Span } from "../core/gate/judgement.ts";
+import type { Finding } from "../core/gate/judgement.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
-import type { Proposal } from "../engine/propose/proposal.ts";
+import type { Proposal, Review } from "../engine/compact.ts";
 import { messageUri, summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { OpenReviews } from "./open-reviews.ts";
-import type { Review } from "./review.ts";
+import { documents, editTo, rangeOf, syncSummaries } from "./summary-sync.ts";
 import { fullText, labelOf } from "./views/labels.ts";
 
 const SEVERITIES = {
@@ -33,42 +32,19 @@ const SEVERITIES = {
 };
 const TOP = Range.create(0, 0, 0, 200);
 
-const documents = new TextDocuments(TextDocument);
-const rangeOf = (document: TextDocument, { start, end }: Span): Range =>
-  Range.create(document.positionAt(start), document.positionAt(end));
-
-/** The summary never holds the line endings that an editor may prefer. */
-const textOf = (document: TextDocument): string => document.getText().replaceAll("\r\n", "\n");
-
 /** Positions come from the judged text, which can be a keystroke behind the editor's. */
 const judged = ({ summary }: Proposal): TextDocument => TextDocument.create("", "markdown", 0, summary);
-
-/** The smallest single edit that turns one text into another, which keeps the cursor where it is. */
-function editTo(document: TextDocument, text: string): TextEdit {
-  const old = document.getText();
-  let [start, tail] = [0, 0];
-  while (start < old.length && old[start] === text[start]) start++;
-  while (tail < Math.min(old.length, text.length) - start && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  return TextEdit.replace(rangeOf(document, { start, end: old.length - tail }), text.slice(start, text.length - tail));
-}
 
 function diagnosticOf(document: TextDocument, { check, severity, message, span }: Finding): Diagnostic {
   const range = span ? rangeOf(document, span) : TOP;
   return { range, severity: SEVERITIES[severity], code: check, source: "Foldcheck", message };
 }
 
-export function sendDiagnostics(connection: Connection, { file, proposal }: Review): void {
+function sendDiagnostics(connection: Connection, { file, proposal }: Review): void {
   const uri = summaryUri(file);
   const document = proposal && documents.get(uri) && judged(proposal);
   const diagnostics = document ? proposal.judgement.findings.map((finding) => diagnosticOf(document, finding)) : [];
   void connection.sendDiagnostics({ uri, diagnostics });
-}
-
-export async function showText(connection: Connection, file: string, text: string): Promise<void> {
-  const document = documents.get(summaryUri(file));
-  if (!document || textOf(document) === text) return;
-  const edit = editTo(TextDocument.create("", "markdown", 0, textOf(document)), text);
-  await connection.workspace.applyEdit({ changes: { [document.uri]: [edit] } });
 }
 
 function quickFixes(uri: string, proposal: Proposal, within: Range): CodeAction[] {
@@ -95,11 +71,11 @@ function quickFixes(uri: string, proposal: Proposal, within: Range): CodeAction[
 }
 
 export function serveEditing(connection: Connection, reviews: OpenReviews): void {
-  const proposalAt = async (uri: string) => (await reviews.review(unpackUri(uri).file)).proposal;
+  const proposalAt = (uri: string) => reviews.find(unpackUri(uri).file)?.proposal;
 
   /** The message behind the quotation, path or claim under the cursor. */
-  async function sourceAt({ textDocument, position }: TextDocumentPositionParams) {
-    const proposal = await proposalAt(textDocument.uri);
+  function sourceAt({ textDocument, position }: TextDocumentPositionParams) {
+    const proposal = proposalAt(textDocument.uri);
     if (!proposal) return undefined;
     const offset = judged(proposal).offsetAt(position);
     const { facts, findings } = proposal.judgement;
@@ -110,33 +86,25 @@ export function serveEditing(connection: Connection, reviews: OpenReviews): void
     return hit && entry && { session, entry, turn: hit.source?.turn, fact: "fact" in hit ? hit.fact : undefined };
   }
 
-  // Keystrokes that arrive during a check are checked together.
-  const changed = new Set<TextDocument>();
-  const check = coalesce(async () => {
-    for (const document of changed) {
-      changed.delete(document);
-      const { file } = unpackUri(document.uri);
-      await reviews.act({ file }, { type: "write", text: textOf(document) }).catch(() => {});
-    }
-  });
-  documents.onDidChangeContent(({ document }) => {
-    changed.add(document);
-    void check();
-  });
+  const showText = syncSummaries(connection, reviews);
+  reviews.onChange = async (review) => {
+    sendDiagnostics(connection, review);
+    await showText(review);
+  };
   documents.onDidClose(({ document: { uri } }) => connection.sendDiagnostics({ uri, diagnostics: [] }));
 
   connection.onCodeAction(async ({ textDocument: { uri }, range }) => {
-    const proposal = await proposalAt(uri);
+    const proposal = proposalAt(uri);
     return proposal ? quickFixes(uri, proposal, range) : [];
   });
   connection.onHover(async (params) => {
-    const source = await sourceAt(params);
+    const source = sourceAt(params);
     if (!source) return null;
     const value = `From turn ${source.turn} (${labelOf(source.entry)}):\n\n${oneLine(fullText(source.entry), 500)}`;
     return { contents: { kind: "plaintext", value } };
   });
   connection.onDefinition(async (params): Promise<Location[]> => {
-    const source = await sourceAt(params);
+    const source = sourceAt(params);
     if (!source) return [];
     const { session, entry, fact } = source;
     const range = Range.create(0, 0, 0, 0);

@@ -6,7 +6,7 @@ import { tunnelThrough } from "../protocol/tunnel.ts";
 import { asResponse, hostOn, serve } from "./host.ts";
 import { OpenReviews } from "./open-reviews.ts";
 import { handlersFor } from "./requests.ts";
-import { sendDiagnostics, serveEditing } from "./summary-editor.ts";
+import { serveEditing } from "./summary-editor.ts";
 import { TASK } from "./worker-proxy.ts";
 import { createWorkerTasks, type WorkerTasks } from "./worker-tasks.ts";
 
@@ -15,8 +15,8 @@ if (!parentPort) throw new Error("This file is started by the server, as a worke
 const connection = createMessageConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
 const { reader, writer } = tunnelThrough(connection);
 const editor = createConnection(reader, writer);
-const host = { ...hostOn(connection), editor };
-const reviews = new OpenReviews(host, (review) => sendDiagnostics(editor, review));
+const host = hostOn(connection);
+const reviews = new OpenReviews(host);
 const tasks: Record<keyof WorkerTasks, (...args: never[]) => unknown> = createWorkerTasks(host, reviews);
 
 connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; args: never[] }) => {

@@ -5,7 +5,7 @@ import { formatChange } from "../protocol/wording.ts";
 import { ContextChart } from "./chart.tsx";
 import { Diff } from "./diff.tsx";
 import { AllFacts, Problems } from "./facts.tsx";
-import { Done } from "./outcome.tsx";
+import { Done, NothingToCompact } from "./outcome.tsx";
 import type { Selection } from "./selection.ts";
 import { Notices, VerdictBar } from "./verdict.tsx";
 
@@ -33,10 +33,7 @@ export function Inspector({ view }: { view: View }) {
       ) : done ? (
         <Done done={done} />
       ) : (
-        <p>
-          Nothing to compact: no new message lies before the turns that are kept. The settings{" "}
-          <code>foldcheck.keepTurns</code> and <code>foldcheck.keepTokens</code> say how many those are.
-        </p>
+        <NothingToCompact phase={view.phase} />
       )}
     </main>
   );

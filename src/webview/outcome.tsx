@@ -1,16 +1,17 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Outcome } from "../protocol/view.ts";
+import type { Conclusion, View } from "../protocol/view.ts";
 import { formatSaving } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
 
-const HEADLINES: Record<Outcome["outcome"], string> = {
+const HEADLINES: Record<Conclusion["outcome"], string> = {
   committed: "Compacted",
   queued: "Queued",
   undone: "The history is back",
+  "undo-cancelled": "The undo is cancelled",
   "handed-over": "Handed to the agent",
 };
 
-export function Done({ done: { outcome, tokensBefore, tokensAfter, advice, command } }: { done: Outcome }) {
+export function Done({ done: { outcome, tokensBefore, tokensAfter, advice, command } }: { done: Conclusion }) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The button that had the focus is gone.
   useEffect(() => void (document.hasFocus() && heading.current?.focus()), [outcome]);
@@ -31,8 +32,27 @@ export function Done({ done: { outcome, tokensBefore, tokensAfter, advice, comma
         {command && <Button does={{ type: "copy-resume" }}>Copy command</Button>}
         {outcome === "committed" && <Button does={{ type: "undo" }}>Undo</Button>}
         {outcome === "queued" && <Button does={{ type: "cancel-queued" }}>Cancel it</Button>}
+        {outcome === "undone" && <Button does={{ type: "compact" }}>Compact again</Button>}
         <Button does={{ type: "close" }}>Close</Button>
       </div>
+    </section>
+  );
+}
+
+/** A draft, or a stale or lost compaction, can outlast what there was to fold. */
+export function NothingToCompact({ phase }: Pick<View, "phase">) {
+  return (
+    <section class="done">
+      <p>
+        Nothing to compact: no new message lies before the turns that are kept. The settings{" "}
+        <code>foldcheck.keepTurns</code> and <code>foldcheck.keepTokens</code> say how many those are.
+      </p>
+      {(phase === "draft" || phase === "stale" || phase === "lost") && (
+        <div class="actions">
+          {phase === "lost" && <Button does={{ type: "apply-again" }}>Apply again</Button>}
+          <Button does={{ type: "discard" }}>Discard</Button>
+        </div>
+      )}
     </section>
   );
 }

@@ -67,7 +67,7 @@ export function Notices({ view: { notice, busy, deadline, agentName, comparison 
     <div class="notices" aria-live="polite">
       {deadline && (
         <p>
-          {agentName} is waiting for your review. <Countdown deadline={deadline} />
+          {agentName} is waiting for your review. <Countdown deadline={deadline} isEdited={!!comparison?.isEdited} />
         </p>
       )}
       {busy && (
@@ -84,7 +84,7 @@ export function Notices({ view: { notice, busy, deadline, agentName, comparison 
   );
 }
 
-function Countdown({ deadline }: { deadline: number }) {
+function Countdown({ deadline, isEdited }: { deadline: number; isEdited: boolean }) {
   const [now, setNow] = useState(Date.now());
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
@@ -93,7 +93,8 @@ function Countdown({ deadline }: { deadline: number }) {
   const seconds = Math.max(0, Math.round((deadline - now) / 1000));
   return (
     <span role="timer" aria-live="off">
-      In {plural(seconds, "second")} the check alone decides.
+      In {plural(seconds, "second")} {isEdited ? "it goes on, and your draft is kept" : "the check alone decides"}. Each
+      edit restarts the clock.
     </span>
   );
 }

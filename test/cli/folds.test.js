@@ -73,7 +73,8 @@ describe("repeated folds", () => {
     await fold(session, "--summary-file", scratch.write("prose.md", `${PROSE} ${added}`));
     session.append(turns(4, { from: 5 }));
     const { summary } = await propose(session);
-    assert.ok(summary.includes(`## Added by the user (recorded)\n- ${added}\n\n`), summary);
+    assert.ok(summary.includes(`its author is unknown)\n- ${added}\n\n`), summary);
+    assert.ok(!summary.includes("Added by the user"), summary);
 
     const shorter = scratch.write("edited.md", summary.replace(`- ${added}\n`, ""));
     assert.equal((await propose(session, "--summary-file", shorter, "--commit", "--force")).outcome, "committed");

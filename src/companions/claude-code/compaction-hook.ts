@@ -1,17 +1,18 @@
 // Decides what the mod answers when Claude Code compacts.
-import { randomUUID } from "node:crypto";
-import type { Fold } from "../../agents/agent.ts";
-import { labelRecord } from "../../agents/claude-code/write.ts";
-import { unwrapSummary } from "../../agents/index.ts";
+
 import { cutPoints } from "../../core/session/cut.ts";
-import { appliedNotice, takeJob } from "../../engine/commit/companion-jobs.ts";
-import { changeSession } from "../../engine/commit/session-writer.ts";
-import { logError } from "../../engine/connect/companion-log.ts";
-import { planCut } from "../../engine/propose/cut-plan.ts";
-import { propose } from "../../engine/propose/proposal.ts";
-import { buildFold } from "../../engine/propose/stored-proposal.ts";
-import { decide, keep } from "../../engine/review/agent-compaction.ts";
-import { withLock } from "../../files/lock.ts";
+import { planCut, propose } from "../../engine/compact.ts";
+import {
+  appliedNotice,
+  decide,
+  type Fold,
+  keep,
+  labelClaudeFold,
+  logError,
+  takeJob,
+  unwrapSummary,
+  withLock,
+} from "../../engine/companion.ts";
 import { foldPlan, type Held, isInStep, openWith, undoPlan } from "./message-rows.ts";
 import type { Compacting, Plan, Pressure, Ruling } from "./requests.ts";
 
@@ -19,10 +20,9 @@ import type { Compacting, Plan, Pressure, Ruling } from "./requests.ts";
 const HEADROOM = 23_000;
 
 /** Call with the session's lock held. A fold that lacks its label is still a fold, so a failure is only logged. */
-async function planFold({ session }: Held, handles: string[], { cut, summary, mark }: Fold): Promise<Plan> {
-  const append = [labelRecord(summary, mark)];
-  await changeSession(session.file, async () => ({ append })).catch((error) => logError("claude-code", error));
-  return foldPlan(session, handles, cut, summary);
+async function planFold({ session }: Held, handles: string[], fold: Fold): Promise<Plan> {
+  await labelClaudeFold(session.file, fold).catch((error) => logError("claude-code", error));
+  return foldPlan(session, handles, fold.cut, fold.summary);
 }
 
 /** The waiting job, if there is one that the running session can take. */
@@ -30,7 +30,9 @@ export function take(file: string, handles: string[]): Promise<Ruling | undefine
   const open = () => openWith(file, handles);
   return takeJob(file, open, async (work, held): Promise<Ruling | undefined> => {
     if (!isInStep(held.session, handles)) return undefined;
-    const plan = "fold" in work ? await planFold(held, handles, work.fold) : undoPlan(held.session, handles, work.undo);
+    const plan = work.fold
+      ? await planFold(held, handles, work.fold)
+      : undoPlan(held.session, handles, work.undo.compaction);
     return plan && { outcome: "fold", plan, notice: appliedNotice(work) };
   });
 }
@@ -53,9 +55,11 @@ export async function judge(file: string, { handles, pressure, written }: Compac
   const cutPlan = await planCut(held, points.findLast((point) => first < 0 || point <= first) ?? 0);
   const full = !!pressure && isFull(pressure, cutPlan.tokensBefore);
   const refused = "Claude Code's earlier summary was not used.";
-  const attempt = written ? propose(cutPlan, { prose: unwrapSummary(written.summary) }) : refused;
+  const attempt = written
+    ? propose(cutPlan, { prose: unwrapSummary(written.summary), author: held.agent.name })
+    : refused;
   const decision = written || full ? await decide({ plan: cutPlan, attempt, isFull: full, signal }) : keep(refused);
   if (decision.outcome !== "fold") return decision satisfies Ruling;
-  const plan = await withLock(file, () => planFold(held, handles, buildFold(decision.proposal, randomUUID())));
+  const plan = await withLock(file, () => planFold(held, handles, decision.fold));
   return { outcome: "fold", plan, notice: decision.notice } satisfies Ruling;
 }

@@ -1,13 +1,19 @@
 // The mod's helper process: `helper.mjs REQUEST FILE`, with JSON on standard input and output.
+
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { explain } from "../../core/explain-error.ts";
-import { isDone, takeJob, waitingJob } from "../../engine/commit/companion-jobs.ts";
-import { jobs } from "../../engine/commit/queue.ts";
-import { logError } from "../../engine/connect/companion-log.ts";
-import { futureAddress } from "../../engine/connect/future-address.ts";
-import { useInstalledHome } from "../../engine/connect/installed-home.ts";
-import { announce, withdraw } from "../../engine/connect/presence.ts";
+import {
+  announce,
+  futureAddress,
+  isDone,
+  jobPath,
+  logError,
+  readWaitingJob,
+  takeJob,
+  useInstalledHome,
+  withdraw,
+} from "../../engine/companion.ts";
 import { judge, take } from "./compaction-hook.ts";
 import { openWhen, undoPlan } from "./message-rows.ts";
 import type { Input, Output, Requests } from "./requests.ts";
@@ -18,18 +24,18 @@ const handlers: Handlers = {
   async announce(file, { pid = process.ppid, window, previous }) {
     if (previous) await withdraw(await futureAddress(previous), pid);
     await announce(file, pid, window, fileURLToPath(import.meta.url));
-    return jobs.pathOf(file);
+    return jobPath(file);
   },
   withdraw: (file, { pid = process.ppid }) => withdraw(file, pid).then(() => null),
   check: (file) =>
     takeJob(
       file,
       () => openWhen(file),
-      async (work, { session }) => "fold" in work || !!undoPlan(session, [], work.undo),
+      async (work, { session }) => !work.undo || !!undoPlan(session, [], work.undo.compaction),
     ),
   take: (file, { handles }) => take(file, handles),
   async settle(file) {
-    const job = await waitingJob(file);
+    const job = await readWaitingJob(file);
     const open = () => openWhen(file, (session) => !job || isDone(job, session));
     return takeJob(file, open, async () => null);
   },

@@ -1,11 +1,10 @@
 // Turns a fold or an undo of the session as we read it into the messages that the mod hands to Claude Code.
+
 import { setTimeout as sleep } from "node:timers/promises";
-import { claudeCode } from "../../agents/claude-code/index.ts";
-import { type ClaudeSession, read } from "../../agents/claude-code/read.ts";
-import type { Opened } from "../../agents/open.ts";
 import { type Entry, messageTokens } from "../../core/session/message.ts";
 import { type Compaction, contextWithout } from "../../core/session/transcript.ts";
-import { readHead } from "../../files/records.ts";
+import { type ClaudeSession, openClaudeSession } from "../../engine/companion.ts";
+import type { Opened } from "../../engine/status.ts";
 import type { Plan, Row } from "./requests.ts";
 
 export type Held = Opened & { session: ClaudeSession };
@@ -17,8 +16,8 @@ export async function openWhen(file: string, isReady: (session: ClaudeSession) =
   for (const deadline = Date.now() + FLUSH_MS; ; await sleep(100)) {
     const isLast = Date.now() > deadline;
     try {
-      const session = await read({ file, head: await readHead(file), start: 0 });
-      if (isLast || isReady(session)) return { agent: claudeCode, session };
+      const held = await openClaudeSession(file);
+      if (isLast || isReady(held.session)) return held;
     } catch (error) {
       if (isLast || (error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     }

@@ -1,17 +1,13 @@
 // Pi's own compactions. Pi says when and where; the summary and whether it counts are ours.
-import { randomUUID } from "node:crypto";
+
 import { explain } from "../../core/explain-error.ts";
 import type { Json } from "../../core/json.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
-import { logError } from "../../engine/connect/companion-log.ts";
-import { readSessionBrief } from "../../engine/preferences/briefs.ts";
-import { planCut } from "../../engine/propose/cut-plan.ts";
-import { proposeByModel } from "../../engine/propose/proposal.ts";
-import { buildFold } from "../../engine/propose/stored-proposal.ts";
-import { type Decision, decide, keep, standAside } from "../../engine/review/agent-compaction.ts";
+import { planCut, proposeByModel, readSessionBrief } from "../../engine/compact.ts";
+import { type Decision, decide, keep, logError, standAside } from "../../engine/companion.ts";
 import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
 import { modelOf } from "./model.ts";
-import { openHeld, tell } from "./session.ts";
+import { addressIn, openHeld, tell } from "./session.ts";
 
 export class Compactions {
   /** Pi asks again at every check, so a refusal stands until the model or the compaction in force changes. */
@@ -21,13 +17,14 @@ export class Compactions {
     const usage: Json = {};
     const decision = await this.consider(event, context, usage).catch(async (error) => {
       await logError("pi", error);
-      return (event.reason === "overflow" ? standAside : keep)(explain(error));
+      if (event.reason !== "overflow") return keep(explain(error));
+      return standAside((await addressIn(context)) ?? "", explain(error));
     });
     if (!decision || event.signal.aborted) return { cancel: true };
-    const isPlain = decision.outcome === "fold" && decision.proposal.prose !== undefined;
+    const isPlain = decision.outcome === "fold" && !decision.isFallback;
     tell(context, decision.notice, isPlain ? "info" : "warning");
     if (decision.outcome !== "fold") return decision.outcome === "keep" ? { cancel: true } : undefined;
-    const { summary, mark } = buildFold(decision.proposal, randomUUID());
+    const { summary, mark } = decision.fold;
     const { firstKeptEntryId, tokensBefore } = event.preparation;
     const spent = Object.keys(usage).length ? { usage } : {};
     return { compaction: { summary, firstKeptEntryId, tokensBefore, details: { foldcheck: mark }, ...spent } };
@@ -50,8 +47,15 @@ export class Compactions {
     const model = modelOf(context, usage);
     const asked = wasRefused
       ? { outcome: "cancel" as const, reason: "The model's earlier summary was not used." }
-      : await proposeByModel(plan, { model, brief: await readSessionBrief(session.file), focus, signal });
-    if (asked.outcome === "stand-aside") return standAside(model ? asked.reason : "Pi has no model to ask.");
+      : await proposeByModel(plan, {
+          model,
+          author: opened.agent.name,
+          brief: await readSessionBrief(session.file),
+          focus,
+          signal,
+        });
+    if (asked.outcome === "stand-aside")
+      return standAside(session.file, model ? asked.reason : "Pi has no model to ask.");
 
     const attempt = asked.outcome === "summary" ? asked.proposal : asked.reason;
     const decision = await decide({ plan, attempt, isFull: reason === "overflow", signal });

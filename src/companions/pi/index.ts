@@ -1,8 +1,6 @@
 // The Pi extension.
 
-import { logError } from "../../engine/connect/companion-log.ts";
-import { useInstalledHome } from "../../engine/connect/installed-home.ts";
-import { announce, withdraw } from "../../engine/connect/presence.ts";
+import { announce, logError, useInstalledHome, withdraw } from "../../engine/companion.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";
 import { takeWaiting } from "./jobs.ts";

@@ -1,5 +1,5 @@
 import { count, type Json, text } from "../../core/json.ts";
-import { appliedNotice, takeJob } from "../../engine/commit/companion-jobs.ts";
+import { appliedNotice, takeJob } from "../../engine/companion.ts";
 import type { Context } from "./api.ts";
 import { openHeld, tell } from "./session.ts";
 
@@ -13,7 +13,7 @@ export async function takeWaiting(file: string, context: Context, isBetweenSteps
   if (!sessionManager.buildSessionProjection || !sessionManager.appendCompaction || !isBetweenSteps()) return;
   const open = () => openHeld(context);
   const notice = await takeJob(file, open, async (work, { session, leaf }) => {
-    const change = await ("fold" in work ? session.fold(work.fold) : session.undo(work.undo, work.mark));
+    const change = await (work.fold ? session.fold(work.fold) : session.undo(work.undo.compaction, work.undo.mark));
     const record: Json | undefined = "append" in change ? change.append[0] : undefined;
     if (!record || !isBetweenSteps() || sessionManager.getLeafId() !== leaf) return undefined;
     const { id, summary, firstKeptEntryId, tokensBefore, foldcheck } = record;

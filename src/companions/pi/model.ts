@@ -1,7 +1,7 @@
-import { textOf } from "../../agents/content.ts";
 import { oneLine } from "../../core/format.ts";
 import { isObject, type Json, object } from "../../core/json.ts";
 import { type Model, ModelError, overflowIn } from "../../core/summarize/model.ts";
+import { textOf } from "../../engine/companion.ts";
 import type { Context } from "./api.ts";
 
 /** The session's own model. Pi adds the credentials and headers itself. What it used is added to `usage`. */

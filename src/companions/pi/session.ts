@@ -1,7 +1,5 @@
-import type { Opened } from "../../agents/open.ts";
-import { pi } from "../../agents/pi/index.ts";
-import { readHeld } from "../../agents/pi/read.ts";
-import { futureAddress } from "../../engine/connect/future-address.ts";
+import { futureAddress, openPiMemory } from "../../engine/companion.ts";
+import type { Opened } from "../../engine/status.ts";
 import type { Context } from "./api.ts";
 
 /** `undefined` for a session that Pi does not store. */
@@ -16,7 +14,7 @@ export async function openHeld(context: Context): Promise<Opened & { leaf: strin
   const file = (await addressIn(context)) ?? "";
   const leaf = sessionManager.getLeafId();
   const records = [sessionManager.getHeader(), ...sessionManager.getEntries()];
-  return { agent: pi, session: readHeld(file, records, leaf), leaf };
+  return { ...openPiMemory(file, records, leaf), leaf };
 }
 
 export function tell({ hasUI, ui }: Context, notice: string, level: "info" | "warning"): void {

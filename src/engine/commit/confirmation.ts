@@ -1,20 +1,13 @@
 // Reading a fold back tests only our own reader. The agent's next reply shows whether it really took it.
-import * as v from "valibot";
-import { openSession } from "../../agents/open.ts";
+import { type Opened, openSession } from "../../agents/open.ts";
 import { calibrate } from "../../core/session/gauge.ts";
-import { Store } from "../../files/store.ts";
-import type { StoredProposal } from "../propose/stored-proposal.ts";
+import type { StoredProposal } from "../lifecycle/records.ts";
+import type { Lifecycle } from "../lifecycle/state.ts";
+import { type LockedState, withLifecycle } from "../lifecycle/update.ts";
 import { findFold } from "./write-fold.ts";
 
-/** A committed fold that no reply has confirmed yet, under its session's address. */
-export const receipts = new Store<{ fold: StoredProposal; lost?: boolean }>("receipts", v.any());
-
-/** Settles the session's open receipt if the agent has replied since, or has written past the fold. */
-export async function settleReceipt(file: string): Promise<"confirmed" | "lost" | undefined> {
-  const receipt = await receipts.get(file);
-  if (!receipt || receipt.lost) return undefined;
-  const { fold } = receipt;
-  const { agent, session } = await openSession(file);
+/** `undefined` until the agent has replied, or has written past the fold. */
+function wasTaken(fold: StoredProposal, { agent, session }: Opened): boolean | undefined {
   const compaction = findFold(session, fold);
   const stretch = session.stretches.find(({ mark }) => mark?.id === fold.id);
   const reply = stretch?.samples[0];
@@ -25,7 +18,20 @@ export async function settleReceipt(file: string): Promise<"confirmed" | "lost" 
   const saving = fold.tokensBefore - fold.tokensAfter;
   const isUndiminished =
     !!reply && saving > 0.2 * fold.tokensBefore && reply.recorded - growth > fold.tokensBefore - saving / 4;
-  const isLost = (!compaction && !agent.rewrites) || isUndiminished;
-  await (isLost ? receipts.put(file, { fold, lost: true }) : receipts.remove(file));
-  return isLost ? "lost" : "confirmed";
+  return (!!compaction || !!agent.rewrites) && !isUndiminished;
 }
+
+/** Confirms the written fold, or marks it as lost, if the session shows which it is. */
+export async function settleReceipt({ file, state, send }: LockedState, opened?: Opened): Promise<void> {
+  const { receipt } = state;
+  if (!receipt || receipt.lost) return;
+  const isTaken = wasTaken(receipt.fold, opened ?? (await openSession(file)));
+  if (isTaken !== undefined) await send({ type: isTaken ? "confirm" : "lose" });
+}
+
+/** Brings the stored state up to what has happened with no Foldcheck process looking on, and gives it. */
+export const catchUp = (file: string): Promise<Lifecycle> =>
+  withLifecycle(file, async (locked) => {
+    await settleReceipt(locked);
+    return locked.state;
+  });

@@ -1,6 +1,6 @@
 import type { Opened } from "../../agents/open.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
-import type { Result } from "./write-fold.ts";
+import type { Result } from "./result.ts";
 
 /** Quotes a word for a POSIX shell, or for PowerShell. Control characters would act on the terminal, so they go. */
 export function shellWord(word: string, platform: string = process.platform): string {
@@ -30,7 +30,7 @@ export async function nextStep({ agent, session }: Opened, outcome: Result["outc
     const advice = `${name} has this session open, so nothing is written yet. Close the session, let Foldcheck apply the change, then reopen it.`;
     return { advice, ...reopen };
   }
-  const isUnknown = (await isLive(agent, session)) === null;
+  const mayBeOpen = (await isLive(agent, session)) !== false;
   const warning = `${name} must reopen the session to see this. If it is open now, close it before typing anything more.`;
-  return { advice: isUnknown ? warning : `${name} sees this when you resume the session.`, ...reopen };
+  return { advice: mayBeOpen ? warning : `${name} sees this when you resume the session.`, ...reopen };
 }

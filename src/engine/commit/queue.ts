@@ -1,63 +1,80 @@
 // Accepted folds and undos. One that cannot be written now waits for the session's companion, or for its close.
-
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
-import { openSession } from "../../agents/open.ts";
+import { type Opened, openSession } from "../../agents/open.ts";
 import { explain } from "../../core/explain-error.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
-import { Store } from "../../files/store.ts";
+import { isUnwritable } from "../../files/store.ts";
 import { findCompanion } from "../connect/presence.ts";
-import type { StoredProposal } from "../propose/stored-proposal.ts";
+import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
+import type { Job, StoredProposal } from "../lifecycle/records.ts";
+import { waitingJob } from "../lifecycle/state.ts";
+import { jobs, receipts } from "../lifecycle/stores.ts";
+import { type LockedState, sendEvent, withLifecycle } from "../lifecycle/update.ts";
 import { rememberOffer } from "../watch/due-offers.ts";
-import { receipts } from "./confirmation.ts";
+import { Refusal, type Result, refusalAsResult } from "./result.ts";
 import { journal, recoverAppend } from "./session-writer.ts";
-import { findFold, type Result, undoable, writeFold, writeUndo } from "./write-fold.ts";
-
-/** A session has at most one, under its address. A companion takes it from here and removes it when it is done. */
-export type Job = { file: string; returned?: string } & ({ fold: StoredProposal } | { undoes: string });
-
-export const jobs = new Store<Job>("queue", v.any());
+import { findFold, writeFold } from "./write-fold.ts";
+import { planUndo, writeUndo } from "./write-undo.ts";
 
 const COMPANION_WAIT_MS = 8000;
 
-/** Call with the session's lock held. */
-async function run(job: Job): Promise<Result> {
-  const result = await ("fold" in job ? writeFold(job.fold) : writeUndo(job.file, job.undoes));
-  if (result.outcome === "undone") await receipts.remove(job.file);
-  if (result.outcome === "committed" && "fold" in job) {
-    // The fold is in force even if it took the last room on the disk.
-    await receipts.put(job.file, { fold: job.fold }).catch(() => {});
-  }
+const writeJob = (job: Job): Promise<Result> =>
+  (job.fold ? writeFold(job.fold) : writeUndo(job.file, job.undoes)).catch(refusalAsResult);
+
+/** The session has changed already, so a disk with no room for these notes must not turn that into an error. */
+function unlessUnwritable(error: unknown): void {
+  if (!isUnwritable(error)) throw error;
+}
+
+/** Records that the accepted or waiting job is in the session. */
+export async function recordWritten({ file, send }: LockedState, job: Job, tokens?: number): Promise<void> {
+  await send({ type: "write", tokens }).catch(unlessUnwritable);
+  if (job.fold) await rememberOffer(file, tokens ?? job.fold.tokensAfter, true).catch(() => {});
+}
+
+async function recordResult(locked: LockedState, job: Job, result: Result): Promise<Result> {
+  const { outcome, reason = "", tokens } = result;
+  if (outcome === "committed" || outcome === "undone") await recordWritten(locked, job, tokens);
+  else await locked.send(outcome === "queued" ? { type: "queue" } : { type: "refuse", reason });
   return result;
 }
 
-async function submit(job: Job): Promise<Result> {
-  const result = await withLock(job.file, async () => {
-    const result = await run(job);
-    if (result.outcome === "queued") await jobs.put(job.file, job);
-    else if (result.outcome !== "kept") await jobs.remove(job.file);
-    return result;
+async function submit(job: Job, approval: Approval): Promise<Result> {
+  const result = await withLifecycle(job.file, async (locked): Promise<Result> => {
+    if (await locked.send({ type: "accept", job, approval })) return recordResult(locked, job, await writeJob(job));
+    return { outcome: "kept", reason: `The verdict is ${job.fold?.verdict}, which needs your approval.` };
   });
   return result.outcome === "queued" && (await findCompanion(job.file)) ? awaitCompanion(job) : result;
 }
 
 /** Reports a job as done only once the session's own file shows it. */
 async function awaitCompanion(job: Job): Promise<Result> {
+  const { file, fold } = job;
   for (const deadline = Date.now() + COMPANION_WAIT_MS; Date.now() < deadline; await sleep(100)) {
-    const waiting = await jobs.get(job.file);
-    if (waiting?.returned) return { outcome: "kept", reason: waiting.returned, stale: true };
-    if (waiting) continue;
-    const { session } = await openSession(job.file);
-    if ("fold" in job && findFold(session, job.fold)) return { outcome: "committed", tokens: job.fold.tokensAfter };
-    if ("undoes" in job && compactionInForce(session)?.id !== job.undoes) return { outcome: "undone" };
-    return { outcome: "kept", reason: "It was cancelled before the agent took it." };
+    const stored = await jobs.get(file);
+    if (stored && !stored.returned && (stored.id ?? job.id) === job.id) continue;
+    const { outcome } = await withLifecycle(file, async ({ state }) => state);
+    const { session } = await openSession(file);
+    if (fold && findFold(session, fold)) return { outcome: "committed", tokens: fold.tokensAfter };
+    if (!fold && compactionInForce(session)?.id !== job.undoes) return { outcome: "undone" };
+    const reason = stored?.returned ?? outcome?.reason ?? "It was cancelled before the agent took it.";
+    return { outcome: "kept", reason };
   }
   return { outcome: "queued" };
 }
 
-/** Commits a fold that passed, or that the person approved with the ticket's verdict. */
-export const commit = (fold: StoredProposal): Promise<Result> => submit({ file: fold.file, fold });
+/** Writes or queues a fold, if the approval covers its verdict. */
+export const commit = (fold: StoredProposal, approval = BY_GATE): Promise<Result> =>
+  submit({ id: randomUUID(), file: fold.file, fold }, approval);
+
+/** Commits a fold that the agent bypassed once more, with the approval that it had. */
+export async function applyAgain(file: string): Promise<Result> {
+  const receipt = await receipts.get(file);
+  if (!receipt?.lost) throw new Refusal("This session has no lost compaction.");
+  return commit({ ...receipt.fold, id: randomUUID() }, { by: "person", verdict: receipt.fold.verdict });
+}
 
 /** Reverses the newest compaction in force. A fold that is still queued is cancelled instead. */
 export async function undo(file: string): Promise<Result> {
@@ -69,29 +86,31 @@ export async function undo(file: string): Promise<Result> {
     // What was interrupted was this very undo, so a second compaction must not be reversed too.
     if (opened.session.compactions.some(({ id, undone }) => undone && id === meant?.id)) return { outcome: "undone" };
   }
-  const waiting = await jobs.get(file);
-  if (waiting && "fold" in waiting && !waiting.returned && !findFold(opened.session, waiting.fold)) {
-    await cancel(file);
-    return { outcome: "undone", reason: "The queued compaction was cancelled before it was written." };
+  const isCancelled = await withLifecycle(file, async ({ state, send }) => {
+    const fold = waitingJob(state)?.fold;
+    return !!fold && !findFold(opened.session, fold) && send({ type: "cancel" });
+  });
+  if (isCancelled) return { outcome: "undone", reason: "The queued compaction was cancelled before it was written." };
+  try {
+    const { compaction, mark } = planUndo(opened);
+    // The restored history is due for a fold again, and the person has just said no to one.
+    await rememberOffer(file, mark.tokens).catch(() => {});
+    return await submit({ id: randomUUID(), file, undoes: compaction.id }, BY_GATE);
+  } catch (error) {
+    return refusalAsResult(error);
   }
-  const target = undoable(opened);
-  if ("outcome" in target) return target;
-  // The restored history is due for a fold again, and the person has just said no to one.
-  await rememberOffer(file, target.tokens);
-  return submit({ file, undoes: target.compaction.id });
 }
 
-export const cancel = (file: string): Promise<void> => withLock(file, () => jobs.remove(file));
+/** False if nothing was queued any more. */
+export const cancel = (file: string): Promise<boolean> => sendEvent(file, { type: "cancel" });
 
-/** Runs a session's waiting job. One that no longer fits is marked `returned`, and waits for review. */
+/** Runs a session's waiting job. A fold that no longer fits becomes stale, and waits for review. */
 export function applyJob(file: string): Promise<Result | undefined> {
-  return withLock(file, async () => {
-    const job = await jobs.get(file);
-    if (!job || job.returned) return undefined;
-    const result = await run(job).catch((error): Result => ({ outcome: "kept", reason: explain(error, file) }));
-    if (result.outcome === "kept" && "fold" in job) await jobs.put(file, { ...job, returned: result.reason });
-    else if (result.outcome !== "queued") await jobs.remove(file);
-    return result;
+  return withLifecycle(file, async (locked) => {
+    const job = waitingJob(locked.state);
+    if (!job) return undefined;
+    const result = await writeJob(job).catch((error): Result => ({ outcome: "kept", reason: explain(error, file) }));
+    return recordResult(locked, job, result);
   });
 }
 
@@ -101,17 +120,25 @@ export function mend(file: string): Promise<void> {
     await recoverAppend(file);
     const { session } = await openSession(file);
     const torn = session.torn && compactionInForce(session);
-    if (torn) await writeUndo(file, torn.id);
+    if (torn) await writeUndo(file, torn.id).catch(refusalAsResult);
   });
+}
+
+/** Reads a session that is about to be written, after mending any torn write of ours. */
+export async function openMended(file: string): Promise<Opened> {
+  const opened = await openSession(file);
+  if (!opened.session.torn && !(await journal.get(file))) return opened;
+  await mend(file);
+  return openSession(file);
 }
 
 /** What a start has to catch up on: torn writes, then the jobs of sessions that have closed. */
 export async function applyAll(report: (error: unknown) => void): Promise<({ file: string } & Result)[]> {
-  for (const { file } of await journal.all(report)) {
+  for (const { file } of await journal.all((error) => report(error))) {
     await mend(file).catch((error) => (error.code === "ENOENT" ? journal.remove(file) : report(error)));
   }
   const results: ({ file: string } & Result)[] = [];
-  for (const { file } of await jobs.all(report)) {
+  for (const { file } of await jobs.all((error) => report(error))) {
     const result = await applyJob(file).catch(report);
     if (result) results.push({ file, ...result });
   }

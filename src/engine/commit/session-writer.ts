@@ -11,7 +11,7 @@ import { assertShallow, isObject, tryParse } from "../../core/json.ts";
 import { removeLeftovers, writeAtomically } from "../../files/atomic.ts";
 import { isOpenForWriting } from "../../files/processes.ts";
 import { assertReadableAfter } from "../../files/records.ts";
-import { Store } from "../../files/store.ts";
+import { isUnwritable, Store } from "../../files/store.ts";
 
 /** An append in progress. It outlives only a process that died while writing. */
 export const journal = new Store("journal", v.object({ file: v.string(), offset: v.number(), text: v.string() }));
@@ -24,23 +24,31 @@ const APPENDING = constants.O_RDWR | constants.O_APPEND;
 const NEWLINE = 10;
 const SPACE = 32;
 
-/** Gives the change for the session as just read, or `undefined` to write nothing. */
-type Plan = (opened: Opened) => Promise<Change | undefined>;
+interface Planned<Value> {
+  /** Absent to write nothing. */
+  change?: Change;
+  /** The write goes ahead even if $FOLDCHECK_HOME has no room for its journal. */
+  isJournalOptional?: boolean;
+  value: Value;
+}
 
-/** Plans and writes a change, planning again whenever the agent wrote in between. False if the plan declined. */
-export async function changeSession(file: string, plan: Plan): Promise<boolean> {
+/** Plans and writes a change, planning again whenever the agent wrote in between. Gives the last plan's value. */
+export async function changeSession<Value>(
+  file: string,
+  plan: (opened: Opened) => Promise<Planned<Value>>,
+): Promise<Value> {
   await recoverAppend(file);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const seen = await stat(file, { bigint: true });
-    const change = await plan(await openSession(file));
-    if (!change) return false;
+    const { change, isJournalOptional = false, value } = await plan(await openSession(file));
+    if (!change) return value;
     if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only. Make it writable, then try again.`);
     const isWritten = await withHandle(file, APPENDING, (handle) =>
       "append" in change
-        ? append({ file, handle, seen }, change.append)
+        ? append({ file, handle, seen }, change.append, isJournalOptional)
         : replace({ file, handle, seen }, change.replace),
     );
-    if (isWritten) return true;
+    if (isWritten) return value;
   }
   throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
 }
@@ -68,7 +76,7 @@ async function bytesAt(handle: FileHandle, offset: number, length?: number): Pro
   return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
 }
 
-async function append(target: Target, records: object[]): Promise<boolean> {
+async function append(target: Target, records: object[], isJournalOptional: boolean): Promise<boolean> {
   const { file, handle, seen } = target;
   const offset = Number(seen.size);
   assertShallow(records);
@@ -77,7 +85,9 @@ async function append(target: Target, records: object[]): Promise<boolean> {
   assertReadableAfter(file, offset, lines);
   const text = lines.join("");
   const bytes = Buffer.from(text);
-  await journal.put(file, { file, offset, text });
+  await journal.put(file, { file, offset, text }).catch((error) => {
+    if (!isJournalOptional || !isUnwritable(error)) throw error;
+  });
   try {
     if (!isUntouched(target)) return false;
     await appendWhole(handle, bytes, offset);

@@ -2,26 +2,21 @@
 import * as v from "valibot";
 import type { Agent, Identity } from "../../agents/agent.ts";
 import { canonical, isWithin } from "../../files/paths.ts";
-import { isRunning, startOf } from "../../files/processes.ts";
+import { identifyProcess, isRunning } from "../../files/processes.ts";
 import { Store } from "../../files/store.ts";
 
-/** Names a process in a way that goes stale by itself when the process ends. */
-export interface ProcessId {
-  pid: number;
-  start?: string;
-}
-
-export const identifyProcess = async (pid: number): Promise<ProcessId> => ({ pid, start: await startOf(pid) });
-
-export interface Announcement extends ProcessId {
-  file: string;
+const AnnouncementSchema = v.object({
+  file: v.string(),
+  pid: v.number(),
+  start: v.optional(v.string()),
   /** The model's exact window. */
-  window?: number;
+  window: v.optional(v.number()),
   /** The program without which the companion can do nothing, not even withdraw. */
-  helper?: string;
-}
+  helper: v.optional(v.string()),
+});
+type Announcement = v.InferOutput<typeof AnnouncementSchema>;
 
-export const announcements = new Store<Announcement>("companions", v.any());
+export const announcements = new Store("companions", AnnouncementSchema);
 
 export async function findCompanion(file: string): Promise<Announcement | undefined> {
   const announcement = await announcements.get(file).catch(() => undefined);

@@ -6,7 +6,7 @@ import { readUtf8 } from "../../files/read-text.ts";
 import { Store } from "../../files/store.ts";
 
 /** The brief that the person chose for one session: a name or a file. */
-export const sessionBriefs = new Store("briefs", v.object({ file: v.string(), brief: v.string() }));
+const sessionBriefs = new Store("briefs", v.object({ file: v.string(), brief: v.string() }));
 
 export async function briefText(nameOrFile: string): Promise<string> {
   if (nameOrFile === "coding" || nameOrFile === "conversation") return BRIEFS[nameOrFile];
@@ -20,4 +20,10 @@ export async function briefText(nameOrFile: string): Promise<string> {
 
 export async function readSessionBrief(file: string, usual = "coding"): Promise<string> {
   return briefText((await sessionBriefs.get(file))?.brief ?? usual);
+}
+
+/** With `null` the usual brief applies again. */
+export async function setSessionBrief(file: string, brief: string | null): Promise<void> {
+  if (brief) await briefText(brief);
+  await (brief ? sessionBriefs.put(file, { file, brief }) : sessionBriefs.remove(file));
 }

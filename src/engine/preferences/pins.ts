@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import * as v from "valibot";
 import type { Identity } from "../../agents/agent.ts";
 import { withLock } from "../../files/lock.ts";
@@ -12,11 +13,15 @@ export interface Pin {
 
 export const pinLists = new Store("pins", v.object({ owner: v.string(), pins: v.array(v.string()) }));
 
-/** A damaged list is an error: a fold must not go ahead without pins that the person relies on. */
+const withAncestors = (path: string): string[] =>
+  dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
+
+/** A damaged list of this session or its folders is an error: a fold must not go ahead without those pins. */
 export async function readPins({ file, cwd }: Pick<Identity, "file" | "cwd">): Promise<Pin[]> {
   const place = cwd ? await canonical(cwd) : file;
-  const lists = await pinLists.all((error) => {
-    throw error;
+  const ownLists = new Set([file, ...withAncestors(place)].map((owner) => pinLists.pathOf(owner)));
+  const lists = await pinLists.all((error, list) => {
+    if (ownLists.has(list)) throw error;
   });
   return lists
     .filter(({ owner }) => owner === file || isWithin(owner, place))

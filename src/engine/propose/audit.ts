@@ -3,7 +3,7 @@ import type { Session } from "../../agents/agent.ts";
 import type { Finding, Judgement, Verdict } from "../../core/gate/judgement.ts";
 import { type Compaction, foldedHistory } from "../../core/session/transcript.ts";
 import { readPins } from "../preferences/pins.ts";
-import { type GateInput, leavingTokens, prepareGateInput } from "./cut-plan.ts";
+import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 
 export interface AuditRow {
   id: string;

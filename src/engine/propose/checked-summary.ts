@@ -2,14 +2,14 @@
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { composeSummary, summaryBudget } from "../../core/summary/compose.ts";
 import { offlineProse } from "../../summarizers/offline/index.ts";
-import type { GateInput } from "./cut-plan.ts";
+import type { GateInput } from "./gate-input.ts";
 
-export interface Draft {
+export interface CheckedSummary {
   summary: string;
   judgement: Judgement;
 }
 
-export interface DraftOptions {
+export interface SummaryOptions {
   /** Absent for the offline summariser's. */
   prose?: string;
   focus?: string;
@@ -22,12 +22,15 @@ const SHARES = [0.6, 0.75, 0.9];
 /** How often the offline summariser chooses again without what the gate objected to. */
 const REWRITES = 3;
 
-export function draftSummary(grounds: GateInput, { prose, focus, maxSummaryTokens, footer }: DraftOptions): Draft {
-  const { material, facts, replacedTokens, judge } = grounds;
+export function draftSummary(
+  input: GateInput,
+  { prose, focus, maxSummaryTokens, footer }: SummaryOptions,
+): CheckedSummary {
+  const { material, facts, replacedTokens, judge } = input;
   const limit = maxSummaryTokens ?? summaryBudget(replacedTokens);
   const without: string[] = [];
   const write = prose ?? ((room: number) => offlineProse(material, facts, room, { focus, without }));
-  const within = (budget: number, rewrites: number): Draft => {
+  const within = (budget: number, rewrites: number): CheckedSummary => {
     // Session text can hold half of a surrogate pair, which model APIs reject.
     const summary = composeSummary({ material, facts, budget, footer, prose: write }).replace(
       /\p{Surrogate}/gu,

@@ -1,69 +1,80 @@
-// What any summary of a session at one cut is made from and judged against.
-import { unwrapSummary } from "../../agents/index.ts";
+// A session at one cut, with all that any summary for that cut needs.
 import type { Opened } from "../../agents/open.ts";
-import { collectFacts } from "../../core/facts/collect.ts";
-import type { Fact, FoldedHistory } from "../../core/facts/fact.ts";
-import { prepareGate } from "../../core/gate/gate.ts";
-import type { Judgement } from "../../core/gate/judgement.ts";
-import { foldedContext } from "../../core/session/cut.ts";
+import { cutPoints, findCut, foldedContext, foldsSomething } from "../../core/session/cut.ts";
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
-import { type Entry, makeEntry, sumTokens } from "../../core/session/message.ts";
-import { compactionInForce, contextWithout, foldedHistory, type Transcript } from "../../core/session/transcript.ts";
-import { isWrapped } from "../../core/session/wrapper.ts";
+import { makeEntry } from "../../core/session/message.ts";
+import {
+  compactionInForce,
+  contextWithout,
+  foldedHistory,
+  type Mark,
+  type Transcript,
+} from "../../core/session/transcript.ts";
 import { readPins } from "../preferences/pins.ts";
+import type { Settings } from "../preferences/settings.ts";
+import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 
-export interface GateInput {
-  material: FoldedHistory;
-  facts: Fact[];
-  /** The uncalibrated size of what the summary takes out of the context. */
-  replacedTokens: number;
-  judge(summary: string): Judgement;
-}
+export { prepareGateInput };
 
-/** An agent's summary may be carried forward, but not the orders that the agent put around it. */
-const unwrapped = (entry: Entry): Entry =>
-  entry.isSummary && !isWrapped(entry.content) ? { ...entry, content: unwrapSummary(entry.content) } : entry;
-
-export function prepareGateInput(given: FoldedHistory, replacedTokens: number, kept: Entry[]): GateInput {
-  const material = given.partial ? { ...given, history: given.history.map(unwrapped) } : given;
-  const facts = collectFacts(material);
-  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept });
-  return { material, facts, replacedTokens, judge };
-}
-
-/** The size of the messages that leave a context when only `kept` stays. */
-export const leavingTokens = (context: Entry[], kept: Entry[]): number => sumTokens(foldedHistory(context, kept));
+/** The edits to earlier summaries, which a new one carries forward. */
+export type EarlierEdits = Pick<Mark, "notes" | "supplied" | "deleted">;
 
 export interface CutPlan extends Opened, GateInput {
   cut: number;
   /** It replaces the summary in force by a better one, so its saving counts from before that compaction. */
   isRepair: boolean;
+  earlierEdits: Required<EarlierEdits>;
   calibration: Calibration;
   tokensBefore: number;
 }
 
-const notesInForce = ({ compactions }: Transcript): string[] =>
-  compactions.findLast(({ undone, mark }) => !undone && mark)?.mark?.notes ?? [];
+export const editsInForce = ({ compactions }: Transcript): EarlierEdits =>
+  compactions.findLast(({ undone, mark }) => !undone && mark)?.mark ?? {};
 
-/** `notes` are the person's edits to a draft that this one takes over from. */
 export async function planCut(
   { agent, session }: Opened,
   cut: number,
   isRepair = false,
-  notes = notesInForce(session),
+  { notes = [], supplied = [], deleted = [] } = editsInForce(session),
 ): Promise<CutPlan> {
   const tail = session.context.slice(cut);
-  const material = {
-    history: foldedHistory(session.history, tail),
-    partial: session.partial,
-    pins: (await readPins(session)).map((pin) => pin.text),
-    notes,
-  };
+  const pins = (await readPins(session)).map((pin) => pin.text);
+  const material = { history: foldedHistory(session.history, tail), partial: session.partial, pins, notes, supplied };
   const repaired = isRepair ? compactionInForce(session) : undefined;
   const replaced = leavingTokens(repaired ? contextWithout(session, repaired) : session.context, tail);
   const calibration = calibrate(session, agent.usualPrefix);
-  const tokensBefore = measure(session, calibration).tokens;
-  return { agent, session, cut, isRepair, calibration, tokensBefore, ...prepareGateInput(material, replaced, tail) };
+  return {
+    ...prepareGateInput(material, replaced, tail),
+    agent,
+    session,
+    cut,
+    isRepair,
+    earlierEdits: { notes, supplied, deleted },
+    calibration,
+    tokensBefore: measure(session, calibration).tokens,
+  };
+}
+
+/** `undefined` if no new message lies before the turns that the settings keep. */
+export async function planUsualCut(opened: Opened, settings: Settings, earlier?: EarlierEdits) {
+  const { agent, session } = opened;
+  const cut = findCut(session.context, settings, calibrate(session, agent.usualPrefix).scale);
+  return foldsSomething(session.context, cut) ? planCut(opened, cut, false, earlier) : undefined;
+}
+
+/** The cut just after the summary in force, if there is one. */
+export async function planRepair(opened: Opened, earlier?: EarlierEdits): Promise<CutPlan | undefined> {
+  const { context } = opened.session;
+  if (!compactionInForce(opened.session)) return undefined;
+  const summaryAt = context.findLastIndex((entry) => entry.isSummary);
+  return planCut(opened, cutPoints(context).find((point) => point > summaryAt) ?? context.length, true, earlier);
+}
+
+/** Every cut that folds something. */
+export function movableCuts({ session: { context } }: Opened): number[] {
+  const points = cutPoints(context);
+  const first = points.findIndex((cut) => foldsSomething(context, cut));
+  return first < 0 ? [] : points.slice(first);
 }
 
 export function tokensAfter({ session, cut, calibration, tokensBefore }: CutPlan, summary: string): number {

@@ -1,32 +1,11 @@
-// A proposal in a form that can be stored, and taken up again against the session as it is then.
+// Turns a proposal into the form that is stored, and takes it up again against the session as it is then.
 import { createHash, randomUUID } from "node:crypto";
-import type { Fold } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
-import { editUnitsOf } from "../../core/facts/additions.ts";
-import type { Verdict } from "../../core/gate/judgement.ts";
-import { cachedPer, oncePer } from "../../core/memo.ts";
+import { oncePer } from "../../core/memo.ts";
 import type { Entry } from "../../core/session/message.ts";
-import { restoreFacts } from "../../core/summary/restore.ts";
+import { pickOrigin, type StoredProposal } from "../lifecycle/records.ts";
 import { type CutPlan, planCut, tokensAfter } from "./cut-plan.ts";
 import type { Proposal } from "./proposal.ts";
-
-export interface StoredProposal {
-  /** Becomes the id in the fold's mark. */
-  id: string;
-  file: string;
-  cut: number;
-  isRepair: boolean;
-  /** The length and fingerprint of the context that the proposal was made from. */
-  length: number;
-  fingerprint: string;
-  summary: string;
-  generated: string;
-  /** The lines of the person's own that the summary was made to keep. */
-  notes: string[];
-  verdict: Verdict;
-  tokensBefore: number;
-  tokensAfter: number;
-}
 
 /** The tail counts by its ids alone, because its newest reply may still be growing. */
 function fingerprintOf(context: Entry[], cut: number, length: number): string {
@@ -39,57 +18,41 @@ function fingerprintOf(context: Entry[], cut: number, length: number): string {
 
 // An edited summary is stored on each keystroke, so what does not depend on the edit is worked out once.
 const fingerprintAt = oncePer(({ session: { context }, cut }: CutPlan) => fingerprintOf(context, cut, context.length));
-const unquotedIn = cachedPer(
-  (summary: string, { judge }: CutPlan) =>
-    new Set(judge(summary).facts.flatMap(({ status, fact }) => (status === "quoted" ? [] : fact.id))),
-);
 
-export function toStored({ plan, summary, generated, judgement }: Proposal): StoredProposal {
+export function toStored(proposal: Proposal): StoredProposal {
+  const { plan, summary, generated, judgement } = proposal;
   const { session, cut, isRepair, tokensBefore } = plan;
-  const { length } = session.context;
   return {
+    ...pickOrigin(proposal),
+    ...plan.earlierEdits,
     id: randomUUID(),
     file: session.file,
     cut,
+    cutAfter: session.context[cut - 1]?.id,
     isRepair,
-    length,
+    length: session.context.length,
     fingerprint: fingerprintAt(plan),
     summary,
     generated,
-    notes: plan.material.notes,
+    pins: plan.material.pins,
     verdict: judgement.verdict,
     tokensBefore,
     tokensAfter: tokensAfter(plan, summary),
   };
 }
 
-const isCurrent = ({ cut, length, fingerprint }: StoredProposal, context: Entry[]): boolean =>
-  fingerprintOf(context, cut, length) === fingerprint;
-
-/** The proposal, judged again, with messages added since in its tail. `undefined` after any other change. */
-export async function revalidate(ticket: StoredProposal, opened: Opened): Promise<Proposal | undefined> {
-  if (!isCurrent(ticket, opened.session.context)) return undefined;
-  const plan = await planCut(opened, ticket.cut, ticket.isRepair, ticket.notes);
-  return { plan, summary: ticket.summary, generated: ticket.generated, judgement: plan.judge(ticket.summary) };
+/** The stored text, judged for this plan. */
+export function fromStored(stored: StoredProposal, plan: CutPlan): Proposal {
+  const { summary, generated } = stored;
+  return { ...pickOrigin(stored), plan, summary, generated, judgement: plan.judge(summary) };
 }
 
-export function buildFold(proposal: Proposal, id: string): Fold {
-  const { plan, summary } = proposal;
-  const notes = notesOf(proposal);
-  const mark = { v: 1, id, tokens: tokensAfter(plan, summary), ...(notes.length ? { notes } : {}) };
-  return { cut: plan.cut, summary, mark, tokensBefore: plan.tokensBefore };
+/** The plan at the stored cut, if the session has at most grown since. New messages join the tail. */
+export async function planStoredCut(stored: StoredProposal, opened: Opened): Promise<CutPlan | undefined> {
+  const { cut, length, fingerprint, isRepair } = stored;
+  const isCurrent = fingerprintOf(opened.session.context, cut, length) === fingerprint;
+  return isCurrent ? planCut(opened, cut, isRepair, stored) : undefined;
 }
 
-/** What the person restored or wrote, now or in an earlier summary, and has not deleted since. */
-export function notesOf({ plan, summary, generated, judgement }: Proposal): string[] {
-  if (summary === generated) return plan.material.notes;
-  const quoted = judgement.facts.filter(({ status }) => status === "quoted").map(({ fact }) => fact);
-  const lacking = unquotedIn(generated, plan);
-  const restored = quoted.filter(({ id }) => lacking.has(id));
-  const unedited = restoreFacts(generated, restored, plan.facts);
-  const written = editUnitsOf(summary)
-    .map((sentence) => sentence.trim())
-    .filter((sentence) => !unedited.includes(sentence));
-  const earlier = quoted.filter(({ kind }) => kind === "note");
-  return [...new Set([...[...earlier, ...restored].map(({ text }) => text), ...written])];
-}
+export const havePinsChanged = ({ pins }: StoredProposal, { material }: CutPlan): boolean =>
+  !!pins && JSON.stringify(pins.toSorted()) !== JSON.stringify(material.pins.toSorted());

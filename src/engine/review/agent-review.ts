@@ -1,70 +1,64 @@
 // Lets a companion hold the agent's own compaction while the person reviews it in an open VS Code window.
-
 import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
-import { canonical, isWithin } from "../../files/paths.ts";
-import { isRunning } from "../../files/processes.ts";
-import { Store } from "../../files/store.ts";
-import { identifyProcess, type ProcessId } from "../connect/presence.ts";
-import { edited, type Proposal } from "../propose/proposal.ts";
-import { type StoredProposal, toStored } from "../propose/stored-proposal.ts";
+import { identifyProcess, isRunning } from "../../files/processes.ts";
+import { findObstacle } from "../commit/build-fold.ts";
+import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
+import type { Handoff } from "../lifecycle/records.ts";
+import { handoffs } from "../lifecycle/stores.ts";
+import { sendEvent, withLifecycle } from "../lifecycle/update.ts";
+import { planCut } from "../propose/cut-plan.ts";
+import type { Proposal } from "../propose/proposal.ts";
+import { fromStored, toStored } from "../propose/stored-proposal.ts";
+import { findReviewer } from "./reviewers.ts";
 
-/** A window in which the person has turned reviews on, under its server's pid. */
-export const reviewers = new Store<ProcessId & { workspaces: string[]; seconds: number }>("reviewers", v.any());
+/** `unfinished` if the person edited the summary and no answer came. Their text is then a draft. */
+export type ReviewResult =
+  | { outcome: "accepted"; proposal: Proposal; approval: Approval }
+  | { outcome: "refused"; reason: string }
+  | { outcome: "discarded" | "unfinished" | "unattended" };
 
-export interface Handoff {
-  fold: StoredProposal;
-  /** The pid of the reviewer that is to show it. */
-  reviewer: number;
-  /** The process that waits for the answer. */
-  waiter: ProcessId;
-  deadline: number;
-  /** The text that the person accepted, or `null` if they discarded it. */
-  answer?: string | null;
-}
+const POLL_MS = 150;
 
-/** Under the session's address. */
-export const handoffs = new Store<Handoff>("handoffs", v.any());
-
-export type Review = { outcome: "accepted"; proposal: Proposal } | { outcome: "discarded" | "unattended" };
-
-async function reviewerFor(cwd: string) {
-  const place = await canonical(cwd);
-  for (const reviewer of await reviewers.all()) {
-    const isHere = reviewer.workspaces.some((workspace) => isWithin(workspace, place));
-    if (isHere && (await isRunning(reviewer.pid, reviewer.start))) return reviewer;
-  }
-  return undefined;
-}
-
-/** `unattended` if no window reviews this session, the window closes, time runs out or the signal aborts. */
-export async function askForReview(proposal: Proposal, signal?: AbortSignal): Promise<Review> {
+/** Waits until the person answers, the window closes, time runs out or the signal aborts. */
+export async function askForReview(proposal: Proposal, signal: AbortSignal): Promise<ReviewResult> {
   const { file, cwd = file } = proposal.plan.session;
   // The inspector cannot show a session that has no file.
-  const reviewer = file && (await reviewerFor(cwd));
+  const reviewer = file && (await findReviewer(cwd));
   if (!reviewer) return { outcome: "unattended" };
-  const deadline = Date.now() + reviewer.seconds * 1000;
+  const { pid, start, seconds } = reviewer;
   const waiter = await identifyProcess(process.pid);
-  await handoffs.put(file, { fold: toStored(proposal), reviewer: reviewer.pid, waiter, deadline });
-  try {
-    while (Date.now() < deadline && !signal?.aborted && (await isRunning(reviewer.pid, reviewer.start))) {
-      await sleep(150);
-      const answer = (await handoffs.get(file))?.answer;
-      if (answer === undefined) continue;
-      const accepted = answer === null ? undefined : edited(proposal, answer);
-      return accepted?.judgement.committable ? { outcome: "accepted", proposal: accepted } : { outcome: "discarded" };
-    }
-    return { outcome: "unattended" };
-  } finally {
-    await handoffs.remove(file);
+  const handoff = { fold: toStored(proposal), reviewer: pid, waiter, seconds, deadline: Date.now() + seconds * 1000 };
+  await sendEvent(file, { type: "await", handoff });
+
+  const isOpen = async (now?: Handoff) =>
+    !!now && now.answer === undefined && Date.now() < now.deadline && !signal.aborted && isRunning(pid, start);
+  for (;;) {
+    do await sleep(POLL_MS);
+    while (await isOpen(await handoffs.get(file)));
+    const result = await withLifecycle(file, async ({ state, send }) => {
+      // An edit may have moved the deadline at the last moment.
+      if (await isOpen(state.handoff)) return undefined;
+      const result = await readAnswer(proposal, state.handoff);
+      const isAborted = signal.aborted || result.outcome === "refused";
+      const how = isAborted ? "aborted" : result.outcome === "accepted" ? "answered" : "timed-out";
+      await send({ type: "review-ended", how });
+      return result;
+    });
+    if (result) return result;
   }
+}
+
+async function readAnswer({ plan }: Proposal, handoff: Handoff | undefined): Promise<ReviewResult> {
+  if (handoff?.answer === undefined) return { outcome: handoff?.isEdited ? "unfinished" : "unattended" };
+  const { fold, answer } = handoff;
+  if (answer === null) return { outcome: "discarded" };
+  // The plan is made again because the person may have changed the pins.
+  const proposal = fromStored({ ...fold, summary: answer }, await planCut(plan, plan.cut));
+  const approval: Approval = { by: "person", verdict: fold.verdict };
+  const reason = findObstacle(proposal.judgement, approval);
+  return reason ? { outcome: "refused", reason } : { outcome: "accepted", proposal, approval };
 }
 
 /** False if nothing waits for the answer any more: time ran out, or the agent aborted or crashed. */
-export async function answerReview(file: string, answer: string | null): Promise<boolean> {
-  const handoff = await handoffs.get(file);
-  if (!handoff) return false;
-  const isAwaited = Date.now() < handoff.deadline && (await isRunning(handoff.waiter.pid, handoff.waiter.start));
-  await (isAwaited ? handoffs.put(file, { ...handoff, answer }) : handoffs.remove(file));
-  return isAwaited;
-}
+export const answerReview = (file: string, text: string, approval = BY_GATE): Promise<boolean> =>
+  sendEvent(file, { type: "answer", text, approval, at: Date.now() });

@@ -7,6 +7,7 @@ import { FolderWatch } from "../../files/folder-watch.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { foldersOf, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
+import { readStateSummary, type StateSummary } from "./state-summary.ts";
 import { readStatus, type Status } from "./status.ts";
 import { advance, type Reading, readFromEnd } from "./tail-reader.ts";
 
@@ -17,6 +18,7 @@ export interface Watched {
   found: Found;
   reading: Reading;
   status: Status;
+  state: StateSummary;
 }
 
 export interface WatcherEvents {
@@ -113,9 +115,12 @@ export class Watcher {
         ? await advance(before.reading, this.settings, before.status.dueAt)
         : await readFromEnd(file, this.settings, found.modified > this.newestTyped ? LOOK_BACK : 0);
       if (!found.unplaced) this.newestTyped = Math.max(this.newestTyped, reading.typedAt);
-      const status = await readStatus(reading, this.settings);
+      const [status, state] = await Promise.all([
+        readStatus(reading, this.settings),
+        readStateSummary(file, (error) => this.events.onError(error, file)),
+      ]);
       if (!this.trackers.has(file)) return;
-      this.sessions.set(file, { found, reading, status });
+      this.sessions.set(file, { found, reading, status, state });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") this.events.onError(error, file);
       this.sessions.delete(file);

@@ -7,7 +7,7 @@ import { chooseSummarizer } from "./choose-summarizer.ts";
 import { connectAgent } from "./connect-agent.ts";
 import { addPin, chooseBrief } from "./preferences.ts";
 import { searchHistory } from "./search-history.ts";
-import { tellResult } from "./undo.ts";
+import { cancelQueued, tellResult } from "./undo.ts";
 
 type Subject = Pick<Node, "file" | "compaction" | "pin">;
 
@@ -30,14 +30,16 @@ export function registerCommands(services: Services): Disposable {
       const view = await inspector.open({ file });
       if (view?.comparison) await openSummary(view.target.file);
     }),
-    undo: onSession(({ file, compaction }) => inspector.undo({ file, compaction })),
+    undo: onSession(async ({ file, compaction }) => {
+      await inspector.undo({ file, compaction }, { thenPropose: true });
+    }),
     audit: onSession((subject) => audit(services, subject)),
     repair: onSession(({ file }) => inspector.open({ file }, "repair")),
     recall: onSession(({ file }) => searchHistory(server, file)),
     pin: onSession(({ file }) => addPin(server, file, sessions.get(file)?.cwd)),
     unpin: onSession(({ pin }) => pin && server.request("setPin", { pin, isPinned: false })),
     chooseBrief: onSession(({ file }) => chooseBrief(server, file)),
-    cancelQueued: onSession(({ file }) => server.request("cancelQueued", { file })),
+    cancelQueued: onSession(({ file }) => cancelQueued(server, file)),
     applyAgain: onSession(async ({ file }) => tellResult(await server.request("applyAgain", { file }))),
     follow: onSession(({ file }) => sessions.follow(file)),
     pickSession: () => sessions.pick(),

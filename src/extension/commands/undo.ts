@@ -2,12 +2,12 @@
 import { env, window } from "vscode";
 import { formatTokens } from "../../core/format.ts";
 import type { Requests } from "../../protocol/server.ts";
-import type { Outcome, Target } from "../../protocol/view.ts";
+import type { Conclusion, Target } from "../../protocol/view.ts";
 import type { Server } from "../client/server.ts";
 import { requireTrust } from "../models/summarizers.ts";
 import { confirm, notify } from "../views/messages.ts";
 
-type Resume = Pick<Outcome, "command" | "cwd">;
+type Resume = Pick<Conclusion, "command" | "cwd">;
 
 export const copyResume = ({ command = "" }: Resume) => env.clipboard.writeText(command);
 
@@ -35,4 +35,8 @@ export async function undo(server: Server, target: Target): Promise<ReturnType<R
     if (!(await confirm("The restored history would overflow the window.", detail, "Restore anyway"))) return undefined;
   }
   return server.request("undo", { file: target.file });
+}
+
+export async function cancelQueued(server: Server, file: string): Promise<void> {
+  if (!(await server.request("cancelQueued", { file }))) notify("info", "Nothing is queued for this session any more.");
 }

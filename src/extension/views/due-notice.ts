@@ -2,7 +2,7 @@
 import { type Disposable, workspace } from "vscode";
 import { percent } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
-import { formatSaving } from "../../protocol/wording.ts";
+import { formatSaving, isAtRest } from "../../protocol/wording.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";
 import { saveSettings, setting } from "../settings.ts";
@@ -15,12 +15,17 @@ export function watchForDueFolds(services: Services): Disposable {
   async function consider(): Promise<void> {
     await server.scanned;
     const [info, mode] = [sessions.followed, setting("whenDue")];
-    if (!info || info === considered || info.pending || mode === "nothing") return;
+    if (!info?.due || info === considered || mode === "nothing") return;
+    const isDraft = info.phase === "draft";
+    if (!(isAtRest(info.phase) || isDraft) || (mode === "commit" && sessions.isJustPicked)) return;
     considered = info;
     // The claim is stored, so that neither a refusal, a restart nor a second window leads to a second offer.
     const isOurs = await server.request("claimOffer", { file: info.file }).catch(() => false);
-    if (!isOurs || inspector.isShowing({ file: info.file })) return;
-    const mayCommit = mode === "commit" && workspace.isTrusted && !info.rewrites && !info.readOnly;
+    if (!isOurs) return;
+    // A draft, or a proposal that is open, is the person's to finish.
+    const isTheirs = isDraft || inspector.isReviewing(info.file);
+    if (isTheirs && inspector.isVisible({ file: info.file })) return;
+    const mayCommit = mode === "commit" && !isTheirs && workspace.isTrusted && !info.rewrites && !info.readOnly;
     await (mayCommit ? commitIfItPasses(services, info) : suggest(services, info));
   }
   return sessions.onChange(() => consider().catch(showError));
@@ -39,16 +44,19 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
   const act = (action: Action) => server.request("act", { target, action });
   const chosen = await summarizers.chosen();
   if (chosen && !summarizers.hasConsent(chosen)) return suggest(services, info);
+  const wasShowing = inspector.isShowing(target);
   try {
     let view = await act({ type: "start" });
-    // A draft that the person left half edited is theirs to finish.
-    if (view.comparison && !view.isPlain) return suggest(services, info);
+    if (!isAtRest(view.phase)) return suggest(services, info);
     if (chosen) view = await act(generation(chosen));
     const { comparison, notice } = view;
-    if (!comparison || inspector.isShowing(target)) return;
-    if (comparison.verdict === "pass" && !notice) view = await act({ type: "accept", revision: comparison.revision });
+    if (!comparison || (inspector.isShowing(target) && !wasShowing)) return;
+    const hasFailed = chosen && notice;
+    if (!hasFailed && !comparison.isEdited) {
+      view = await act({ type: "accept", revision: comparison.revision, approval: { by: "gate" } });
+    }
     const { done } = view;
-    if (!done) return void (await inspector.open(target));
+    if (!done) return void (await inspector.open(target, "show"));
     const saving = formatSaving(done.tokensBefore ?? 0, done.tokensAfter ?? 0);
     const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
     notify("info", `${headline} ${info.agentName}'s session: ${saving}. ${done.advice}`, {

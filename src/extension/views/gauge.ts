@@ -2,7 +2,7 @@ import { type Disposable, MarkdownString, StatusBarAlignment, ThemeColor, window
 import { formatTokens, percent } from "../../core/format.ts";
 import { WINDOW_SOURCES } from "../../core/session/gauge.ts";
 import type { SessionInfo } from "../../protocol/server.ts";
-import { formatFill, PENDING } from "../../protocol/wording.ts";
+import { describeProtection, describeState, formatFill, isQueued } from "../../protocol/wording.ts";
 import type { Sessions } from "../sessions.ts";
 import { withoutMarkdown } from "./messages.ts";
 
@@ -19,47 +19,46 @@ export function showGauge(sessions: Sessions): Disposable {
     if (shown?.[0] === info && shown?.[1] === isPicked) return;
     shown = [info, isPicked];
     if (!info) return item.hide();
-    const { pending, due, tokens, window, agentName } = info;
-    const isWaiting = pending === "fold" || pending === "undo";
-    const warns = !isWaiting && (due || pending);
+    const { due, tokens, window, agentName } = info;
+    const state = describeState(info);
+    const isWaiting = state?.tone === "waiting";
+    const warns = !isWaiting && (due || state?.tone === "warning");
     // High contrast themes have no warning colour, so the icon changes too.
     const icon = isWaiting ? "watch" : warns ? "warning" : "pie-chart";
-    item.text = [`$(${icon}) ${formatFill(info)}`, suffixOf(info)].filter(Boolean).join(" · ");
+    item.text = [`$(${icon}) ${formatFill(info)}`, state?.short, countdownOf(info)].filter(Boolean).join(" · ");
     item.backgroundColor = warns ? new ThemeColor("statusBarItem.warningBackground") : undefined;
     item.tooltip = tooltipOf(info, isPicked);
-    const state = pending ? PENDING[pending].long : due ? "A compaction is due." : "";
+    const status = state?.long ?? (due ? "A compaction is due." : "");
     item.accessibilityInformation = {
       role: "button",
-      label: `${agentName}'s context is ${percent(tokens, window)}% full, ${formatTokens(tokens)} tokens. ${state}`,
+      label: `${agentName}'s context is ${percent(tokens, window)}% full, ${formatTokens(tokens)} tokens. ${status}`,
     };
     item.show();
   });
   return item;
 }
 
-function suffixOf({ pending, tokens, compactsAt }: SessionInfo): string {
-  if (pending) return PENDING[pending].short;
+function countdownOf({ tokens, compactsAt }: SessionInfo): string {
   return compactsAt && tokens >= NEAR * compactsAt ? `${formatTokens(Math.max(0, compactsAt - tokens))} left` : "";
 }
 
 function tooltipOf(info: SessionInfo, isPicked: boolean): MarkdownString {
-  const { tokens, window, compactsAt, pending, agentName } = info;
+  const { tokens, window, compactsAt, phase, agentName } = info;
   const estimated = info.recordedTokens === null ? ", estimated until the next reply" : "";
   const facts = [
     [agentName, info.model, info.live && "running", isPicked && "picked by you"].filter(Boolean).join(" · "),
     `${formatTokens(tokens)} tokens in the context${estimated}`,
     `Window: ${formatTokens(window)}, ${WINDOW_SOURCES[info.windowSource]}`,
     compactsAt && `${formatTokens(Math.max(0, compactsAt - tokens))} left before ${agentName} compacts by itself`,
-    info.protected
-      ? "Protected: its own compactions are checked first"
-      : "Audit only: its own compactions are checked afterwards",
+    describeProtection(info)[1],
     info.readOnly,
-    pending ? PENDING[pending].long : info.due && "A compaction is due.",
+    describeState({ phase })?.long ?? (info.due && "A compaction is due."),
   ];
   const actions = {
     compact: "Compact session",
-    ...(pending === "lost" ? { applyAgain: "Apply again" } : {}),
-    ...(pending === "fold" || pending === "undo" ? { cancelQueued: "Cancel" } : { undo: "Undo" }),
+    ...(phase === "lost" ? { applyAgain: "Apply again" } : {}),
+    ...(isQueued(phase) ? { cancelQueued: "Cancel" } : { undo: "Undo" }),
+    ...(info.outcome?.type === "unchecked" ? { audit: "Audit" } : {}),
     recall: "Search",
     pickSession: "Pick session",
     ...(info.canConnect && !info.protected ? { connectAgent: "Connect agent" } : {}),

@@ -1,19 +1,20 @@
 // The inspector's panel: passes views to the page, and carries out what its buttons ask for.
-import { type ExtensionContext, ViewColumn, type WebviewPanel, window } from "vscode";
+import { commands, type ExtensionContext, ViewColumn, type WebviewPanel, window } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Action } from "../../protocol/server.ts";
 import { type FromWebview, keyOf, type Target, type ToWebview, type View } from "../../protocol/view.ts";
+import { isAtRest } from "../../protocol/wording.ts";
 import type { Server } from "../client/server.ts";
 import { askForGeneration } from "../commands/regenerate.ts";
-import { copyResume, runResume, tellResult, undo } from "../commands/undo.ts";
+import { cancelQueued, copyResume, runResume, tellResult, undo } from "../commands/undo.ts";
 import { generation, type Summarizers } from "../models/summarizers.ts";
 import { closeSummary, openSummary } from "./documents.ts";
 import { loadPage } from "./inspector-page.ts";
-import { confirm, showError } from "./messages.ts";
+import { showError } from "./messages.ts";
+import { askForApproval, mayDiscard } from "./questions.ts";
 
 const VIEW_TYPE = "foldcheck.inspector";
-const NAMED_FINDINGS = 6;
 
 export class Inspector {
   private panel?: WebviewPanel;
@@ -33,7 +34,7 @@ export class Inspector {
     const deserializeWebviewPanel = async (panel: WebviewPanel, target: Target | undefined) => {
       if (this.panel || !target?.file) return void panel.dispose();
       this.adopt(panel);
-      void this.open(target);
+      void this.open(target, "show");
     };
     context.subscriptions.push(window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }));
   }
@@ -42,7 +43,17 @@ export class Inspector {
     return !!this.target && keyOf(this.target) === keyOf(target);
   }
 
-  async open(target: Target, type: "start" | "repair" = "start"): Promise<View | undefined> {
+  isVisible(target: Target): boolean {
+    return this.isShowing(target) && !!this.panel?.visible;
+  }
+
+  /** Whether it holds a proposal for the session, as opposed to an outcome. */
+  isReviewing(file: string): boolean {
+    return this.isShowing({ file }) && !!this.view?.comparison;
+  }
+
+  /** `show` takes the stored state as it is, and `start` moves on from an outcome to a new proposal. */
+  async open(target: Target, type: "show" | "start" | "repair" = "start"): Promise<View | undefined> {
     if (this.panel) this.panel.reveal();
     else
       this.adopt(
@@ -59,16 +70,20 @@ export class Inspector {
   /** Opens a session's proposal. If the person has chosen a model, it writes while the offline draft is in view. */
   async propose(file: string): Promise<void> {
     const view = await this.open({ file });
-    const chosen = view?.isPlain && (await this.summarizers.chosen());
+    const chosen = view?.comparison && isAtRest(view.phase) && (await this.summarizers.chosen());
     if (!chosen || !(await this.summarizers.askConsent(chosen)) || !this.isShowing({ file })) return;
     this.act({ file }, generation(chosen)).catch(showError);
   }
 
-  async undo(target: Target): Promise<void> {
+  /** With `thenPropose`, an open inspector goes on to a proposal for the restored history. */
+  async undo(target: Target, { thenPropose = false } = {}): Promise<void> {
     const result = await undo(this.server, target);
-    const showsOutcome = this.view?.done && this.isShowing({ file: target.file }) && this.panel?.visible;
-    if (result && (result.reason || !showsOutcome)) tellResult(result);
-    if (this.target?.compaction && this.target.file === target.file) await this.load(this.target, "start");
+    if (!result) return;
+    const showsOutcome = !thenPropose && this.view?.done && this.isVisible({ file: target.file });
+    if (result.reason || !showsOutcome) tellResult(result);
+    if (this.target?.file !== target.file) return;
+    const startsOver = this.target.compaction || (thenPropose && !result.reason);
+    await this.load(this.target, startsOver ? "start" : "show");
   }
 
   private get view(): View | undefined {
@@ -137,8 +152,10 @@ export class Inspector {
         const answer = await server.request("ask", { target, question: message }).catch(() => null);
         return this.post({ id: message.id, answer });
       }
-      case "accept":
-        return (await mayAccept(view)) && this.act(target, message);
+      case "accept": {
+        const approval = await askForApproval(view);
+        return approval && this.act(target, { ...message, approval });
+      }
       case "edit":
         return openSummary(target.file);
       case "regenerate": {
@@ -146,12 +163,7 @@ export class Inspector {
         return action && this.isShowing(target) && this.act(target, action);
       }
       case "discard":
-        if (
-          view.comparison?.isEdited &&
-          !(await confirm("Discard your edits?", "The session stays as it is.", "Discard"))
-        ) {
-          return undefined;
-        }
+        if (!(await mayDiscard(view))) return undefined;
         await closeSummary(target.file);
         await this.act(target, message);
         return this.panel?.dispose();
@@ -160,8 +172,12 @@ export class Inspector {
       case "undo":
         return this.undo({ compaction: view.done?.compaction, ...target });
       case "cancel-queued":
-        await server.request("cancelQueued", target);
-        return this.load(target, "start");
+        await cancelQueued(server, target.file);
+        return this.load(target, "show");
+      case "apply-again":
+        return commands.executeCommand("foldcheck.applyAgain", target.file);
+      case "compact":
+        return this.propose(target.file);
       case "repair":
         return this.open({ file: target.file }, "repair");
       case "copy-resume":
@@ -172,12 +188,4 @@ export class Inspector {
         return this.act(target, message);
     }
   }
-}
-
-async function mayAccept({ comparison }: View): Promise<boolean> {
-  if (comparison?.verdict !== "fail") return true;
-  const errors = comparison.findings.filter(({ severity }) => severity === "error");
-  const lines = errors.slice(0, NAMED_FINDINGS).map(({ message }) => `• ${message}`);
-  if (errors.length > lines.length) lines.push(`• and ${errors.length - lines.length} more`);
-  return confirm("This summary failed the check. Replace the history with it?", lines.join("\n"), "Replace anyway");
 }

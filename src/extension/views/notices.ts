@@ -1,36 +1,40 @@
 // Tells the person what has happened to a session without their doing.
 import { commands, type Disposable } from "vscode";
+import type { Outcome } from "../../protocol/server.ts";
+import { describeOutcome } from "../../protocol/wording.ts";
 import type { Services } from "../services.ts";
 import { setting } from "../settings.ts";
 import { notify } from "./messages.ts";
 
-export function relayNotices({ server, sessions, inspector }: Services): Disposable {
+export function relayNotices(services: Services): Disposable {
+  const { server, sessions, inspector } = services;
   return server.on("notice", (notice) => {
     const { file } = notice;
     const agent = sessions.get(file)?.agentName ?? "The agent";
-    if (notice.type === "review") return void inspector.open({ file });
+    if (notice.type === "review") return void inspector.open({ file }, "show");
     if (!setting("notifications")) return;
-    switch (notice.type) {
-      case "failed": {
-        const target = { file, compaction: notice.compaction };
-        return notify("warning", `${agent} replaced its history by a summary that fails the check. ${notice.reason}`, {
-          "Restore history": () => inspector.undo(target),
-          Repair: () => inspector.open({ file }, "repair"),
-          Inspect: () => inspector.open(target),
-        });
-      }
-      case "returned":
-        if (inspector.isShowing({ file })) return;
-        return notify("warning", `The queued compaction was not applied. ${notice.reason}`, {
-          Review: () => inspector.open({ file }),
-        });
-      case "lost":
-        return notify("warning", `${agent} was still running, and carried on without the compaction. Close it first.`, {
-          "Apply again": () => commands.executeCommand("foldcheck.applyAgain", file),
-        });
-      case "applied":
-        if (inspector.isShowing({ file })) return;
-        return notify("info", `The queued ${notice.isUndo ? "undo" : "compaction"} of ${agent}'s session is applied.`);
-    }
+    if (notice.type === "outcome") return tellOutcome(services, file, notice.outcome, agent);
+    const target = { file, compaction: notice.compaction };
+    notify("warning", `${agent} replaced its history by a summary that fails the check. ${notice.reason}`, {
+      "Restore history": () => inspector.undo(target),
+      Repair: () => inspector.open({ file }, "repair"),
+      Inspect: () => inspector.open(target),
+    });
   });
+}
+
+function tellOutcome({ inspector, sessions }: Services, file: string, outcome: Outcome, agent: string): void {
+  const message = describeOutcome(outcome, agent);
+  const run = (command: string) => () => commands.executeCommand(`foldcheck.${command}`, file);
+  const review = { Review: () => inspector.open({ file }, "show") };
+  const { type, wasQueued } = outcome;
+  if (type === "lost") notify("warning", message, { "Apply again": run("applyAgain") });
+  else if (type === "unchecked") notify("warning", message, { Audit: run("audit") });
+  // An inspector in view shows the rest by itself.
+  else if (inspector.isVisible({ file })) return;
+  else if (type === "stale") notify("warning", message, review);
+  else if (type === "undo-refused") notify("warning", message);
+  else if (type === "timed-out" || type === "aborted") {
+    if (sessions.get(file)?.phase === "draft") notify("warning", `${message} Your draft is kept.`, review);
+  } else if (wasQueued && type !== "confirmed") notify("info", message);
 }

@@ -10,7 +10,7 @@ import {
 } from "vscode";
 import { oneLine } from "../../core/format.ts";
 import type { CompactionInfo, Details, Pin, SessionInfo } from "../../protocol/server.ts";
-import { formatFill, formatPercent, PENDING } from "../../protocol/wording.ts";
+import { describeProtection, describeState, formatFill, formatPercent, isQueued } from "../../protocol/wording.ts";
 import type { Server } from "../client/server.ts";
 import type { Sessions } from "../sessions.ts";
 
@@ -45,7 +45,7 @@ export function showSessionsView(server: Server, sessions: Sessions): Disposable
       redraw();
     }
     const nodes = [
-      ...pendingNodes(info),
+      ...stateNodes(info),
       ...compactions.map((compaction) => compactionNode(file, compaction)),
       ...pins.map((pin) => pinNode(file, pin)),
     ];
@@ -75,8 +75,8 @@ export function showSessionsView(server: Server, sessions: Sessions): Disposable
 }
 
 function sessionNode(info: SessionInfo, isFollowed: boolean): Node {
-  const { file, title, agentName, live, pending } = info;
-  const state = [live && "running", pending && PENDING[pending].short];
+  const { file, title, agentName, live } = info;
+  const state = [live && "running", describeState(info)?.short];
   const description = [agentName, ...state].filter(Boolean).join(" · ");
   const { Expanded, Collapsed } = TreeItemCollapsibleState;
   const colour = info.due ? new ThemeColor("problemsWarningIcon.foreground") : undefined;
@@ -86,34 +86,28 @@ function sessionNode(info: SessionInfo, isFollowed: boolean): Node {
       file,
       id: file,
       description,
-      tooltip: [
-        title,
-        `${formatFill(info)} · ${description} · ${info.protected ? "protected" : "audit only"}`,
-        file,
-      ].join("\n"),
+      tooltip: [title, `${formatFill(info)} · ${description} · ${describeProtection(info)[0]}`, file].join("\n"),
       iconPath: new ThemeIcon(live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion", colour),
       contextValue: "session",
     },
   );
 }
 
-function pendingNodes({ file, pending }: SessionInfo): Node[] {
-  if (!pending) return [];
-  const labels = {
-    fold: "Compaction queued",
-    undo: "Undo queued",
-    returned: "Compaction to review again",
-    lost: "Compaction lost",
-  };
-  const isWaiting = pending === "fold" || pending === "undo";
+const STATE_ICONS = { calm: "edit", waiting: "watch", warning: "warning" };
+
+function stateNodes(info: SessionInfo): Node[] {
+  const { file, phase } = info;
+  const state = describeState(info);
+  if (!state) return [];
+  const command = describeState({ phase }) ? "foldcheck.compact" : "foldcheck.audit";
   return [
     {
       file,
-      label: labels[pending],
-      tooltip: PENDING[pending].long,
-      iconPath: new ThemeIcon(isWaiting ? "watch" : "warning"),
-      contextValue: isWaiting ? "queued" : pending,
-      command: { title: "Show", command: "foldcheck.compact", arguments: [file] },
+      label: state.label,
+      tooltip: state.long,
+      iconPath: new ThemeIcon(STATE_ICONS[state.tone]),
+      contextValue: isQueued(phase) ? "queued" : phase,
+      command: { title: "Show", command, arguments: [file] },
     },
   ];
 }

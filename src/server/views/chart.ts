@@ -1,9 +1,9 @@
 import { sep } from "node:path";
-import type { Session } from "../../agents/agent.ts";
 import { oneLine } from "../../core/format.ts";
 import { object, strings } from "../../core/json.ts";
 import type { Calibration } from "../../core/session/gauge.ts";
 import { type Entry, sumTokens } from "../../core/session/message.ts";
+import type { Session } from "../../engine/status.ts";
 import type { Chart } from "../../protocol/view.ts";
 import { labelOf, speakerOf } from "./labels.ts";
 

@@ -1,27 +1,38 @@
 // Turns a proposal or a past compaction into what the inspector shows.
+
 import { randomUUID } from "node:crypto";
-import type { Opened } from "../../agents/open.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
-import { cutPoints, foldsSomething } from "../../core/session/cut.ts";
 import { calibrate, estimate } from "../../core/session/gauge.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, foldedHistory } from "../../core/session/transcript.ts";
-import { prepareAudit } from "../../engine/propose/audit.ts";
-import { type CutPlan, tokensAfter } from "../../engine/propose/cut-plan.ts";
-import type { Proposal } from "../../engine/propose/proposal.ts";
-import { digest } from "../../files/store.ts";
+import {
+  type CutPlan,
+  hasEdits,
+  movableCuts,
+  type Proposal,
+  prepareAudit,
+  revisionOf,
+  tokensAfter,
+} from "../../engine/compact.ts";
+import type { Opened } from "../../engine/status.ts";
 import type { Chart, Comparison, FactView } from "../../protocol/view.ts";
 import { chartOf } from "./chart.ts";
 import { Rows } from "./rows.ts";
 
 /** The part of a comparison that stays the same while its summary is edited. */
-export interface Layout {
+export interface RowLayout {
   rows: Rows;
   fixed: { layout: string; chart: Chart; folded: number; kept: number };
 }
 
-function layOut({ agent, session }: Opened, history: Entry[], before: Entry[], kept: Entry[], cuts: number[]): Layout {
+function layOut(
+  { agent, session }: Opened,
+  history: Entry[],
+  before: Entry[],
+  kept: Entry[],
+  cuts: number[],
+): RowLayout {
   const calibration = calibrate(session, agent.usualPrefix);
   const sides = {
     earlier: foldedHistory(history, before),
@@ -35,13 +46,7 @@ function layOut({ agent, session }: Opened, history: Entry[], before: Entry[], k
   return { rows: new Rows(sides), fixed: { layout: randomUUID(), chart, folded, kept: kept.length } };
 }
 
-export function movableCuts({ session: { context } }: Opened): number[] {
-  const points = cutPoints(context);
-  const first = points.findIndex((cut) => foldsSomething(context, cut));
-  return first < 0 ? [] : points.slice(first);
-}
-
-export function layOutProposal(plan: CutPlan, canMove: boolean): Layout {
+export function layOutProposal(plan: CutPlan, canMove: boolean): RowLayout {
   const { history, context } = plan.session;
   const kept = context.filter((entry, index) => index >= plan.cut || entry.isPrefix);
   return layOut(plan, history, context, kept, canMove && !plan.isRepair ? movableCuts(plan) : []);
@@ -54,17 +59,14 @@ function factViews({ facts }: Judgement, pinned: string[]): FactView[] {
   });
 }
 
-export const revisionOf = ({ plan, summary, judgement }: Proposal): string =>
-  digest(`${plan.cut} ${judgement.verdict} ${summary}`);
-
-export function compareProposal(proposal: Proposal, { fixed }: Layout, author: string, window: number): Comparison {
+export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window: number): Comparison {
   const { plan, summary, judgement } = proposal;
   const { verdict, findings, committable } = judgement;
   return {
     ...fixed,
     revision: revisionOf(proposal),
-    author,
-    isEdited: summary !== proposal.generated,
+    author: plan.isRepair ? "Repaired summary" : (proposal.author ?? "Offline summary"),
+    isEdited: hasEdits(proposal),
     summary,
     verdict,
     findings,
@@ -81,7 +83,7 @@ export function compareAudit(
   opened: Opened,
   compaction: Compaction,
   window: number,
-): Layout & { comparison: Comparison } {
+): RowLayout & { comparison: Comparison } {
   const { agent, session } = opened;
   const { id, before, after, summary, historyLength } = compaction;
   const kept = after.filter((entry) => !entry.isSummary);

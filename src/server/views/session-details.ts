@@ -1,8 +1,8 @@
 // A session's compactions and pins, for the Sessions view.
-import { openSession } from "../../agents/open.ts";
+
 import { compactionInForce } from "../../core/session/transcript.ts";
-import { readPins } from "../../engine/preferences/pins.ts";
-import { auditOne } from "../../engine/propose/audit.ts";
+import { auditOne, readPins } from "../../engine/compact.ts";
+import { openSession } from "../../engine/status.ts";
 import type { CompactionInfo, Details } from "../../protocol/server.ts";
 
 /** A huge session has a hundred compactions. Those that are not reached in this time are left for the next request. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../../src/agents/open.ts";
 import { DEFAULT_SETTINGS } from "../../../src/engine/preferences/settings.ts";
-import { planUsualCut, propose } from "../../../src/engine/propose/proposal.ts";
+import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
+import { propose } from "../../../src/engine/propose/proposal.ts";
 import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read } from "../agents/helpers.js";

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { receipts, settleReceipt } from "../../../src/engine/commit/confirmation.ts";
-import { applyAll, cancel, commit, jobs, undo } from "../../../src/engine/commit/queue.ts";
+import { catchUp } from "../../../src/engine/commit/confirmation.ts";
+import { applyAll, cancel, commit, undo } from "../../../src/engine/commit/queue.ts";
+import { jobs, receipts } from "../../../src/engine/lifecycle/stores.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { read, useScratch } from "../agents/helpers.js";
 import { APPENDED, accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "./helpers.js";
 
 const apply = () => applyAll(assert.ifError);
+const settle = async ({ file }) => (await catchUp(file)).outcome.type;
 const outcomes = async () => (await apply()).map(({ outcome }) => outcome);
 
 describe("a fold accepted while the agent runs", () => {
@@ -117,8 +119,8 @@ describe("a committed fold", () => {
     it(`is confirmed by ${format}'s next reply, if its prompt is smaller`, async () => {
       const built = writeSession(format, place, SCRIPT);
       await commit(await accepted(built));
-      assert.equal(await settleReceipt(built.file), undefined);
-      assert.equal(await settleReceipt(built.append([turn(5)]).file), "confirmed");
+      assert.equal(await settle(built), "written");
+      assert.equal(await settle(built.append([turn(5)])), "confirmed");
       assert.deepEqual(await receipts.all(), []);
     });
 
@@ -128,7 +130,7 @@ describe("a committed fold", () => {
       await commit(ticket);
       const step = { text: "Done.", calls: [], answered: [], promptTokens: built.recordedTokens + 50 };
       built.store([...built.prompt("Go on."), ...built.step(step)]);
-      assert.equal(await settleReceipt(built.file), "lost");
+      assert.equal(await settle(built), "lost");
       const [{ fold, lost }] = await receipts.all();
       assert.ok(lost);
 

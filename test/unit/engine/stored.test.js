@@ -3,14 +3,13 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { receipts } from "../../../src/engine/commit/confirmation.ts";
-import { applyJob, commit, jobs, mend, undo } from "../../../src/engine/commit/queue.ts";
+import { applyJob, commit, mend, undo } from "../../../src/engine/commit/queue.ts";
 import { journal } from "../../../src/engine/commit/session-writer.ts";
 import { announcements } from "../../../src/engine/connect/presence.ts";
-import { drafts } from "../../../src/engine/lifecycle/stores.ts";
+import { drafts, handoffs, jobs, outcomes, receipts } from "../../../src/engine/lifecycle/stores.ts";
 import { briefText, readSessionBrief } from "../../../src/engine/preferences/briefs.ts";
 import { readPins } from "../../../src/engine/preferences/pins.ts";
-import { handoffs, reviewers } from "../../../src/engine/review/agent-review.ts";
+import { reviewers } from "../../../src/engine/review/reviewers.ts";
 import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read, typed, useScratch } from "../agents/helpers.js";
@@ -26,6 +25,7 @@ describe("version 1 of the stored formats", () => {
   const copyOf = (name) => ({ file: join(place.workspace, `${name}.jsonl`) });
   beforeEach(() => {
     cpSync(join(V1, "home"), join(place.home, ".foldcheck"), { recursive: true });
+    cpSync(join(`${V1}-additions`, "home"), join(place.home, ".foldcheck"), { recursive: true });
     cpSync(join(V1, "sessions"), place.workspace, { recursive: true });
   });
 
@@ -84,6 +84,7 @@ describe("version 1 of the stored formats", () => {
     assert.equal(await claimOffer({ ...due, tokens: 160_000 }), true);
     assert.equal((await announcements.get(UNFOLDED)).window, 200_000);
     assert.deepEqual((await reviewers.get("4243")).workspaces, ["/srv/shop"]);
+    assert.equal((await outcomes.get(UNFOLDED)).type, "cancelled");
   });
 
   it("has a fixture for every folder of stored state", () => {
@@ -91,7 +92,8 @@ describe("version 1 of the stored formats", () => {
     const names = sources.flatMap((name) => [
       ...readFileSync(join(SOURCE, name), "utf8").matchAll(/new Store(?:<.*>)?\(\s*"(\w+)"/g),
     ]);
-    assert.deepEqual(names.map(([, name]) => name).sort(), readdirSync(join(V1, "home")).sort());
+    const folders = [V1, `${V1}-additions`].flatMap((fixtures) => readdirSync(join(fixtures, "home")));
+    assert.deepEqual(names.map(([, name]) => name).sort(), [...new Set(folders)].sort());
   });
 
   it("is told from a later version, whose files are named and left alone", async () => {

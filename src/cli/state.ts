@@ -1,0 +1,17 @@
+import { explain } from "../core/explain-error.ts";
+import { readStateSummary, type StateSummary } from "../engine/status.ts";
+import { describeState } from "../protocol/wording.ts";
+import { warn } from "./command.ts";
+
+/** Confirms a fold or finds it lost only if the agent `mayHaveReplied`, since that takes the whole session. */
+export async function currentState(file: string, mayHaveReplied = true): Promise<StateSummary> {
+  const state = await readStateSummary(file, (error) => warn(explain(error)));
+  if (!state.isBehind && !(state.isUnconfirmed && mayHaveReplied)) return state;
+  await (await import("../engine/compact.ts")).catchUp(file).catch((error) => warn(explain(error)));
+  return readStateSummary(file, () => {});
+}
+
+export async function warnIfLost(file: string): Promise<void> {
+  const { phase } = await currentState(file);
+  if (phase === "lost") warn(`${describeState({ phase })?.long} \`foldcheck compact --commit\` makes a new one.`);
+}

@@ -1,0 +1,26 @@
+import { InputError } from "../../core/errors.ts";
+
+/** What became of a fold or an undo. */
+export interface Result {
+  outcome: "committed" | "queued" | "kept" | "nothing-to-do" | "undone";
+  /** Why nothing was written, or what the person should know. */
+  reason?: string;
+  /** The estimated size of the new context. */
+  tokens?: number;
+}
+
+/** Thrown where a fold or an undo cannot go ahead, and the session stays as it was. */
+export class Refusal extends InputError {
+  readonly outcome: "kept" | "nothing-to-do";
+
+  constructor(reason: string, outcome: Refusal["outcome"] = "kept") {
+    super(reason);
+    this.outcome = outcome;
+  }
+}
+
+/** Any other error is thrown on. */
+export function refusalAsResult(error: unknown): Result {
+  if (error instanceof Refusal) return { outcome: error.outcome, reason: error.message };
+  throw error;
+}

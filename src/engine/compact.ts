@@ -1,0 +1,20 @@
+// Entry point: proposes, judges, reviews, commits and undoes folds.
+export { readUtf8 } from "../files/read-text.ts";
+export { catchUp } from "./commit/confirmation.ts";
+export { type NextStep, nextStep } from "./commit/next-step.ts";
+export { applyAgain, applyAll, applyJob, cancel, commit, mend, openMended, undo } from "./commit/queue.ts";
+export { Refusal, type Result } from "./commit/result.ts";
+export { planUndo } from "./commit/write-undo.ts";
+export { type Approval, BY_GATE } from "./lifecycle/approval.ts";
+export { currentPhase } from "./lifecycle/state.ts";
+export { briefText, readSessionBrief, setSessionBrief } from "./preferences/briefs.ts";
+export { type Pin, readPins, setPin } from "./preferences/pins.ts";
+export { audit, auditOne, check, prepareAudit } from "./propose/audit.ts";
+export { type CutPlan, movableCuts, planCut, planUsualCut, tokensAfter } from "./propose/cut-plan.ts";
+export { hasEdits } from "./propose/edits.ts";
+export { type ModelChoice, modelFor, withMasking } from "./propose/models.ts";
+export { type Attempt, type Proposal, propose, proposeByModel, proposeFromFile } from "./propose/proposal.ts";
+export { toStored } from "./propose/stored-proposal.ts";
+export { type GenerationRequest, Review, revisionOf } from "./review/review.ts";
+export { finalOutcome } from "./review/snapshot.ts";
+export { dismissUnchecked, noteAgentCompaction } from "./review/unchecked.ts";

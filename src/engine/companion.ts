@@ -1,0 +1,12 @@
+// Entry point: what a companion needs inside its agent, beside `compact.ts`.
+export type { Fold } from "../agents/agent.ts";
+export { textOf } from "../agents/content.ts";
+export { unwrapSummary } from "../agents/index.ts";
+export { withLock } from "../files/lock.ts";
+export { appliedNotice, isDone, jobPath, readWaitingJob, takeJob } from "./commit/companion-jobs.ts";
+export { logError } from "./connect/companion-log.ts";
+export { futureAddress } from "./connect/future-address.ts";
+export { type ClaudeSession, labelClaudeFold, openClaudeSession, openPiMemory } from "./connect/held-sessions.ts";
+export { useInstalledHome } from "./connect/installed-home.ts";
+export { announce, withdraw } from "./connect/presence.ts";
+export { type Decision, decide, keep, standAside } from "./review/agent-compaction.ts";

@@ -1,0 +1,25 @@
+// Sessions as a running agent holds them, which its companion needs in more detail than `openSession` gives.
+import type { Fold } from "../../agents/agent.ts";
+import { claudeCode } from "../../agents/claude-code/index.ts";
+import { type ClaudeSession, read } from "../../agents/claude-code/read.ts";
+import { labelRecord } from "../../agents/claude-code/write.ts";
+import type { Opened } from "../../agents/open.ts";
+import { pi } from "../../agents/pi/index.ts";
+import { readHeld } from "../../agents/pi/read.ts";
+import { readHead } from "../../files/records.ts";
+import { changeSession } from "../commit/session-writer.ts";
+
+export type { ClaudeSession };
+
+export const openPiMemory = (...held: Parameters<typeof readHeld>): Opened => ({
+  agent: pi,
+  session: readHeld(...held),
+});
+
+export async function openClaudeSession(file: string): Promise<Opened & { session: ClaudeSession }> {
+  return { agent: claudeCode, session: await read({ file, head: await readHead(file), start: 0 }) };
+}
+
+/** Claude Code's own records have no room for our mark, so it goes on a line before them. Needs the session's lock. */
+export const labelClaudeFold = (file: string, { summary, mark }: Fold): Promise<void> =>
+  changeSession(file, async () => ({ change: { append: [labelRecord(summary, mark)] }, value: undefined }));

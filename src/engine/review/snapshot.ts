@@ -1,0 +1,73 @@
+// Works out what a review shows from the stored state and the session, so that a reload shows the same.
+import { type Opened, openSession } from "../../agents/open.ts";
+import { compactionInForce } from "../../core/session/transcript.ts";
+import { settleReceipt } from "../commit/confirmation.ts";
+import type { Outcome } from "../lifecycle/records.ts";
+import { currentPhase, type Lifecycle, waitingJob } from "../lifecycle/state.ts";
+import { holdsWork, proposalUnderReview } from "../lifecycle/state-machine.ts";
+import type { LockedState } from "../lifecycle/update.ts";
+import type { Settings } from "../preferences/settings.ts";
+import { planCut, planUsualCut } from "../propose/cut-plan.ts";
+import { hasEdits } from "../propose/edits.ts";
+import { type Proposal, propose } from "../propose/proposal.ts";
+import { reopen, reopenAt } from "../propose/rebuild.ts";
+import { toStored } from "../propose/stored-proposal.ts";
+
+export interface Snapshot {
+  opened: Opened;
+  /** Absent while a job waits, while an outcome is shown, and if there is nothing to fold. */
+  proposal?: Proposal;
+  /** What the person should know about how the proposal came to be as it is. */
+  remark?: string;
+}
+
+/** The outcomes after which there is nothing left to review. */
+export const FINAL_OUTCOMES: Outcome["type"][] = ["written", "confirmed", "undone", "undo-cancelled", "answered"];
+
+/** The outcome to show in place of a proposal, for as long as the session bears it out. */
+export function finalOutcome({ outcome }: Lifecycle, { session }: Opened): Outcome | undefined {
+  if (!outcome || !FINAL_OUTCOMES.includes(outcome.type)) return undefined;
+  if (!outcome.compaction) return outcome;
+  const inForce = compactionInForce(session);
+  // A companion may have written our fold with no mark, and then its id is the agent's.
+  return inForce?.id === outcome.compaction || (inForce?.by === "foldcheck" && !inForce.mark) ? outcome : undefined;
+}
+
+export async function proposeAfresh(opened: Opened, settings: Settings): Promise<Proposal | undefined> {
+  const plan = await planUsualCut(opened, settings);
+  return plan && propose(plan, { maxSummaryTokens: settings.maxSummaryTokens });
+}
+
+/** `shown` is the proposal in view. If it holds no work it is not stored, and keeps its cut only in this way. */
+export async function loadSnapshot(locked: LockedState, settings: Settings, shown?: Proposal): Promise<Snapshot> {
+  const opened = await openSession(locked.file);
+  await settleReceipt(locked, opened);
+  const { state } = locked;
+  const phase = currentPhase(state);
+  const stored = proposalUnderReview(state);
+  if (!stored) {
+    if (state.handoff || waitingJob(state) || finalOutcome(state, opened)) return { opened };
+    const plain = shown && toStored(shown);
+    if (!plain || holdsWork(plain)) return { opened, proposal: await proposeAfresh(opened, settings) };
+    const { proposal, hasSessionChanged } = await reopen(plain, opened, settings);
+    return { opened, proposal, remark: hasSessionChanged ? describeChange(proposal, false) : undefined };
+  }
+
+  // A waiting agent holds the session in memory, which its file may lag behind, and checks the answer against that.
+  const { proposal, hasSessionChanged } =
+    phase === "awaited"
+      ? { proposal: reopenAt(stored, await planCut(opened, stored.cut), settings), hasSessionChanged: false }
+      : await reopen(stored, opened, settings);
+  // A stale or lost proposal stays so until the person acts on it.
+  if (phase !== "stale" && phase !== "lost") {
+    if (!proposal && !hasEdits(stored)) await locked.send({ type: "discard" });
+    const isRemade = proposal && (hasSessionChanged || proposal.summary !== stored.summary);
+    if (isRemade) await locked.send({ type: "edit", fold: toStored(proposal), at: Date.now(), keepsOutcome: true });
+  }
+  return { opened, proposal, remark: hasSessionChanged ? describeChange(proposal, hasEdits(stored)) : undefined };
+}
+
+function describeChange(proposal: Proposal | undefined, isEdited: boolean): string {
+  const result = proposal ? "this proposal was made again" : "the proposal no longer applies";
+  return `The session changed, so ${result}.${isEdited ? " Your edits are kept." : ""}`;
+}

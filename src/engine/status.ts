@@ -1,0 +1,12 @@
+// Entry point: finds and reads sessions, and tells how full they are. `status` loads this alone, so it stays small.
+export type { Session } from "../agents/agent.ts";
+export { agents } from "../agents/index.ts";
+export { type Opened, openSession } from "../agents/open.ts";
+export { canonical } from "../files/paths.ts";
+export type { Outcome } from "./lifecycle/records.ts";
+export type { Phase } from "./lifecycle/state.ts";
+export { DEFAULT_SETTINGS, type Settings } from "./preferences/settings.ts";
+export { collect, findSessions, placesSearched, resolveAddress } from "./watch/discovery.ts";
+export { readStateSummary, type StateSummary } from "./watch/state-summary.ts";
+export { readCapacity, readStatus, type Status } from "./watch/status.ts";
+export { readFromEnd } from "./watch/tail-reader.ts";
