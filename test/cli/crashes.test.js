@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -13,6 +14,7 @@ import { read, useScratch } from "../unit/agents/helpers.js";
 import { accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "../unit/engine/helpers.js";
 
 const KILLER = fileURLToPath(new URL("../support/killer.cjs", import.meta.url));
+const FULL_DISK = fileURLToPath(new URL("../support/full-disk.cjs", import.meta.url));
 const COMMIT = ["--commit", "--keep-turns", "1", "--json"];
 
 describe("a process that is killed at each step", () => {
@@ -132,17 +134,25 @@ describe("commits that race", () => {
 
     it(`lose no turn that ${format} appends all the while`, async () => {
       const built = writeSession(format, place, SCRIPT);
-      const child = place.scratch.spawn(process.execPath, [CLI, "compact", built.file, ...COMMIT], { stdio: "ignore" });
-      const closed = once(child, "close");
       const notes = [];
-      while (child.exitCode === null) {
-        notes.push(`Note ${notes.length}.`);
-        built.store(built.prompt(notes.at(-1)));
-        await sleep(notes.length % 3 ? 5 : 60);
+      // A fold may give way to a busy writer, and Pi's writer branches past one that it has not read. So until a fold
+      // is in force, the race is run again with a writer that pauses for longer and reads the file before each turn.
+      for (let pause = 60; (await read(built)).compactions.length === 0; pause *= 2) {
+        assert.ok(pause < 20_000, "no fold was made");
+        const child = place.scratch.spawn(process.execPath, [CLI, "compact", built.file, ...COMMIT], {
+          stdio: "ignore",
+        });
+        const closed = once(child, "close");
+        while (child.exitCode === null) {
+          notes.push(`Note ${notes.length}.`);
+          if (pause === 60) built.store(built.prompt(notes.at(-1)));
+          else built.append([{ prompt: notes.at(-1) }]);
+          await sleep(notes.length % 3 ? 5 : pause);
+        }
+        assert.ok([0, 1].includes((await closed)[0]));
       }
-      assert.ok([0, 1].includes((await closed)[0]));
-      assert.ok((await read(built)).compactions.length <= 1);
-      await undo(built.file);
+      assert.equal((await read(built)).compactions.length, 1);
+      assertOutcome(await undo(built.file), "undone");
       assert.deepEqual((await said(built)).filter((text) => text.startsWith("Note")).sort(), notes.sort());
     });
   }
@@ -170,29 +180,30 @@ if (process.platform === "linux") {
     });
 
     // The disk is a small one in memory, mounted in a namespace of the test's own, and filled but for one page.
-    const ON_FULL_DISK = `
+    // Where the system allows no such mount, a preloaded module refuses the writes as that disk would.
+    const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", tmpdir()]).status === 0;
+    const RUN = `"$@"; status=$?; cp disk/session after; ls disk > listing; exit $status`;
+    const FILL = `
       mount -t tmpfs -o size=256k none disk && cp "$0" disk/session && head -c 4096 /dev/zero > disk/page
-      cat /dev/zero > disk/filler 2> /dev/null; rm disk/page
-      "$@"; status=$?; cp disk/session after; ls disk > listing; exit $status`;
+      cat /dev/zero > disk/filler 2> /dev/null; rm disk/page`;
+    const [shell, ...onFullDisk] = canMount
+      ? ["unshare", "-rm", "sh", "-c", `${FILL}; ${RUN}`]
+      : ["sh", "-c", `cp "$0" disk/session; ${RUN}`];
+    const preload = canMount ? [] : ["-r", FULL_DISK];
     const CASES = [
       ["codex", "the session's", "session"],
       ["chat", "the session's", "session"],
       ["chat", "the store's", "store"],
     ];
     for (const [format, whose, full] of CASES) {
-      it(`leaves ${format} as it was when ${whose} disk is full`, async function () {
-        if (spawnSync("unshare", ["-rm", "true"]).status !== 0) this.skip();
+      it(`leaves ${format} as it was when ${whose} disk is full`, async () => {
         const built = writeSession(format, place, SCRIPT);
         const bytes = readFileSync(built.file);
         const disk = join(place.workspace, "disk");
         mkdirSync(disk);
         const [file, env] = full === "store" ? [built.file, { FOLDCHECK_HOME: disk }] : [join(disk, "session"), {}];
-        const command = [process.execPath, CLI, "compact", file, ...COMMIT];
-        const { status, stdout } = await place.scratch.run(
-          "unshare",
-          ["-rm", "sh", "-c", ON_FULL_DISK, built.file, ...command],
-          { env },
-        );
+        const command = [process.execPath, ...preload, CLI, "compact", file, ...COMMIT];
+        const { status, stdout } = await place.scratch.run(shell, [...onFullDisk, built.file, ...command], { env });
         assertOutcome(JSON.parse(stdout), "kept", /the disk is full/);
         assert.equal(status, 1);
         assert.deepEqual([readFileSync(built.file), readFileSync(join(dirname(disk), "after"))], [bytes, bytes]);
