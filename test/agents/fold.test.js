@@ -45,14 +45,14 @@ function setupOf({ tools, protocol, messages, body }) {
 
 for (const [name, start] of Object.entries(RIGS)) {
   describe(`folding with ${name}`, () => {
-    const played = [];
+    let played;
     let rig;
-    before(async () => {
+    beforeEach(async () => {
       rig = await start();
       writeInstructions(rig);
-      played.push(await playTurn(rig, 1, { calls: 2 }), await playTurn(rig, 2, { steps: 1, calls: 2 }));
+      played = [await playTurn(rig, 1, { calls: 2 }), await playTurn(rig, 2, { steps: 1, calls: 2 })];
     });
-    after(() => rig.stop());
+    afterEach(() => rig.stop());
 
     /** Runs a command that writes, then the next turn. Gives the command's JSON and that turn's first request. */
     async function writeAndResume(command, outcome, turnOptions) {
@@ -72,7 +72,7 @@ for (const [name, start] of Object.entries(RIGS)) {
     }
     const fold = (args, turnOptions) => writeAndResume(["compact", "--commit", ...args], "committed", turnOptions);
 
-    it("finds the session, and shows the prompt size that the agent recorded", async () => {
+    async function findSession() {
       const { json } = await foldcheck(rig.scratch, "sessions", "--json");
       assert.deepEqual(
         json.map(({ file, agent }) => [file, agent]),
@@ -81,23 +81,23 @@ for (const [name, start] of Object.entries(RIGS)) {
       const { recordedTokens, live } = await ask(rig, "status");
       assert.equal(recordedTokens, Math.ceil(JSON.stringify(rig.mock.lastTurn.body).length / 4));
       assert.notEqual(live, true);
-    });
+    }
 
-    it("resumes a fold that keeps the last turn", async () => {
+    async function foldAllButLastTurn() {
       const { request, summary } = await fold(["--keep-turns", 1], { steps: 3 });
       assertOnce(request, [summary, ...wholeOf(played[1])]);
       assertAbsent(request, played[0].outputs);
-    });
+    }
 
-    it("resumes a fold inside a turn, in a file that ends in a torn line", async () => {
+    async function foldInsideTurnAfterTornLine() {
       appendFileSync(rig.agent.sessionFile(), '{"type":"mess');
       const { request, summary } = await fold(["--keep-tokens", 3500]);
       const [first, second, third] = played[2].outputs;
       assertOnce(request, [summary, "<previous-context-summary>", third, played[2].answer]);
       assertAbsent(request, [...played[1].outputs, first, second]);
-    });
+    }
 
-    it("resumes a fold that keeps nothing, in a file with CRLF, blank lines and no final newline", async () => {
+    async function foldEverythingWithOddLineEnds() {
       const file = rig.agent.sessionFile();
       writeFileSync(file, readFileSync(file, "utf8").trimEnd().replaceAll("\n", "\r\n\r\n"));
       const { request, summary } = await fold(["--keep-turns", 0], { steps: 0 });
@@ -106,9 +106,9 @@ for (const [name, start] of Object.entries(RIGS)) {
         request,
         played.flatMap(({ outputs }) => outputs),
       );
-    });
+    }
 
-    it("passes the audit of each fold, and recalls what was folded", async () => {
+    async function auditAndRecall() {
       const rows = await ask(rig, "audit");
       assert.deepEqual(
         rows.map(({ by, verdict }) => `${by} ${verdict}`),
@@ -117,9 +117,9 @@ for (const [name, start] of Object.entries(RIGS)) {
       const [best] = await ask(rig, "recall", played[0].outputs[0]);
       assert.equal(best.role, "tool");
       assert.ok(best.text.includes(played[0].outputs[0]));
-    });
+    }
 
-    it("has the whole history and every later turn after the undos", async () => {
+    async function undoAll() {
       for (const _ of [3, 2]) assert.equal((await ask(rig, "undo")).outcome, "undone");
       const { request } = await writeAndResume(["undo"], "undone", { steps: 0 });
       const expected = wholeOf(...played.slice(0, -1));
@@ -131,6 +131,15 @@ for (const [name, start] of Object.entries(RIGS)) {
         places.toSorted((a, b) => a - b),
       );
       assert.equal((await ask(rig, "undo")).outcome, "nothing-to-do");
+    }
+
+    it("finds the session, resumes three folds in a row, and has every turn after their undos", async () => {
+      await findSession();
+      await foldAllButLastTurn();
+      await foldInsideTurnAfterTornLine();
+      await foldEverythingWithOddLineEnds();
+      await auditAndRecall();
+      await undoAll();
     });
 
     // The others' folds are one record, which a tear leaves as a broken line.

@@ -10,12 +10,12 @@ import { ask, playTurn } from "../support/sessions/real.js";
 describe("a database that OpenCode wrote", () => {
   let rig;
   let first;
-  before(async () => {
+  beforeEach(async () => {
     rig = await startRig("opencode");
     first = await playTurn(rig, 1, { calls: 2 });
     await playTurn(rig, 2, { steps: 1 });
   });
-  after(() => rig.stop());
+  afterEach(() => rig.stop());
 
   it("lists the session, and gives its gauge with the configured window", async () => {
     const { json } = await foldcheck(rig.scratch, "sessions", "--json");

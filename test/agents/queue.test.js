@@ -13,10 +13,10 @@ const SILENT = process.platform === "linux" ? ["pi", "gemini-cli"] : [];
 for (const id of [...ANNOUNCED, ...SILENT]) {
   describe(`a fold accepted while ${id} is running`, () => {
     let rig;
-    before(async () => {
+    beforeEach(async () => {
       rig = await startRig(id);
     });
-    after(() => rig.stop());
+    afterEach(() => rig.stop());
     const apply = async () => (await foldcheck(rig.scratch, "apply", "--json")).json.map(({ outcome }) => outcome);
 
     it("is queued, and applied after the agent quits, with no turn lost", async () => {
@@ -49,6 +49,7 @@ for (const id of [...ANNOUNCED, ...SILENT]) {
     // Only Linux shows whether a lock file is still held.
     if (["claude-code", "codex"].includes(id) && process.platform === "linux") {
       it("does not take what a crash left behind for a running agent", async () => {
+        await playTurn(rig, 1, { steps: 0 });
         const live = await rig.agent.open();
         assert.equal((await ask(rig, "status")).live, true);
         await live.crash();

@@ -10,16 +10,17 @@ import { ask } from "../support/sessions/real.js";
 for (const [id, { prototype }] of Object.entries(DRIVERS)) {
   describe(`the rig with ${id}`, () => {
     let rig;
-    before(async () => {
+    beforeEach(async () => {
       rig = await startRig(id);
-    });
-    after(() => rig.stop());
-
-    it("runs a tool call, then resumes the session", async () => {
       const { agent, mock, scratch } = rig;
       scratch.write("greeting.txt", "hello from the workspace\n");
       mock.reply({ thinking: "Look first.", toolCalls: [agent.readCall("greeting.txt")] }, "It is a greeting.");
       await agent.run(`What is in greeting.txt? ${"Take your time over it. ".repeat(40)}`);
+    });
+    afterEach(() => rig.stop());
+
+    it("runs a tool call, then resumes the session", async () => {
+      const { agent, mock } = rig;
       assert.ok(existsSync(agent.sessionFile()));
 
       const { requests } = await agent.run("Thank you.");
@@ -53,6 +54,7 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
 
     it("makes the agent compact by itself", async () => {
       const { agent, mock } = rig;
+      await agent.run("Thank you.");
       await agent.compact("The person asked about a file and was answered.");
       assert.ok(mock.summaries.length > 0);
       const { requests } = await agent.run("What next?");

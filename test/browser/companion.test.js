@@ -8,10 +8,8 @@ import { startVsCode } from "../support/vscode/index.js";
 const WRAPPER = "<previous-context-summary>";
 
 describe("a connected Pi in VS Code", () => {
-  const played = [];
   let rig;
   let window;
-  let live;
   before(async () => {
     rig = await startRig("pi");
     window = await startVsCode(rig.scratch, { settings: { "foldcheck.review.enabled": true } });
@@ -21,19 +19,17 @@ describe("a connected Pi in VS Code", () => {
     await rig.stop();
   });
 
-  it("is protected after Connect agent", async () => {
+  it("is protected after Connect agent, takes a compaction from Accept, and has its own one reviewed", async () => {
     await window.command("Connect agent");
     await window.pick("Pi");
     await window.confirm("Connect");
     await window.toast("Pi").waitFor();
-    live = await rig.agent.open();
-    played.push(await playLive(rig, live, 1, { steps: 8, calls: 2 }), await playLive(rig, live, 2, { steps: 1 }));
+    const live = await rig.agent.open();
+    const played = [await playLive(rig, live, 1, { steps: 8, calls: 2 }), await playLive(rig, live, 2, { steps: 1 })];
     await window.gauge.waitFor();
     await window.tidy();
     assert.match(await (await window.tooltip()).innerText(), /Pi · .*running.*Protected/s);
-  });
 
-  it("takes a compaction from Accept into the same process's next request", async () => {
     await window.command("Compact session");
     await window.verdict("Pass");
     await window.press("Accept");
@@ -41,9 +37,7 @@ describe("a connected Pi in VS Code", () => {
     const { request } = await playLive(rig, live, 3);
     assertOnce(request, [WRAPPER, ...wholeOf(played[1])]);
     assertAbsent(request, played[0].outputs);
-  });
 
-  it("waits for a review of its own compaction, and carries on with what was accepted", async () => {
     await window.tidy();
     await playLive(rig, live, 4, { steps: 12, calls: 2 });
     rig.mock.defaults = { summary: SOUND_PROSE };

@@ -24,7 +24,13 @@ describe("everyday use, with automatic commits", () => {
     scratch.remove();
   });
   beforeEach(() => window.tidy());
+  afterEach("no session text is in the log", () => assert.doesNotMatch(log(), /wrong total|whole cents|_rule\d/));
 
+  const log = () =>
+    scratch
+      .find(scratch.root, /Foldcheck\.log$/)
+      .map((file) => readFileSync(file, "utf8"))
+      .join("");
   const start = (format, script) => onlySession(window, scratch, format, script);
   const audit = async ({ file }) =>
     (await foldcheck(scratch, "audit", file, "--json")).json.map(
@@ -107,12 +113,12 @@ describe("everyday use, with automatic commits", () => {
     await window.page.locator(".editor-instance .view-line", { hasText: "invoices_2_1_1_rule7" }).waitFor();
   });
 
-  it("has put no session text in its log", () => {
-    const log = scratch
-      .find(scratch.root, /Foldcheck\.log$/)
-      .map((file) => readFileSync(file, "utf8"))
-      .join("");
-    assert.match(log, /Accept with the verdict pass: committed/);
-    assert.doesNotMatch(log, /wrong total|whole cents|_rule\d/);
+  it("logs a commit", async () => {
+    await start("claude-code", turns(12));
+    const commits = () => log().match(/Accept with the verdict pass: committed/g)?.length ?? 0;
+    const before = commits();
+    await window.command("Compact session");
+    await window.press("Accept");
+    await until("the commit in the log", () => commits() > before);
   });
 });

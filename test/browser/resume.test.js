@@ -6,11 +6,11 @@ import { assertPaired } from "../support/mock/index.js";
 import { assertAbsent, assertOnce, playTurn, stageTurn, wholeOf } from "../support/sessions/real.js";
 import { until } from "../support/until.js";
 import { startVsCode } from "../support/vscode/index.js";
+import { forgetSession } from "../support/vscode/sessions.js";
 
 const WRAPPER = "<previous-context-summary>";
 
 describe("compacting a real Claude Code session in VS Code", () => {
-  const played = [];
   let rig;
   let window;
   const bytes = () => readFileSync(rig.agent.sessionFile());
@@ -22,22 +22,29 @@ describe("compacting a real Claude Code session in VS Code", () => {
     await window.stop();
     await rig.stop();
   });
+  beforeEach(async () => {
+    await window.tidy();
+    await forgetSession(window, rig);
+  });
+
+  async function work() {
+    const played = [await playTurn(rig, 1, { steps: 6, calls: 2 }), await playTurn(rig, 2, { steps: 1 })];
+    await window.gauge.waitFor();
+    return played;
+  }
 
   it("stays out of the way with no session, and says where it looked", async () => {
     await window.command("Compact session");
     assert.match(await window.toast("No session").innerText(), /\.claude\/projects.*\.pi\/agent.*\*\.session\.json/s);
     assert.equal(await window.gauge.count(), 0);
-    await window.tidy();
   });
 
-  it("shows the gauge once the agent has worked here", async () => {
-    played.push(await playTurn(rig, 1, { steps: 6, calls: 2 }), await playTurn(rig, 2, { steps: 1 }));
+  it("shows the gauge once the agent has worked here, and only opens a preview on a click", async () => {
+    await work();
     await window.gauge.getByText(/\d+% · \d+k/).waitFor();
     const tooltip = await (await window.tooltip()).innerText();
     assert.match(tooltip, /Claude Code · claude-.*Window: .*left before Claude Code compacts by itself.*Audit only/s);
-  });
 
-  it("only opens a preview on a click", async () => {
     const before = bytes();
     await window.gauge.click();
     await window.verdict("Pass");
@@ -47,7 +54,8 @@ describe("compacting a real Claude Code session in VS Code", () => {
     assert.ok(bytes().equals(before));
   });
 
-  it("gives the agent the summary, the tail and a turn that came before Accept", async () => {
+  it("gives the agent the summary, the tail and a turn that came before Accept, and everything after Undo", async () => {
+    const played = await work();
     await window.command("Compact session");
     await window.verdict("Pass");
     played.push(await playTurn(rig, 3, { steps: 0 }));
@@ -67,9 +75,7 @@ describe("compacting a real Claude Code session in VS Code", () => {
     assertPaired(played[3].request);
     assertOnce(played[3].request, [WRAPPER, ...wholeOf(played[1], played[2])]);
     assertAbsent(played[3].request, played[0].outputs);
-  });
 
-  it("gives it the whole history and the later turn after Undo", async () => {
     await window.press("Undo");
     await window.outcome("The history is back");
     const { request } = await playTurn(rig, 5, { steps: 0 });
@@ -78,6 +84,7 @@ describe("compacting a real Claude Code session in VS Code", () => {
   });
 
   it("queues a compaction while the agent runs, and applies it when the agent exits", async () => {
+    const played = await work();
     const live = await rig.agent.open();
     await window.command("Compact session");
     await window.press("Accept");

@@ -14,10 +14,20 @@ describe("the extension in its host", () => {
 
   before(async () => {
     ({ until } = await import("../support/until.js"));
-    const { turns, writeSession } = await import("../support/sessions/index.js");
-    session = writeSession("claude-code", place, turns(12));
     await extension().activate();
   });
+  beforeEach(async () => {
+    const { turns, writeSession } = await import("../support/sessions/index.js");
+    session = writeSession("claude-code", place, turns(12), { number: (session?.number ?? 0) + 1 });
+  });
+
+  async function edit() {
+    const earlier = new Set(workspace.textDocuments);
+    await commands.executeCommand("foldcheck.editSummary", Uri.file(session.file));
+    document = await until("the editor", () =>
+      workspace.textDocuments.find((each) => each.uri.scheme === "foldcheck-summary" && !earlier.has(each)),
+    );
+  }
 
   it("registers every command of its manifest", async () => {
     const declared = extension().packageJSON.contributes.commands.map(({ command }) => command);
@@ -38,15 +48,13 @@ describe("the extension in its host", () => {
   });
 
   it("opens the inspector and the summary's editor for a session's URI", async () => {
-    await commands.executeCommand("foldcheck.editSummary", Uri.file(session.file));
-    document = await until("the editor", () =>
-      workspace.textDocuments.find(({ uri }) => uri.scheme === "foldcheck-summary"),
-    );
+    await edit();
     assert.match(document.getText(), /^<previous-context-summary>.*Task 3/s);
     assert.ok(window.tabGroups.all.some(({ tabs }) => tabs.some(({ label }) => label.startsWith("Compact: Task 1"))));
   });
 
   it("gives a quotation's source on hover, and goes to it", async () => {
+    await edit();
     const ask = (provider) =>
       commands.executeCommand(`vscode.execute${provider}Provider`, document.uri, at("Task 3: find"));
     const [hover] = await until("a hover", async () => (await ask("Hover"))[0]?.contents);
@@ -60,6 +68,7 @@ describe("the extension in its host", () => {
   });
 
   it("warns of a deleted fact, and restores it by a quick fix", async () => {
+    await edit();
     const original = document.getText();
     const deletion = new WorkspaceEdit();
     deletion.delete(document.uri, document.lineAt(at("Task 3: find").line).rangeIncludingLineBreak);

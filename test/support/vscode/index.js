@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { until } from "../until.js";
 import { openBrowser, openPage } from "./browser.js";
 import { startCodeServer, VSIX } from "./profile.js";
 
@@ -20,6 +22,9 @@ class Window {
     this.toasts = page.locator(".notification-toast");
     /** The document of the webview that is showing. */
     this.inspector = page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame");
+    /** The summary as the inspector shows it, and the text of its editor. */
+    this.summary = this.inspector.locator(".row.summary");
+    this.editor = page.locator(".editor-instance .view-lines");
   }
 
   /** Runs the palette's command whose title contains this text. */
@@ -58,16 +63,45 @@ class Window {
 
   /** Deletes the first line that holds this text from the summary's editor. */
   async deleteLine(text) {
-    const { keyboard } = this.page;
-    await this.page.locator(".editor-instance .view-lines").getByText("previous-context-summary").first().click();
-    await keyboard.press("Control+f");
-    await keyboard.insertText(text);
-    await this.page
-      .locator(".find-widget")
-      .getByText(/^1 of \d+$/)
-      .waitFor();
-    await keyboard.press("Escape");
-    await keyboard.press("Control+Shift+K");
+    await this.#select(text);
+    await this.page.keyboard.press("Control+Shift+K");
+  }
+
+  /** Replaces the first occurrence of a text in the summary's editor. */
+  async replace(text, replacement) {
+    await this.#select(text);
+    await this.page.keyboard.insertText(replacement);
+    await this.summary.getByText(replacement).waitFor();
+  }
+
+  /** Adds a line at the top of the summary's editor. */
+  async addLine(text) {
+    await this.#goToTop();
+    for (const key of ["End", "Enter", "Enter", "ArrowUp"]) await this.page.keyboard.press(key);
+    await this.page.keyboard.insertText(text);
+    await this.summary.getByText(text).waitFor();
+  }
+
+  /** Presses a key on the cut, and waits for the number of kept messages to change. Gives the new heading. */
+  async moveCut(key) {
+    const heading = this.inspector.getByRole("heading", { name: /^After:/ });
+    const before = await heading.innerText();
+    // The chart is collapsed when the editor leaves the inspector little room.
+    const collapsed = this.inspector.locator("details:not([open]) > summary", { hasText: "peak" });
+    if (await collapsed.count()) await collapsed.click();
+    await this.inspector.getByRole("slider", { name: "Cut" }).press(key);
+    await heading.filter({ hasNotText: before }).waitFor();
+    return heading.innerText();
+  }
+
+  /** Waits for the inspector to say this. */
+  says(text) {
+    return this.inspector.getByText(text).first().waitFor();
+  }
+
+  /** Waits for the gauge to end in this state. */
+  state(suffix) {
+    return this.gauge.filter({ hasText: new RegExp(`· ${suffix}\\s*$`) }).waitFor();
   }
 
   /** Waits for the inspector's verdict to start with this word. */
@@ -114,6 +148,13 @@ class Window {
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 
+  /** Replaces the workspace's settings, and waits until VS Code has read them, which the window's title shows. */
+  async configure(scratch, settings) {
+    const title = randomUUID();
+    scratch.write(".vscode/settings.json", { ...settings, "window.title": title });
+    await until("the settings to be read", async () => (await this.page.title()).includes(title));
+  }
+
   /** Opens a second window on the same folder. Close its `page` afterwards. */
   async another() {
     const page = await openPage(this.#browser);
@@ -126,7 +167,8 @@ class Window {
   }
 
   async reload() {
-    await this.page.reload();
+    // The command stores the layout first, which the browser's own reload may have no time for.
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
     await this.ready();
   }
 
@@ -137,6 +179,26 @@ class Window {
   async stop() {
     await this.#browser.close();
     await this.#server.stop();
+  }
+
+  async #goToTop() {
+    await this.editor.locator(".view-line").first().waitFor();
+    await this.page.locator(".editor-instance .monaco-editor").first().click();
+    await this.page.keyboard.press("Control+Home");
+    await this.editor.getByText("previous-context-summary").first().click();
+  }
+
+  async #select(text) {
+    const { keyboard } = this.page;
+    await this.#goToTop();
+    await keyboard.press("Control+f");
+    await keyboard.insertText(text);
+    await this.page
+      .locator(".find-widget")
+      .getByText(/^1 of \d+$/)
+      .waitFor();
+    await keyboard.press("Escape");
+    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
   }
 
   #row(text) {

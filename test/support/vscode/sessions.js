@@ -15,5 +15,12 @@ export async function onlySession(window, scratch, format, script, options) {
   return last;
 }
 
+/** Lets a rig's agent start a new session, once the gauge has let go of its last one. */
+export async function forgetSession(window, { agent }) {
+  if (agent.sessionId) rmSync(agent.sessionFile(), { force: true });
+  agent.sessionId = undefined;
+  await window.gauge.waitFor({ state: "hidden" });
+}
+
 export const textOf = ({ file }) => readFileSync(file, "utf8");
 export const isFolded = (session) => textOf(session).includes("<previous-context-summary>");
