@@ -76,6 +76,18 @@ describe("mending a summary", () => {
     await window.verdict("Pass");
   });
 
+  it("shows a draft in the gauge after a reload with no tab, and brings it back on a click", async () => {
+    await deleteRule();
+    await window.page.locator(".tab.dirty").waitFor({ state: "detached" });
+    await window.tidy();
+    await window.reload();
+    await window.state("draft");
+    assert.equal(await window.page.getByRole("tab", { name: /^Compact:/ }).count(), 0);
+    await window.gauge.click();
+    await window.verdict("Lossy");
+    await window.inspector.getByRole("list", { name: "Problems" }).getByRole("button", { name: RULE }).waitFor();
+  });
+
   it("pins a missing fact", async () => {
     await deleteRule();
     await window.press("Pin");
