@@ -63,8 +63,11 @@ for (const [id, { compact, abort }] of Object.entries(AGENTS)) {
       const { deadline, comparison } = await window.act({ type: "start" });
       assert.ok(deadline);
       const text = comparison.summary.replace(SOUND_PROSE, `${SOUND_PROSE} ${NOTE}`);
-      const { revision } = (await window.act({ type: "write", text })).comparison;
-      assert.equal((await window.act({ type: "accept", revision })).done.outcome, "handed-over");
+      const { revision, verdict } = (await window.act({ type: "write", text })).comparison;
+      assert.equal(
+        (await window.act({ type: "accept", revision, approval: { by: "person", verdict } })).done.outcome,
+        "handed-over",
+      );
       const request = await nextRequest();
       assertOnce(request, [text, NOTE]);
       assertAbsent(request, first.outputs);

@@ -16,6 +16,7 @@ import { accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "..
 const KILLER = fileURLToPath(new URL("../support/killer.cjs", import.meta.url));
 const FULL_DISK = fileURLToPath(new URL("../support/full-disk.cjs", import.meta.url));
 const COMMIT = ["--commit", "--keep-turns", "1", "--json"];
+const commitApproved = (stored) => commit(stored, { by: "person", verdict: stored.verdict });
 
 describe("a process that is killed at each step", () => {
   const place = useScratch();
@@ -72,7 +73,7 @@ describe("a process that is killed at each step", () => {
     await eachKill(
       built,
       ["undo", built.file],
-      () => commit(ticket),
+      () => commitApproved(ticket),
       async (step) => {
         if ((await summariesIn(built)).length) assertOutcome(await undo(built.file), "undone");
         assert.deepEqual([await said(built), await summariesIn(built)], [before, []], step);
@@ -85,7 +86,7 @@ describe("a process that is killed at each step", () => {
     const ticket = await accepted(built);
     async function queue() {
       const close = holdOpen(place, built);
-      assertOutcome(await commit(ticket), "queued");
+      assertOutcome(await commitApproved(ticket), "queued");
       await close();
     }
     await eachKill(built, ["apply"], queue, async (step) => {
@@ -124,7 +125,7 @@ describe("commits that race", () => {
       const results = await Promise.all([
         cli(),
         cli(other),
-        ...tickets.map((ticket) => sleep(250).then(() => commit(ticket))),
+        ...tickets.map((ticket) => sleep(250).then(() => commitApproved(ticket))),
       ]);
       assert.equal(results.filter(({ outcome }) => outcome === "committed").length, 1, JSON.stringify(results));
       assert.equal((await read(built)).compactions.length, 1);
