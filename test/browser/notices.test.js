@@ -1,6 +1,6 @@
 // A notice comes when it should, and says what really happened.
 import assert from "node:assert/strict";
-import { renameSync, rmSync, utimesSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { foldcheck } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
@@ -148,6 +148,9 @@ describe("notices", () => {
   it("stop after Stop suggesting, though the workspace's settings ask for them", async () => {
     (await start("suggest")).append(filling(60, 13));
     await click("60% full", "Stop suggesting");
+    const saved = () => readFileSync(join(scratch.workspace, ".vscode/settings.json"), "utf8");
+    await until("the choice to be saved", () => saved().includes('"nothing"'));
+    await window.configure(scratch, JSON.parse(saved()));
     const next = await onlySession(window, scratch, "claude-code", filling(30));
     await shows(30);
     next.append(filling(70, 13));
