@@ -99,9 +99,9 @@ class Window {
     return this.inspector.getByText(text).first().waitFor();
   }
 
-  /** Waits for the gauge to end in this state. */
+  /** Waits for the gauge to name this state. */
   state(suffix) {
-    return this.gauge.filter({ hasText: new RegExp(`· ${suffix}\\s*$`) }).waitFor();
+    return this.gauge.filter({ hasText: new RegExp(`· ${suffix}( · \\S+ left)?\\s*$`) }).waitFor();
   }
 
   /** Waits for the inspector's verdict to start with this word. */
