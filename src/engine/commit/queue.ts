@@ -5,7 +5,6 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { explain } from "../../core/explain-error.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
-import { isUnwritable } from "../../files/store.ts";
 import { findCompanion } from "../connect/presence.ts";
 import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
 import type { Job, StoredProposal } from "../lifecycle/records.ts";
@@ -23,14 +22,9 @@ const COMPANION_WAIT_MS = 8000;
 const writeJob = (job: Job): Promise<Result> =>
   (job.fold ? writeFold(job.fold) : writeUndo(job.file, job.undoes)).catch(refusalAsResult);
 
-/** The session has changed already, so a disk with no room for these notes must not turn that into an error. */
-function unlessUnwritable(error: unknown): void {
-  if (!isUnwritable(error)) throw error;
-}
-
-/** Records that the accepted or waiting job is in the session. */
+/** Records that the accepted or waiting job is in the session. It is, even if a full disk allows no record of it. */
 export async function recordWritten({ file, send }: LockedState, job: Job, tokens?: number): Promise<void> {
-  await send({ type: "write", tokens }).catch(unlessUnwritable);
+  await send({ type: "write", tokens }).catch(() => {});
   if (job.fold) await rememberOffer(file, tokens ?? job.fold.tokensAfter, true).catch(() => {});
 }
 

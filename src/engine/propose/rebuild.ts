@@ -41,7 +41,10 @@ export async function reopen(
 
 async function planNearestCut(stored: StoredProposal, opened: Opened, settings: Settings) {
   const inForce = editsInForce(opened.session);
-  const earlier = { ...inForce, notes: [...new Set([...(inForce.notes ?? []), ...stored.notes])] };
+  // A lost fold is still in the file, where its edits would pass for earlier ones, which the gate does not question.
+  const own = new Set(listEdits(stored).map(({ text }) => text));
+  const notes = [...new Set([...(inForce.notes ?? []), ...stored.notes])].filter((note) => !own.has(note));
+  const earlier = { ...inForce, notes };
   const cuts = movableCuts(opened);
   const oldCut = opened.session.context.findIndex(({ id }) => id === stored.cutAfter) + 1;
   if (holdsWork(stored) && cuts.includes(oldCut)) return planCut(opened, oldCut, false, earlier);

@@ -37,6 +37,8 @@ export const revisionOf = ({ plan, summary, judgement }: Proposal): string =>
 export class Review {
   readonly file: string;
   state: Lifecycle = {};
+  /** Why a part of the state could not be read. */
+  problem?: string;
   snapshot?: Snapshot;
   generation?: { abort: AbortController; progress: string };
   private readonly host: ReviewHost;
@@ -267,13 +269,14 @@ export class Review {
         const isCurrent = stampState(locked.state) === stampState(this.state);
         if (!this.snapshot || !isCurrent || reread) {
           const loaded = await loadSnapshot(locked, this.host.settings(), this.proposal);
-          const remark = loaded.remark ?? locked.problem ?? (isCurrent ? this.snapshot?.remark : undefined);
+          const remark = loaded.remark ?? (isCurrent ? this.snapshot?.remark : undefined);
           if (loaded.proposal?.plan.cut !== this.proposal?.plan.cut) this.cancelGeneration();
           this.snapshot = { ...loaded, remark };
         }
         return await work(locked, this.snapshot);
       } finally {
         this.state = locked.state;
+        this.problem = locked.problem;
       }
     });
   }

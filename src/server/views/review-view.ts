@@ -34,7 +34,7 @@ export async function showReview(review: Review, settings: Settings): Promise<Sh
   const isNews = outcome && !["written", "confirmed", "undone", "answered", "undo-cancelled"].includes(outcome.type);
   const happened = isNews ? describeOutcome(outcome, view.agentName) : job?.returned;
   const purpose = proposal?.plan.isRepair && "Accept replaces the summary in force by this one. Later turns are kept.";
-  const notice = [happened, remark, purpose].filter(Boolean).join(" ") || undefined;
+  const notice = [review.problem, happened, remark, purpose].filter(Boolean).join(" ") || undefined;
   if (!proposal) return { view: { ...view, notice } };
 
   const { plan } = proposal;

@@ -1,0 +1,178 @@
+// Random series of what the person, the agent and the machine can do to one session's proposal.
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { applyJob, cancel, undo } from "../../../src/engine/commit/queue.ts";
+import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
+import { handoffs, readLifecycle } from "../../../src/engine/lifecycle/stores.ts";
+import { sendEvent } from "../../../src/engine/lifecycle/update.ts";
+import { hasEdits } from "../../../src/engine/propose/edits.ts";
+import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
+import { identifyProcess } from "../../../src/files/processes.ts";
+import { turns, writeSession } from "../../support/sessions/index.js";
+import { read, useScratch } from "../agents/helpers.js";
+import { holdOpen, proposalFor } from "./helpers.js";
+import {
+  accept,
+  add,
+  deleteLines,
+  moveCut,
+  openReview,
+  PROSE,
+  phaseOf,
+  SOUND_WRITER,
+  verdictOf,
+} from "./review-helpers.js";
+
+const RULE = "Quantities go in grams for this client.";
+
+/** A session, a window on it, and what the person may rely on so far. */
+class World {
+  /** Sentences that were typed, and neither written to the session nor discarded. */
+  typed = [];
+  isRuleDeleted = false;
+  approved = new Set();
+  turns = 5;
+
+  constructor(place, number) {
+    const script = turns(this.turns, { calls: 2 });
+    script[1].prompt = RULE;
+    this.place = place;
+    this.built = writeSession("claude-code", place, script, { number });
+  }
+
+  async accept(approval) {
+    const { summary } = this.review.proposal;
+    if (approval.by === "person" || verdictOf(this.review) === "pass") this.approved.add(summary);
+    await accept(this.review, approval);
+  }
+
+  grow() {
+    this.built.append(turns(2, { from: this.turns + 1, calls: 2 }));
+    this.turns += 2;
+  }
+}
+
+const canChange = ({ review }) => review.proposal && phaseOf(review) !== "awaited";
+const hasProposal = ({ review }) => review.proposal;
+const always = () => true;
+
+/** Each event: when it can happen, and what it does. */
+const EVENTS = {
+  add: [
+    hasProposal,
+    (world, step) => {
+      world.typed.push(`Remember the heron called ${"abcdefghijklmnop"[step]}.`);
+      return add(world.review, world.typed.at(-1));
+    },
+  ],
+  delete: [
+    ({ review }) => review.proposal?.summary.includes(RULE),
+    (world) => {
+      world.isRuleDeleted = true;
+      return deleteLines(world.review, RULE);
+    },
+  ],
+  moveEarly: [canChange, ({ review }) => moveCut(review, 0)],
+  moveLate: [canChange, ({ review }) => moveCut(review, -1)],
+  regenerate: [hasProposal, ({ review }) => review.generate({})],
+  askModel: [hasProposal, ({ review }) => review.generate({ writer: SOUND_WRITER })],
+  accept: [canChange, (world) => world.accept({ by: "person", verdict: verdictOf(world.review) })],
+  acceptUnattended: [canChange, (world) => world.accept({ by: "gate" })],
+  discard: [
+    canChange,
+    (world) => {
+      Object.assign(world, { typed: [], isRuleDeleted: false });
+      return world.review.discard().then(() => world.review.show());
+    },
+  ],
+  cancel: [always, ({ built }) => cancel(built.file)],
+  undo: [always, ({ built }) => undo(built.file)],
+  agentOpens: [
+    ({ close }) => !close,
+    (world) => {
+      world.close = holdOpen(world.place, world.built);
+    },
+  ],
+  agentCloses: [
+    ({ close }) => close,
+    async (world) => {
+      await world.close();
+      world.close = undefined;
+      await applyJob(world.built.file);
+    },
+  ],
+  grow: [always, (world) => world.grow()],
+  agentCompacts: [
+    ({ review }) => phaseOf(review) !== "awaited",
+    (world) => {
+      world.built.compact(PROSE);
+      world.grow();
+    },
+  ],
+  agentAsks: [
+    ({ review }) => phaseOf(review) !== "awaited",
+    async (world) => {
+      world.grow();
+      const fold = toStored(await proposalFor(world.built, { prose: PROSE }));
+      const waiter = await identifyProcess(process.pid);
+      await sendEvent(world.built.file, { type: "await", handoff: { fold, reviewer: 1, waiter, deadline: 2 ** 52 } });
+    },
+  ],
+  timeOut: [
+    ({ review }) => phaseOf(review) === "awaited",
+    async ({ built: { file } }) => handoffs.put(file, { ...(await handoffs.get(file)), deadline: 0 }),
+  ],
+  restart: [
+    always,
+    async (world) => {
+      world.review = await openReview(world.built, "show");
+    },
+  ],
+  compact: [always, ({ review }) => review.compact()],
+};
+
+async function check(world) {
+  const { built, review } = world;
+  await review.refresh(true);
+  const stored = await readLifecycle(built.file, assert.ifError);
+  const reloaded = await openReview(built, "show");
+  assert.deepEqual([phaseOf(review), phaseOf(reloaded)], [currentPhase(stored), currentPhase(stored)]);
+  assert.equal(review.state.outcome?.id, stored.outcome?.id);
+  if (!["idle", "written"].includes(phaseOf(review))) {
+    assert.equal(review.proposal?.summary, reloaded.proposal?.summary);
+    assert.equal(review.proposal?.plan.cut, reloaded.proposal?.plan.cut);
+  }
+
+  const written = (await read(built)).compactions.flatMap(({ mark, summary }) => (mark ? summary : []));
+  for (const summary of written) assert.ok(world.approved.has(summary), "A summary was written without approval.");
+
+  world.typed = world.typed.filter((sentence) => !written.some((summary) => summary.includes(sentence)));
+  const isDraft = ["draft", "stale", "lost"].includes(phaseOf(review));
+  const place = isDraft ? review.proposal.summary : JSON.stringify(stored);
+  for (const sentence of world.typed) assert.ok(place.includes(sentence), `"${sentence}" was lost.`);
+  if (written.length > (world.written ?? 0)) world.isRuleDeleted = false;
+  world.written = written.length;
+  if (world.isRuleDeleted && isDraft) {
+    assert.ok(hasEdits(review.proposal) && !review.proposal.summary.includes(RULE), "A deletion was reverted.");
+  }
+}
+
+describe("any series of events", () => {
+  const place = useScratch();
+
+  it("loses no edit, writes nothing unapproved, and shows the state that is stored", async () => {
+    let number = 0;
+    const series = fc.array(fc.constantFrom(...Object.keys(EVENTS), "add", "accept"), { minLength: 12, maxLength: 16 });
+    const property = fc.asyncProperty(series, async (names) => {
+      const world = new World(place, ++number);
+      world.review = await openReview(world.built);
+      for (const [step, name] of names.entries()) {
+        const [isPossible, happen] = EVENTS[name];
+        if (!isPossible(world)) continue;
+        await happen(world, step);
+        await check(world);
+      }
+    });
+    await fc.assert(property, { seed: 10, numRuns: Number(process.env.FOLDCHECK_RUNS ?? 25), endOnFailure: true });
+  });
+});
