@@ -90,7 +90,7 @@ export interface Agent {
   /** The scope's sessions that a file in one of those folders holds. Never a subagent's. */
   sessionsAt(path: string, scope: Scope): Promise<Found[]>;
   recognises(head: Head): boolean;
-  /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. */
+  /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. Its code loads on first use. */
   read(source: Source): Promise<Session>;
   limits(session: Identity): Promise<Limits>;
   /** Whether a process has the session open. `null` if that cannot be known. */

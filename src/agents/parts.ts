@@ -1,14 +1,8 @@
 // Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
 import { isObject, type Json, list, object, objects, text, tryParse } from "../core/json.ts";
-import {
-  argumentText,
-  type Entry,
-  type EntryPlace,
-  IMAGE_TOKENS,
-  makeEntry,
-  type ToolCall,
-} from "../core/session/message.ts";
+import { type Entry, type EntryPlace, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/session/message.ts";
 import { withoutBlocks } from "../core/session/wrapper.ts";
+import { argumentText } from "../core/text/call-text.ts";
 
 /** What both agents have the model say after their own summary, and what we have it say after ours. */
 export const OWN_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";

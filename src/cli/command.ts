@@ -13,7 +13,7 @@ export interface Output {
   failed?: boolean;
 }
 
-export type Run = (operands: string[], flags: Flags) => Promise<Output>;
+export type RunCommand = (operands: string[], flags: Flags) => Promise<Output>;
 
 /** Session text could hold escape sequences that act on the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");

@@ -1,5 +1,5 @@
 // Each command loads its code only when it runs, which keeps `status` fast.
-import type { Run } from "./command.ts";
+import type { RunCommand } from "./command.ts";
 
 export interface Command {
   /** Those in brackets are optional. One that ends in "..." takes the rest. */
@@ -7,7 +7,7 @@ export interface Command {
   about: string;
   /** Each option's value ("" for a switch) and meaning. */
   options?: Record<string, [value: string, about: string]>;
-  load(): Promise<Run>;
+  load(): Promise<RunCommand>;
 }
 
 const WINDOW: Command["options"] = { window: ["N", "the model's context window, if Foldcheck has it wrong"] };

@@ -29,7 +29,7 @@ import {
   findingsJson,
   numberFlag,
   type Output,
-  type Run,
+  type RunCommand,
   settingsFrom,
   textFlag,
   warn,
@@ -89,7 +89,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
   };
 }
 
-export const compact: Run = async ([given = ""], flags) => {
+export const compact: RunCommand = async ([given = ""], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
   const settings = settingsFrom(flags);
   const file = await resolveAddress(given);

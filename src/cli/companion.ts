@@ -2,9 +2,9 @@ import { realpath } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { companionPath, connect, disconnect } from "../engine/connect.ts";
-import type { Run } from "./command.ts";
+import type { RunCommand } from "./command.ts";
 
-export const companion: Run = async ([action = "", agent = ""]) => {
+export const companion: RunCommand = async ([action = "", agent = ""]) => {
   // The command is dist/cli.js, which npm starts through a link.
   const dist = dirname(await realpath(process.argv[1] ?? ""));
   if (action === "path") {

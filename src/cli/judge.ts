@@ -1,10 +1,10 @@
 import { InputError } from "../core/errors.ts";
 import * as engine from "../engine/compact.ts";
 import { openSession, resolveAddress } from "../engine/status.ts";
-import { findingLines, findingsJson, type Run, textFlag } from "./command.ts";
+import { findingLines, findingsJson, type RunCommand, textFlag } from "./command.ts";
 import { warnIfLost } from "./state.ts";
 
-export const check: Run = async ([file = ""], flags) => {
+export const check: RunCommand = async ([file = ""], flags) => {
   const summaryFile = textFlag(flags, "summary-file");
   if (!summaryFile) throw new InputError("check needs --summary-file.");
   const summary = await engine.readUtf8(summaryFile);
@@ -16,7 +16,7 @@ export const check: Run = async ([file = ""], flags) => {
   };
 };
 
-export const audit: Run = async ([file = ""]) => {
+export const audit: RunCommand = async ([file = ""]) => {
   const { agent, session } = await openSession(await resolveAddress(file));
   await warnIfLost(session.file);
   const rows = engine.audit(session);

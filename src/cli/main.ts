@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
-import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
 import { type Flags, printable, warn } from "./command.ts";
@@ -29,7 +28,8 @@ async function main(args: string[]): Promise<number> {
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (name === "help") console.log(help(topic && Object.hasOwn(COMMANDS, topic) ? topic : undefined));
   else if (given.includes("--help") || given.includes("-h")) console.log(help(command && name));
-  else if (given.includes("--version")) console.log(manifest.version);
+  else if (given.includes("--version"))
+    console.log((await import("../../package.json", { with: { type: "json" } })).default.version);
   else if (command) return run(name, command, args);
   else {
     const problem = name ? `There is no command "${name}"` : "Name a command";

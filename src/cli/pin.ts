@@ -2,9 +2,9 @@ import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { readPins, setPin } from "../engine/compact.ts";
 import { canonical, DEFAULT_SETTINGS, readFromEnd, resolveAddress } from "../engine/status.ts";
-import type { Run } from "./command.ts";
+import type { RunCommand } from "./command.ts";
 
-export const pin: Run = async ([given = "", text], flags) => {
+export const pin: RunCommand = async ([given = "", text], flags) => {
   if (text === undefined && flags.remove) throw new InputError("--remove needs the text of the pin.");
   const file = await resolveAddress(given);
   const { identity } = await readFromEnd(file, DEFAULT_SETTINGS);

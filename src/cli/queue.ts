@@ -3,7 +3,7 @@ import { formatTokens } from "../core/format.ts";
 import * as engine from "../engine/compact.ts";
 import { nextStep, type Result } from "../engine/compact.ts";
 import { DEFAULT_SETTINGS, type Opened, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
-import { type Run, warn } from "./command.ts";
+import { type RunCommand, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
   committed: "Committed. `foldcheck undo` reverses it.",
@@ -24,7 +24,7 @@ export async function resultLines(opened: Opened, { outcome, reason }: Result): 
   return [headline, advice, command && `  ${command}`];
 }
 
-export const undo: Run = async ([given = ""]) => {
+export const undo: RunCommand = async ([given = ""]) => {
   const file = await resolveAddress(given);
   const opened = await openSession(file);
   const result = await writing(file, () => engine.undo(file));
@@ -38,7 +38,7 @@ export const undo: Run = async ([given = ""]) => {
   return { json: { outcome, reason }, lines: await resultLines(opened, result), failed: outcome === "kept" };
 };
 
-export const apply: Run = async () => {
+export const apply: RunCommand = async () => {
   const results = await engine.applyAll((error) => warn(explain(error)));
   const lines = results.map(({ file, outcome, reason }) =>
     [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),

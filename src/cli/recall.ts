@@ -1,9 +1,9 @@
 import { InputError } from "../core/errors.ts";
 import * as search from "../core/session/recall.ts";
 import { openSession, resolveAddress } from "../engine/status.ts";
-import { numberFlag, type Run } from "./command.ts";
+import { numberFlag, type RunCommand } from "./command.ts";
 
-export const recall: Run = async ([file = "", ...words], flags) => {
+export const recall: RunCommand = async ([file = "", ...words], flags) => {
   const query = words.join(" ").trim();
   if (!query) throw new InputError("The query is empty.");
   const { session } = await openSession(await resolveAddress(file));

@@ -14,7 +14,7 @@ import {
   type Status,
 } from "../engine/status.ts";
 import { describeProtection, describeState } from "../protocol/wording.ts";
-import { type Run, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
+import { type RunCommand, settingsFrom, textFlag, warn, warnOfBroken } from "./command.ts";
 import { currentState } from "./state.ts";
 
 /** Few, since a session with no recorded usage is read whole. */
@@ -23,7 +23,7 @@ const READ_AT_ONCE = 8;
 const fillOf = ({ tokens, recordedTokens, window }: Status): string =>
   `${recordedTokens === null ? "~" : ""}${percent(tokens, window)}% (${formatTokens(tokens)} of ${formatTokens(window)})`;
 
-export const status: Run = async ([given = ""], flags) => {
+export const status: RunCommand = async ([given = ""], flags) => {
   const settings = settingsFrom(flags);
   const file = await resolveAddress(given);
   const reading = await readFromEnd(file, settings);
@@ -50,7 +50,7 @@ export const status: Run = async ([given = ""], flags) => {
   };
 };
 
-export const sessions: Run = async ([folder = "."], flags) => {
+export const sessions: RunCommand = async ([folder = "."], flags) => {
   if (!(await stat(folder)).isDirectory()) throw new InputError(`${folder} is not a folder.`);
   const settings = settingsFrom(flags);
   const glob = textFlag(flags, "glob");

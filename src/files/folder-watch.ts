@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 
-interface Watched {
+interface WatchedFolder {
   watcher: FSWatcher;
   /** Tells a folder from a new one of the same name, which the old watcher does not see. */
   identity: string;
@@ -22,7 +22,7 @@ async function identityOf(path: string): Promise<string | undefined> {
 
 /** Watches folders without polling. One that does not exist yet is awaited from its nearest ancestor. */
 export class FolderWatch {
-  private readonly watched = new Map<string, Watched>();
+  private readonly watched = new Map<string, WatchedFolder>();
   private readonly events: FolderEvents;
   private wanted = new Set<string>();
   private awaited = new Set<string>();

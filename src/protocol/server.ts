@@ -62,7 +62,7 @@ export type Action =
   | { type: "write"; text: string; before?: string }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
 
-export interface Hit {
+export interface SearchHit {
   entryId: string;
   line: number;
   label: string;
@@ -97,7 +97,7 @@ export interface Requests {
   /** False if nothing was queued any more. */
   cancelQueued(session: Of): boolean;
   applyAgain(session: Of): Result & NextStep;
-  recall(search: Of & { query: string }): Hit[];
+  recall(search: Of & { query: string }): SearchHit[];
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */
   testSummarizer(summarizer: Summarizer): string | null;
@@ -107,7 +107,7 @@ export interface Requests {
 
 /** What the server asks of the extension, which alone can reach VS Code's language models. */
 export const ASK_MODEL = "foldcheck/askModel";
-export interface ModelRequest {
+export interface EditorModelRequest {
   id: string;
   system: string;
   user: string;

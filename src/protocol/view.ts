@@ -1,6 +1,7 @@
 // What the inspector shows, and what it can ask for.
 import type { FactKind, Source } from "../core/facts/fact.ts";
-import type { FactCheck, Finding, Span, Verdict } from "../core/gate/judgement.ts";
+import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
+import type { Span } from "../core/text/spans.ts";
 import type { Phase } from "../engine/status.ts";
 
 /** A session's proposal or, with `compaction`, the audit of a past one. */

@@ -88,7 +88,7 @@ export function describeOutcome({ type, reason = "" }: Outcome, agent: string): 
   const sentences: Record<Outcome["type"], string> = {
     written: `The queued compaction of ${agent}'s session is applied.`,
     confirmed: `${agent} has carried on with the compaction.`,
-    lost: `${agent} was still running, and carried on without the compaction. Close it, then apply the compaction again.`,
+    lost: `${agent} was still running, and carried on without the compaction. Close it before you try again.`,
     cancelled: `The queued compaction of ${agent}'s session was cancelled.`,
     stale: "The queued compaction was not applied.",
     undone: `The queued undo of ${agent}'s session is applied.`,

@@ -5,14 +5,14 @@ import type { Action, Generation } from "../protocol/server.ts";
 import { keyOf, type Page, type Place, type Question, type Target, type View } from "../protocol/view.ts";
 import type { Host } from "./host.ts";
 import { modelOf } from "./models.ts";
-import { type Shown, showAudit, showReview } from "./views/review-view.ts";
+import { showAudit, showReview, type ViewWithRows } from "./views/review-view.ts";
 
 /** A busy agent appends many times a second, and each refresh reads the whole session. */
 const REFRESH_DELAY_MS = 1000;
 
 interface OpenReview {
   review: Review;
-  shown?: Shown;
+  shown?: ViewWithRows;
   /** How many actions on it are under way. */
   actions: number;
   refresh?: NodeJS.Timeout;
@@ -22,7 +22,7 @@ export class OpenReviews {
   /** Called after each change to a review. */
   onChange: (review: Review) => Promise<void> = async () => {};
   private readonly reviews = new Map<string, OpenReview>();
-  private readonly audits = new Map<string, Promise<Shown>>();
+  private readonly audits = new Map<string, Promise<ViewWithRows>>();
   private readonly host: Host;
 
   constructor(host: Host) {

@@ -3,7 +3,7 @@ import { type Connection, Range, TextDocumentEdit, TextDocuments, TextEdit } fro
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { coalesce } from "../core/coalesce.ts";
 import { explain } from "../core/explain-error.ts";
-import type { Span } from "../core/gate/judgement.ts";
+import type { Span } from "../core/text/spans.ts";
 import type { Review } from "../engine/compact.ts";
 import { summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { OpenReviews } from "./open-reviews.ts";

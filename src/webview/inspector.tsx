@@ -17,7 +17,10 @@ export function Inspector({ view }: { view: View }) {
     <main>
       <header>
         <h1>
-          {title} <small>{[agentName, author, comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}</small>
+          {title}{" "}
+          <small>
+            {[...new Set([agentName, author]), comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}
+          </small>
         </h1>
         {comparison && <Saving comparison={comparison} />}
       </header>

@@ -1,4 +1,4 @@
-import type { Span } from "../core/gate/judgement.ts";
+import type { Span } from "../core/text/spans.ts";
 import type { FactView } from "../protocol/view.ts";
 
 /** What the person is looking at: a message on one side, and a place in the summary on the other. */

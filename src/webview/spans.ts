@@ -1,5 +1,5 @@
 // Finds a span of a Markdown text in its rendering.
-import type { Span } from "../core/gate/judgement.ts";
+import type { Span } from "../core/text/spans.ts";
 
 export const BLOCKS = "[data-lines]:not(:has([data-lines]))";
 const LETTERS = /[\p{L}\p{N}]/gu;

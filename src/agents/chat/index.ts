@@ -4,7 +4,6 @@ import type { Agent, Found, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt } from "../discovery.ts";
 import { messageIn } from "./messages.ts";
-import { read } from "./read.ts";
 
 const animaAgents = (): string => join(folderFrom("ANIMA_ROOT", ".anima"), "agents");
 const IGNORED = ["**/node_modules/**", "**/.git/**"];
@@ -37,7 +36,7 @@ export const chat: Agent = {
   recognises: ({ text, records }) =>
     records.some((record) => messageIn(record) || Array.isArray(record.messages)) ||
     (!records.length && /^\s*[[{]/.test(text) && /"(role|messages|system|tools)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits: async ({ model }) => ({ ...guessWindow(model, 1_000_000), compactsAt: () => null }),
   live: async () => null,
   resume: () => null,

@@ -6,7 +6,6 @@ import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { read } from "./read.ts";
 import { unwrap } from "./unwrap.ts";
 
 export const configFolder = (): string => folderFrom("CLAUDE_CONFIG_DIR", ".claude");
@@ -62,7 +61,7 @@ export const claudeCode: Agent = {
   },
   sessionsAt: sessionsByCwd((record) => (record.isSidechain === true ? null : text(record.cwd))),
   recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live,
   resume: ({ id }) => ["claude", "--resume", id],

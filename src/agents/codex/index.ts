@@ -7,7 +7,6 @@ import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
-import { read } from "./read.ts";
 import { codexHome, homeOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
 
@@ -67,7 +66,7 @@ export const codex: Agent = {
   folders,
   sessionsAt,
   recognises: ({ records }) => records.some(({ type, payload }) => type === "session_meta" && isObject(payload)),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live,
   resume: ({ id }) => ["codex", "resume", id],

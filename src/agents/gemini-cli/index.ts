@@ -9,7 +9,7 @@ import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
 import { withoutSnapshotTags } from "../parts.ts";
 import { cwdOf, geminiFolder, projectOf } from "./projects.ts";
-import { isHeader, read } from "./read.ts";
+import { isHeader } from "./recognise.ts";
 
 const DEFAULT_WINDOW = 1_048_576;
 const DEFAULT_THRESHOLD = 0.5;
@@ -62,7 +62,7 @@ export const geminiCli: Agent = {
   folders,
   sessionsAt,
   recognises,
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,
   resume: ({ id }) => ["gemini", "--resume", id],

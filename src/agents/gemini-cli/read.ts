@@ -7,10 +7,9 @@ import { widened } from "../fragments.ts";
 import { withTools } from "../tools/reader.ts";
 import { Log } from "./log.ts";
 import { cwdOf, projectOf } from "./projects.ts";
+import { isHeader } from "./recognise.ts";
 import { geminiTools } from "./tools.ts";
 import { foldRecord, undoRecord } from "./write.ts";
-
-export const isHeader = (record: Json): boolean => "sessionId" in record && "projectHash" in record;
 
 /** The older format: the header's fields and every message in one JSON document. */
 async function readWhole(file: string, log: Log): Promise<Scan & { header: Json }> {

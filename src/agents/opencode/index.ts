@@ -6,7 +6,7 @@ import type { Agent, Found, Scope } from "../agent.ts";
 import { inScope } from "../discovery.ts";
 import { withDatabase } from "./database.ts";
 import { limits } from "./limits.ts";
-import { isExport, read } from "./read.ts";
+import { isExport } from "./recognise.ts";
 
 const dataFolder = (): string => join(folderFrom("XDG_DATA_HOME", ".local", "share"), "opencode");
 const mainDatabase = (): string => resolve(dataFolder(), process.env.OPENCODE_DB || "opencode.db");
@@ -53,7 +53,7 @@ export const opencode: Agent = {
   folders: async () => [...new Set([dataFolder(), dirname(mainDatabase())])],
   sessionsAt,
   recognises: ({ text: start }) => start.startsWith("SQLite format 3\0") || isExport(start),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live: async () => null,
   resume: ({ id }) => ["opencode", "--session", id],

@@ -6,6 +6,7 @@ import { readText, storageOf } from "../../files/paths.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
 import { withDatabase } from "./database.ts";
+import { isExport } from "./recognise.ts";
 import { type MessageRow, replay } from "./replay.ts";
 import { opencodeTools } from "./tools.ts";
 
@@ -33,9 +34,6 @@ function query(database: DatabaseSync, storage: string, id: string): { session: 
   for (const { message_id, data } of parts.iterate(text(session.id))) rows.get(message_id)?.parts.push(parse(data));
   return { session, rows: [...rows.values()] };
 }
-
-/** Whether a file starts like the output of `opencode export`. */
-export const isExport = (start: string): boolean => /^\s*\{\s*"info":\s*\{\s*"id":\s*"ses_/.test(start);
 
 async function readExport(file: string): Promise<{ session: Json; rows: MessageRow[] }> {
   const document = parse(await readText(file));

@@ -6,7 +6,7 @@ import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { isHeader, read } from "./read.ts";
+import { isHeader } from "./recognise.ts";
 
 export const agentFolder = (): string => folderFrom("PI_CODING_AGENT_DIR", ".pi", "agent");
 
@@ -66,7 +66,7 @@ export const pi: Agent = {
   folders,
   sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null)),
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,
   resume: ({ file }) => ["pi", "--session", file],

@@ -3,11 +3,10 @@ import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { chainTo } from "../chain.ts";
 import { withTools } from "../tools/reader.ts";
+import { isHeader } from "./recognise.ts";
 import { type PiNode, replay, toNode } from "./replay.ts";
 import { piTools } from "./tools.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
-
-export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
 
 export async function read({ file, head, start, stop }: Source): Promise<Session> {
   const reader = readerFor(file, head.records);

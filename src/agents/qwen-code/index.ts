@@ -7,7 +7,6 @@ import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { withoutSnapshotTags } from "../parts.ts";
-import { read } from "./read.ts";
 
 const qwenHome = (): string => folderFrom("QWEN_HOME", ".qwen");
 const runtimeFolder = (): string => (process.env.QWEN_RUNTIME_DIR ? folderFrom("QWEN_RUNTIME_DIR") : qwenHome());
@@ -60,7 +59,7 @@ export const qwenCode: Agent = {
   folders,
   sessionsAt: sessionsByCwd((record) => ("parentUuid" in record && !record.isSidechain ? text(record.cwd) : null)),
   recognises: ({ records }) => records.some(isOwnRecord),
-  read,
+  read: async (source) => (await import("./read.ts")).read(source),
   limits,
   live,
   resume: ({ id }) => ["qwen", "--resume", id],

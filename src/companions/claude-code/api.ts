@@ -1,5 +1,5 @@
 // The part of Claude Code's interface for mods that the companion uses.
-import type { Row } from "./requests.ts";
+import type { ModMessage } from "./requests.ts";
 
 interface Usage {
   context: { window: number; breakdown?: { totalTokens: number; autoCompactThreshold?: number } };
@@ -32,10 +32,10 @@ export interface CompactEvent {
   trigger: "manual" | "auto" | "plugin" | "precompute";
   /** Set for a subagent's conversation. */
   agentId?: string;
-  messages: Row[];
+  messages: ModMessage[];
 }
 
-export type Compacted = { messages: Row[]; skip?: undefined } | { skip: string; messages?: undefined };
+export type Compacted = { messages: ModMessage[]; skip?: undefined } | { skip: string; messages?: undefined };
 
 interface Events {
   "session.start": [{ isInteractive: boolean }, unknown];

@@ -16,11 +16,13 @@ import {
 } from "../../engine/companion.ts";
 import { judge, take } from "./compaction-hook.ts";
 import { openWhen, undoPlan } from "./message-rows.ts";
-import type { Input, Output, Requests } from "./requests.ts";
+import type { HelperInput, HelperOutput, HelperRequests } from "./requests.ts";
 
-type Handlers = { [Name in keyof Requests]: (file: string, input: Input<Name>) => Promise<Output<Name> | undefined> };
+type HelperHandlers = {
+  [Name in keyof HelperRequests]: (file: string, input: HelperInput<Name>) => Promise<HelperOutput<Name> | undefined>;
+};
 
-const handlers: Handlers = {
+const handlers: HelperHandlers = {
   async announce(file, { pid = process.ppid, window, previous }) {
     if (previous) await withdraw(await futureAddress(previous), pid);
     await announce(file, pid, window, fileURLToPath(import.meta.url));
@@ -50,7 +52,7 @@ const handlers: Handlers = {
 const [name, given = ""] = process.argv.slice(2);
 try {
   await useInstalledHome();
-  const output = await handlers[name as keyof Handlers](
+  const output = await handlers[name as keyof HelperHandlers](
     await futureAddress(given),
     (await json(process.stdin)) as never,
   );

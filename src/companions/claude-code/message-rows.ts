@@ -5,7 +5,7 @@ import { type Entry, messageTokens } from "../../core/session/message.ts";
 import { type Compaction, contextWithout } from "../../core/session/transcript.ts";
 import { type ClaudeSession, openClaudeSession } from "../../engine/companion.ts";
 import type { Opened } from "../../engine/status.ts";
-import type { Plan, Row } from "./requests.ts";
+import type { ModMessage, Plan } from "./requests.ts";
 
 export type Held = Opened & { session: ClaudeSession };
 
@@ -60,7 +60,7 @@ export function undoPlan(session: ClaudeSession, handles: string[], compaction: 
   return restored.flatMap((entry): Plan => (isGone(entry) ? [rowOf(entry)] : (held.get(entry.id) ?? [])));
 }
 
-function rowOf({ role, content: text, toolCalls = [], toolCallId = "", isError = false }: Entry): Row {
+function rowOf({ role, content: text, toolCalls = [], toolCallId = "", isError = false }: Entry): ModMessage {
   if (role === "tool") {
     return { role: "user", text: "", toolUses: [], toolResults: [{ tool_use_id: toolCallId, text, isError }] };
   }

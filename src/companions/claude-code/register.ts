@@ -2,7 +2,7 @@
 // Claude Code lets `$` be passed only to functions that are declared at the top level of this file.
 import { messageOf } from "../../core/errors.ts";
 import type { CompactEvent, Compacted, Engine, Next, On } from "./api.ts";
-import type { Input, Output, Plan, Pressure, Requests, Row } from "./requests.ts";
+import type { HelperInput, HelperOutput, HelperRequests, ModMessage, Plan, Pressure } from "./requests.ts";
 
 const POLL_MS = 400;
 const REDRAW_MS = 1000;
@@ -86,7 +86,11 @@ async function runtimeOf($: Engine): Promise<{ command: string; env: Record<stri
   return recorded && (await $.fs.exists(recorded.command)) ? recorded : { command: "node", env: {} };
 }
 
-async function ask<Name extends keyof Requests>($: Engine, name: Name, input: Input<Name>): Promise<Output<Name>> {
+async function ask<Name extends keyof HelperRequests>(
+  $: Engine,
+  name: Name,
+  input: HelperInput<Name>,
+): Promise<HelperOutput<Name>> {
   const { command, env } = await runtimeOf($);
   const argv = [command, helperOf($), name, state.file];
   const printed = { stdout: "", stderr: "" };
@@ -149,8 +153,8 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   const hasOverflowed = state.keptLength === messages.length;
   state.keptLength = isAutomatic ? messages.length : undefined;
   const pressure = isAutomatic ? await pressureOf($, hasOverflowed).catch((error) => log($, error)) : undefined;
-  const judge = (written?: Input<"judge">["written"]) =>
-    ask($, "judge", { handles, pressure, written }).catch((error): Output<"judge"> => {
+  const judge = (written?: HelperInput<"judge">["written"]) =>
+    ask($, "judge", { handles, pressure, written }).catch((error): HelperOutput<"judge"> => {
       // An abort ends the helper, and Claude Code would still commit whatever this hook answers.
       if (next.signal.aborted) return { outcome: "keep", notice: "The history is kept. The compaction was cancelled." };
       const outcome = isAutomatic ? "stand-aside" : "keep";
@@ -173,14 +177,14 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   return ruling.outcome === "keep" ? { messages } : own;
 }
 
-const handlesOf = (rows: Row[]): string[] => rows.flatMap(({ handle }) => handle ?? []);
+const handlesOf = (rows: ModMessage[]): string[] => rows.flatMap(({ handle }) => handle ?? []);
 
 async function pressureOf($: Engine, hasOverflowed: boolean): Promise<Pressure> {
   const { window, breakdown } = (await $.session.usage({ breakdown: "summary" })).context;
   return { window, tokens: breakdown?.totalTokens ?? 0, threshold: breakdown?.autoCompactThreshold, hasOverflowed };
 }
 
-function replace($: Engine, messages: Row[], { plan, notice }: { plan: Plan; notice: string }): Compacted {
+function replace($: Engine, messages: ModMessage[], { plan, notice }: { plan: Plan; notice: string }): Compacted {
   tell($, notice);
   state.isRefused = false;
   state.keptLength = undefined;

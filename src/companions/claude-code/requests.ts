@@ -1,7 +1,7 @@
 // What the mod, which has no Node, asks of its helper process. Each request is one run of the helper.
 
 /** A message as Claude Code shows it to a mod. One with a handle stands for Claude Code's own, whole. */
-export interface Row {
+export interface ModMessage {
   role: "user" | "assistant";
   text: string;
   toolUses: { tool_use_id: string; tool: string; input: unknown }[];
@@ -11,7 +11,7 @@ export interface Row {
 }
 
 /** The new conversation: each item is a message to build, or the handle of one to keep. */
-export type Plan = (Row | string)[];
+export type Plan = (ModMessage | string)[];
 
 export type Ruling = { notice: string } & ({ outcome: "fold"; plan: Plan } | { outcome: "keep" | "stand-aside" });
 
@@ -34,7 +34,7 @@ export interface Compacting {
 }
 
 /** Each is also given the session's file. */
-export interface Requests {
+export interface HelperRequests {
   /** Gives the path at which a job for this session appears. `previous` is the session that it replaces. */
   announce(input: { pid?: number; window: number; previous?: string }): string;
   withdraw(input: { pid?: number }): null;
@@ -46,5 +46,5 @@ export interface Requests {
   judge(input: Compacting): Ruling;
 }
 
-export type Input<Name extends keyof Requests> = Parameters<Requests[Name]>[0];
-export type Output<Name extends keyof Requests> = ReturnType<Requests[Name]>;
+export type HelperInput<Name extends keyof HelperRequests> = Parameters<HelperRequests[Name]>[0];
+export type HelperOutput<Name extends keyof HelperRequests> = ReturnType<HelperRequests[Name]>;

@@ -4,7 +4,6 @@ import type { Span } from "../text/spans.ts";
 export type Verdict = "pass" | "lossy" | "fail";
 
 /** In a judgement, offsets are into the summary exactly as it was given to the gate. */
-export type { Span };
 
 export interface Finding {
   /** The check's name, in kebab case. */

@@ -1,8 +1,6 @@
 import { argumentText } from "../text/call-text.ts";
 import type { ToolReader } from "./tool-use.ts";
 
-export { argumentText };
-
 export interface ToolCall {
   id: string;
   name: string;

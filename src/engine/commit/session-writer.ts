@@ -53,7 +53,7 @@ export async function changeSession<Value>(
   throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
 }
 
-interface Target {
+interface OpenFile {
   file: string;
   handle: FileHandle;
   /** The file as it was before it was read. */
@@ -69,14 +69,14 @@ const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
   a.ino === b.ino && a.size === b.size && a.mtimeNs === b.mtimeNs;
 
 /** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
-const isUntouched = ({ file, seen }: Target): boolean => isSame(statSync(file, { bigint: true }), seen);
+const isUntouched = ({ file, seen }: OpenFile): boolean => isSame(statSync(file, { bigint: true }), seen);
 
 async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
   const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
   return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
 }
 
-async function append(target: Target, records: object[], isJournalOptional: boolean): Promise<boolean> {
+async function append(target: OpenFile, records: object[], isJournalOptional: boolean): Promise<boolean> {
   const { file, handle, seen } = target;
   const offset = Number(seen.size);
   assertShallow(records);
@@ -127,7 +127,7 @@ function withdraw(file: string, ours: Buffer, offset: number): Promise<void> {
   });
 }
 
-async function replace(target: Target, text: string): Promise<boolean> {
+async function replace(target: OpenFile, text: string): Promise<boolean> {
   const { file, handle, seen } = target;
   const old = await bytesAt(handle, 0);
   // A program that holds the log open would go on writing to the old file, which then has no name.

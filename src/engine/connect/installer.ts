@@ -15,7 +15,7 @@ import { foldcheckHome, readText } from "../../files/paths.ts";
 import { makePrivateFolder } from "../../files/store.ts";
 import { withdrawAllIn } from "./presence.ts";
 
-interface Companion {
+interface CompanionSpec {
   id: string;
   name: string;
   /** The agent's own folder, and the folder in it that plug-ins are loaded from. */
@@ -30,7 +30,7 @@ interface Companion {
   blocker?: string;
 }
 
-const COMPANIONS: Companion[] = [
+const COMPANIONS: CompanionSpec[] = [
   {
     id: claudeCode.id,
     name: claudeCode.name,
@@ -48,15 +48,15 @@ export const COMPANION_AGENTS: string[] = COMPANIONS.map(({ id }) => id);
 
 const QUEUE = "A compaction that you accept is queued, and applied when the session closes.";
 
-function companionFor(agent: string): Companion {
+function companionFor(agent: string): CompanionSpec {
   const companion = COMPANIONS.find(({ id }) => id === agent);
   if (companion) return companion;
   throw new InputError(`There is no companion for "${agent}", only for ${COMPANION_AGENTS.join(" and ")}. ${QUEUE}`);
 }
 
-const builtAt = ({ id }: Companion, dist: string): string => resolve(dist, "companions", id);
-const copyOf = ({ id }: Companion): string => foldcheckHome("installed", id);
-const linkOf = ({ home, plugins }: Companion): string => join(home(), plugins, "foldcheck");
+const builtAt = ({ id }: CompanionSpec, dist: string): string => resolve(dist, "companions", id);
+const copyOf = ({ id }: CompanionSpec): string => foldcheckHome("installed", id);
+const linkOf = ({ home, plugins }: CompanionSpec): string => join(home(), plugins, "foldcheck");
 
 export function companionPath(agent: string, dist: string): string {
   const companion = companionFor(agent);
@@ -64,7 +64,7 @@ export function companionPath(agent: string, dist: string): string {
 }
 
 /** Where our link leads, which may be under another $FOLDCHECK_HOME. */
-async function linkedCopy(companion: Companion): Promise<string | undefined> {
+async function linkedCopy(companion: CompanionSpec): Promise<string | undefined> {
   const target = await readlink(linkOf(companion)).then(resolve, () => "");
   return target.endsWith(join("installed", companion.id)) ? target : undefined;
 }
@@ -85,7 +85,7 @@ export function whatConnectingChanges(agent: string): string {
   );
 }
 
-async function settingsOf({ home, name }: Companion): Promise<Json> {
+async function settingsOf({ home, name }: CompanionSpec): Promise<Json> {
   const file = join(home(), "settings.json");
   const errors: ParseError[] = [];
   const source = (await exists(file)) ? await readText(file) : "";
@@ -95,7 +95,7 @@ async function settingsOf({ home, name }: Companion): Promise<Json> {
 }
 
 /** Throws if the agent could not load the companion. Gives a caveat if that cannot be told. */
-async function checkAgent(companion: Companion): Promise<string> {
+async function checkAgent(companion: CompanionSpec): Promise<string> {
   const { name, needs, blocker } = companion;
   const settings = await settingsOf(companion);
   if (blocker && settings[blocker] === true) {
@@ -110,7 +110,7 @@ async function checkAgent(companion: Companion): Promise<string> {
 }
 
 /** Only changed files are written, because an agent reloads a plug-in whose files are touched. */
-async function copy(companion: Companion, dist: string): Promise<void> {
+async function copy(companion: CompanionSpec, dist: string): Promise<void> {
   const source = builtAt(companion, dist);
   // With only VS Code installed there may be no Node on PATH, so the runtime that is at work now is recorded.
   const env = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};

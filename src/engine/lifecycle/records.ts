@@ -6,16 +6,17 @@ export const processFields = { pid: v.number(), start: v.optional(v.string()) };
 
 const EditSchema = v.object({
   type: v.picklist(["insert", "delete"]),
-  /** One sentence or line, and the white space before it. */
+  /** One sentence or line, and the white space before and after it. */
   text: v.string(),
   gap: v.string(),
+  gapAfter: v.string(),
   /** The sentences that it may follow, best first. */
   after: texts,
   inProse: v.boolean(),
   /** The same sentence stands elsewhere in the summary, untouched by this edit. */
   isRepeated: v.boolean(),
 });
-export type Edit = v.InferOutput<typeof EditSchema>;
+export type SummaryEdit = v.InferOutput<typeof EditSchema>;
 
 /** Where a summary came from. It stays with the proposal through every change. */
 const originFields = {

@@ -14,8 +14,6 @@ import { readPins } from "../preferences/pins.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 
-export { prepareGateInput };
-
 /** The edits to earlier summaries, which a new one carries forward. */
 export type EarlierEdits = Pick<Mark, "notes" | "supplied" | "deleted">;
 

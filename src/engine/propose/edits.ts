@@ -1,12 +1,12 @@
 // The person's edits: a diff, sentence by sentence, against the generated text, which can be applied to a new one.
 import { diffArrays } from "diff";
-import { layoutOf } from "../../core/summary/layout.ts";
-import type { Edit } from "../lifecycle/records.ts";
+import { layoutOf } from "../../core/record/layout.ts";
+import type { SummaryEdit } from "../lifecycle/records.ts";
 
 interface EditedText {
   generated: string;
   summary: string;
-  unappliedEdits?: Edit[];
+  unappliedEdits?: SummaryEdit[];
 }
 
 /** A sentence, or a line that holds none, with the white space before it. */
@@ -30,17 +30,17 @@ export const hasEdits = ({ generated, summary, unappliedEdits }: EditedText): bo
   summary !== generated || !!unappliedEdits?.length;
 
 /** All edits of a proposal, whether its summary shows them or not. */
-export const listEdits = ({ generated, summary, unappliedEdits = [] }: EditedText): Edit[] => [
+export const listEdits = ({ generated, summary, unappliedEdits = [] }: EditedText): SummaryEdit[] => [
   ...diffSummaries(generated, summary),
   ...unappliedEdits,
 ];
 
-export function diffSummaries(before: string, after: string): Edit[] {
+export function diffSummaries(before: string, after: string): SummaryEdit[] {
   if (before === after) return [];
   const [old, now] = [splitUnits(before), splitUnits(after)];
   const textsOf = (units: Unit[]) => units.map(({ text }) => text);
   const [oldTexts, newTexts] = [new Set(textsOf(old)), new Set(textsOf(now))];
-  const edits: Edit[] = [];
+  const edits: SummaryEdit[] = [];
   let [inOld, inNew] = [0, 0];
   let replaced: string[] = [];
   for (const { added, removed, value } of diffArrays(textsOf(old), textsOf(now))) {
@@ -61,14 +61,20 @@ export function diffSummaries(before: string, after: string): Edit[] {
 }
 
 /** A unit with what it follows: the one before it and, in the record, its section's heading. */
-function placeAt(units: Unit[], index: number): Omit<Edit, "type" | "isRepeated"> {
+function placeAt(units: Unit[], index: number): Omit<SummaryEdit, "type" | "isRepeated"> {
   const { gap = "", text = "", inProse = true } = units[index] ?? {};
   const heading = inProse ? undefined : units.findLast((unit, at) => at < index && unit.text.startsWith("#"));
-  return { gap, text, inProse, after: [units[index - 1], heading].flatMap((unit) => unit?.text ?? []) };
+  return {
+    gap,
+    text,
+    gapAfter: units[index + 1]?.gap ?? "",
+    inProse,
+    after: [units[index - 1], heading].flatMap((unit) => unit?.text ?? []),
+  };
 }
 
 /** What was written is always placed, at worst at the end of the prose. A deletion waits until its text is there. */
-export function applyEdits(summary: string, edits: Edit[]): { text: string; unapplied: Edit[] } {
+export function applyEdits(summary: string, edits: SummaryEdit[]): { text: string; unapplied: SummaryEdit[] } {
   if (!edits.length) return { text: summary, unapplied: [] };
   const units = splitUnits(summary);
   const unapplied = edits.filter((edit) => edit.type === "delete" && !markDeleted(units, edit));
@@ -78,7 +84,7 @@ export function applyEdits(summary: string, edits: Edit[]): { text: string; unap
   return { text: joinUnits(units), unapplied };
 }
 
-function markDeleted(units: Unit[], { text, after, inProse, isRepeated }: Edit): boolean {
+function markDeleted(units: Unit[], { text, after, inProse, isRepeated }: SummaryEdit): boolean {
   const same = units.filter((unit) => unit.text === text && !unit.isDeleted);
   const inPlace = same.find((unit) => units[units.indexOf(unit) - 1]?.text === after[0]);
   const one = inPlace ?? same.find((unit) => inProse && unit.inProse);
@@ -88,7 +94,7 @@ function markDeleted(units: Unit[], { text, after, inProse, isRepeated }: Edit):
 }
 
 /** Gives the index at which the text now stands. `last` is that of the insertion before it. */
-function insert(units: Unit[], { text, gap, after, inProse, isRepeated }: Edit, last: number): number {
+function insert(units: Unit[], { text, gap, gapAfter, after, inProse, isRepeated }: SummaryEdit, last: number): number {
   const isPresent = (unit?: Unit) => unit?.text === text && !unit.isDeleted;
   if (!isRepeated && units.some(isPresent)) return units.findIndex(isPresent);
   const find = (anchor: string) => {
@@ -99,17 +105,21 @@ function insert(units: Unit[], { text, gap, after, inProse, isRepeated }: Edit, 
   const anchored = after.map(find).find((index) => index >= 0);
   const endOfProse = units.findLastIndex((unit) => unit.inProse);
   const at = (anchored ?? Math.max(0, endOfProse)) + 1;
-  if (isPresent(units[at])) return at;
+  const next = units[at];
+  if (isPresent(next)) return at;
+  if (next) next.gap = widerGap(next.gap, gapAfter);
   units.splice(at, 0, { text, gap: anchored === undefined ? "\n\n" : gap, inProse: inProse || anchored === undefined });
   return at;
 }
 
+const widerGap = (gap: string, other: string): string =>
+  other.split("\n").length > gap.split("\n").length ? other : gap;
+
 /** What follows a deleted unit takes over its line or paragraph break. */
 function joinUnits(units: Unit[]): string {
-  const breaks = (gap: string) => gap.split("\n").length;
   let [text, pending] = ["", ""];
   for (const unit of units) {
-    const gap = breaks(pending) > breaks(unit.gap) ? pending : unit.gap;
+    const gap = widerGap(unit.gap, pending);
     pending = unit.isDeleted ? gap : "";
     if (!unit.isDeleted) text += gap + unit.text;
   }
@@ -117,11 +127,11 @@ function joinUnits(units: Unit[]): string {
 }
 
 /** The sentences that an edit of this type brought in or took out. One that only moved is neither. */
-export const changedSentences = (edits: Edit[], type: Edit["type"]): string[] =>
+export const changedSentences = (edits: SummaryEdit[], type: SummaryEdit["type"]): string[] =>
   edits.flatMap((edit) => (edit.type === type && !edit.isRepeated ? edit.text : []));
 
 export function withoutSentences(summary: string, sentences: string[]): string {
-  const deletion = { type: "delete" as const, gap: "", after: [], inProse: false, isRepeated: false };
+  const deletion = { type: "delete" as const, gap: "", gapAfter: "", after: [], inProse: false, isRepeated: false };
   const edits = sentences.map((text) => ({ ...deletion, text }));
   return applyEdits(summary, edits).text;
 }

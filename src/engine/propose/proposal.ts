@@ -2,11 +2,11 @@
 import { unwrapSummary } from "../../agents/index.ts";
 import type { Opened } from "../../agents/open.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
+import { layoutOf } from "../../core/record/layout.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
 import { askWithRetry } from "../../core/summarize/ask-with-retry.ts";
 import type { Model } from "../../core/summarize/model.ts";
-import { layoutOf } from "../../core/summary/layout.ts";
 import { isApproved } from "../lifecycle/approval.ts";
 import { type Origin, pickOrigin } from "../lifecycle/records.ts";
 import type { Settings } from "../preferences/settings.ts";

@@ -1,7 +1,8 @@
 // One session's review: turns what the person does into events, one at a time, and keeps the proposal in view.
-import type { Span } from "../../core/gate/judgement.ts";
+
 import type { Model } from "../../core/summarize/model.ts";
 import { restoreFacts } from "../../core/summary/restore.ts";
+import type { Span } from "../../core/text/spans.ts";
 import { identifyProcess } from "../../files/processes.ts";
 import { digest } from "../../files/store.ts";
 import { commit } from "../commit/queue.ts";
@@ -258,12 +259,12 @@ export class Review {
     });
   }
 
-  private change<Value>(work: Work<Value>, reread = false): Promise<Value> {
+  private change<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
     return this.inOrder(() => this.withState(work, reread));
   }
 
   /** First takes in whatever another window, a terminal or the agent has changed. */
-  private withState<Value>(work: Work<Value>, reread = false): Promise<Value> {
+  private withState<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
     return withLifecycle(this.file, async (locked) => {
       try {
         const isCurrent = stampState(locked.state) === stampState(this.state);
@@ -288,7 +289,7 @@ export class Review {
   }
 }
 
-type Work<Value> = (locked: LockedState, snapshot: Snapshot) => Promise<Value>;
+type StateChange<Value> = (locked: LockedState, snapshot: Snapshot) => Promise<Value>;
 
 function withFacts(proposal: Proposal, factIds: string[]): Proposal {
   const { facts } = proposal.plan;

@@ -64,10 +64,15 @@ export async function loadSnapshot(locked: LockedState, settings: Settings, show
     const isRemade = proposal && (hasSessionChanged || proposal.summary !== stored.summary);
     if (isRemade) await locked.send({ type: "edit", fold: toStored(proposal), at: Date.now(), keepsOutcome: true });
   }
-  return { opened, proposal, remark: hasSessionChanged ? describeChange(proposal, hasEdits(stored)) : undefined };
+  return {
+    opened,
+    proposal,
+    remark: hasSessionChanged ? describeChange(proposal, hasEdits(stored), phase === "stale") : undefined,
+  };
 }
 
-function describeChange(proposal: Proposal | undefined, isEdited: boolean): string {
+function describeChange(proposal: Proposal | undefined, isEdited: boolean, isCauseTold = false): string {
   const result = proposal ? "this proposal was made again" : "the proposal no longer applies";
-  return `The session changed, so ${result}.${isEdited ? " Your edits are kept." : ""}`;
+  const change = isCauseTold ? `So ${result}.` : `The session changed, so ${result}.`;
+  return isEdited ? `${change} Your edits are kept.` : change;
 }

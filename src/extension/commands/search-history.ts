@@ -1,7 +1,7 @@
 // "Search session history".
 import { type QuickPickItem, Selection, Uri, window } from "vscode";
 import { oneLine } from "../../core/format.ts";
-import type { Hit } from "../../protocol/server.ts";
+import type { SearchHit } from "../../protocol/server.ts";
 import { messageUri } from "../../protocol/uris.ts";
 import type { Server } from "../client/server.ts";
 import { notify, withoutIcons } from "../views/messages.ts";
@@ -32,7 +32,7 @@ export async function searchHistory(server: Server, file: string): Promise<void>
   editor.revealRange(editor.selection);
 }
 
-const itemOf = (hit: Hit): QuickPickItem & { hit: Hit } => ({
+const itemOf = (hit: SearchHit): QuickPickItem & { hit: SearchHit } => ({
   hit,
   label: withoutIcons(oneLine(hit.excerpt, 200)),
   detail: `${hit.label} · line ${hit.line}${hit.isFolded ? " · compacted" : ""}`,

@@ -1,7 +1,7 @@
 // VS Code's own language models, which only the extension host can reach.
 import { type CancellationToken, LanguageModelChatMessage, lm } from "vscode";
 import { messageOf } from "../../core/errors.ts";
-import type { ModelAnswer, ModelRequest } from "../../protocol/server.ts";
+import type { EditorModelRequest, ModelAnswer } from "../../protocol/server.ts";
 
 /** An id is unique only within its vendor. */
 export async function editorModels() {
@@ -9,7 +9,7 @@ export async function editorModels() {
 }
 
 export async function askEditorModel(
-  { id, system, user }: ModelRequest,
+  { id, system, user }: EditorModelRequest,
   token: CancellationToken,
 ): Promise<ModelAnswer> {
   try {

@@ -8,7 +8,7 @@ import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
 import type { Rows } from "./rows.ts";
 
-export interface Shown {
+export interface ViewWithRows {
   view: View;
   rows?: Rows;
 }
@@ -21,7 +21,7 @@ const namesOf = ({ agent, session }: Opened) => ({
 /** The rows and the window stay the same while a summary is edited. */
 const layouts = new WeakMap<CutPlan, RowLayout & { window: number }>();
 
-export async function showReview(review: Review, settings: Settings): Promise<Shown> {
+export async function showReview(review: Review, settings: Settings): Promise<ViewWithRows> {
   const { file, state, snapshot, generation } = review;
   const phase = currentPhase(state);
   if (!snapshot) return { view: { target: { file }, title: "", agentName: "", phase } };
@@ -34,7 +34,9 @@ export async function showReview(review: Review, settings: Settings): Promise<Sh
   const isNews = outcome && !["written", "confirmed", "undone", "answered", "undo-cancelled"].includes(outcome.type);
   const happened = isNews ? describeOutcome(outcome, view.agentName) : job?.returned;
   const purpose = proposal?.plan.isRepair && "Accept replaces the summary in force by this one. Later turns are kept.";
-  const notice = [review.problem, happened, remark, purpose].filter(Boolean).join(" ") || undefined;
+  const isBack = proposal && phase === "draft" && ["timed-out", "aborted", "cancelled"].includes(outcome?.type ?? "");
+  const offer = isBack && "Your draft is kept, and you can still accept it.";
+  const notice = [review.problem, happened, offer, remark, purpose].filter(Boolean).join(" ") || undefined;
   if (!proposal) return { view: { ...view, notice } };
 
   const { plan } = proposal;
@@ -66,7 +68,7 @@ async function conclude({ state }: Review, opened: Opened): Promise<Conclusion |
   return { outcome: "committed", ...saving, compaction: outcome.compaction, ...next };
 }
 
-export async function showAudit(target: Target, settings: Settings): Promise<Shown> {
+export async function showAudit(target: Target, settings: Settings): Promise<ViewWithRows> {
   const opened = await openSession(target.file);
   const { session } = opened;
   const compaction = session.compactions.find(({ id }) => id === target.compaction);

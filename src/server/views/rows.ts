@@ -1,8 +1,9 @@
 // Lays a comparison's messages out as rows, so that the inspector fetches only those in view.
 import { plural } from "../../core/format.ts";
 import { type Entry, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { callText } from "../../core/text/call-text.ts";
 import { CUT, type Page, type Place, type Row, type RowQuery, type Speaker } from "../../protocol/view.ts";
-import { callText, labelOf, speakerOf } from "./labels.ts";
+import { labelOf, speakerOf } from "./labels.ts";
 
 const CLIPPED = 700;
 const OPENED = 200_000;

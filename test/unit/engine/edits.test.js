@@ -16,6 +16,7 @@ describe("the person's edits", () => {
   const EDITS = {
     "an added sentence": OLD.replace("wrong.", "wrong. Ask Finance."),
     "an added paragraph": OLD.replace("mended.", "mended.\n\nAsk Finance."),
+    "a new first paragraph": OLD.replace("Totals", "Ask Finance.\n\nTotals"),
     "a corrected first sentence": OLD.replace("Totals", "Sums"),
     "a corrected last sentence": OLD.replace("It is mended", "It is open"),
     "a deleted first sentence": OLD.replace("Totals were wrong. ", ""),

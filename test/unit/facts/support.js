@@ -3,7 +3,7 @@ import { chatTools } from "../../../src/agents/chat/tools.ts";
 import { collectFacts } from "../../../src/core/facts/collect.ts";
 import { makeEntry, sumTokens } from "../../../src/core/session/message.ts";
 import { draftSummary } from "../../../src/engine/propose/checked-summary.ts";
-import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
+import { prepareGateInput } from "../../../src/engine/propose/gate-input.ts";
 
 let count = 0;
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { sumTokens } from "../../../src/core/session/message.ts";
-import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
+import { prepareGateInput } from "../../../src/engine/propose/gate-input.ts";
 import { historyOf, shell, user } from "../facts/support.js";
 import { BAKERY, SOUND } from "./support.js";
 

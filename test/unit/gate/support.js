@@ -1,7 +1,7 @@
 // One history that most cases share, and short ways to ask the gate about it.
 import assert from "node:assert/strict";
 import { sumTokens } from "../../../src/core/session/message.ts";
-import { prepareGateInput } from "../../../src/engine/propose/cut-plan.ts";
+import { prepareGateInput } from "../../../src/engine/propose/gate-input.ts";
 import { agent, bulk, edit, historyOf, shell, user } from "../facts/support.js";
 
 export const RULE = "Never touch the migrations folder.";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { layoutOf } from "../../../src/core/summary/layout.ts";
+import { layoutOf } from "../../../src/core/record/layout.ts";
 import { agent, bulk, call, edit, shell, summarise, user } from "../facts/support.js";
 
 const REQUEST = user("Receipts show the wrong tax on takeaway bread. Find out why.");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { layoutOf } from "../../../src/core/record/layout.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
 import { summaryBudget } from "../../../src/core/summary/compose.ts";
-import { layoutOf } from "../../../src/core/summary/layout.ts";
 import { restoreFacts } from "../../../src/core/summary/restore.ts";
 import { agent, bulk, call, edit, shell, summarise, textsOf, user } from "../facts/support.js";
 

@@ -1,0 +1,3 @@
+import type { Json } from "../../core/json.ts";
+
+export const isHeader = (record: Json): boolean => record.type === "session" && "id" in record;
