@@ -1,7 +1,7 @@
 // Pi's own compactions, with the companion loaded.
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { auditOf, LONG_PROMPT, noticesOf, playLive, rigForEach, SOUND_PROSE } from "../support/agents/companion.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
@@ -210,11 +210,13 @@ describe("Pi's companion", () => {
 
   it("logs an error, keeps the history and lets the session go on", async () => {
     const home = join(rig.scratch.home, ".foldcheck");
-    rig.scratch.write(join(home, "pins", "damaged.json"), "{");
     await start();
+    await foldcheck(rig.scratch, "pin", rig.agent.sessionFile(), "Totals are whole cents.");
+    const [pins] = rig.scratch.find(join(home, "pins"), /\.json$/);
+    rig.scratch.write(pins, "{");
     await crossThreshold();
     assertOnce(await nextRequest(), wholeOf(first));
-    assert.match(readFileSync(join(home, "companions.log"), "utf8"), /pi: .*damaged\.json is damaged/);
+    assert.match(readFileSync(join(home, "companions.log"), "utf8"), new RegExp(`pi: .*${basename(pins)} is damaged`));
     assert.ok(!live.events.some(({ type }) => type === "extension_error"));
   });
 });
