@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { oneLine } from "../core/format.ts";
 import { isObject, list, object, text, tryParse } from "../core/json.ts";
 import { type Answer, type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
+import { findClaude } from "../files/programs.ts";
 
 const WINDOW = 200_000;
 
@@ -21,20 +22,29 @@ const SETTINGS = {
   // Otherwise an @path in the transcript is read from disk and sent, even with no tools.
   CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
   CLAUDE_CODE_MAX_OUTPUT_TOKENS: "16000",
+  // VS Code sets this to run Foldcheck's server. It would turn any Electron program started from here into Node.
+  ELECTRON_RUN_AS_NODE: undefined,
 };
 
 /** The person's own `claude`, with whatever login it has. */
 export function claudeCliModel({ command, model }: { command?: string; model?: string } = {}): Model {
-  const program = command || "claude";
   return {
     window: WINDOW,
     async ask({ system, user }, signal) {
+      const program = findClaude(command);
+      if (!program) throw cannotRun(command || "claude", "it was not found");
       const args = [...FLAGS, `--system-prompt=${system}`, ...(model ? [`--model=${model}`] : [])];
       const { stdout, stderr } = await run(program, args, user, signal);
       return answerIn(stdout, stderr);
     },
   };
 }
+
+const cannotRun = (program: string, cause: string): ModelError =>
+  new ModelError(
+    "unavailable",
+    `"${program}" could not be run (${cause}). Install Claude Code, or choose another summariser.`,
+  );
 
 function run(program: string, args: string[], input: string, signal: AbortSignal) {
   // Not the workspace, whose settings could point it at another endpoint.
@@ -44,8 +54,7 @@ function run(program: string, args: string[], input: string, signal: AbortSignal
       if (signal.aborted) return reject(signal.reason);
       // A number is an exit status, which the output explains.
       if (typeof error?.code !== "string") return resolve({ stdout, stderr });
-      const advice = "Install Claude Code, or choose another summariser.";
-      reject(new ModelError("unavailable", `"${program}" could not be run (${error.code}). ${advice}`));
+      reject(cannotRun(program, error.code));
     });
     // The program may exit before it has read its input, and its output then says why.
     child.stdin?.on("error", () => {}).end(input);
