@@ -63,6 +63,12 @@ export interface Session extends Transcript, Identity {
   broken: number[];
   /** Set if the session must not be written to: the reason, as a sentence. */
   readOnly?: string;
+  /** Set if that reason is a record of a shape that we do not know. Our own fold can still be undone. */
+  unknownShape?: string;
+  /** Set if a newer agent than we have tested wrote it, as a sentence. A fold then needs the person's approval. */
+  untested?: string;
+  /** What the person should know of how the session was read, as sentences. */
+  warnings?: string[];
   /** Set if an undo has to be written again: one of our writes was torn, and the agent would load neither state. */
   torn?: boolean;
   fold(fold: Fold): Promise<Change>;

@@ -51,6 +51,10 @@ export function measure({ context, stretches }: Transcript, calibration: Calibra
   return { tokens: Math.max(0, Math.round(sample.recorded + since)), recordedTokens: sample.recorded };
 }
 
+/** The newest prompt size that the agent recorded, even if a compaction came after it. 0 if there is none. */
+export const lastRecorded = ({ stretches }: Transcript): number =>
+  stretches.findLast(({ samples }) => samples.length)?.samples.at(-1)?.recorded ?? 0;
+
 /** The fill above which a fold is due. `compactsAt` is where the agent would compact by itself. */
 export const duePoint = (window: number, threshold: number, compactsAt: number | null): number =>
   Math.min(threshold * window, 0.9 * (compactsAt ?? Number.POSITIVE_INFINITY));

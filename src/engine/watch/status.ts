@@ -1,6 +1,6 @@
 import type { Agent, Identity } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
-import { duePoint, type WindowSource } from "../../core/session/gauge.ts";
+import { duePoint, lastRecorded, type WindowSource } from "../../core/session/gauge.ts";
 import { findCompanion } from "../connect/presence.ts";
 import type { Settings } from "../preferences/settings.ts";
 import type { Reading } from "./tail-reader.ts";
@@ -14,6 +14,10 @@ export interface Capacity {
 
 export interface Status extends Capacity {
   file: string;
+  /** The agent's own id of the session. */
+  id: string;
+  /** When its file was last written, in milliseconds since 1970. */
+  modified: number;
   agent: string;
   title: string;
   model: string | null;
@@ -25,11 +29,13 @@ export interface Status extends Capacity {
   /** A companion checks the agent's own compactions. Without one they are only audited afterwards. */
   protected: boolean;
   readOnly: string | null;
+  /** Says so if a newer agent than we have tested wrote the session. */
+  untested: string | null;
 }
 
 const LARGE_WINDOW = 1_000_000;
 
-/** `tokens` is the session's fill, which disproves a guessed window that is smaller. */
+/** `tokens` is a prompt size that the agent recorded. Unlike an estimate, it disproves a smaller guessed window. */
 async function capacityOf(agent: Agent, session: Identity, tokens: number, settings: Settings): Promise<Capacity> {
   const limits = await agent.limits(session);
   const exact = (await findCompanion(session.file))?.window ?? session.window;
@@ -44,20 +50,21 @@ async function capacityOf(agent: Agent, session: Identity, tokens: number, setti
 
 /** For a session that was read whole, whose newest recorded prompt shows the least that its window can be. */
 export function readCapacity({ agent, session }: Opened, settings: Settings): Promise<Capacity> {
-  const recorded = session.stretches.findLast(({ samples }) => samples.length)?.samples.at(-1)?.recorded ?? 0;
-  return capacityOf(agent, session, recorded, settings);
+  return capacityOf(agent, session, lastRecorded(session), settings);
 }
 
 export async function readStatus(reading: Reading, settings: Settings): Promise<Status> {
   const { agent, identity, tokens, recordedTokens } = reading;
   const [capacity, companion, live] = await Promise.all([
-    capacityOf(agent, identity, tokens, settings),
+    capacityOf(agent, identity, reading.lastRecorded, settings),
     findCompanion(identity.file),
     agent.live(identity),
   ]);
   const dueAt = Math.round(duePoint(capacity.window, settings.threshold, capacity.compactsAt));
   return {
     file: identity.file,
+    id: identity.id,
+    modified: reading.modified,
     agent: agent.id,
     title: identity.title ?? "Untitled session",
     model: identity.model ?? null,
@@ -69,5 +76,6 @@ export async function readStatus(reading: Reading, settings: Settings): Promise<
     live: companion ? true : live,
     protected: !!companion,
     readOnly: reading.readOnly ?? null,
+    untested: reading.untested ?? null,
   };
 }

@@ -3,7 +3,7 @@ import { open, stat } from "node:fs/promises";
 import type { Agent, Identity, Session } from "../../agents/agent.ts";
 import { openSession } from "../../agents/open.ts";
 import { findCut, foldsSomething, type Keep } from "../../core/session/cut.ts";
-import { calibrate, type Fill, measure } from "../../core/session/gauge.ts";
+import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/gauge.ts";
 import { sumTokens } from "../../core/session/message.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { storageOf } from "../../files/paths.ts";
@@ -16,9 +16,13 @@ export interface Reading extends Fill {
   agent: Agent;
   identity: Identity;
   readOnly?: string;
+  untested?: string;
+  /** When the session's file was last written. */
+  modified: number;
   torn: boolean;
   /** Lines that could not be read, if the whole file was. */
   broken: number[];
+  lastRecorded: number;
   scale: number;
   foldable: boolean;
   /** When the person last typed. If that is further back than was read, the time of the oldest message read. */
@@ -32,7 +36,7 @@ export interface Reading extends Fill {
 
 /** `lookBack` is how many bytes may be read just to find the person's last prompt. */
 export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promise<Reading> {
-  const { size } = await stat(storageOf(file));
+  const { size, mtimeMs: modified } = await stat(storageOf(file));
   for (let window = FIRST_WINDOW; ; window *= 4) {
     const { agent, session } = await openSession(file, Math.max(0, size - window));
     const isWhole = session.span.start === 0;
@@ -45,18 +49,21 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
     // A window with too little to fold settles nothing, unless it holds the start of the current context.
     const isSettled = foldable || (session.stretches.length > 1 && !session.stretches.at(-1)?.mark?.undoes);
     if (!isWhole && !(isMeasured && isSettled && (prompt || window >= lookBack))) continue;
-    const { id, cwd, model, provider, readOnly, span } = session;
+    const { id, cwd, model, provider, readOnly, untested, span } = session;
     const title = session.title ?? (await firstPrompt(session));
     return {
       ...fill,
       agent,
       identity: { file, id, cwd, title, model, provider, window: session.window },
       readOnly,
+      untested,
+      modified,
       torn: !!session.torn,
       broken: isWhole ? session.broken : [],
+      lastRecorded: lastRecorded(session),
       scale: calibration.scale,
       foldable,
-      typedAt: (prompt ?? history[0])?.time ?? (await stat(storageOf(file))).mtimeMs,
+      typedAt: (prompt ?? history[0])?.time ?? modified,
       replacements: 0,
       end: span.end,
       seam: await seamAt(file, span.end),
@@ -110,8 +117,12 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   }
   return {
     ...reading,
+    readOnly: reading.readOnly ?? session.readOnly,
+    untested: session.untested ?? reading.untested,
+    modified: (await stat(storageOf(file))).mtimeMs,
     tokens: fill.tokens,
     recordedTokens: fill.recordedTokens ?? reading.recordedTokens,
+    lastRecorded: fill.recordedTokens ?? reading.lastRecorded,
     identity: {
       ...identity,
       title: session.title ?? identity.title,
