@@ -97,6 +97,7 @@ const LOSSES: Record<FactKind, string> = {
 };
 
 function lossOf({ fact }: FactCheck): Finding {
-  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}". Restore it, or accept the loss.`;
-  return { check: "missing-fact", severity: "warning", message, factId: fact.id, source: fact.source };
+  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}".`;
+  const advice = "Restore it, or accept the loss.";
+  return { check: "missing-fact", severity: "warning", message, advice, factId: fact.id, source: fact.source };
 }

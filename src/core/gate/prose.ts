@@ -52,7 +52,14 @@ const PLACEHOLDER =
   /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
 const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
 
-export function parseSummary(summary: string, unwrap: (text: string) => string, evidence: HistoryIndex): ParsedSummary {
+/** For those who need only the sentences, and know no agent's wrapper. */
+export const parseProse = (summary: string): ParsedSummary => parseSummary(summary, (text) => text);
+
+export function parseSummary(
+  summary: string,
+  unwrap: (text: string) => string,
+  evidence?: HistoryIndex,
+): ParsedSummary {
   const { prose, sections } = layoutOf(summary);
   const given = keepOnly(summary, prose);
   const written = withoutWrappers(given, unwrap);
@@ -60,7 +67,7 @@ export function parseSummary(summary: string, unwrap: (text: string) => string, 
   const { text: uncoded, open: openFence } = withoutCode(answer);
   const lines = inSections(withoutTags(uncoded));
   const sentences = lines.filter((line) => !line.isHeading).flatMap(sentencesIn);
-  const own = withoutExtracts(sentences, evidence);
+  const own = evidence ? withoutExtracts(sentences, evidence) : sentences;
   const span = { start: written.length - written.trimStart().length, end: written.trimEnd().length };
   return {
     ...{ summary, sections, given, written, answer, uncoded, openFence, lines, sentences },
