@@ -1,0 +1,15 @@
+import type { Agent, Identity } from "../../agents/agent.ts";
+import { findHooked } from "./hooked-sessions.ts";
+import { readConnection } from "./installed.ts";
+import { findCompanion } from "./presence.ts";
+
+/** What happens when the agent compacts by itself: it is checked first, our record is put back, or neither. */
+export type Protection = "protected" | "restored-after" | "audit-only";
+
+export async function readProtection(agent: Agent, session: Identity): Promise<Protection> {
+  if (await findCompanion(session.file)) return "protected";
+  if (!(await readConnection(agent.id)).restores) return "audit-only";
+  // A process that was started before the agent was connected has not loaded the hooks.
+  const hasHooks = (await findHooked(session.file)) || !(await agent.live(session));
+  return hasHooks ? "restored-after" : "audit-only";
+}
