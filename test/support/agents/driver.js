@@ -52,17 +52,21 @@ export class Driver {
     return this.run("Read notes.txt.");
   }
 
-  /** Starts the terminal UI under `script`, which gives it a terminal, and waits until `isOpen`. */
-  async openInTerminal(options, isOpen) {
+  /** Starts the terminal UI under `script`, which gives it a terminal, and waits until `isOpen(screen)`. */
+  async openInTerminal(options, isOpen, quitKey = "\x03") {
     const line = [this.command, ...options, ...this.args];
     const args =
       process.platform === "darwin" ? ["-q", "/dev/null", ...line] : ["-qec", `exec ${shellLine(line)}`, "/dev/null"];
-    const child = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "ignore", "ignore"] });
+    const child = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "pipe", "ignore"] });
+    let screen = "";
+    child.stdout.on("data", (data) => {
+      screen += data;
+    });
     const closed = once(child, "close");
-    await until(`${this.id} to open`, isOpen);
+    await until(`${this.id} to open`, () => isOpen(screen));
     const close = async () => {
-      // It quits on a second Ctrl+C, but takes no keys until its screen is drawn.
-      const pressing = setInterval(() => child.stdin.write("\x03"), 200);
+      // It quits on a second press of the key, but takes no keys until its screen is drawn.
+      const pressing = setInterval(() => child.stdin.write(quitKey), 200);
       child.stdin.on("error", () => clearInterval(pressing));
       await closed.finally(() => clearInterval(pressing));
     };

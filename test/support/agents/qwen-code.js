@@ -45,6 +45,11 @@ export class QwenCode extends Driver {
   open() {
     const folder = join(this.scratch.home, ".qwen", "sessions");
     const isAnnounced = () => existsSync(folder) && this.scratch.find(folder, /^\d+\.json$/).length > 0;
-    return this.openInTerminal(["-r", this.sessionId], isAnnounced);
+    // It is closed with Ctrl+D: a Ctrl+C while it starts or exits is a signal, which leaves its announcement behind.
+    return this.openInTerminal(
+      ["-r", this.sessionId],
+      (screen) => isAnnounced() && screen.includes("your message"),
+      "\x04",
+    );
   }
 }
