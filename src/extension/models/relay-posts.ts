@@ -1,0 +1,27 @@
+// Makes the server's HTTP requests. VS Code adds its proxy and certificates to Node's `http`, `https` and `fetch`.
+// Its `fetch` always gives up after five minutes of silence, which is too soon for a slow local model.
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import { causeOf } from "../../core/summarize/post.ts";
+import { POST, type RelayedPost, type ResponsePart, responseTo } from "../../protocol/post.ts";
+
+export function relayPosts(connection: Pick<MessageConnection, "onRequest" | "sendNotification">): void {
+  connection.onRequest<string | null, never>(POST, async ({ id, url, headers, body }: RelayedPost, token) => {
+    const send = (part: ResponsePart) => connection.sendNotification(responseTo(id), part);
+    const hangUp = new AbortController();
+    token.onCancellationRequested(() => hangUp.abort());
+    try {
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        const { request } = url.startsWith("https:") ? https : http;
+        request(url, { method: "POST", headers, signal: hangUp.signal }, resolve).on("error", reject).end(body);
+      });
+      await send({ status: response.statusCode ?? 0, headers: response.headers });
+      for await (const text of response.setEncoding("utf8")) await send({ text });
+      return null;
+    } catch (error) {
+      hangUp.abort();
+      return causeOf(error);
+    }
+  });
+}
