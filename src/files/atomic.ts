@@ -2,13 +2,31 @@ import { randomBytes } from "node:crypto";
 import { renameSync } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { canonical, filesIn } from "./paths.ts";
+
+const IN_USE = ["EPERM", "EACCES", "EBUSY"];
+const LONGEST_WAIT_MS = 1500;
 
 /** Removes the temporary files that killed processes left beside a file. No write to it may be in progress. */
 export async function removeLeftovers(file: string): Promise<void> {
   const isLeftover = (path: string) =>
     path.startsWith(file) && /^\.[\da-f]{8}\.foldcheck-tmp$/.test(path.slice(file.length));
   for (const path of (await filesIn(dirname(file))).filter(isLeftover)) await rm(path, { force: true });
+}
+
+/** Windows refuses to replace a file while a reader, an indexer or a virus scanner has it open, which is seldom long. */
+async function renameWhenFree(from: string, to: string, mayReplace: () => boolean): Promise<boolean> {
+  for (let wait = 5; mayReplace(); wait *= 2) {
+    try {
+      renameSync(from, to);
+      return true;
+    } catch (error) {
+      if (wait > LONGEST_WAIT_MS || !IN_USE.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+    }
+    await sleep(wait);
+  }
+  return false;
 }
 
 /**
@@ -30,12 +48,11 @@ export async function writeAtomically(given: string, content: string | Buffer, m
     } finally {
       await handle.close();
     }
-    if (!mayReplace()) return false;
-    renameSync(temporary, file);
+    if (!(await renameWhenFree(temporary, file, mayReplace))) return false;
   } catch (error) {
     throw Object.assign(error as Error, { path: file });
   } finally {
-    await rm(temporary, { force: true });
+    await rm(temporary, { force: true, maxRetries: 3 });
   }
   // The new name has to outlast a power cut before anything relies on it. Windows cannot sync a folder.
   await open(dirname(file))

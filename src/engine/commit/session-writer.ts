@@ -1,5 +1,6 @@
 // The only code that writes to a session. Callers hold the session's lock.
 
+import { createHash } from "node:crypto";
 import { type BigIntStats, constants, statSync, writeSync } from "node:fs";
 import { appendFile, type FileHandle, open, stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,6 +22,7 @@ const ATTEMPTS = 5;
 const LATE_WRITE_MS = 50;
 /** Without O_CREAT, so that a deleted session is an error and not a new file. */
 const APPENDING = constants.O_RDWR | constants.O_APPEND;
+const CHUNK = 2 ** 20;
 const NEWLINE = 10;
 const SPACE = 32;
 
@@ -127,19 +129,30 @@ function withdraw(file: string, ours: Buffer, offset: number): Promise<void> {
   });
 }
 
+async function digestOf(handle: FileHandle, length: number): Promise<string> {
+  const hash = createHash("sha256");
+  for (let at = 0; at < length; at += CHUNK) hash.update(await bytesAt(handle, at, Math.min(CHUNK, length - at)));
+  return hash.digest("hex");
+}
+
 async function replace(target: OpenFile, text: string): Promise<boolean> {
   const { file, handle, seen } = target;
-  const old = await bytesAt(handle, 0);
   // A program that holds the log open would go on writing to the old file, which then has no name.
   if (await isOpenForWriting(file)) return false;
   await removeLeftovers(file);
+  if (process.platform === "win32") {
+    // Windows replaces no file that is open, be it by us or by the log's program, so there no write can come late.
+    await handle.close();
+    return writeAtomically(file, text, () => isUntouched(target));
+  }
+  const old = await digestOf(handle, Number(seen.size));
   if (!(await writeAtomically(file, text, () => isUntouched(target)))) return false;
   await sleep(LATE_WRITE_MS);
   if (isSame(await handle.stat({ bigint: true }), seen)) return true;
   // The log's program wrote to the old file at the last moment. What it added is carried over; a new version wins.
   const late = await bytesAt(handle, 0);
-  const hasGrown = late.subarray(0, old.length).equals(old);
-  await (hasGrown ? appendFile(file, late.subarray(old.length)) : writeAtomically(file, late));
+  const hasGrown = (await digestOf(handle, Number(seen.size))) === old;
+  await (hasGrown ? appendFile(file, late.subarray(Number(seen.size))) : writeAtomically(file, late));
   return hasGrown;
 }
 
