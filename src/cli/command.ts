@@ -1,6 +1,5 @@
 import { InputError } from "../core/errors.ts";
 import { plural } from "../core/format.ts";
-import type { Finding } from "../core/gate/judgement.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../engine/status.ts";
 
 export type Flags = Record<string, string | boolean | undefined>;
@@ -9,7 +8,7 @@ export type Flags = Record<string, string | boolean | undefined>;
 export interface Output {
   json: unknown;
   lines: (string | undefined)[];
-  /** The verdict is `fail`, or a commit was refused. */
+  /** The verdict is `fail`, there is a doubt, or a commit was refused. */
   failed?: boolean;
 }
 
@@ -20,13 +19,22 @@ export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/g
 
 export const warn = (message: string): void => void process.stderr.write(`foldcheck: ${printable(message)}\n`);
 
-export function warnOfBroken(lines: number[]): void {
-  if (lines.length) warn(`Skipped ${plural(lines.length, "unreadable line")}, the first at line ${lines[0]}.`);
+/** What the reader could not make sense of, or had to assume. */
+export function warnOfReading({ broken, warnings = [] }: { broken: number[]; warnings?: string[] }): void {
+  if (broken.length) warn(`Skipped ${plural(broken.length, "unreadable line")}, the first at line ${broken[0]}.`);
+  for (const warning of warnings) warn(warning);
 }
 
 export function textFlag(flags: Flags, name: string): string | undefined {
   const value = flags[name];
   return typeof value === "string" ? value : undefined;
+}
+
+export function choiceFlag<const Choice>(flags: Flags, name: string, choices: Choice[]): Choice | undefined {
+  const value = textFlag(flags, name);
+  const choice = choices.find((each) => each === value);
+  if (value === undefined || choice) return choice;
+  throw new InputError(`--${name} takes ${choices.join(" or ")}, not "${value}".`);
 }
 
 export function numberFlag(flags: Flags, name: string, least: number): number | undefined {
@@ -42,21 +50,3 @@ export const settingsFrom = (flags: Flags): Settings => ({
   keepTokens: numberFlag(flags, "keep-tokens", 0) ?? DEFAULT_SETTINGS.keepTokens,
   maxSummaryTokens: numberFlag(flags, "max-summary-tokens", 1) ?? null,
 });
-
-export const findingsJson = (findings: Finding[]) =>
-  findings.map(({ check, severity, message, source }) => ({ check, severity, message, line: source?.line }));
-
-const SHOWN_FINDINGS = 12;
-/** The inspector's advice, which names a button. */
-const RESTORE = /\. Restore it, or accept the loss\.$/;
-
-export function findingLines(findings: Finding[]): string[] {
-  const lines = findings
-    .slice(0, SHOWN_FINDINGS)
-    .map(
-      ({ check, severity, message, source }) =>
-        `  ${severity} ${check}: ${message.replace(RESTORE, "")}${source ? ` (line ${source.line})` : ""}`,
-    );
-  const more = findings.length - lines.length;
-  return more ? [...lines, `  and ${more} more, which --json lists`] : lines;
-}

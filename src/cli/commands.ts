@@ -12,47 +12,56 @@ export interface Command {
 
 const WINDOW: Command["options"] = { window: ["N", "the model's context window, if Foldcheck has it wrong"] };
 
+const MODEL: Command["options"] = {
+  summarizer: ["NAME", "who writes the prose: offline (default; sends nothing), openai or claude"],
+  "base-url": ["URL", "an OpenAI-compatible endpoint; the key comes from OPENAI_API_KEY"],
+  model: ["ID", "the summariser's model"],
+  "model-window": ["N", "that model's context window (default 128000)"],
+  timeout: ["SECONDS", "the summariser's time limit (default 600)"],
+  judge: ["", "ask that model which sentences the history contradicts"],
+};
+
 export const COMMANDS: Record<string, Command> = {
   sessions: {
     operands: ["[DIR]"],
     about: "List the sessions of a folder and its subfolders, newest first.",
     options: { ...WINDOW, glob: ["GLOB", "where plain chat logs are (default **/*.session.{json,jsonl})"] },
-    load: async () => (await import("./status.ts")).sessions,
+    load: async () => (await import("./sessions.ts")).sessions,
   },
   status: {
-    operands: ["FILE"],
+    operands: ["[FILE]"],
     about: "Show how full a session's context is.",
-    options: WINDOW,
+    options: {
+      ...WINDOW,
+      line: ["", "one short line, for a prompt or Claude Code's status line, whose JSON it reads from standard input"],
+    },
     load: async () => (await import("./status.ts")).status,
   },
   compact: {
-    operands: ["FILE"],
+    operands: ["[FILE]"],
     about: "Propose a summary of the older history, check it, and optionally commit it.",
     options: {
       commit: ["", "commit if the verdict is pass"],
       force: ["", "with --commit: approve a lossy or failing summary"],
       "keep-turns": ["N", "turns to keep word for word (default 8; 0 folds everything)"],
       "keep-tokens": ["N", "the most that those turns may take (default 20000)"],
-      "max-summary-tokens": ["N", "the summary's budget (default a tenth of what is folded, 4000 to 16000)"],
+      "max-summary-tokens": ["N", "the summary's budget (default a tenth of the window, 4000 to 40000)"],
       focus: ["TEXT", "what the summary should dwell on"],
       brief: ["NAME|FILE", "a model's instructions: coding (default), conversation, or a file"],
       "summary-file": ["F", "use F as the prose, or as it is if it is a whole summary that you edited"],
-      summarizer: ["NAME", "who writes the prose: offline (default; sends nothing), openai or claude"],
-      "base-url": ["URL", "an OpenAI-compatible endpoint; the key comes from OPENAI_API_KEY"],
-      model: ["ID", "the summariser's model"],
-      "model-window": ["N", "that model's context window (default 128000)"],
-      timeout: ["SECONDS", "the summariser's time limit (default 600)"],
+      "drop-doubts": ["", "leave out the sentences that the history does not support, and check the rest"],
+      ...MODEL,
     },
     load: async () => (await import("./compact.ts")).compact,
   },
   check: {
-    operands: ["FILE"],
+    operands: ["[FILE]"],
     about: "Judge a text as a replacement for a session's whole context.",
-    options: { "summary-file": ["F", "the text to judge (required)"] },
+    options: { "summary-file": ["F", "the text to judge (required)"], ...MODEL },
     load: async () => (await import("./judge.ts")).check,
   },
   undo: {
-    operands: ["FILE"],
+    operands: ["[FILE]"],
     about: "Reverse the newest compaction in force, Foldcheck's or the agent's. Later turns are kept.",
     load: async () => (await import("./queue.ts")).undo,
   },
@@ -62,7 +71,7 @@ export const COMMANDS: Record<string, Command> = {
     load: async () => (await import("./queue.ts")).apply,
   },
   audit: {
-    operands: ["FILE"],
+    operands: ["[FILE]"],
     about: "Grade each past compaction, oldest first.",
     load: async () => (await import("./judge.ts")).audit,
   },
@@ -70,17 +79,34 @@ export const COMMANDS: Record<string, Command> = {
     operands: ["FILE", "QUERY..."],
     about: "Search all of a session's history, folded or not.",
     options: { limit: ["N", "the most hits to give (default 10)"] },
-    load: async () => (await import("./recall.ts")).recall,
+    load: async () => (await import("./history.ts")).recall,
+  },
+  show: {
+    operands: ["[FILE]", "[LINE]"],
+    about: "Print a session's whole history, or what is stored at a line, unclipped.",
+    options: { around: ["N", "add N messages on each side of the line"] },
+    load: async () => (await import("./history.ts")).show,
   },
   pin: {
-    operands: ["FILE", "[TEXT]"],
+    operands: ["[FILE]", "[TEXT]"],
     about: "Pin a fact, so that every summary quotes it. Without TEXT, list the session's pins.",
     options: { workspace: ["", "for every session of this one's folder"], remove: ["", "unpin it"] },
     load: async () => (await import("./pin.ts")).pin,
   },
+  preferences: {
+    operands: [],
+    about: "Show or change how a connected agent's own compactions are made.",
+    options: {
+      summary: ["model|record", "record: the computed summary alone, with no model call and no wait"],
+      untested: ["ask|allow", "allow: a passing summary needs no approval in an untested version of the agent"],
+      "max-summary-tokens": ["N|default", "the summary's budget"],
+    },
+    load: async () => (await import("./preferences.ts")).preferences,
+  },
   companion: {
     operands: ["path|install|uninstall", "AGENT"],
-    about: "Set up the plug-in that checks compactions inside a running agent: claude-code or pi.",
+    about:
+      "Connect an agent: its companion or hooks, and the MCP server. AGENT is a name such as claude-code or codex.",
     load: async () => (await import("./companion.ts")).companion,
   },
 };

@@ -1,16 +1,18 @@
 import { InputError } from "../core/errors.ts";
+import { explain } from "../core/explain-error.ts";
 import { formatTokens, percent, plural } from "../core/format.ts";
+import { type Finding, isDoubt } from "../core/gate/judgement.ts";
 import { foldsSomething } from "../core/session/cut.ts";
 import { calibrate, measure } from "../core/session/gauge.ts";
 import {
   type Approval,
   type Attempt,
+  askForObjections,
   BY_GATE,
   briefText,
   type CutPlan,
   commit,
-  type ModelChoice,
-  modelFor,
+  dropDoubts,
   openMended,
   type Proposal,
   planUsualCut,
@@ -21,41 +23,23 @@ import {
   readUtf8,
   tokensAfter,
   toStored,
+  withSecondOpinion,
 } from "../engine/compact.ts";
-import { type Opened, openSession, resolveAddress } from "../engine/status.ts";
+import { locateSession, type Opened, openSession } from "../engine/status.ts";
 import {
   type Flags,
-  findingLines,
-  findingsJson,
   numberFlag,
   type Output,
   type RunCommand,
   settingsFrom,
   textFlag,
   warn,
-  warnOfBroken,
+  warnOfReading,
 } from "./command.ts";
+import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
+import { modelChoice, modelFailure, withModel } from "./model.ts";
 import { resultLines, writing } from "./queue.ts";
 import { warnIfLost } from "./state.ts";
-
-function modelChoice(flags: Flags): ModelChoice | undefined {
-  const kind = textFlag(flags, "summarizer") ?? "offline";
-  const [model, baseUrl] = [textFlag(flags, "model"), textFlag(flags, "base-url")];
-  if (kind !== "offline" && flags["summary-file"])
-    throw new InputError("Give --summary-file or --summarizer, not both.");
-  if (kind === "claude") return { kind, model };
-  if (kind === "offline") {
-    if (model || baseUrl) throw new InputError("--model and --base-url need --summarizer openai or claude.");
-    return undefined;
-  }
-  if (kind !== "openai") throw new InputError(`--summarizer takes offline, openai or claude, not "${kind}".`);
-  if (!model) throw new InputError("--summarizer openai needs --model.");
-  if (baseUrl !== undefined && !(/^https?:\/\//.test(baseUrl) && URL.canParse(baseUrl))) {
-    throw new InputError(`--base-url takes an address that starts with http:// or https://, not "${baseUrl}".`);
-  }
-  const window = numberFlag(flags, "model-window", 1);
-  return { kind, model, window, baseUrl: baseUrl ?? "https://api.openai.com/v1", apiKey: process.env.OPENAI_API_KEY };
-}
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
 async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
@@ -64,39 +48,36 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
   const prose = summaryFile === undefined ? undefined : await readUtf8(summaryFile);
   const brief = await (briefName ? briefText(briefName) : choice ? readSessionBrief(file) : "");
   const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
-  const seconds = numberFlag(flags, "timeout", 1);
-  if (!choice) {
-    const idle = ["brief", "model-window", "timeout"].filter((name) => flags[name]);
-    for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
-    return async (plan) => ({
-      outcome: "summary",
-      proposal: prose === undefined ? propose(plan, options) : proposeFromFile(plan, prose, options),
-    });
+  numberFlag(flags, "timeout", 1);
+  const idle = choice ? [] : ["brief", "model-window", "timeout"].filter((name) => flags[name]);
+  for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
+
+  async function write(plan: CutPlan): Promise<Attempt> {
+    if (prose !== undefined) return { outcome: "summary", proposal: proposeFromFile(plan, prose, options) };
+    if (!choice) return { outcome: "summary", proposal: propose(plan, options) };
+    const more = { brief, author: choice.model ?? choice.kind, onProgress: process.stderr.isTTY ? warn : undefined };
+    return withModel(choice, flags, (asking) => proposeByModel(plan, { ...options, ...asking, ...more }));
   }
   return async (plan) => {
-    const interrupt = new AbortController();
-    const abort = () => interrupt.abort();
-    process.once("SIGINT", abort);
-    return proposeByModel(plan, {
-      ...options,
-      brief,
-      author: choice.model ?? choice.kind,
-      model: await modelFor(choice),
-      signal: interrupt.signal,
-      timeLimitMs: seconds && seconds * 1000,
-      onProgress: process.stderr.isTTY ? warn : undefined,
-    }).finally(() => process.off("SIGINT", abort));
+    const attempt = await write(plan);
+    if (attempt.outcome !== "summary" || !choice || !flags.judge) return attempt;
+    const { proposal } = attempt;
+    return withModel(choice, flags, (asking) => askForObjections(proposal, asking)).then(
+      (objections) => ({ outcome: "summary", proposal: withSecondOpinion(proposal, objections) }),
+      (error) => ({ outcome: "cancel", reason: explain(error) }),
+    );
   };
 }
 
-export const compact: RunCommand = async ([given = ""], flags) => {
+export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
   const settings = settingsFrom(flags);
-  const file = await resolveAddress(given);
+  const file = await locateSession(given);
   const author = await authorFrom(flags, file);
   const opened = await (flags.commit ? openMended : openSession)(file);
   await warnIfLost(file);
-  warnOfBroken(opened.session.broken);
+  warnOfReading(opened.session);
+  if (opened.session.untested) warn(opened.session.untested);
 
   const plan = await planUsualCut(opened, settings);
   if (!plan) {
@@ -107,8 +88,7 @@ export const compact: RunCommand = async ([given = ""], flags) => {
   const attempt = await author(plan);
   if (attempt.outcome === "summary") return decide(attempt.proposal, flags);
 
-  const failure = { check: "summarizer", severity: "error" as const, message: attempt.reason };
-  const findings = [failure, ...(attempt.judgement?.findings ?? [])];
+  const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
   return {
     json: { ...json, outcome: "kept", verdict: "fail", findings: findingsJson(findings), reason: attempt.reason },
@@ -123,13 +103,20 @@ function unchanged({ agent, session }: Opened, reason: string) {
   return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
 }
 
+const waysToMend = (findings: Finding[]) => [
+  findings.some(({ factId }) => factId) ? "A larger --max-summary-tokens keeps more." : undefined,
+  findings.some((each) => isDoubt(each) && each.drop) ? "--drop-doubts leaves the doubted sentences out." : undefined,
+];
+
 function wayToCommit({ plan, judgement }: Proposal): string {
   if (plan.session.readOnly) return plan.session.readOnly;
   if (!judgement.committable) return "This summary cannot be committed, even with --force.";
-  return judgement.verdict === "pass" ? "--commit commits it." : "--commit --force commits it all the same.";
+  const needsNoApproval = judgement.verdict === "pass" && !plan.session.untested;
+  return needsNoApproval ? "--commit commits it." : "--commit --force commits it all the same.";
 }
 
-async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
+async function decide(given: Proposal, flags: Flags): Promise<Output> {
+  const { proposal, dropped } = flags["drop-doubts"] ? dropDoubts(given) : { proposal: given, dropped: undefined };
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];
@@ -146,16 +133,20 @@ async function decide(proposal: Proposal, flags: Flags): Promise<Output> {
       tokensBefore: before,
       tokensAfter: after,
       reason: result?.reason,
+      dropped,
     },
     lines: [
       `${summary}\n`,
       `${plural(plan.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
-      `Verdict: ${verdict}`,
+      ...(dropped ?? []).map((sentence) => `Dropped, for lack of support: ${sentence}`),
+      verdictLine(judgement),
       ...findingLines(findings),
-      verdict === "lossy" && result?.outcome !== "committed" ? "A larger --max-summary-tokens keeps more." : undefined,
+      ...(result?.outcome === "committed" ? [] : waysToMend(findings)),
       ...(result ? await resultLines(plan, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
-      result?.outcome === "kept" && verdict !== "pass" && !flags.force ? wayToCommit(proposal) : undefined,
+      result?.outcome === "kept" && (verdict !== "pass" || plan.session.untested) && !flags.force
+        ? wayToCommit(proposal)
+        : undefined,
     ],
-    failed: verdict === "fail" || result?.outcome === "kept",
+    failed: isObjectionable(judgement) || result?.outcome === "kept",
   };
 }

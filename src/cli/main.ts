@@ -17,8 +17,10 @@ function help(only?: string): string {
       return [usage(name, command), `  ${command.about}`, ...options].join("\n");
     });
   const closing =
+    "FILE is a session's file, its id or the start of that, or a folder, which stands for its current session.\n" +
+    "Left out, it is the current folder.\n" +
     "With --json, standard output is one JSON value.\n" +
-    "Exit status: 0 done; 1 the verdict is fail, or a commit was refused; 2 bad usage or unreadable input.";
+    "Exit status: 0 done; 1 the verdict is fail, a claim is in doubt, or a commit was refused; 2 bad usage or input.";
   return [...sections, closing].join("\n\n");
 }
 

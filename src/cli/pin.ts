@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { readPins, setPin } from "../engine/compact.ts";
-import { canonical, DEFAULT_SETTINGS, readFromEnd, resolveAddress } from "../engine/status.ts";
+import { canonical, DEFAULT_SETTINGS, locateSession, readFromEnd } from "../engine/status.ts";
 import type { RunCommand } from "./command.ts";
 
-export const pin: RunCommand = async ([given = "", text], flags) => {
+export const pin: RunCommand = async ([given = ".", text], flags) => {
   if (text === undefined && flags.remove) throw new InputError("--remove needs the text of the pin.");
-  const file = await resolveAddress(given);
+  const file = await locateSession(given);
   const { identity } = await readFromEnd(file, DEFAULT_SETTINGS);
   if (text !== undefined) {
     if (!text.trim()) throw new InputError("A pin needs text.");

@@ -2,7 +2,7 @@ import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
 import * as engine from "../engine/compact.ts";
 import { nextStep, type Result } from "../engine/compact.ts";
-import { DEFAULT_SETTINGS, type Opened, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
+import { DEFAULT_SETTINGS, locateSession, type Opened, openSession, readCapacity } from "../engine/status.ts";
 import { type RunCommand, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -24,8 +24,8 @@ export async function resultLines(opened: Opened, { outcome, reason }: Result): 
   return [headline, advice, command && `  ${command}`];
 }
 
-export const undo: RunCommand = async ([given = ""]) => {
-  const file = await resolveAddress(given);
+export const undo: RunCommand = async ([given = "."]) => {
+  const file = await locateSession(given);
   const opened = await openSession(file);
   const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;

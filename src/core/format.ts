@@ -20,3 +20,17 @@ export function oneLine(text: string, length: number): string {
     .trim();
   return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
+
+const AGES: [minutes: number, unit: string][] = [
+  [365 * 24 * 60, "year"],
+  [30 * 24 * 60, "month"],
+  [24 * 60, "day"],
+  [60, "hour"],
+  [1, "minute"],
+];
+
+export function formatAge(time: number, now: number): string {
+  const minutes = (now - time) / 60_000;
+  const [length, unit] = AGES.find(([length]) => minutes >= length) ?? [];
+  return length && unit ? `${plural(Math.floor(minutes / length), unit)} ago` : "just now";
+}

@@ -9,4 +9,5 @@ export { futureAddress } from "./connect/future-address.ts";
 export { type ClaudeSession, labelClaudeFold, openClaudeSession, openPiMemory } from "./connect/held-sessions.ts";
 export { useInstalledHome } from "./connect/installed-home.ts";
 export { announce, withdraw } from "./connect/presence.ts";
-export { type Decision, decide, keep, standAside } from "./review/agent-compaction.ts";
+export { readCompanionPreferences } from "./preferences/companion-preferences.ts";
+export { type Decision, decide, decideAtOnce, keep, standAside } from "./review/agent-compaction.ts";

@@ -4,11 +4,14 @@ import { cutPoints } from "../../core/session/cut.ts";
 import { planCut, propose } from "../../engine/compact.ts";
 import {
   appliedNotice,
+  type Decision,
   decide,
+  decideAtOnce,
   type Fold,
   keep,
   labelClaudeFold,
   logError,
+  readCompanionPreferences,
   takeJob,
   unwrapSummary,
   withLock,
@@ -43,23 +46,40 @@ function isFull({ tokens, window, threshold = window, hasOverflowed }: Pressure,
   return hasOverflowed || fill >= window - HEADROOM || fill < 0.9 * threshold;
 }
 
-export async function judge(file: string, { handles, pressure, written }: Compacting, signal: AbortSignal) {
-  const held = await openWith(file, handles);
+/** With no summary of its own Claude Code names no tail, and the last reply is what it usually keeps. */
+function planClaudeCut(held: Held, keptHandles?: string[]) {
   const { context, entryIds } = held.session;
-  const points = cutPoints(context);
-  // With no summary of its own Claude Code names no tail, and the last reply is what it usually keeps.
-  const kept = new Set(written?.kept.map((handle) => entryIds.get(handle)));
-  const first = written
+  const kept = new Set(keptHandles?.map((handle) => entryIds.get(handle)));
+  const first = keptHandles
     ? context.findIndex(({ id }) => kept.has(id))
     : context.findLastIndex(({ role, isError }) => role === "assistant" && !isError);
-  const cutPlan = await planCut(held, points.findLast((point) => first < 0 || point <= first) ?? 0);
-  const full = !!pressure && isFull(pressure, cutPlan.tokensBefore);
+  return planCut(held, cutPoints(context).findLast((point) => first < 0 || point <= first) ?? 0);
+}
+
+async function rule(held: Held, handles: string[], decision: Decision): Promise<Ruling> {
+  if (decision.outcome !== "fold") return decision;
+  const plan = await withLock(held.session.file, () => planFold(held, handles, decision.fold));
+  return { outcome: "fold", plan, notice: decision.notice };
+}
+
+/** Asked before Claude Code's model is, and after it with `written`. `undefined` means that the model is needed. */
+export async function judge(file: string, compacting: Compacting, signal: AbortSignal): Promise<Ruling | undefined> {
+  const { handles, pressure, written, wasRefused, focus } = compacting;
+  const { summary, maxSummaryTokens } = await readCompanionPreferences();
+  const isComputed = summary === "record" && !written;
+  if (compacting.isAhead) return isComputed ? { outcome: "keep", notice: "No model is needed." } : undefined;
+  if (!written && !wasRefused && !isComputed) return undefined;
+  const held = await openWith(file, handles);
+  const plan = await planClaudeCut(held, written?.kept);
+  const computed = isComputed && (await decideAtOnce(plan, { focus, maxSummaryTokens }));
+  if (computed) return rule(held, handles, computed);
+  if (!written && !wasRefused) return undefined;
+
+  const full = !!pressure && isFull(pressure, plan.tokensBefore);
   const refused = "Claude Code's earlier summary was not used.";
+  if (!written && !full) return rule(held, handles, keep(refused));
   const attempt = written
-    ? propose(cutPlan, { prose: unwrapSummary(written.summary), author: held.agent.name })
+    ? propose(plan, { prose: unwrapSummary(written.summary), author: held.agent.name, maxSummaryTokens })
     : refused;
-  const decision = written || full ? await decide({ plan: cutPlan, attempt, isFull: full, signal }) : keep(refused);
-  if (decision.outcome !== "fold") return decision satisfies Ruling;
-  const plan = await withLock(file, () => planFold(held, handles, decision.fold));
-  return { outcome: "fold", plan, notice: decision.notice } satisfies Ruling;
+  return rule(held, handles, await decide({ plan, attempt, isFull: full, maxSummaryTokens, signal }));
 }

@@ -2,7 +2,16 @@
 // Claude Code lets `$` be passed only to functions that are declared at the top level of this file.
 import { messageOf } from "../../core/errors.ts";
 import type { CompactEvent, Compacted, Engine, Next, On } from "./api.ts";
-import type { HelperInput, HelperOutput, HelperRequests, ModMessage, Plan, Pressure } from "./requests.ts";
+import type {
+  Compacting,
+  HelperInput,
+  HelperOutput,
+  HelperRequests,
+  ModMessage,
+  Plan,
+  Pressure,
+  Ruling,
+} from "./requests.ts";
 
 const POLL_MS = 400;
 const REDRAW_MS = 1000;
@@ -52,8 +61,12 @@ export function register(on: On): void {
     return next(event);
   });
   on("session.compact", async ($, event, next) => {
+    if (event.agentId) return next(event);
     // A summary that is computed ahead comes by again when it is used.
-    if (event.agentId || event.trigger === "precompute") return next(event);
+    if (event.trigger === "precompute") {
+      const ruling = await ask($, "judge", { handles: [], isAhead: true }).catch((error) => log($, error));
+      return ruling ? { skip: ruling.notice } : next(event);
+    }
     await announce($).catch((error) => log($, error));
     const isInstalled = await $.fs.exists(helperOf($));
     return state.jobPath && isInstalled ? compact($, event, next) : next(event);
@@ -137,7 +150,11 @@ async function poll($: Engine): Promise<void> {
   }
 }
 
-async function compact($: Engine, event: CompactEvent, next: Next<"session.compact">): Promise<Compacted> {
+async function compact(
+  $: Engine,
+  event: CompactEvent & { instructions?: string },
+  next: Next<"session.compact">,
+): Promise<Compacted> {
   const { messages, trigger } = event;
   const handles = handlesOf(messages);
   const isAutomatic = trigger === "auto";
@@ -153,23 +170,23 @@ async function compact($: Engine, event: CompactEvent, next: Next<"session.compa
   const hasOverflowed = state.keptLength === messages.length;
   state.keptLength = isAutomatic ? messages.length : undefined;
   const pressure = isAutomatic ? await pressureOf($, hasOverflowed).catch((error) => log($, error)) : undefined;
-  const judge = (written?: HelperInput<"judge">["written"]) =>
-    ask($, "judge", { handles, pressure, written }).catch((error): HelperOutput<"judge"> => {
+  const compacting = { handles, pressure, focus: event.instructions, wasRefused: isAutomatic && state.isRefused };
+  const judge = (written?: Compacting["written"]) =>
+    ask($, "judge", { ...compacting, written }).catch((error): Ruling => {
       // An abort ends the helper, and Claude Code would still commit whatever this hook answers.
       if (next.signal.aborted) return { outcome: "keep", notice: "The history is kept. The compaction was cancelled." };
       const outcome = isAutomatic ? "stand-aside" : "keep";
       return { outcome, notice: `The summary could not be checked. ${messageOf(error)}` };
     });
-  if (isAutomatic && state.isRefused) {
-    const ruling = await judge();
-    if (ruling.outcome === "fold") return replace($, messages, ruling);
-    if (ruling.outcome === "keep") return { skip: ruling.notice };
-  }
+  const early = await judge();
+  if (early?.outcome === "fold") return replace($, messages, early);
+  if (early?.outcome === "keep") return { skip: early.notice };
 
   const own = await next(event);
   if (!own.messages) return own;
   const summary = own.messages.flatMap(({ handle = "", text }) => (handles.includes(handle) ? [] : text)).join("\n\n");
   const ruling = await judge({ summary, kept: handlesOf(own.messages) });
+  if (!ruling) return own;
   if (ruling.outcome === "fold") return replace($, messages, ruling);
   tell($, ruling.notice);
   state.isRefused = ruling.outcome === "keep" && !next.signal.aborted;

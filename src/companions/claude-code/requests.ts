@@ -29,6 +29,12 @@ export interface Compacting {
   /** Of every message in the conversation. */
   handles: string[];
   pressure?: Pressure;
+  /** What the person typed after `/compact`. */
+  focus?: string;
+  /** Claude Code only wants a summary ready for later. */
+  isAhead?: boolean;
+  /** An earlier summary was refused, so the model is not asked again unless the context is full. */
+  wasRefused?: boolean;
   /** Claude Code's summary, and the messages that it would keep. Absent if it was not asked for one. */
   written?: { summary: string; kept: string[] };
 }
@@ -43,7 +49,8 @@ export interface HelperRequests {
   take(input: { handles: string[] }): Ruling | null;
   /** Waits until the file shows the job that was taken. */
   settle(input: object): null;
-  judge(input: Compacting): Ruling;
+  /** `null` if Claude Code has to write a summary first. */
+  judge(input: Compacting): Ruling | null;
 }
 
 export type HelperInput<Name extends keyof HelperRequests> = Parameters<HelperRequests[Name]>[0];

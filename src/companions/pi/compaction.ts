@@ -4,7 +4,15 @@ import { explain } from "../../core/explain-error.ts";
 import type { Json } from "../../core/json.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { planCut, proposeByModel, readSessionBrief } from "../../engine/compact.ts";
-import { type Decision, decide, keep, logError, standAside } from "../../engine/companion.ts";
+import {
+  type Decision,
+  decide,
+  decideAtOnce,
+  keep,
+  logError,
+  readCompanionPreferences,
+  standAside,
+} from "../../engine/companion.ts";
 import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
 import { modelOf } from "./model.ts";
 import { addressIn, openHeld, tell } from "./session.ts";
@@ -44,6 +52,10 @@ export class Compactions {
     const kept = new Set(ids.slice(ids.indexOf(event.preparation.firstKeptEntryId)));
     const cut = session.context.findIndex(({ id, isSummary }) => !isSummary && kept.has(id));
     const plan = await planCut(opened, cut < 0 ? session.context.length : cut);
+    const { summary, maxSummaryTokens } = await readCompanionPreferences();
+    const computed = summary === "record" && (await decideAtOnce(plan, { focus, maxSummaryTokens }));
+    if (computed) return computed;
+
     const model = modelOf(context, usage);
     const asked = wasRefused
       ? { outcome: "cancel" as const, reason: "The model's earlier summary was not used." }
@@ -52,13 +64,14 @@ export class Compactions {
           author: opened.agent.name,
           brief: await readSessionBrief(session.file),
           focus,
+          maxSummaryTokens,
           signal,
         });
     if (asked.outcome === "stand-aside")
       return standAside(session.file, model ? asked.reason : "Pi has no model to ask.");
 
     const attempt = asked.outcome === "summary" ? asked.proposal : asked.reason;
-    const decision = await decide({ plan, attempt, isFull: reason === "overflow", signal });
+    const decision = await decide({ plan, attempt, isFull: reason === "overflow", maxSummaryTokens, signal });
     if (decision.outcome === "keep" && !signal.aborted) this.refused = state;
     return decision;
   }

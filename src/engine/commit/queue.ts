@@ -38,7 +38,9 @@ async function recordResult(locked: LockedState, job: Job, result: Result): Prom
 async function submit(job: Job, approval: Approval): Promise<Result> {
   const result = await withLifecycle(job.file, async (locked): Promise<Result> => {
     if (await locked.send({ type: "accept", job, approval })) return recordResult(locked, job, await writeJob(job));
-    return { outcome: "kept", reason: `The verdict is ${job.fold?.verdict}, which needs your approval.` };
+    const { verdict, untested } = job.fold ?? {};
+    const cause = verdict === "pass" ? `${untested} Writing to it` : `The verdict is ${verdict}, which`;
+    return { outcome: "kept", reason: `${cause} needs your approval.` };
   });
   return result.outcome === "queued" && (await findCompanion(job.file)) ? awaitCompanion(job) : result;
 }

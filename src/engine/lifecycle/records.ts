@@ -28,6 +28,17 @@ const originFields = {
   /** The text came from a summary file, so nothing shows who wrote it. */
   isFromFile: v.optional(v.boolean()),
   isCutChosen: v.optional(v.boolean()),
+  /** What a model objected to when it was asked for a second opinion. */
+  objections: v.optional(
+    v.array(
+      v.object({
+        sentence: v.string(),
+        quote: v.string(),
+        reason: v.string(),
+        source: v.object({ entryId: v.string(), line: v.number(), turn: v.number() }),
+      }),
+    ),
+  ),
   /** Edits that the summary does not show, such as the deletion of a line that now lies after the cut. */
   unappliedEdits: v.optional(v.array(EditSchema)),
 };
@@ -57,6 +68,8 @@ const StoredProposalSchema = v.object({
   supplied: v.optional(texts),
   deleted: v.optional(texts),
   verdict: v.picklist(["pass", "lossy", "fail"]),
+  /** Set if the agent is of a version that Foldcheck was not tested with. */
+  untested: v.optional(v.string()),
   tokensBefore: v.number(),
   tokensAfter: v.number(),
   ...originFields,

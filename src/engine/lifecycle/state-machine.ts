@@ -1,7 +1,7 @@
 // A proposal's life, as a pure function from a state and an event to the next state. docs/architecture.md draws it.
 import type { ProcessId } from "../../files/processes.ts";
 import { hasEdits, listEdits } from "../propose/edits.ts";
-import { type Approval, isApproved } from "./approval.ts";
+import { type Approval, mayWrite } from "./approval.ts";
 import type { Handoff, Job, Outcome, StoredProposal } from "./records.ts";
 import { currentPhase, type Lifecycle, waitingJob } from "./state.ts";
 
@@ -48,15 +48,13 @@ export function transition(state: Lifecycle, event: LifecycleEvent): Lifecycle {
       return { ...endReview(state, "aborted"), handoff: event.handoff, outcome: undefined };
     case "answer": {
       const isInTime = handoff && isAwaited && event.at < handoff.deadline;
-      if (!isInTime || !isApproved(handoff.fold.verdict, event.approval)) return state;
+      if (!isInTime || !mayWrite(handoff.fold, event.approval)) return state;
       return { ...state, handoff: { ...handoff, answer: event.text } };
     }
     case "review-ended":
       return endReview(state, event.how);
     case "accept":
-      return event.job.fold && !isApproved(event.job.fold.verdict, event.approval)
-        ? state
-        : { ...state, accepted: event.job };
+      return event.job.fold && !mayWrite(event.job.fold, event.approval) ? state : { ...state, accepted: event.job };
     case "queue":
       return accepted ? { ...makeWay(state, accepted), job: accepted, outcome: undefined } : state;
     case "write":
@@ -96,7 +94,10 @@ export function proposalUnderReview(state: Lifecycle): StoredProposal | undefine
 
 /** Whether the proposal differs from the one that would be made afresh, at no cost. */
 export const holdsWork = (fold: StoredProposal): boolean =>
-  hasEdits(fold) || fold.prose !== undefined || !!fold.focus || !!fold.isCutChosen || fold.isRepair;
+  hasEdits(fold) ||
+  fold.prose !== undefined ||
+  !!(fold.focus || fold.objections?.length || fold.isCutChosen) ||
+  fold.isRepair;
 
 const withEditsOf = (fold: StoredProposal, other: StoredProposal): StoredProposal =>
   other.summary === fold.summary || !hasEdits(other)

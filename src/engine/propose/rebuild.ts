@@ -4,6 +4,7 @@ import { type Origin, pickOrigin, type StoredProposal } from "../lifecycle/recor
 import { holdsWork } from "../lifecycle/state-machine.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { type CutPlan, editsInForce, movableCuts, planCut, planRepair, planUsualCut } from "./cut-plan.ts";
+import { plainPlan, withSecondOpinion } from "./doubts.ts";
 import { applyEdits, hasEdits, listEdits } from "./edits.ts";
 import { edited, type Proposal, propose } from "./proposal.ts";
 import { fromStored, havePinsChanged, planStoredCut } from "./stored-proposal.ts";
@@ -15,9 +16,9 @@ export function rebuild(
   { maxSummaryTokens }: Settings,
   changes: Origin = {},
 ): Proposal {
-  const fresh = propose(plan, { ...pickOrigin(old), ...changes, maxSummaryTokens });
+  const fresh = propose(plainPlan(plan), { ...pickOrigin(old), ...changes, maxSummaryTokens });
   const { text, unapplied } = applyEdits(fresh.summary, listEdits(old));
-  return { ...edited(fresh, text), unappliedEdits: unapplied };
+  return withSecondOpinion({ ...edited(fresh, text), unappliedEdits: unapplied });
 }
 
 /** The stored proposal for a plan at its own cut. It is made again only if the pins have changed. */

@@ -5,6 +5,7 @@ import { oncePer } from "../../core/memo.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { pickOrigin, type StoredProposal } from "../lifecycle/records.ts";
 import { type CutPlan, planCut, tokensAfter } from "./cut-plan.ts";
+import { withSecondOpinion } from "./doubts.ts";
 import type { Proposal } from "./proposal.ts";
 
 /** The tail counts by its ids alone, because its newest reply may still be growing. */
@@ -36,6 +37,7 @@ export function toStored(proposal: Proposal): StoredProposal {
     generated,
     pins: plan.material.pins,
     verdict: judgement.verdict,
+    untested: session.untested,
     tokensBefore,
     tokensAfter: tokensAfter(plan, summary),
   };
@@ -44,7 +46,7 @@ export function toStored(proposal: Proposal): StoredProposal {
 /** The stored text, judged for this plan. */
 export function fromStored(stored: StoredProposal, plan: CutPlan): Proposal {
   const { summary, generated } = stored;
-  return { ...pickOrigin(stored), plan, summary, generated, judgement: plan.judge(summary) };
+  return withSecondOpinion({ ...pickOrigin(stored), plan, summary, generated, judgement: plan.judge(summary) });
 }
 
 /** The plan at the stored cut, if the session has at most grown since. New messages join the tail. */

@@ -1,15 +1,17 @@
 // What becomes of a compaction that the agent started itself.
 import { randomUUID } from "node:crypto";
 import type { Fold } from "../../agents/agent.ts";
-import { plural } from "../../core/format.ts";
-import type { Judgement } from "../../core/gate/judgement.ts";
+import { oneLine, plural } from "../../core/format.ts";
+import { isDoubt, type Judgement } from "../../core/gate/judgement.ts";
 import { buildFold, findObstacle } from "../commit/build-fold.ts";
 import { logError } from "../connect/companion-log.ts";
 import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
 import type { LifecycleEvent } from "../lifecycle/state-machine.ts";
 import { sendEvent } from "../lifecycle/update.ts";
+import { readCompanionPreferences } from "../preferences/companion-preferences.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
-import { type Proposal, propose } from "../propose/proposal.ts";
+import { dropDoubts } from "../propose/doubts.ts";
+import { type Proposal, type ProposalOptions, propose } from "../propose/proposal.ts";
 import { askForReview } from "./agent-review.ts";
 
 /** `notice` is for the person. `isFallback` is set if the agent's own summary was not good enough to use. */
@@ -23,6 +25,8 @@ interface Situation {
   attempt: Proposal | string;
   /** The agent cannot go on unless something is folded. */
   isFull: boolean;
+  /** The person's budget for a summary. */
+  maxSummaryTokens?: number | null;
   signal: AbortSignal;
 }
 
@@ -40,20 +44,38 @@ export async function standAside(file: string, reason: string): Promise<Decision
   return { outcome: "stand-aside", notice };
 }
 
-async function foldWith(proposal: Proposal, approval: Approval, notice: string): Promise<Decision> {
+async function foldWith(proposal: Proposal, approval: Approval, notice: string) {
   const fold = buildFold(proposal, randomUUID(), approval);
   await record(proposal.plan.session.file, { type: "dismiss", types: ["unchecked"] });
-  return { outcome: "fold", fold, isFallback: proposal.prose === undefined, notice };
+  return { outcome: "fold" as const, fold, isFallback: proposal.prose === undefined, notice };
 }
 
-export async function decide({ plan, attempt, isFull, signal }: Situation): Promise<Decision> {
-  const passes = ({ judgement }: Proposal) => !findObstacle(judgement, BY_GATE);
+const passes = ({ judgement }: Proposal) => !findObstacle(judgement, BY_GATE);
+
+/** What covers a passing summary when nobody is there to ask. */
+async function unattendedApproval({ session }: CutPlan): Promise<Approval | undefined> {
+  if (session.readOnly) return undefined;
+  if (!session.untested) return BY_GATE;
+  return (await readCompanionPreferences()).untested === "allow" ? { by: "person", verdict: "pass" } : undefined;
+}
+
+/** The computed fold, with no model and no review. `undefined` if it does not pass, and a model has to be asked. */
+export async function decideAtOnce(plan: CutPlan, options: ProposalOptions): Promise<Decision | undefined> {
+  const proposal = propose(plan, options);
+  const approval = await unattendedApproval(plan);
+  if (!approval || !passes(proposal)) return undefined;
+  return { ...(await foldWith(proposal, approval, "Compacted with the computed summary.")), isFallback: false };
+}
+
+export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }: Situation): Promise<Decision> {
   const written = typeof attempt === "string" ? undefined : attempt;
-  const fault = typeof attempt === "string" ? attempt : faultIn(attempt.judgement);
-  const offline = isFull && fault ? propose(plan, {}) : undefined;
+  const mended = written && dropDoubts(written);
+  const fault = mended ? faultIn(mended.proposal.judgement) : String(attempt);
+  const offline = isFull && fault ? propose(plan, { maxSummaryTokens }) : undefined;
   const proposal = offline && (!written || passes(offline)) ? offline : written;
 
-  const review = proposal && (await askForReview(proposal, signal));
+  const { file, readOnly, untested } = plan.session;
+  const review = proposal && !readOnly ? await askForReview(proposal, signal) : undefined;
   if (signal.aborted) return keep("The compaction was cancelled.");
   if (review?.outcome === "discarded") return keep("You discarded the summary.");
   if (review?.outcome === "refused") return keep(review.reason);
@@ -61,13 +83,24 @@ export async function decide({ plan, attempt, isFull, signal }: Situation): Prom
     return foldWith(review.proposal, review.approval, "Compacted with the summary that you accepted.");
   }
   if (review?.outcome === "unfinished" && !isFull) return keep("Your edited summary waits in VS Code.");
-  if (proposal && passes(proposal)) {
-    const notice = fault ? `The context was full, so the offline summary was used. ${fault}` : "The summary passed.";
-    return foldWith(proposal, BY_GATE, notice);
+  const unattended = proposal === written ? mended?.proposal : proposal;
+  if (unattended && passes(unattended)) {
+    const notice = fault
+      ? `The context was full, so the offline summary was used. ${fault}`
+      : passNotice(mended?.dropped);
+    const approval = await unattendedApproval(plan);
+    if (approval) return foldWith(unattended, approval, notice);
+    return standAside(file, readOnly ?? `${untested} \`foldcheck preferences --untested allow\` lets Foldcheck write.`);
   }
   return isFull
-    ? standAside(plan.session.file, `The context is full, and no summary passed. ${fault}`)
+    ? standAside(file, `The context is full, and no summary passed. ${fault}`)
     : keep(`${fault} For an offline summary, run "Compact session" in VS Code, or \`foldcheck compact\`.`);
+}
+
+function passNotice(dropped: string[] = []): string {
+  if (!dropped.length) return "The summary passed.";
+  const quoted = oneLine(dropped.map((sentence) => `"${sentence}"`).join(" "), 300);
+  return `The summary passed without ${plural(dropped.length, "sentence")} that the history does not support: ${quoted}`;
 }
 
 /** Empty for a pass. */
@@ -75,6 +108,8 @@ function faultIn({ verdict, findings }: Judgement): string {
   if (verdict === "pass") return "";
   const error = findings.find(({ severity }) => severity === "error");
   if (error) return `The summary failed the check: ${error.message.replace(/(?<![.!?…])$/, ".")}`;
+  const doubt = findings.find(isDoubt);
+  if (doubt) return `The summary is in doubt: ${doubt.message}`;
   const losses = findings.filter(({ severity }) => severity === "warning").length;
   return `The summary would lose ${plural(losses, "fact")} that must be kept.`;
 }

@@ -1,5 +1,7 @@
 // One session's review: turns what the person does into events, one at a time, and keeps the proposal in view.
 
+import { InputError } from "../../core/errors.ts";
+import { explain } from "../../core/explain-error.ts";
 import type { Model } from "../../core/summarize/model.ts";
 import { restoreFacts } from "../../core/summary/restore.ts";
 import type { Span } from "../../core/text/spans.ts";
@@ -13,6 +15,7 @@ import { type LockedState, withLifecycle } from "../lifecycle/update.ts";
 import { readPins, setPin } from "../preferences/pins.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { movableCuts, planCut, planUsualCut } from "../propose/cut-plan.ts";
+import { askForObjections, dropDoubts, type Judge, withSecondOpinion } from "../propose/doubts.ts";
 import { applyEdits, diffSummaries, hasEdits } from "../propose/edits.ts";
 import { edited, type Proposal, propose, proposeByModel, proposeRepair } from "../propose/proposal.ts";
 import { rebuild } from "../propose/rebuild.ts";
@@ -152,42 +155,40 @@ export class Review {
     });
   }
 
-  /** Resolves to whether new prose was taken. The draft stays in view, and can be edited, while a model writes. */
+  /** Resolves to whether new prose was taken. */
   async generate({ writer, focus }: GenerationRequest): Promise<boolean> {
-    this.cancelGeneration();
     const settings = this.host.settings();
     const withProse = (proposal: Proposal, prose?: string) =>
       rebuild(proposal, proposal.plan, settings, { author: writer?.name, prose, focus });
-    if (!writer) return this.revise((proposal) => withProse(proposal)).then(() => true);
+    if (!writer) {
+      this.cancelGeneration();
+      return this.revise((proposal) => withProse(proposal)).then(() => true);
+    }
+    return this.askModel(`Asking ${writer.name}…`, async ({ plan }, progress) => {
+      const { maxSummaryTokens } = settings;
+      const attempt = await proposeByModel(plan, { ...writer, ...progress, focus, maxSummaryTokens });
+      if (attempt.outcome !== "summary") throw new InputError(attempt.reason);
+      return (latest) => withProse(latest, attempt.proposal.prose);
+    });
+  }
 
-    const generation = { abort: new AbortController(), progress: `Asking ${writer.name}…` };
-    const plan = await this.change(async (locked, { proposal }) => {
-      if (!proposal) return undefined;
-      await locked.send({ type: "generate", fold: toStored(proposal), generator: await identifyProcess(process.pid) });
-      this.generation = generation;
-      return proposal.plan;
+  /** Asks a model which sentences the history contradicts. Each objection that quotes the history becomes a doubt. */
+  async checkWithModel({ name, ...judge }: Judge & { name: string }): Promise<void> {
+    const isDone = await this.askModel(`${name} is checking the summary…`, async (proposal, { signal }) => {
+      const objections = await askForObjections(proposal, { ...judge, signal });
+      return (latest) => withSecondOpinion(latest, objections);
     });
-    if (!plan) return false;
-    const attempt = await proposeByModel(plan, {
-      ...writer,
-      focus,
-      maxSummaryTokens: settings.maxSummaryTokens,
-      signal: generation.abort.signal,
-      onProgress: (progress) => {
-        generation.progress = progress;
-        void this.inOrder(async () => {});
-      },
-    });
+    if (!isDone || this.proposal?.objections?.length) return;
+    await this.inOrder(async () => this.remark(`${name} found nothing that the history contradicts.`));
+  }
+
+  /** For a fold that nobody reviews. Gives the sentences that went. The person's own edits are never dropped. */
+  dropDoubts(): Promise<string[]> {
     return this.change(async (locked, { proposal }) => {
-      if (this.generation !== generation) return false;
-      this.generation = undefined;
-      const isTaken = attempt.outcome === "summary" && !generation.abort.signal.aborted && proposal;
-      if (isTaken) await this.store(locked, withProse(proposal, attempt.proposal.prose));
-      await locked.send({ type: "generation-ended" });
-      if (attempt.outcome !== "summary" && proposal) {
-        this.remark(`${attempt.reason} Nothing was written; the draft below is as it was.`);
-      }
-      return !!isTaken;
+      if (!proposal || hasEdits(proposal)) return [];
+      const mended = dropDoubts(proposal);
+      if (mended.dropped.length) await this.store(locked, mended.proposal);
+      return mended.dropped;
     });
   }
 
@@ -240,6 +241,40 @@ export class Review {
     );
   }
 
+  /**
+   * Runs a model's work outside the lock, so the draft stays in view and can be edited. The work gives a change to make
+   * to the draft as it is by then. Resolves to whether that was made.
+   */
+  private async askModel(progress: string, work: ModelWork): Promise<boolean> {
+    this.cancelGeneration();
+    const generation = { abort: new AbortController(), progress };
+    const { signal } = generation.abort;
+    const asked = await this.change(async (locked, { proposal }) => {
+      if (!proposal) return undefined;
+      await locked.send({ type: "generate", fold: toStored(proposal), generator: await identifyProcess(process.pid) });
+      this.generation = generation;
+      return proposal;
+    });
+    if (!asked) return false;
+    const onProgress = (message: string) => {
+      generation.progress = message;
+      void this.inOrder(async () => {});
+    };
+    const [answer] = await Promise.allSettled([work(asked, { signal, onProgress })]);
+    return this.change(async (locked, { proposal }) => {
+      if (this.generation !== generation) return false;
+      this.generation = undefined;
+      const isTaken = answer.status === "fulfilled" && !signal.aborted && proposal;
+      if (isTaken) await this.store(locked, answer.value(proposal));
+      await locked.send({ type: "generation-ended" });
+      if (answer.status === "rejected" && proposal) {
+        const reason = signal.aborted ? "It was cancelled." : explain(answer.reason);
+        this.remark(`${reason} Nothing was written; the draft below is as it was.`);
+      }
+      return !!isTaken;
+    });
+  }
+
   private remark(remark: string): undefined {
     if (this.snapshot) this.snapshot = { ...this.snapshot, remark };
     return undefined;
@@ -288,6 +323,11 @@ export class Review {
     return result;
   }
 }
+
+type ModelWork = (
+  proposal: Proposal,
+  progress: { signal: AbortSignal; onProgress(message: string): void },
+) => Promise<(latest: Proposal) => Proposal>;
 
 type StateChange<Value> = (locked: LockedState, snapshot: Snapshot) => Promise<Value>;
 

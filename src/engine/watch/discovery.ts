@@ -6,6 +6,8 @@ import { canonical, filesIn, storageOf } from "../../files/paths.ts";
 export type Report = (error: unknown, file: string) => void;
 
 const OPEN_FILES = 32;
+/** How far back to look for the last prompt of a session that could be the one the person typed in last. */
+export const LOOK_BACK = 16 * 2 ** 20;
 
 /** A session's one address, however its path was spelled. Pins, locks and the queue are keyed by it. */
 export async function resolveAddress(given: string): Promise<string> {

@@ -4,6 +4,7 @@ import { coalesce } from "../../core/coalesce.ts";
 import { FolderWatch } from "../../files/folder-watch.ts";
 import { filesIn } from "../../files/paths.ts";
 import { journal } from "../commit/session-writer.ts";
+import { hookedSessions } from "../connect/hooked-sessions.ts";
 import { announcements } from "../connect/presence.ts";
 import { drafts, handoffs, jobs, outcomes, receipts } from "../lifecycle/stores.ts";
 import { pinLists } from "../preferences/pins.ts";
@@ -18,7 +19,7 @@ export interface StoreEvents {
 
 export const storeKey = (file: string): string => basename(jobs.pathOf(file), ".json");
 
-const FOLDERS = [drafts, handoffs, jobs, receipts, outcomes, announcements, pinLists];
+const FOLDERS = [drafts, handoffs, jobs, receipts, outcomes, announcements, hookedSessions, pinLists];
 
 /** Resolves once it is watching. Changes are reported from the start, since any may have been missed before. */
 export async function watchStores({ onState, onPins, onError }: StoreEvents): Promise<void> {

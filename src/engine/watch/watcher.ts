@@ -6,13 +6,10 @@ import { coalesce } from "../../core/coalesce.ts";
 import { FolderWatch } from "../../files/folder-watch.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import type { Settings } from "../preferences/settings.ts";
-import { foldersOf, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
+import { foldersOf, LOOK_BACK, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
 import { readStateSummary, type StateSummary } from "./state-summary.ts";
 import { readStatus, type Status } from "./status.ts";
 import { advance, type Reading, readFromEnd } from "./tail-reader.ts";
-
-/** How far back to look for the last prompt of a session that could be the one the person typed in last. */
-const LOOK_BACK = 16 * 2 ** 20;
 
 export interface Watched {
   found: Found;

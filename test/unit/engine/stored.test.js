@@ -8,6 +8,7 @@ import { journal } from "../../../src/engine/commit/session-writer.ts";
 import { announcements } from "../../../src/engine/connect/presence.ts";
 import { drafts, handoffs, jobs, outcomes, receipts } from "../../../src/engine/lifecycle/stores.ts";
 import { briefText, readSessionBrief } from "../../../src/engine/preferences/briefs.ts";
+import { readCompanionPreferences } from "../../../src/engine/preferences/companion-preferences.ts";
 import { readPins } from "../../../src/engine/preferences/pins.ts";
 import { reviewers } from "../../../src/engine/review/reviewers.ts";
 import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
@@ -85,6 +86,7 @@ describe("version 1 of the stored formats", () => {
     assert.equal((await announcements.get(UNFOLDED)).window, 200_000);
     assert.deepEqual((await reviewers.get("4243")).workspaces, ["/srv/shop"]);
     assert.equal((await outcomes.get(UNFOLDED)).type, "cancelled");
+    assert.deepEqual(await readCompanionPreferences(), { summary: "record", maxSummaryTokens: 9000, untested: "ask" });
   });
 
   it("has a fixture for every folder of stored state", () => {

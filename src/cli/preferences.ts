@@ -1,0 +1,19 @@
+import { readCompanionPreferences, saveCompanionPreferences } from "../engine/watch.ts";
+import { choiceFlag, numberFlag, type RunCommand } from "./command.ts";
+
+const SUMMARIES = {
+  model: "A connected agent's model writes the prose, above the computed record.",
+  record: "A connected agent compacts with the computed summary alone, and asks no model.",
+};
+
+export const preferences: RunCommand = async (_operands, flags) => {
+  const summary = choiceFlag(flags, "summary", ["model", "record"]);
+  const untested = choiceFlag(flags, "untested", ["ask", "allow"]);
+  const isDefault = flags["max-summary-tokens"] === "default";
+  const maxSummaryTokens = isDefault ? null : numberFlag(flags, "max-summary-tokens", 1);
+  await saveCompanionPreferences({ summary, untested, maxSummaryTokens });
+  const json = await readCompanionPreferences();
+  const budget = json.maxSummaryTokens ? `${json.maxSummaryTokens} tokens` : "the default, a tenth of the window";
+  const approval = `In an untested version of the agent it ${json.untested === "ask" ? "needs your" : "needs no"} approval.`;
+  return { json, lines: [SUMMARIES[json.summary], `The summary's budget is ${budget}.`, approval] };
+};
