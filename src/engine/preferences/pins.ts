@@ -14,11 +14,15 @@ export interface Pin {
   owner: string;
   /** For a workspace of several folders: all that the pin covers. */
   folders?: string[];
+  /** When it was made, if that is known. */
+  time?: number;
 }
 
 const PinListSchema = v.object({
   owner: v.string(),
   pins: v.array(v.string()),
+  /** When each pin was made, by its text. */
+  times: v.optional(v.record(v.string(), v.number())),
   /** The session's id, by which it is known after a move. */
   session: v.optional(v.string()),
   /** A plain log has no id, so it is known by the digest of its first messages. */
@@ -76,6 +80,10 @@ const changeList = (owner: string, change: (list: PinList) => PinList): Promise<
     pinLists.put(owner, change((await pinLists.get(owner)) ?? { owner, pins: [] })),
   );
 
+function pinsIn({ pins, times = {} }: PinList, owner: string): Pin[] {
+  return pins.map((text) => ({ text, owner, ...(Object.hasOwn(times, text) && { time: times[text] }) }));
+}
+
 /** The pins of the session's folders, outermost first, then its own. The owner of those is its present address. */
 export async function readPins(session: Pinned): Promise<Pin[]> {
   const { file, cwd } = session;
@@ -85,20 +93,23 @@ export async function readPins(session: Pinned): Promise<Pin[]> {
   if (own.some((list) => list.owner === file && list.pins.length && !list.session && !list.opening)) {
     // Where the store cannot be written, the pins still apply at this address.
     await identify(session)
-      .then((known) => (known.session || known.opening) && changeList(file, (list) => ({ ...list, ...known })))
+      .then(async (known) => {
+        if (known.session || known.opening) await changeList(file, (list) => ({ ...list, ...known }));
+      })
       .catch(() => {});
   }
   const shared = lists
     .filter((list) => !own.includes(list) && isWithin(list.owner, place))
     .sort((a, b) => a.owner.length - b.owner.length)
-    .flatMap(({ owner, pins }) => pins.map((text) => ({ text, owner })));
-  return [...shared, ...[...new Set(own.flatMap(({ pins }) => pins))].map((text) => ({ text, owner: file }))];
+    .flatMap((list) => pinsIn(list, list.owner));
+  const distinct = new Map(own.flatMap((list) => pinsIn(list, file)).map((pin) => [pin.text, pin]));
+  return [...shared, ...distinct.values()];
 }
 
 /** The pins that cover any of a workspace's folders, each once, with all the folders that hold it. */
 export async function readFolderPins(folders: readonly string[]): Promise<Pin[]> {
   const places = await Promise.all(folders.map(canonical));
-  const found = new Map<string, Required<Pin>>();
+  const found = new Map<string, Pin>();
   for (const { owner, pins } of await readLists(places.flatMap(withAncestors))) {
     if (!places.some((place) => isWithin(owner, place))) continue;
     for (const text of pins) found.set(text, { text, owner, folders: [owner, ...(found.get(text)?.folders ?? [])] });
@@ -115,7 +126,14 @@ export async function setPin({ owner, text, folders = [] }: Pin, isPinned: boole
   for (const each of new Set([owner, ...others])) {
     await changeList(each, (list) => {
       const pins = list.pins.filter((pin) => pin !== text.trim());
-      return { ...list, ...(each === owner && known), pins: isPinned ? [...pins, text.trim()] : pins };
+      const times = Object.entries(list.times ?? {}).filter(([pin]) => isPinned || pin !== text.trim());
+      if (isPinned && pins.length === list.pins.length) times.push([text.trim(), Date.now()]);
+      return {
+        ...list,
+        ...(each === owner && known),
+        times: Object.fromEntries(times),
+        pins: isPinned ? [...pins, text.trim()] : pins,
+      };
     });
   }
 }
