@@ -4,6 +4,7 @@ import type { Judgement } from "../gate/judgement.ts";
 import type { Entry } from "../session/message.ts";
 import { blocksOf, isMachineMade, isToolTraffic } from "./blocks.ts";
 import { type Answer, type Model, ModelError } from "./model.ts";
+import { withPatience } from "./patience.ts";
 import { Writer } from "./writer.ts";
 
 export interface Climb {
@@ -61,9 +62,9 @@ const timedOut = (limitMs: number): Climbed => ({
 });
 
 async function askTwice(model: Model, options: Climb, signal: AbortSignal): Promise<Climbed> {
-  const { context, brief, focus, judge, onProgress } = options;
+  const { context, brief, focus, judge, onProgress, timeLimitMs = TIME_LIMIT_MS } = options;
   const report = (message: string) => signal.aborted || onProgress?.(message);
-  const writer = new Writer(model, signal, report);
+  const writer = new Writer(withPatience(model, Date.now() + timeLimitMs, report), signal, report);
   const faults: string[] = [];
   let judgement: Judgement | undefined;
   try {
@@ -73,7 +74,6 @@ async function askTwice(model: Model, options: Climb, signal: AbortSignal): Prom
     const canRetry = talk.length < blocks.length && !talk.every(isMachineMade);
 
     for (const withoutTools of canRetry ? [false, true] : [false]) {
-      report(withoutTools ? "Asking again without the tool traffic" : "Asking the model for a summary");
       const answer = await writer.write({ brief, focus, withoutTools }, withoutTools ? talk : blocks);
       signal.throwIfAborted();
       judgement = answer.cutOff ? undefined : judge(answer.text);

@@ -17,8 +17,8 @@ export interface Model {
 }
 
 /**
- * "unavailable" (no credentials, provider down) makes the ladder stand aside; "overflow" makes it shrink the
- * request and ask again. The message is shown to the person, so it must hold no key.
+ * "unavailable" (no credentials, provider down) ends the attempt; after an "overflow" the request shrinks and
+ * is sent again. The message is shown to the person, so it must hold no key.
  */
 export class ModelError extends Error {
   readonly kind: "unavailable" | "overflow";
@@ -29,6 +29,17 @@ export class ModelError extends Error {
     super(message);
     this.kind = kind;
     this.window = window;
+  }
+}
+
+/** A failure that may be over soon, such as a rate limit. */
+export class PassingError extends ModelError {
+  /** How many seconds to wait before each new attempt. */
+  readonly pauses: readonly number[];
+
+  constructor(message: string, pauses: readonly number[]) {
+    super("unavailable", message);
+    this.pauses = pauses;
   }
 }
 

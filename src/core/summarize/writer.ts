@@ -36,8 +36,11 @@ export class Writer {
   async write(task: SummaryTask, blocks: Block[]): Promise<Answer> {
     const room = this.room(task);
     const clipped = clipToFit(blocks, room);
-    if (sizeOf(clipped) < sizeOf(blocks)) this.report("Clipping long tool output to fit the model's window");
-    if (sizeOf(clipped) <= room) return (await this.ask(requestFor(task, clipped))) ?? this.write(task, blocks);
+    if (sizeOf(clipped) <= room) {
+      const note = sizeOf(clipped) < sizeOf(blocks) ? " (long tool output was clipped to fit)" : "";
+      this.report(stepFor(task, blocks) + note);
+      return (await this.ask(requestFor(task, clipped))) ?? this.write(task, blocks);
+    }
 
     const summaries: Block[] = [];
     for (let rest = clipped; rest.length > 0; ) {
@@ -60,7 +63,6 @@ export class Writer {
     if (sizeOf(summaries) > Math.max(this.room(task), 0.75 * sizeOf(clipped))) {
       throw tooSmall("Its summaries of the parts are too long to merge.");
     }
-    this.report(`Merging ${summaries.length} parts`);
     return this.write(task, summaries);
   }
 
@@ -89,6 +91,12 @@ export class Writer {
       return undefined;
     }
   }
+}
+
+/** What the person reads for as long as the model takes. */
+function stepFor({ withoutTools }: SummaryTask, blocks: Block[]): string {
+  if (blocks[0]?.tag === "part-summary") return `Merging ${blocks.length} parts`;
+  return withoutTools ? "Asking again without the tool traffic" : "Asking the model for a summary";
 }
 
 const charactersIn = (window: number): number =>

@@ -20,16 +20,23 @@ const ENDPOINTS = [
   { label: "Another address…", description: "" },
 ];
 
+/** The address is saved in the settings, which are plain text and may be synchronised. */
+function faultOfAddress(address: string): string | undefined {
+  const url = URL.parse(address);
+  if (!url || !/^https?:$/.test(url.protocol)) return "Start with http:// or https://";
+  const hasKey = [...url.searchParams.keys()].some((name) => /^(?:api[-_]?)?key$|token$|^password$/i.test(name));
+  if (url.username || url.password || hasKey) return "Leave out the user name, password or key. The key comes later.";
+  return undefined;
+}
+
 async function setUpEndpoint(summarizers: Summarizers): Promise<Setup> {
   const box = { title, ignoreFocusOut: true };
   const endpoint = await window.showQuickPick(ENDPOINTS, { ...box, placeHolder: "Which endpoint?" });
   if (!endpoint) return undefined;
-  const validateInput = (url: string) =>
-    /^https?:$/.test(URL.parse(url)?.protocol ?? "") ? undefined : "Start with http:// or https://";
   const prompt = "The endpoint's base URL, which usually ends in /v1";
   const typed =
     endpoint.description ||
-    (await window.showInputBox({ ...box, prompt, validateInput, value: setting("openai.baseUrl") }));
+    (await window.showInputBox({ ...box, prompt, validateInput: faultOfAddress, value: setting("openai.baseUrl") }));
   const baseUrl = typed?.trim();
   if (!baseUrl) return undefined;
   const model = await window.showInputBox({
@@ -59,7 +66,7 @@ async function setUpEditorModel(): Promise<Setup> {
 const KINDS: { label: string; detail: string; setUp(summarizers: Summarizers): Setup | Promise<Setup> }[] = [
   {
     label: "Offline",
-    detail: "Quotes you and the agent's conclusions. Nothing leaves this machine.",
+    detail: "Keeps the whole conversation and sets tool output aside. Nothing leaves this machine.",
     setUp: () => ({ values: { summarizer: "offline" } }),
   },
   { label: "OpenAI-compatible endpoint", detail: "OpenAI, OpenRouter, Qwen, Ollama, llama.cpp", setUp: setUpEndpoint },
@@ -83,11 +90,11 @@ export async function chooseSummarizer(server: Server, summarizers: Summarizers)
   const problem =
     chosen &&
     (await window.withProgress(progress, (_, token) => {
-      const cancelled = new Promise<string>((resolve) =>
-        token.onCancellationRequested(() => resolve("It was cancelled.")),
-      );
+      const cancelled = new Promise<false>((resolve) => token.onCancellationRequested(() => resolve(false)));
       return Promise.race([cancelled, server.request("testSummarizer", chosen.summarizer)]);
     }));
+  // The person cancelled the test, so nothing is known and nothing changes.
+  if (problem === false) return false;
   if (problem && !(await confirm("The connection test failed.", problem, "Use it anyway"))) return false;
   if (apiKey !== undefined) await summarizers.saveKey(values["openai.baseUrl"] ?? "", apiKey.trim());
   await saveSettings(values);

@@ -3,9 +3,13 @@ import { type CancellationToken, LanguageModelChatMessage, lm } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import type { EditorModelRequest, ModelAnswer } from "../../protocol/server.ts";
 
+/** Copilot lists these for its own agent sessions. They answer another extension with nothing. */
+const SILENT_VENDORS = ["claude-code", "copilotcli"];
+
 /** An id is unique only within its vendor. */
 export async function editorModels() {
-  return (await lm.selectChatModels()).map((model) => ({ id: `${model.vendor}/${model.id}`, model }));
+  const models = (await lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
+  return models.map((model) => ({ id: `${model.vendor}/${model.id}`, model }));
 }
 
 export async function askEditorModel(
