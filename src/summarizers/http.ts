@@ -12,8 +12,14 @@ export const post: Post = async ({ url, headers, body }, signal) => {
   // A local model can be silent for longer than the usual five minutes. The summary's time limit ends the wait.
   const patience = { headersTimeout: 0, bodyTimeout: 0 };
   const response = await request(url, { method: "POST", headers, body, signal, dispatcher, ...patience });
-  return { status: response.statusCode, headers: response.headers, body: response.body.setEncoding("utf8") };
+  return { status: response.statusCode, headers: response.headers, body: decoded(response.body) };
 };
+
+/** The body's own `setEncoding` breaks a character that arrives in two pieces. */
+async function* decoded(body: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  const decoder = new TextDecoder();
+  for await (const bytes of body) yield decoder.decode(bytes, { stream: true });
+}
 
 function proxyAgent(): Dispatcher {
   try {

@@ -7,18 +7,21 @@ import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
 import { startVsCode } from "../support/vscode/index.js";
 import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+import { delta, ELSEWHERE, listen, startProxy } from "../unit/summarizers/support.js";
 
 const PROSE =
   "The user wanted to know why the checkout, invoices, search and stock pages show the wrong total. In each case " +
   "the code rounds each line before it adds them up, so the total drifts by a cent.";
 
-/** An extension that offers VS Code one language model, which answers with the prose. */
+const VENDORS = ["test", "copilotcli", "claude-code"];
+
+/** An extension that offers VS Code one language model under each vendor, which answers with the prose. */
 function installModelProvider(scratch) {
   const folder = join(scratch.root, "extensions", "test.provider-1.0.0");
   scratch.write(join(folder, "package.json"), {
     ...{ name: "provider", publisher: "test", version: "1.0.0", main: "main.js", engines: { vscode: "^1.104.0" } },
     activationEvents: ["onStartupFinished"],
-    contributes: { languageModelChatProviders: [{ vendor: "test", displayName: "Test" }] },
+    contributes: { languageModelChatProviders: VENDORS.map((vendor) => ({ vendor, displayName: vendor })) },
   });
   const model = {
     id: "m",
@@ -32,11 +35,11 @@ function installModelProvider(scratch) {
   scratch.write(
     join(folder, "main.js"),
     `const { lm, LanguageModelTextPart } = require("vscode");
-    exports.activate = () => lm.registerLanguageModelChatProvider("test", {
+    exports.activate = () => ${JSON.stringify(VENDORS)}.map((vendor) => lm.registerLanguageModelChatProvider(vendor, {
       provideLanguageModelChatInformation: () => [${JSON.stringify(model)}],
       provideLanguageModelChatResponse: async (_m, _r, _o, progress) => progress.report(new LanguageModelTextPart(${JSON.stringify(PROSE)})),
       provideTokenCount: async () => 1,
-    });`,
+    }));`,
   );
 }
 
@@ -99,12 +102,48 @@ describe("summarisers in VS Code", () => {
     assert.ok(!readFileSync(join(scratch.root, "data/User/settings.json"), "utf8").includes("dummy-key"));
   });
 
+  it("refuses a password in the address, takes a cancelled test quietly, and uses VS Code's proxy", async () => {
+    let answers = false;
+    const endpoint = await listen((_, response) => answers && response.end(delta("ready", "stop")), {
+      host: ELSEWHERE,
+    });
+    const proxy = await startProxy(endpoint.url);
+    try {
+      window = await startVsCode(scratch, { settings: { "http.proxy": proxy.url } });
+      await onlySession(window, scratch, "pi", turns(12));
+      const choose = async () => {
+        await window.command("Choose summariser");
+        await window.pick("OpenAI-compatible");
+        await window.pick("Another address");
+        await window.answer(endpoint.url.replace("//", "//me:dummy@"), "base URL");
+        await window.answer(endpoint.url, "Leave out the user name");
+        await window.answer("small-1", "model's id");
+        await window.answer("", "API key");
+      };
+      await choose();
+      await window.toast("Testing the connection").getByRole("button", { name: "Cancel" }).click();
+      await window.toast("Testing the connection").waitFor({ state: "hidden" });
+      assert.equal(await window.page.getByText("The connection test failed").count(), 0);
+      assert.ok(!readFileSync(join(scratch.root, "data/User/settings.json"), "utf8").includes("small-1"));
+
+      answers = true;
+      await choose();
+      await window.toast("small-1 answered").waitFor();
+      assert.equal(proxy.seen.length, 2);
+    } finally {
+      for (const each of [endpoint, proxy]) each.close();
+    }
+  });
+
   it("uses one of VS Code's own models", async () => {
     installModelProvider(scratch);
     window = await startVsCode(scratch);
     await onlySession(window, scratch, "pi", turns(12));
     await window.command("Choose summariser");
     await window.pick("VS Code's language models");
+    const offered = window.page.locator(".quick-input-list .monaco-list-row", { hasText: "Editor model" });
+    await offered.first().waitFor();
+    assert.equal(await offered.count(), 1);
     await window.pick("Editor model");
     await window.toast("Editor model answered").waitFor();
     await window.command("Compact session");

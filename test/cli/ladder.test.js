@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { CLI, foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { makeScratch } from "../support/scratch.js";
+import { delta, ELSEWHERE, listen, makeCertificate, startProxy } from "../unit/summarizers/support.js";
 
 const KEY = "dummy-key-for-tests";
 const OUTPUT = Array.from({ length: 900 }, (_, row) => `row ${row} of the ledger balances`).join("\n");
@@ -104,13 +105,32 @@ describe("foldcheck compact with a model", () => {
   });
 
   it("stands aside on a lasting 429", async () => {
-    mock.defaults.summary = { status: 429, error: "Rate limit reached" };
-    assertKept(await compact(), /429.*Wait/, [true, true, true]);
+    mock.defaults.summary = { status: 429, error: "Rate limit reached. Try again in 3600s." };
+    assertKept(await compact(), /429.*Wait.*time limit/, [true]);
   });
 
   it("commits after a passing 429", async () => {
     mock.replyToSummary({ status: 429, error: "Rate limit reached" }, GOOD);
     assertCommitted(await compact(), [true, true]);
+  });
+
+  it("goes through HTTPS_PROXY, and trusts NODE_EXTRA_CA_CERTS", async () => {
+    const { tls, file: certificate } = makeCertificate(scratch.root);
+    const endpoint = await listen((_, response) => response.end(delta(GOOD, "stop")), { host: ELSEWHERE, tls });
+    const proxy = await startProxy(endpoint.url);
+    const run = () => foldcheck(scratch, ...commandLine().map((arg) => arg.replace(mock.url, endpoint.url)));
+    try {
+      scratch.env.HTTPS_PROXY = proxy.url;
+      scratch.env.NO_PROXY = scratch.env.no_proxy = "";
+      scratch.env.https_proxy = proxy.url;
+      assert.match((await run()).stdout, /certificate of \S+ is not trusted/);
+      scratch.env.NODE_EXTRA_CA_CERTS = certificate;
+      assert.equal((await run()).status, 0);
+      assert.ok(readFileSync(file, "utf8").includes(GOOD));
+      assert.equal(proxy.seen.length, 2);
+    } finally {
+      for (const each of [endpoint, proxy]) each.close();
+    }
   });
 
   const OVERFLOW = { status: 400, error: "This model's maximum context length is 4096 tokens." };

@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { plural } from "../format.ts";
-import type { Judgement } from "../gate/judgement.ts";
+import { type Judgement, rejectsAnswer } from "../gate/judgement.ts";
 import type { Entry } from "../session/message.ts";
 import { blocksOf, isMachineMade, isToolTraffic } from "./blocks.ts";
 import { type Answer, type Model, ModelError } from "./model.ts";
@@ -77,7 +77,8 @@ async function askTwice(model: Model, options: Climb, signal: AbortSignal): Prom
       const answer = await writer.write({ brief, focus, withoutTools }, withoutTools ? talk : blocks);
       signal.throwIfAborted();
       judgement = answer.cutOff ? undefined : judge(answer.text);
-      if (judgement && judgement.verdict !== "fail") return { outcome: "summary", prose: answer.text, judgement };
+      if (judgement && !judgement.findings.some(rejectsAnswer))
+        return { outcome: "summary", prose: answer.text, judgement };
       faults.push(`${withoutTools ? "Its second answer" : "The model's answer"} ${faultOf(answer, judgement)}`);
     }
     return { outcome: "cancel", reason: [...faults, ADVICE].join(" "), judgement };
@@ -94,6 +95,6 @@ async function askTwice(model: Model, options: Climb, signal: AbortSignal): Prom
 function faultOf({ text, cutOff }: Answer, judgement: Judgement | undefined): string {
   if (cutOff) return "was cut off before its end.";
   if (text === "") return "was empty.";
-  const finding = judgement?.findings.find(({ severity }) => severity === "error");
+  const finding = judgement?.findings.find(rejectsAnswer);
   return finding ? `failed the check: ${finding.message.replace(/(?<![.!?…])$/, ".")}` : "failed the check.";
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
 import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
-import { ModelError } from "../../../src/core/summarize/model.ts";
+import { ModelError, PassingError } from "../../../src/core/summarize/model.ts";
 import { CONTEXT, GOOD, judge, MESSAGES, scripted } from "./support.js";
 
 const run = (model, options) => askWithRetry({ model, context: CONTEXT, brief: "Sum up.", judge, ...options });
@@ -89,6 +89,43 @@ describe("the ladder", () => {
       assert.deepEqual(result, { outcome: "cancel", reason: "Summarising was cancelled." });
     }
     assert.deepEqual([given.aborted, model.requests.length], [true, 1]);
+  });
+
+  it("asks again after a doubt about the whole prose, but not about one sentence", async () => {
+    for (const [drop, requests] of [
+      [undefined, 2],
+      ["Unsure.", 1],
+    ]) {
+      const findings = [{ check: "test", severity: "warning", message: "It is doubtful.", drop }];
+      const doubting = (prose) => (prose === GOOD ? judge(prose) : { ...judge("lossy"), findings });
+      const model = scripted(["Unsure.", GOOD]);
+      assert.equal((await run(model, { judge: doubting })).outcome, "summary");
+      assert.equal(model.requests.length, requests);
+    }
+  });
+
+  it("waits out a rate limit on a later part, says so, and keeps the earlier parts", async () => {
+    const context = entriesOf(["walk", "swim"].map((verb) => ({ role: "user", content: `I ${verb}. `.repeat(300) })));
+    const model = scripted([GOOD, new PassingError("Too many tokens.", [0.01]), GOOD], 1600);
+    const progress = [];
+    assert.equal((await run(model, { context, onProgress: (message) => progress.push(message) })).prose, GOOD);
+    assert.equal(model.requests.length, 4);
+    assert.deepEqual(model.requests[2], model.requests[1]);
+    assert.ok(progress.includes("Waiting 1 second to ask again. Too many tokens."));
+  });
+
+  it("gives up on a failure that lasts, and at once on a wait beyond the time limit", async () => {
+    const lasting = scripted([new PassingError("Busy.", [0, 0])]);
+    assert.deepEqual([await run(lasting), lasting.requests.length], [{ outcome: "stand-aside", reason: "Busy." }, 3]);
+    const { reason } = await run(scripted([new PassingError("Busy.", [3600])]));
+    assert.match(reason, /^Busy\. A wait of 3,?600 seconds would pass the time limit/);
+  });
+
+  it("can be cancelled while it waits", async () => {
+    const cancel = new AbortController();
+    const onProgress = (message) => message.startsWith("Waiting") && setImmediate(() => cancel.abort());
+    const { reason } = await run(scripted([new PassingError("Busy.", [500])]), { signal: cancel.signal, onProgress });
+    assert.equal(reason, "Summarising was cancelled.");
   });
 
   it("stops at the time limit", async () => {

@@ -32,7 +32,7 @@ describe("a history larger than the window", () => {
     const [request] = model.requests;
     assert.match(request.user, /Fix the rounding.*outw0\..*\[[\d,]+ characters left out\].*outw8999\..*nearest/s);
     assert.ok(sizeOf(request) > 8000 && sizeOf(request) <= 9000, "the window is used, with room for the answer");
-    assert.match(progress.join(), /Clipping/);
+    assert.match(progress.at(-1), /^Asking the model.*clipped/);
   });
 
   it("is summarised in parts that are then merged, in order", async () => {

@@ -1,32 +1,52 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { PassThrough } from "node:stream";
+import { createMessageConnection } from "vscode-jsonrpc/node";
 import { InputError } from "../../../src/core/errors.ts";
+import { relayPosts } from "../../../src/extension/models/relay-posts.ts";
+import { postThrough } from "../../../src/server/relayed-post.ts";
+import { post } from "../../../src/summarizers/http.ts";
 import { openAiModel } from "../../../src/summarizers/openai.ts";
 import { startMock } from "../../support/mock/index.js";
+import { makeScratch } from "../../support/scratch.js";
+import { delta, ELSEWHERE, event, listen, makeCertificate } from "./support.js";
 
 const REQUEST = { system: "Be brief.", user: "Sum this up." };
 const KEY = "dummy-key-for-tests";
 
-describe("the OpenAI-compatible summariser", () => {
+function throughExtension() {
+  const [up, down] = [new PassThrough(), new PassThrough()];
+  const [server, extension] = [createMessageConnection(up, down), createMessageConnection(down, up)];
+  relayPosts(extension);
+  for (const side of [server, extension]) side.listen();
+  return postThrough(server);
+}
+
+describe("the OpenAI-compatible summariser in a terminal", () => endpointTests(post));
+describe("the OpenAI-compatible summariser in the editor", () => endpointTests(throughExtension()));
+
+function endpointTests(post) {
   let mock;
   let server;
   beforeEach(async () => {
     mock = await startMock();
   });
   afterEach(() => {
-    server?.close().closeAllConnections();
+    server?.close();
     return mock.close();
   });
 
   const ask = (options, request = REQUEST, signal = new AbortController().signal) =>
-    openAiModel({ baseUrl: `${mock.url}/v1`, model: "small", ...options }).ask(request, signal);
+    openAiModel({ baseUrl: `${mock.url}/v1`, model: "small", ...options }, post).ask(request, signal);
 
-  async function serve(handler) {
-    server = createServer(handler);
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    return { baseUrl: `http://127.0.0.1:${server.address().port}/v1` };
+  async function serve(handler, options) {
+    server = await listen(handler, options);
+    return { baseUrl: `${server.url}/v1` };
   }
+  const answering = (status, body, headers) =>
+    serve((_, response) =>
+      response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body)),
+    );
 
   it("sends the brief, the transcript and the key, and drops reasoning", async () => {
     mock.replyToSummary({ thinking: "Let me see.", text: "All done." });
@@ -106,9 +126,105 @@ describe("the OpenAI-compatible summariser", () => {
     });
   }
 
-  it("does not sit out a long rate limit", async () => {
-    const endpoint = await serve((_, response) => response.writeHead(429, { "retry-after": "3600" }).end());
-    await assert.rejects(ask(endpoint), { kind: "unavailable", message: /429.*quota/ });
+  const SHAPES = {
+    OpenAI: (message) => ({ error: { message } }),
+    Gemini: (message) => [{ error: { code: 400, message } }],
+    "Mistral and older vLLM": (message) => ({ object: "error", message }),
+    Ollama: (error) => ({ error }),
+    FastAPI: (msg) => ({ detail: [{ msg }] }),
+    OpenRouter: (message) => ({ error: { message: "Provider error", metadata: { raw: JSON.stringify({ message }) } } }),
+    "a plain server": (message) => message,
+  };
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    it(`reads the message and the overflow of ${name}`, async () => {
+      await assert.rejects(ask(await answering(400, shape("No such model"))), {
+        message: /400: [\w :]*No such model\)/,
+      });
+      server.close();
+      const overflow = await answering(400, shape("This model's maximum context length is 8192 tokens"));
+      await assert.rejects(ask(overflow), { kind: "overflow", window: 8192 });
+    });
+  }
+
+  it("shows only the title of a gateway's page", async () => {
+    const page = "<!DOCTYPE html>\n<html><head><title>Bad Gateway</title></head><body><hr>nginx</body></html>";
+    await assert.rejects(ask(await answering(502, page)), { message: /^[^<]*\(HTTP 502: Bad Gateway\)\. Try again/ });
+  });
+
+  it("hides the ends of a key that a provider quotes", async () => {
+    const endpoint = await answering(401, SHAPES.OpenAI("Incorrect key: dummy-ke*******ests."));
+    await assert.rejects(ask({ ...endpoint, apiKey: KEY }), { message: /401: Incorrect key: \[key]\.\)/ });
+  });
+
+  it("passes on the wait that a rate limit asks for, and none for a spent quota", async () => {
+    const firstPause = async (...answer) => {
+      const { pauses } = await ask(await answering(429, ...answer)).catch((error) => error);
+      server.close();
+      return pauses?.[0];
+    };
+    assert.equal(await firstPause("", { "retry-after": "25" }), 25);
+    assert.ok((await firstPause("", { "retry-after": new Date(Date.now() + 3_600_000).toUTCString() })) > 3000);
+    assert.equal(await firstPause(SHAPES.OpenAI("Rate limit reached. Please try again in 24.5s.")), 24.5);
+    assert.equal(await firstPause([{ error: { details: [{ retryDelay: "31s" }] } }]), 31);
+    assert.equal(await firstPause("Slow down"), 1);
+    assert.equal(await firstPause({ error: { code: "insufficient_quota" } }), undefined);
+  });
+
+  for (const [code, advice] of [
+    [429, /429: Upstream failed.*quota/],
+    ["server_error", /502: Upstream failed.*later/],
+  ]) {
+    it(`takes ${code} in mid-stream for a failure that may pass`, async () => {
+      const failure = event({ error: { code, message: "Upstream failed" }, choices: [{ finish_reason: "error" }] });
+      const error = await ask(await answering(200, `: PROCESSING\n\n${delta("The goal")}${failure}`)).catch((e) => e);
+      assert.match(error.message, advice);
+      assert.ok(error.pauses.length > 0);
+    });
+  }
+
+  it("reads an error that comes with status 200 instead of a stream", async () => {
+    const endpoint = await answering(200, { error: { code: 402, message: "No credits" } });
+    await assert.rejects(ask(endpoint), { message: /402: No credits.*quota/ });
+  });
+
+  it("reads content in parts, without the thinking", async () => {
+    const thinking = { type: "thinking", thinking: [{ type: "text", text: "Let me see." }] };
+    const stream = delta([thinking]) + delta([thinking, { type: "text", text: "All " }]) + delta("done.", "stop");
+    assert.deepEqual(await ask(await answering(200, stream)), { text: "All done.", cutOff: false });
+  });
+
+  it("reads a stream that is split inside a character, with Windows' line ends", async () => {
+    const bytes = Buffer.from(delta("Grüße", "stop").replaceAll("\n", "\r\n"));
+    const at = bytes.indexOf("ü") + 1;
+    const endpoint = await serve((_, response) => {
+      response.write(bytes.subarray(0, at));
+      setTimeout(() => response.end(bytes.subarray(at)), 10);
+    });
+    assert.deepEqual(await ask(endpoint), { text: "Grüße", cutOff: false });
+  });
+
+  it("keeps a query in the address", async () => {
+    const { baseUrl } = await serve(({ url }, response) => response.end(delta(url, "stop")));
+    for (const end of ["", "/", "/chat/completions"]) {
+      const { text } = await ask({ baseUrl: `${baseUrl}${end}?api-version=2024-10-21` });
+      assert.equal(text, "/v1/chat/completions?api-version=2024-10-21");
+    }
+  });
+
+  it("names the cause of a failed connection", async () => {
+    const scratch = makeScratch();
+    const { tls } = makeCertificate(scratch.root);
+    scratch.remove();
+    const endpoint = await serve((_, response) => response.end(), { host: ELSEWHERE, tls });
+    const original = process.env;
+    process.env = {};
+    try {
+      await assert.rejects(ask(endpoint), { message: /not trusted \(self-signed certificate.*NODE_EXTRA_CA_CERTS/ });
+      server.close();
+      await assert.rejects(ask(endpoint), { message: /could not be reached \(connect ECONNREFUSED/ });
+    } finally {
+      process.env = original;
+    }
   });
 
   it("is unavailable when the server hangs up", async () => {
@@ -161,4 +277,4 @@ describe("the OpenAI-compatible summariser", () => {
     });
     await assert.rejects(ask({}, REQUEST, cancel.signal), { name: "AbortError" });
   });
-});
+}
