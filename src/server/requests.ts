@@ -81,7 +81,10 @@ export function handlersFor(host: Host, reviews: OpenReviews): Handlers<Exclude<
         const { text } = await (await modelOf(host, summarizer)).ask(request, AbortSignal.timeout(TEST_LIMIT_MS));
         return text.trim() ? null : "The model gave an empty answer.";
       } catch (error) {
-        return messageOf(error);
+        const isLate = error instanceof Error && error.name === "TimeoutError";
+        return isLate
+          ? "The model did not answer within a minute. A local one may still be loading."
+          : messageOf(error);
       }
     },
     companions: () =>
@@ -90,7 +93,7 @@ export function handlersFor(host: Host, reviews: OpenReviews): Handlers<Exclude<
           id,
           name: agents.find((agent) => agent.id === id)?.name ?? id,
           isConnected: await connecting.isConnected(id),
-          changes: connecting.whatConnectingChanges(id),
+          changes: await connecting.whatConnectingChanges(id),
         })),
       ),
     connect: ({ id, isConnected }) => (isConnected ? connecting.connect(id, DIST) : connecting.disconnect(id)),

@@ -42,9 +42,10 @@ describe("the extension in its host", () => {
     const { extensionKind, contributes } = extension().packageJSON;
     assert.deepEqual(extensionKind, ["workspace"]);
     const settings = Object.assign({}, ...contributes.configuration.map(({ properties }) => properties));
-    for (const name of ["summarizer", "brief", "openai.baseUrl", "claude.command"]) {
+    for (const name of ["summarizer", "brief", "openai.baseUrl"]) {
       assert.equal(settings[`foldcheck.${name}`].scope, "application");
     }
+    assert.equal(settings["foldcheck.claude.command"].scope, "machine");
   });
 
   it("opens the inspector and the summary's editor for a session's URI", async () => {

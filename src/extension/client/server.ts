@@ -4,6 +4,7 @@ import { Disposable, type Event, type ExtensionContext, type LogOutputChannel, w
 import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests } from "../../protocol/server.ts";
 import { SUMMARY_SCHEME } from "../../protocol/uris.ts";
 import { askEditorModel } from "../models/editor-models.ts";
+import { relayPosts } from "../models/relay-posts.ts";
 import { serverConfig } from "../settings.ts";
 import { showError } from "../views/messages.ts";
 import { ServerProcess } from "./server-process.ts";
@@ -68,6 +69,7 @@ export class Server {
   private connect(): Promise<unknown> {
     const { connection } = this.process;
     connection.onRequest<ModelAnswer, never>(ASK_MODEL, askEditorModel);
+    relayPosts(connection);
     connection.onNotification((name, params) => this.handlers.get(name)?.(params as never));
     const scanned = this.configure();
     this.languageClient = undefined;
