@@ -46,9 +46,9 @@ function rowsOf(listed: Status[]): string[] {
   const width = listed.reduce((most, { id }) => Math.max(most, ids.get(id)?.length ?? 0), 0);
   return listed.map((each) => {
     const columns = [
+      fillOf(each).padEnd(22),
       oneLine(ids.get(each.id) ?? "", 80).padEnd(width),
       formatAge(each.modified, Date.now()).padEnd(14),
-      fillOf(each).padEnd(22),
       each.agent.padEnd(12),
       oneLine(each.title, 80),
     ];
