@@ -15,23 +15,33 @@ export interface Registration {
   change: string;
   isPresent(): Promise<boolean>;
   add(): Promise<void>;
-  /** Takes back only what `add` did, even if that was under another $FOLDCHECK_HOME. */
-  remove(): Promise<void>;
+  /** Takes back only what `add` did, even under another $FOLDCHECK_HOME. False if there was nothing. */
+  remove(): Promise<boolean>;
 }
 
-/** The hooks of an agent that cannot be gated. Each is given JSON with `transcript_path` and `hook_event_name`. */
+/** A call of one of our hooks. */
+export interface HookCall {
+  /** The session's file. */
+  file: string;
+  /**
+   * `restore`: an answer would reach the model. `request`: so would this one, with a message that the agent keeps if
+   * it compacts before sending it. `open` and `close`: no answer is wanted.
+   */
+  moment: "open" | "restore" | "request" | "close";
+}
+
+/** The hooks of an agent that cannot be gated. Each is given JSON, and may answer with JSON. */
 export interface Hooks {
   /** The most text that one answer may put into the context, in UTF-8 bytes. */
   limit: number;
   /** The agent runs no hook until the person has trusted it. This sentence says how. */
   trust?: string;
-  /**
-   * `restore`: an answer would reach the model. `compacted`: so would this one, and the agent has just compacted,
-   * though its file may not show it yet. `close`: the session ends.
-   */
-  meaning(input: Json): "restore" | "compacted" | "close" | "none";
+  /** Names the setting that turns the agent's hooks off, if it is set. */
+  blocker(): Promise<string | undefined>;
+  /** `undefined` for a call that is not about a main session. */
+  read(input: Json): Promise<HookCall | undefined>;
   answer(text: string, input: Json): Json;
-  /** Whether the hook's parent process lives only as long as the session is open, or else tells of its end. */
+  /** Whether the process that runs a hook holds the session until it ends, or until a hook says `close`. */
   tellsIfRunning: boolean;
 }
 
@@ -43,7 +53,7 @@ export interface Connector {
   hasOwnTools?: boolean;
   /** Matches the name that the agent gives to an MCP server. */
   client?: RegExp;
-  /** The id of the session that calls an MCP tool, where the call's `_meta` holds it. */
+  /** The id of the session that calls an MCP tool, from the call's `_meta` or the server's environment. */
   callingSession?(meta: Json): string | undefined;
   /** Manifests to put in the installed copy, by their paths in it. */
   manifests?(installation: Installation): Record<string, Json>;

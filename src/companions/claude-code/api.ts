@@ -29,6 +29,8 @@ export interface Engine {
 }
 
 export interface CompactEvent {
+  /** What follows `/compact`. */
+  instructions?: string;
   trigger: "manual" | "auto" | "plugin" | "precompute";
   /** Set for a subagent's conversation. */
   agentId?: string;

@@ -4,7 +4,7 @@ import { announce, logError, useInstalledHome, withdraw } from "../../engine/com
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";
 import { takeWaiting } from "./jobs.ts";
-import { recallTool } from "./recall.ts";
+import { readTool, recallTool } from "./recall.ts";
 import { addressIn } from "./session.ts";
 
 const POLL_MS = 300;
@@ -32,7 +32,8 @@ export default function foldcheck(pi: Pi): void {
   on("session_start", async (context) => {
     // Two tools with one name would shadow each other.
     const isTaken = pi.getAllTools().some(({ name }) => name === "recall");
-    if (!file) pi.registerTool(recallTool(isTaken ? "foldcheck_recall" : "recall"));
+    if (!file)
+      for (const tool of [recallTool(isTaken ? "foldcheck_recall" : "recall"), readTool]) pi.registerTool(tool);
     clearTimeout(timer);
     await useInstalledHome();
     file = await addressIn(context);

@@ -1,32 +1,44 @@
+// The tools with which Pi's agent searches and reads its history.
 import { text } from "../../core/json.ts";
-import { recall } from "../../core/session/recall.ts";
+import { ABOUT, readAnswer, recallAnswer } from "../../core/session/history-tools.ts";
 import { foldedHistory } from "../../core/session/transcript.ts";
 import type { Tool } from "./api.ts";
 import { openHeld } from "./session.ts";
 
-const MOST_HITS = 8;
-const SHOWN_CHARS = 1500;
+const result = (answer: string) => ({ content: [{ type: "text", text: answer }], details: {} });
 
 export const recallTool = (name: string): Tool => ({
   name,
   label: "Recall",
-  description:
-    "Search the part of this conversation that was compacted away: the user's words, your replies, tool calls and " +
-    "tool output. Use it when the summary lacks a detail that you need, before asking the user or redoing work.",
+  description: ABOUT.recall,
   parameters: {
     type: "object",
-    properties: { query: { type: "string", description: "Words, names or paths that the message would contain" } },
+    properties: { query: { type: "string", description: ABOUT.query } },
     required: ["query"],
   },
   async execute(_id, { query }, _signal, _onUpdate, context) {
     const { session } = await openHeld(context);
     const folded = foldedHistory(session.history, session.context);
-    const hits = recall(folded, text(query), MOST_HITS).map(({ entry, excerpt }) => {
-      const isShort = !entry.toolCalls?.length && entry.content.length <= SHOWN_CHARS;
-      const author = entry.role === "tool" ? "tool output" : entry.isSummary ? "earlier summary" : entry.role;
-      return `[line ${entry.line}, ${author}]\n${isShort ? entry.content : excerpt}`;
-    });
     const none = folded.length ? "No compacted message matches." : "Nothing has been compacted yet.";
-    return { content: [{ type: "text", text: hits.join("\n\n") || none }], details: {} };
+    return result(recallAnswer(folded, text(query)) || none);
   },
 });
+
+/** Pi has a `read` of its own, for files. */
+export const readTool: Tool = {
+  name: "foldcheck_read",
+  label: "Read history",
+  description: ABOUT.read,
+  parameters: {
+    type: "object",
+    properties: {
+      line: { type: "integer", description: ABOUT.line },
+      page: { type: "integer", description: ABOUT.page },
+    },
+    required: ["line"],
+  },
+  async execute(_id, { line, page }, _signal, _onUpdate, context) {
+    const { session } = await openHeld(context);
+    return result(readAnswer(session.history, Number(line), Number(page ?? 1)));
+  },
+};

@@ -1,0 +1,67 @@
+// The two tools with which an agent gets back what was set aside: what they are told to do, and what they answer.
+import { InputError } from "../errors.ts";
+import type { Entry } from "./message.ts";
+import { recall } from "./recall.ts";
+import { authorOf, nothingAt, storedAt, storedText } from "./stored.ts";
+
+const MOST_HITS = 8;
+const WHOLE_HIT_CHARS = 900;
+/** Small enough that no agent cuts a page short. */
+const PAGE_CHARS = 8000;
+
+export const ABOUT = {
+  recall:
+    "Search this conversation's history, including what was compacted away: the user's words, your replies, tool " +
+    "calls and tool output. Use it when the summary lacks a detail that you need, before asking the user or redoing " +
+    "work. Each hit gives its line.",
+  query: "Words, names or paths that the message would contain",
+  read:
+    "Fetch what this conversation's history stores at a line, unclipped: a message, or tool calls with their output. " +
+    "Use it for a `line` that a summary or a search gives. A long text comes in pages.",
+  line: "The line's number",
+  page: "Which page of a long text, from 1",
+};
+
+function heading(entry: Entry): string {
+  const author = authorOf(entry);
+  return `[line ${entry.line}, ${author === "tool" ? "tool output" : author}]`;
+}
+
+/** Empty if nothing matches. */
+export function recallAnswer(history: Entry[], query: string): string {
+  if (!query.trim()) throw new InputError("The query is empty.");
+  const hits = recall(history, query, MOST_HITS).map(({ entry, excerpt }) => {
+    const whole = storedText(entry);
+    return `${heading(entry)}\n${whole.length <= WHOLE_HIT_CHARS ? whole : excerpt}`;
+  });
+  return hits.join("\n\n");
+}
+
+/** The messages at a line, followed by the results of their tool calls. */
+function withResults(history: Entry[], stored: Entry[]): Entry[] {
+  const found = new Set(stored);
+  const waiting = new Set<string | undefined>();
+  for (const entry of history) {
+    // Some providers use a call's id again, so only the first result after a call is its own.
+    if (waiting.delete(entry.toolCallId)) found.add(entry);
+    if (found.has(entry)) for (const { id } of entry.toolCalls ?? []) waiting.add(id);
+  }
+  return [...found];
+}
+
+export function readAnswer(history: Entry[], line: number, page = 1): string {
+  const entries = withResults(history, storedAt(history, line));
+  if (!entries.length) throw new InputError(nothingAt(history, line));
+  const whole = entries.map((entry) => `${heading(entry)}\n${storedText(entry)}`).join("\n\n");
+  const pages = Math.ceil(whole.length / PAGE_CHARS);
+  if (!Number.isInteger(page) || page < 1 || page > pages) {
+    throw new InputError(`Line ${line} has no page ${page}. Its last is page ${pages}.`);
+  }
+  // A page does not end between the halves of a surrogate pair.
+  const edge = (at: number) => (/[\udc00-\udfff]/.test(whole[at] ?? "") ? at + 1 : at);
+  const shown = whole.slice(edge((page - 1) * PAGE_CHARS), edge(page * PAGE_CHARS));
+  if (page < pages) return `${shown}\n\n[Page ${page} of ${pages}. For more, ask for line ${line}, page ${page + 1}.]`;
+  const next = history[history.indexOf(entries.at(-1) as Entry) + 1];
+  const notes = [pages > 1 && `Page ${page} of ${pages}.`, next && `The next message is at line ${next.line}.`];
+  return `${shown}\n\n[${notes.filter(Boolean).join(" ") || "This is the last message."}]`;
+}
