@@ -6,6 +6,9 @@ import type { PostHead, PostRequest } from "../core/summarize/post.ts";
 export const POST = "foldcheck/post";
 export type RelayedPost = PostRequest & { id: string };
 
-/** The notification that carries one response: first its head, then each piece of its body. */
+/**
+ * The request that carries one response: first its head, then each piece of its body. Unlike a notification, a request
+ * is passed on to the worker thread, and is answered before the next is sent.
+ */
 export const responseTo = (id: string): string => `${POST}/${id}`;
 export type ResponsePart = PostHead | { text: string };

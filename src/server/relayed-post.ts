@@ -6,13 +6,13 @@ import { POST, type ResponsePart, responseTo } from "../protocol/post.ts";
 
 /** Has the extension make the request, so that VS Code's proxy and certificates apply. */
 export const postThrough =
-  (connection: Pick<MessageConnection, "onNotification" | "sendRequest">): Post =>
+  (connection: Pick<MessageConnection, "onRequest" | "sendRequest">): Post =>
   async (request, signal) => {
     const id = randomUUID();
     const events = new EventEmitter().on("error", () => {});
     // This keeps the parts that arrive before they are read, and gives them out before any error.
     const parts = on(events, "part", { signal, close: ["end"] });
-    const listener = connection.onNotification(responseTo(id), (part: ResponsePart) => void events.emit("part", part));
+    const listener = connection.onRequest(responseTo(id), (part: ResponsePart) => void events.emit("part", part));
     const cancellation = new CancellationTokenSource();
     signal.addEventListener("abort", () => cancellation.cancel());
     connection

@@ -6,9 +6,9 @@ import type { MessageConnection } from "vscode-jsonrpc/node";
 import { causeOf } from "../../core/summarize/post.ts";
 import { POST, type RelayedPost, type ResponsePart, responseTo } from "../../protocol/post.ts";
 
-export function relayPosts(connection: Pick<MessageConnection, "onRequest" | "sendNotification">): void {
+export function relayPosts(connection: Pick<MessageConnection, "onRequest" | "sendRequest">): void {
   connection.onRequest<string | null, never>(POST, async ({ id, url, headers, body }: RelayedPost, token) => {
-    const send = (part: ResponsePart) => connection.sendNotification(responseTo(id), part);
+    const send = (part: ResponsePart) => connection.sendRequest(responseTo(id), part);
     const hangUp = new AbortController();
     token.onCancellationRequested(() => hangUp.abort());
     try {
