@@ -3,6 +3,7 @@
 import type { Json } from "../core/json.ts";
 import type { WindowSource } from "../core/session/gauge.ts";
 import type { Compaction, Mark, Transcript } from "../core/session/transcript.ts";
+import type { RecordSearch } from "../files/last-record.ts";
 import type { Head } from "../files/records.ts";
 
 /** Where the person works. */
@@ -95,6 +96,8 @@ export interface Agent {
   folders(scope: Scope): Promise<string[]>;
   /** The scope's sessions that a file in one of those folders holds. Never a subagent's. */
   sessionsAt(path: string, scope: Scope): Promise<Found[]>;
+  /** Finds the name that a session was given, which can be anywhere in its file. */
+  naming?: RecordSearch;
   recognises(head: Head): boolean;
   /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. Its code loads on first use. */
   read(source: Source): Promise<Session>;

@@ -3,6 +3,7 @@ import { lazy } from "../core/memo.ts";
 interface Chained {
   id: string;
   parent: string;
+  line: number;
 }
 
 /** A parent is nearly always among the last few records, which spares indexing them all. */
@@ -29,4 +30,15 @@ export function chainTo<Node extends Chained>(
     index = isRoot(node) ? -1 : parentOf(node, index);
   }
   return chain.reverse();
+}
+
+/** Says where a chain was bridged. `isKnown` tells whether the file has a record with that id. */
+export function gapWarnings(chain: readonly Chained[], isKnown: (id: string) => boolean): string[] {
+  const gaps = chain.filter(({ parent }, at) => at && parent && parent !== chain[at - 1]?.id && !isKnown(parent));
+  if (!gaps[0]) return [];
+  const more = gaps.length > 1 ? ` and in ${gaps.length - 1} more ${gaps.length > 2 ? "places" : "place"}` : "";
+  return [
+    `The chain of messages is broken at line ${gaps[0].line}${more}: a record's parent is missing. ` +
+      "Foldcheck follows the file's order there, but the agent may not load what came before.",
+  ];
 }

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
-import type { Json } from "../core/json.ts";
+import { type Json, text } from "../core/json.ts";
+import { findLastRecord } from "../files/last-record.ts";
 import { canonical, isWithin } from "../files/paths.ts";
 import { scanOpening } from "../files/records.ts";
 import type { Found, Scope } from "./agent.ts";
@@ -15,11 +16,29 @@ export async function foundAt(file: string): Promise<Found[]> {
   return stats?.isFile() ? [{ file, modified: stats.mtimeMs }] : [];
 }
 
+/** Old sessions of a folder that is gone are searched only this far for a newer one. */
+const MOVE_REACH = 4 * 2 ** 20;
+
+const exists = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
+
+/** The folder that a session was started in, or the one that it was last resumed in if that is gone. */
+export async function currentFolder(first: string, last: string | undefined): Promise<string | undefined> {
+  return (last && !isWithin(first, last) && !(await exists(first)) ? last : first) || undefined;
+}
+
+/** Finds a renamed folder in the newest record that names one. */
+export const newestCwd = (cwdOf: (record: Json) => unknown) => (file: string) =>
+  findLastRecord(file, { marker: 'cwd"', pick: (record) => text(cwdOf(record)) || undefined, reach: MOVE_REACH });
+
 /**
  * Makes `sessionsAt` for an agent with one JSON Lines file per session. `cwdOf` gives the folder that a record
  * names, "" if it names none, or `null` if it shows that the file is a subagent's. A file's head is read once.
+ * `movedTo` is asked if that folder is gone.
  */
-export function sessionsByCwd(cwdOf: (record: Json) => string | null) {
+export function sessionsByCwd(
+  cwdOf: (record: Json) => string | null,
+  movedTo: (file: string, scope: Scope) => Promise<string | undefined> = newestCwd(cwdOf),
+) {
   const known = new Map<string, string | null>();
   async function readCwd(file: string): Promise<string | null | undefined> {
     let cwd: string | null = "";
@@ -34,6 +53,9 @@ export function sessionsByCwd(cwdOf: (record: Json) => string | null) {
   return async (file: string, scope: Scope): Promise<Found[]> => {
     if (!file.endsWith(".jsonl")) return [];
     const cwd = known.has(file) ? known.get(file) : await readCwd(file);
-    return cwd && inScope(cwd, scope) ? foundAt(file) : [];
+    if (!cwd) return [];
+    if (inScope(cwd, scope)) return foundAt(file);
+    const moved = (await exists(cwd)) ? undefined : await movedTo(file, scope);
+    return moved && inScope(await canonical(moved), scope) ? foundAt(file) : [];
   };
 }

@@ -20,9 +20,10 @@ export async function openSession(file: string, start = 0, stop?: number): Promi
   const agent = agents.find((candidate) => candidate.recognises(head));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
   const session = await agent.read({ file, head, start, stop });
+  session.readOnly ??= session.unknownShape;
   const newer = session.stretches.find(({ mark }) => mark && mark.v > MARK_VERSION)?.mark;
   if (newer)
-    session.readOnly ??= `This session has a record of format version ${newer.v}, which needs a newer Foldcheck.`;
+    session.readOnly = `This session has a record of format version ${newer.v}, which needs a newer Foldcheck.`;
   return { agent, session };
 }
 

@@ -1,7 +1,7 @@
 // Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
-import { isObject, type Json, list, object, objects, text, tryParse } from "../core/json.ts";
+import { isObject, type Json, object, objects, text } from "../core/json.ts";
 import { type Entry, type EntryPlace, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/session/message.ts";
-import { withoutBlocks } from "../core/session/wrapper.ts";
+import { withoutBlocks, withoutPastedSummary } from "../core/session/wrapper.ts";
 import { argumentText } from "../core/text/call-text.ts";
 
 /** What both agents have the model say after their own summary, and what we have it say after ours. */
@@ -36,7 +36,7 @@ export function promptEntry(place: EntryPlace, parts: Json[]): Entry {
   const content = textIn(parts);
   const media = mediaTokens(parts);
   const own = withoutBlocks(content.split(REFERENCED_FILES, 1)[0] ?? "", INJECTED_BLOCKS).trim();
-  const typed = INJECTED_MESSAGE.test(own) ? undefined : own || (media ? "" : undefined);
+  const typed = INJECTED_MESSAGE.test(own) ? undefined : withoutPastedSummary(own) || (media ? "" : undefined);
   return makeEntry({ ...place, role: "user", content, typed }, media);
 }
 
@@ -56,22 +56,6 @@ export function resultEntries({ id, line, time }: EntryPlace, parts: Json[]): En
       mediaTokens(more),
     );
   });
-}
-
-/** Adds the person's answers to the result of a call that asked them something. */
-export function noteAnswers(result: Entry, call: ToolCall | undefined): void {
-  if (!call?.name.startsWith("ask_user") || result.isError) return;
-  const listed = /^User has provided the following answers:\s*(.+)/s.exec(result.content)?.[1];
-  const answers =
-    listed ??
-    Object.values(object(object(tryParse(result.content)).answers))
-      .map(text)
-      .join(" / ");
-  if (!answers) return;
-  result.typed = answers;
-  result.question = list(object(call.args).questions)
-    .map((asked) => text(object(asked).question))
-    .join(" / ");
 }
 
 export const asSummary = (entry: Entry): Entry => Object.assign(entry, { isSummary: true, typed: undefined });

@@ -2,7 +2,8 @@ import { open } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
 
-const MAX_LINE_BYTES = 64 * 2 ** 20;
+/** An undo puts a whole context on one line, and the journal has to hold that line, escaped, in one string. */
+const MAX_LINE_BYTES = 256 * 2 ** 20;
 const MAX_SCAN_BYTES = 2 ** 30;
 const MAX_BROKEN_LINES = 10_000;
 const FIRST_CHUNK = 16 * 2 ** 10;
@@ -61,7 +62,7 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
       }
       held = bytes.length - from;
       if (held >= MAX_LINE_BYTES) {
-        throw new InputError(`${file} has a line longer than 64 MiB, the most that Foldcheck reads.`);
+        throw new InputError(`${file} has a line longer than 256 MiB, the most that Foldcheck reads.`);
       }
       if (held === buffer.length || buffer.length < LARGEST_CHUNK) buffer = Buffer.allocUnsafe(buffer.length * 4);
       bytes.copy(buffer, 0, from);
@@ -76,11 +77,24 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
 export function assertReadableAfter(file: string, offset: number, lines: string[]): void {
   const sizes = lines.map((line) => Buffer.byteLength(line));
   if (sizes.some((size) => size >= MAX_LINE_BYTES)) {
-    throw new InputError(`This would give ${file} a line longer than 64 MiB, the most that Foldcheck reads.`);
+    throw new InputError(`This would give ${file} a line longer than 256 MiB, the most that Foldcheck reads.`);
   }
   if (sizes.reduce((sum, size) => sum + size, offset) > MAX_SCAN_BYTES) {
     throw new InputError(`This would make ${file} larger than 1 GiB, the most that Foldcheck reads.`);
   }
+}
+
+/** The bytes of a value as JSON, or a few more, without making one string of it. */
+function jsonBytes(value: unknown): number {
+  if (!value || typeof value !== "object") return Buffer.byteLength(JSON.stringify(value) ?? "");
+  const keys = Array.isArray(value) ? [] : Object.keys(value);
+  return [...keys, ...Object.values(value)].reduce((sum: number, each) => sum + jsonBytes(each) + 1, 2);
+}
+
+/** Whether a file could still be read with these records appended at `offset`. */
+export function hasRoomFor(offset: number, records: Json[]): boolean {
+  const sizes = records.map(jsonBytes);
+  return Math.max(...sizes) < MAX_LINE_BYTES && sizes.reduce((sum, size) => sum + size, offset) <= MAX_SCAN_BYTES;
 }
 
 /** Scans a file's first records, however large the file is. */

@@ -60,6 +60,12 @@ export const claudeCode: Agent = {
     return [root, ...(await foldersIn(root))];
   },
   sessionsAt: sessionsByCwd((record) => (record.isSidechain === true ? null : text(record.cwd))),
+  naming: {
+    marker: 'custom-title"',
+    pick: (record) => (record.type === "custom-title" ? text(record.customTitle) : undefined),
+    // Searching all of a huge session would take longer than the rest of the gauge's work.
+    reach: 32 * 2 ** 20,
+  },
   recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
   read: async (source) => (await import("./read.ts")).read(source),
   limits,

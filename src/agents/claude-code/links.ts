@@ -1,10 +1,18 @@
 // Reduces each chain record to what replay needs, so that a large file's records are not all held at once.
 import { count, instant, type Json, object, objects, strings, text } from "../../core/json.ts";
-import { type Entry, type EntryPlace, isPrompt, makeEntry, tokensIn } from "../../core/session/message.ts";
+import {
+  type Entry,
+  type EntryPlace,
+  isPrompt,
+  makeEntry,
+  type ToolCall,
+  tokensIn,
+} from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import { imageTokens, textOf } from "../content.ts";
-import { reactionIn, typedIn } from "./typed.ts";
+import { attachedTokens, fileIn, type TouchedFile } from "./resent.ts";
+import { isFromPerson, noteReaction, typedIn } from "./typed.ts";
 
 export interface Boundary {
   logicalParent: string;
@@ -32,26 +40,35 @@ export interface Link {
   boundary?: Boundary;
   /** Prompts typed while this record was the newest, which older versions sent but did not store as messages. */
   queued?: Entry[];
+  /** The text of the queued item that this record delivers. */
+  prompt?: string;
+  /** The file that this result read or wrote. */
+  file?: TouchedFile;
+  /** The size of a file, plan or skill that this record attaches, as far as `entries` lacks it. */
+  attached?: number;
 }
 
 /** Attachments that belong to the prefix. */
 const ANNOUNCEMENT =
   /^(environment|model|instructions|skill_listing|session_context|date|remote_session_change|prompt_snapshot|\w+_delta)$/;
 
-export function toLink(record: Json, line: number): Link {
+/** `calls` holds the calls so far by their ids, and gains those of this record. */
+export function toLink(record: Json, line: number, calls: Map<string, ToolCall>): Link {
   const uuid = text(record.uuid);
   const time = instant(record.timestamp);
   const link: Link = { id: uuid, parent: text(record.parentUuid), line, time, entries: [] };
   const place = { id: uuid, line, time };
-  if (record.type === "user") link.entries = userEntries(record, place);
+  if (record.type === "user") link.entries = userEntries(record, place, calls);
   else if (record.type === "assistant") readReply(record, place, link);
   else if (record.type === "attachment") readAttachment(record, place, link);
   else if (record.subtype === "compact_boundary") link.boundary = readBoundary(record);
   else if (record.type !== "system") link.kind = "progress";
+  if (record.toolUseResult) link.file = fileIn(object(record.toolUseResult));
+  for (const call of link.entries[0]?.toolCalls ?? []) calls.set(call.id, call);
   return link;
 }
 
-function userEntries(record: Json, { id, line, time }: EntryPlace): Entry[] {
+function userEntries(record: Json, { id, line, time }: EntryPlace, calls: Map<string, ToolCall>): Entry[] {
   const { content } = object(record.message);
   const results = objects(content).filter((block) => block.type === "tool_result");
   const entries = results.map((block, index) => {
@@ -62,24 +79,26 @@ function userEntries(record: Json, { id, line, time }: EntryPlace): Entry[] {
       { id: index ? `${id}:${index}` : id, line, time, role: "tool", content: output, toolCallId, isError },
       imageTokens(block.content),
     );
-    return Object.assign(entry, reactionIn(output, isError, object(record.toolUseResult)));
+    noteReaction(entry, calls.get(toolCallId), record.toolUseResult);
+    return entry;
   });
   const said = textOf(content);
   const images = imageTokens(content);
   if (!said && !images) return entries;
 
   const entry = makeEntry({ id: results.length ? `${id}:text` : id, line, time, role: "user", content: said }, images);
-  const origin = text(object(record.origin).kind);
   if (record.isCompactSummary) entry.isSummary = true;
   else if (text(record.planContent)) Object.assign(entry, { typed: "", approvedPlan: text(record.planContent) });
-  else if (!record.isMeta && (!origin || origin === "human")) entry.typed = typedIn(said) ?? (images ? "" : undefined);
+  else if (isFromPerson(record)) entry.typed = typedIn(said, record) ?? (images ? "" : undefined);
   return [...entries, entry];
 }
 
 function readReply(record: Json, { id, line, time }: EntryPlace, link: Link): void {
   const message = object(record.message);
   const blocks = objects(message.content);
-  const usage = object(message.usage);
+  const total = object(message.usage);
+  // A reply that used a tool on the server took several requests, and the total adds up their prompts.
+  const usage = objects(total.iterations).findLast(({ type }) => type === "message") ?? total;
   const isReal = message.model !== "<synthetic>" && !record.isApiErrorMessage;
   const toolCalls = blocks
     .filter((block) => block.type === "tool_use")
@@ -106,12 +125,14 @@ function readAttachment(record: Json, place: EntryPlace, link: Link): void {
   const rendered = objects(record.rendered)
     .map((part) => textOf(part.content))
     .join("\n");
+  const attached = attachedTokens(attachment);
+  link.attached = attached && rendered ? 0 : attached;
   if (ANNOUNCEMENT.test(type)) {
     if (rendered) link.announces = digest(rendered);
   } else if (type === "queued_command") {
     const prompt = textOf(attachment.prompt);
-    const isTyped = !attachment.isMeta && (attachment.commandMode ?? "prompt") === "prompt";
-    const typed = isTyped ? typedIn(prompt) : undefined;
+    const typed = isFromPerson(attachment) && isFromPerson(record) ? typedIn(prompt, attachment) : undefined;
+    link.prompt = prompt;
     link.entries = [makeEntry({ ...place, role: "user", content: rendered || prompt, typed })];
   } else if (rendered) {
     link.entries = [makeEntry({ ...place, role: "user", content: rendered })];
@@ -155,4 +176,17 @@ export function entriesOf(links: Link[], entryIds: Map<Link, string>): Entry[] {
     }
   }
   return entries;
+}
+
+/** Names a record that holds conversation in a form that we cannot read. */
+export function strangeShape({ type, subtype, message, compactMetadata }: Json): string | undefined {
+  if (type === "user" || type === "assistant") {
+    const { content } = object(message);
+    return typeof content === "string" || Array.isArray(content) ? undefined : `a "${type}" record with no content`;
+  }
+  if (type === "progress" || type === "attachment") return undefined;
+  if (message) return `a record of the type ${JSON.stringify(type)}`;
+  if (compactMetadata && subtype !== "compact_boundary") return `a compaction of the type ${JSON.stringify(subtype)}`;
+  const { preservedMessages } = object(compactMetadata);
+  return preservedMessages && !object(preservedMessages).uuids ? '"preservedMessages" with no "uuids"' : undefined;
 }

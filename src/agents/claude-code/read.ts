@@ -1,19 +1,21 @@
 import { basename } from "node:path";
-import { instant, type Json, object, text } from "../../core/json.ts";
-import { makeEntry } from "../../core/session/message.ts";
+import { type Json, object, text } from "../../core/json.ts";
+import type { ToolCall } from "../../core/session/message.ts";
 import { readMark } from "../../core/session/transcript.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
-import { textOf } from "../content.ts";
+import { gapWarnings } from "../chain.ts";
+import { currentFolder } from "../discovery.ts";
 import { withTools } from "../tools/reader.ts";
+import { versionNotes } from "../versions.ts";
 import type { Segment } from "./branch.ts";
-import { type Link, toLink } from "./links.ts";
+import { type Link, strangeShape, toLink } from "./links.ts";
+import { PromptQueue } from "./queue.ts";
 import { replay } from "./replay.ts";
 import { claudeCodeTools } from "./tools.ts";
-import { typedIn } from "./typed.ts";
 import { type ClaudeRecordFields, foldRecords, LABEL, undoRecords } from "./write.ts";
 
-const KNOWN_VERSION = /^(1\.0|2\.[01])\./;
+const TESTED_VERSION = "2.1.358";
 
 export interface ClaudeSession extends Session {
   /** The id of the message that each record of the context belongs to, by the record's uuid. */
@@ -26,7 +28,9 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   const byUuid = new Map<string, Link>();
   const stamp: ClaudeRecordFields = { sessionId: basename(file, ".jsonl") };
   const names: { custom?: string; automatic?: string; model?: string; requested?: string } = {};
-  const queue: string[] = [];
+  const queue = new PromptQueue();
+  const calls = new Map<string, ToolCall>();
+  let strange: string | undefined;
   const first = head.records.find((record) => record.uuid);
   const isSubagent = first?.isSidechain === true;
   let label: Segment["label"];
@@ -34,7 +38,9 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
 
   function readChainRecord(record: Json, line: number): void {
     if ((record.isSidechain === true) !== isSubagent || byUuid.has(text(record.uuid))) return;
-    const link = toLink(record, line);
+    const link = toLink(record, line, calls);
+    queue.see(link);
+    strange ??= strangeShape(record);
     byUuid.set(link.id, link);
     if (link.boundary) {
       segment = { start: link, links: [], label };
@@ -54,24 +60,16 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     names.requested = text(record.requestedModel) || names.requested;
   }
 
-  /** A queued prompt is dequeued into a message of its own, or removed when it joins the running turn. */
-  function readQueueOperation(record: Json, line: number): void {
-    if (record.operation === "enqueue") return void queue.push(textOf(record.content));
-    if (record.operation === "popAll") return void queue.splice(0);
-    const content = queue.shift() ?? "";
-    const typed = record.operation === "remove" && !content.startsWith("{") ? typedIn(content) : undefined;
-    const newest = segment.links.findLast((link) => link.entries.length);
-    if (!typed || !newest) return;
-    const time = instant(record.timestamp);
-    newest.queued ??= [];
-    newest.queued.push(makeEntry({ id: `queued:${line}`, line, time, role: "user", content, typed }));
-  }
-
   const { end, broken } = await scanRecords(
     file,
     (record, line) => {
       if (text(record.uuid) && "parentUuid" in record) readChainRecord(record, line);
-      else if (record.type === "queue-operation") readQueueOperation(record, line);
+      else if (record.type === "queue-operation")
+        queue.operate(
+          record,
+          line,
+          segment.links.findLast((link) => link.entries.length),
+        );
       else if (record.type === LABEL) label = { summary: text(record.summaryDigest), mark: readMark(record.foldcheck) };
       else if (record.type === "custom-title") names.custom = text(record.customTitle);
       else if (record.type === "ai-title") names.automatic = text(record.aiTitle);
@@ -90,22 +88,18 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     ...withTools(replayed.transcript, claudeCodeTools, startCwd),
     file,
     id: stamp.sessionId,
-    cwd: startCwd || undefined,
+    cwd: await currentFolder(startCwd, stamp.cwd),
     title: names.custom || names.automatic,
     // A reply's model lacks the `[1m]` that selects the larger window.
     model: requested && (!model || requested.startsWith(`${model}[`)) ? requested : model,
     span: { start, end },
     broken,
-    readOnly: whyReadOnly(isSubagent, stamp.version),
+    readOnly: isSubagent ? "This is a subagent's transcript, which Claude Code cannot resume." : undefined,
+    ...versionNotes("Claude Code", stamp.version, TESTED_VERSION, strange),
+    warnings: gapWarnings(replayed.active, (id) => byUuid.has(id)),
     torn: replayed.torn,
     entryIds: new Map(replayed.links.map((link) => [link.id, replayed.entryIds.get(link) ?? link.id])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replayed, stamp, compaction, mark) }),
   };
-}
-
-function whyReadOnly(isSubagent: boolean, version: string | undefined): string | undefined {
-  if (isSubagent) return "This is a subagent's transcript, which Claude Code cannot resume.";
-  if (!version || KNOWN_VERSION.test(version)) return undefined;
-  return `Claude Code ${version} wrote this session, and Foldcheck knows only the formats of 1.0 to 2.1.`;
 }

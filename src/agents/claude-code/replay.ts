@@ -1,12 +1,12 @@
 // Rebuilds history and context from the segments, as Claude Code does on resume.
-import { object } from "../../core/json.ts";
-import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { isPrompt } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { isWrapped } from "../../core/session/wrapper.ts";
 import { digest } from "../../files/store.ts";
 import { branchTo, leafOf, type Segment } from "./branch.ts";
 import { adopt, type Copies, copiesIn } from "./copies.ts";
 import { type Boundary, entriesOf, type Link } from "./links.ts";
+import { storedTokens, unstoredTokens } from "./resent.ts";
 
 export interface ClaudeReplay {
   transcript: Transcript;
@@ -16,6 +16,8 @@ export interface ClaudeReplay {
   /** Our id of a record's message, where that is not its uuid. */
   entryIds: Map<Link, string>;
   torn: boolean;
+  /** The records of the active branch, from every segment. */
+  active: Link[];
 }
 
 export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeReplay {
@@ -25,6 +27,28 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
   let links: Link[] = [];
   let partial = false;
   let torn = false;
+  let active: Link[] = [];
+
+  /** Takes back the kept turns that a rewind dropped, from everything that came before it. */
+  function rewind(dropped: Link[]): void {
+    const from = dropped.findIndex((link) => link.entries.some(isPrompt));
+    if (from < 0) return;
+    const gone = dropped.slice(from);
+    const idOf = (link: Link) => entryIds.get(link) ?? link.id;
+    const entries = [...entriesOf(gone, entryIds), ...gone.flatMap((link) => link.queued ?? [])];
+    const ids = new Set([...gone.map(idOf), ...entries.map(({ id }) => id)]);
+    // Thinking is never kept, so the records that were left out of the tail have to be found by their reply.
+    const replies = new Set(gone.flatMap((link) => link.reply ?? []));
+    const staying = (all: Link[]) => {
+      const first = all.findIndex((link) => ids.has(idOf(link)));
+      return all.filter(
+        (link, at) => first < 0 || at < first || !(ids.has(idOf(link)) || replies.has(link.reply ?? "")),
+      );
+    };
+    timeline.discard(ids);
+    links = staying(links);
+    for (const [line, before] of linksBefore) linksBefore.set(line, staying(before));
+  }
 
   segments.forEach((segment, index) => {
     const { start } = segment;
@@ -33,6 +57,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
     const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : leafOf(segment);
     const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.id)));
     let own = branch.links;
+    active = active.concat(own);
     const handedBack = start?.boundary && !start.boundary.anchor ? wholeHistoryIn(own, timeline) : undefined;
     if (!start?.boundary) {
       partial = own.length ? branch.hangsOff !== "" : segments.length > 1;
@@ -48,6 +73,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       // A rewind into the kept tail drops the rest of it.
       const resumedAt = preserved.findIndex((link) => link.id === branch.hangsOff);
       if (resumedAt >= 0 && own.some((link) => link.entries.some(isPrompt))) {
+        rewind(preserved.slice(resumedAt + 1));
         preserved = preserved.slice(0, resumedAt + 1);
       }
       const summaryLink = mark?.undoes ? undefined : (byUuid.get(anchor ?? "") ?? firstSummary(segment));
@@ -55,11 +81,18 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       const opening = branchTo(summaryLink, { start, links: head }, new Set()).links;
       const summary = summaryLink?.entries[0];
       if (summary) summary.isSummary = true;
-      if (summary && !anchor && !isWrapped(summary.content)) summary.tokens += reattachedTokens(timeline.context);
+      if (summary && !isWrapped(summary.content)) {
+        summary.tokens += storedTokens(segment.links) ?? (anchor ? 0 : unstoredTokens(links, timeline.history));
+      }
       torn = !!mark && !mark.undoes && !summary;
       if (summary && segment.label?.summary === digest(summary.content.trim())) mark ??= segment.label.mark;
       own = own.filter((link) => !opening.includes(link));
-      const copies = anchor ? [] : adopt(copiesIn(own, timeline.context), entryIds);
+      // A rewind can leave some of a mod's copies off the branch, so they are looked for in the file's order.
+      const written = new Set(
+        anchor ? [] : adopt(copiesIn(segment.links.slice(head.length), timeline.context), entryIds),
+      );
+      const copies = own.filter((link) => written.delete(link));
+      rewind([...written]);
       own = own.slice(copies.length);
       linksBefore.set(start.line, links);
       links = [...opening, ...preserved, ...copies];
@@ -74,7 +107,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
     for (const entry of waiting) timeline.remember(entry);
     links = links.concat(own);
   });
-  return { transcript: timeline.finish(partial), links, linksBefore, entryIds, torn };
+  return { transcript: timeline.finish(partial), links, linksBefore, entryIds, torn, active };
 }
 
 /** A mod can also hand back the whole context, which keeps it, or the one before the last compaction, which undoes that. */
@@ -92,19 +125,6 @@ function preservedBy({ uuids, segment }: Boundary, before: Link[], byUuid: Map<s
   if (uuids) return [...new Set(uuids)].flatMap((uuid) => byUuid.get(uuid) ?? []);
   const head = before.findIndex((link) => link.id === segment?.head);
   return head < 0 ? [] : before.slice(head, before.findIndex((link) => link.id === segment?.tail) + 1);
-}
-
-/** After its own compaction, an older version sends the last five files again without storing them, each clipped. */
-function reattachedTokens(before: Entry[]): number {
-  const results = new Map(before.map((entry) => [entry.toolCallId, entry.tokens]));
-  const sizes = new Map<unknown, number>();
-  for (const call of before.flatMap((entry) => entry.toolCalls ?? [])) {
-    const path = object(call.args).file_path;
-    const size = Math.max(sizes.get(path) ?? 0, results.get(call.id) ?? 0);
-    sizes.delete(path);
-    if (path) sizes.set(path, size);
-  }
-  return [...sizes.values()].slice(-5).reduce((sum, size) => sum + Math.min(size, 5000), 0);
 }
 
 /** A mod's summary has no flag: it is the first message after the boundary. */

@@ -1,10 +1,10 @@
 // Tells the person's words from what Claude Code and editors put into user-role messages.
 import { type Json, object, text } from "../../core/json.ts";
-import type { Entry } from "../../core/session/message.ts";
-import { blockText, withoutBlocks } from "../../core/session/wrapper.ts";
+import type { Entry, ToolCall } from "../../core/session/message.ts";
+import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { noteAnswers } from "../questions.ts";
 
 const INJECTED_BLOCKS = [
-  "system-reminder",
   "ide_opened_file",
   "ide_selection",
   "ide_diagnostics",
@@ -17,19 +17,35 @@ const INJECTED_BLOCKS = [
   "bash-notification",
   "agent-notification",
   "teammate-message",
+  "cross-session-message",
   "user-prompt-submit-hook",
   "session-start-hook",
   "post-tool-use-hook",
 ];
 const INJECTED_MESSAGE =
   /^(\[Request interrupted by user|Caveat: The messages below|<(task|bash|agent)-notification>|Stop hook feedback:|Unknown (slash command|skill): )/;
+/** What other sessions, agents and services send. Claude Code adds sentences of its own around it. */
+const RELAYED =
+  /^\s*(<(teammate-message|cross-session-message|agent-message|non-user-message|coordinator-task|scheduled-task|channel source|tick)[\s>=]|(Another Claude session|A peer session|The coordinator) sent a message( while you were working)?:|Activity was observed in the bound conversation( while you were working)?:|\[SYSTEM NOTIFICATION)/;
 const REFUSAL = /^(The user doesn't want to (proceed|take this action)|Permission (for|to use) .{0,200}denied)/;
 const REFUSAL_REASON = /(?:the user said|reason for the rejection):\s*/;
 
+const originOf = (record: Json): string => text(record.origin) || text(object(record.origin).kind);
+
+/** Whether the fields of a message, or of a queued one, allow that the person wrote it. */
+export const isFromPerson = (record: Json): boolean =>
+  !record.isMeta &&
+  !record.scheduledTaskId &&
+  record.promptSource !== "system" &&
+  (record.commandMode ?? "prompt") === "prompt" &&
+  ["", "human"].includes(originOf(record));
+
 /** The words in a user message, or `undefined` if the person typed none of it. */
-export function typedIn(content: string): string | undefined {
+export function typedIn(content: string, record: Json = {}): string | undefined {
   if (INJECTED_MESSAGE.test(content)) return undefined;
-  const own = withoutBlocks(content, INJECTED_BLOCKS).trim();
+  const unframed = withoutBlocks(content, ["system-reminder"]);
+  if (originOf(record) !== "human" && RELAYED.test(unframed)) return undefined;
+  const own = withoutPastedSummary(withoutBlocks(unframed, INJECTED_BLOCKS).trim());
   if (own.startsWith("<command-")) {
     const args = blockText(own, "command-args").trim();
     // A command that prompts the model leads with its message. One that only acts locally leads with its name.
@@ -41,23 +57,28 @@ export function typedIn(content: string): string | undefined {
   return own || undefined;
 }
 
-type Reaction = Pick<Entry, "typed" | "question" | "approvedPlan">;
-
-/** What the person said through a tool's result. `detail` is the record's structured copy of that result. */
-export function reactionIn(content: string, isError: boolean, detail: Json): Reaction | undefined {
+/** Adds what the person said through a tool's result. `stored` is the record's structured copy of that result. */
+export function noteReaction(result: Entry, call: ToolCall | undefined, stored: unknown): void {
+  const { content, isError } = result;
+  const detail = object(stored);
   if (isError) {
-    const reason = REFUSAL.test(content) ? REFUSAL_REASON.exec(content) : null;
+    // A call that was refused has no output, so a tool that ran can only be imitating a refusal.
+    const hasRun = (!!stored && typeof stored === "object") || text(stored).startsWith("Error: Exit code");
+    const reason = !hasRun && REFUSAL.test(content) ? REFUSAL_REASON.exec(content) : null;
     const said = reason && content.slice(reason.index + reason[0].length).split("\n\nNote: The user's next")[0];
-    return said ? { typed: typedIn(said) } : undefined;
-  }
-  if (detail.questions && detail.answers) {
+    if (said) result.typed = typedIn(said);
+  } else if (call?.name === "ExitPlanMode") {
+    if (!content.startsWith("User has approved your plan")) return;
+    result.approvedPlan = text(detail.plan) || content.split(/## Approved Plan.*\n/)[1];
+  } else if ((call?.name ?? "AskUserQuestion") === "AskUserQuestion" && detail.questions && detail.answers) {
     const answers = Object.entries(object(detail.answers));
     const notes = (question: string) => text(object(object(detail.annotations)[question]).notes);
-    const typed = answers.map(([question, answer]) => `${text(answer)} ${notes(question)}`.trim()).join(" / ");
-    return typed ? { typed, question: answers.map(([question]) => question).join(" / ") } : undefined;
+    const typed = answers.map(([question, answer]) =>
+      `${[answer].flat().map(text).join(", ")} ${notes(question)}`.trim(),
+    );
+    if (!typed.some(Boolean)) return;
+    Object.assign(result, { typed: typed.join(" / "), question: answers.map(([question]) => question).join(" / ") });
+  } else {
+    noteAnswers(result, call);
   }
-  if (content.startsWith("User has approved your plan")) {
-    return { approvedPlan: text(detail.plan) || content.split(/## Approved Plan.*\n/)[1] };
-  }
-  return undefined;
 }

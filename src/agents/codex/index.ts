@@ -5,7 +5,7 @@ import { foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
-import { sessionsByCwd } from "../discovery.ts";
+import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
 import { codexHome, homeOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
@@ -22,10 +22,13 @@ async function folders(): Promise<string[]> {
   return levels.flat();
 }
 
-const rolloutsByCwd = sessionsByCwd(({ type, payload }) => {
-  const { cwd, source } = object(payload);
-  return type !== "session_meta" || (isObject(source) && "subagent" in source) ? null : text(cwd);
-});
+const rolloutsByCwd = sessionsByCwd(
+  ({ type, payload }) => {
+    const { cwd, source } = object(payload);
+    return type !== "session_meta" || (isObject(source) && "subagent" in source) ? null : text(cwd);
+  },
+  newestCwd(({ type, payload }) => type === "turn_context" && object(payload).cwd),
+);
 
 /** Leaves out a file that a revert has superseded. */
 async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {

@@ -36,6 +36,11 @@ function callOf({ call_id, type, name, arguments: encoded, input, action }: Json
   return { id: text(call_id), name: text(name) || text(type), args };
 }
 
+const KNOWN_ITEM =
+  /^(message|reasoning|agent_message|additional_tools|configuration_update|ghost_snapshot)$|_(call|output)$|compaction/;
+
+export const isKnownItem = ({ type }: Json): boolean => KNOWN_ITEM.test(text(type));
+
 export function partOf(payload: Json, { id, line, time }: Pick<Entry, "id" | "line" | "time">): Entry {
   const type = text(payload.type);
   const entry = (role: Entry["role"], content: string, more: Partial<Entry> = {}, hidden = 0) =>

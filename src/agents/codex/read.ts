@@ -1,14 +1,17 @@
 import { type Json, text } from "../../core/json.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
+import { currentFolder } from "../discovery.ts";
 import { widened } from "../fragments.ts";
 import { withTools } from "../tools/reader.ts";
+import { versionNotes } from "../versions.ts";
 import { replay } from "./replay.ts";
 import { Rollout } from "./rollout.ts";
 import { ancestryOf, metaIn, nameOf, successorOf } from "./thread.ts";
 import { codexTools } from "./tools.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
+const TESTED_VERSION = "0.177.3";
 /** A fragment this long is not just what was appended, so it is also expected to name the model. */
 const LONG_FRAGMENT = 128 * 2 ** 10;
 
@@ -37,7 +40,7 @@ export async function read(source: Source): Promise<Session> {
     ...withTools(replayed.transcript, codexTools, text(meta.cwd)),
     file,
     id,
-    cwd: text(meta.cwd) || undefined,
+    cwd: await currentFolder(text(meta.cwd), text(rollout.turnContext?.cwd)),
     title: await nameOf(file, id),
     model: rollout.model,
     provider: text(meta.model_provider) || undefined,
@@ -45,21 +48,23 @@ export async function read(source: Source): Promise<Session> {
     span: { start, end },
     broken,
     readOnly: await whyReadOnly(file, meta, missing),
+    ...versionNotes("Codex", text(meta.cli_version), TESTED_VERSION, rollout.strange),
+    ...unknownMode(meta),
     torn: !!unfinished,
     fold: async (fold) => ({ append: foldRecords(replayed, rollout, fold) }),
     undo: async (...args) => ({ append: undoRecords(replayed, rollout, ...args) }),
   };
 }
 
+function unknownMode({ history_mode: mode = "legacy" }: Json): Pick<Session, "unknownShape"> {
+  if (mode === "legacy" || mode === "paginated") return {};
+  return {
+    unknownShape: `This session has Codex's history mode ${JSON.stringify(mode)}, and Foldcheck knows only legacy and paginated.`,
+  };
+}
+
 async function whyReadOnly(file: string, meta: Json, missing: string | undefined): Promise<string | undefined> {
-  const { history_mode: mode = "legacy", cli_version: version } = meta;
-  if (mode !== "legacy" && mode !== "paginated") {
-    return `This session has Codex's history mode ${JSON.stringify(mode)}, and Foldcheck knows only legacy and paginated.`;
-  }
-  if (/^[1-9]/.test(text(version))) {
-    return `Codex ${version} wrote this session, and Foldcheck knows only the formats of versions before 1.0.`;
-  }
   if (missing) return `This thread starts in the rollout ${missing}, which is missing or compressed.`;
-  const successor = mode === "paginated" && (await successorOf(file));
+  const successor = meta.history_mode === "paginated" && (await successorOf(file));
   return successor ? `This thread was reverted, and Codex now continues it in ${successor}.` : undefined;
 }

@@ -2,8 +2,9 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
-import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
-import { answersIn, SUMMARY_LEAD } from "./typed.ts";
+import { noteAnswers } from "../questions.ts";
+import { extend, type ItemGroup, isKnownItem, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { isAutomated, SUMMARY_LEAD } from "./typed.ts";
 
 export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
   /** `null` if it is encrypted. */
@@ -33,6 +34,8 @@ export class Rollout {
   window?: number;
   windowNumber = 0;
   ordinal = -1;
+  /** The first record that we could not interpret. */
+  strange?: string;
   /** Signs that a fragment needs what came before it. */
   hasLooseUsage = false;
   hasRollback = false;
@@ -60,6 +63,7 @@ export class Rollout {
     this.unfinished = undefined;
     if (record.type === "response_item") {
       const part = partOf(payload, { id, line, time: instant(record.timestamp) });
+      if (!isKnownItem(payload)) this.strange ??= `an item of the type ${JSON.stringify(payload.type)}`;
       this.takeItem({ payload, part }, record.metadata);
     } else if (record.type === "compacted") {
       this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) });
@@ -98,8 +102,8 @@ export class Rollout {
       return;
     }
     const call = this.reply?.entry.toolCalls?.find(({ id }) => id === part.toolCallId);
-    if (call?.name === "request_user_input") Object.assign(part, answersIn(part.content, call));
-    if (isPrompt(part)) {
+    noteAnswers(part, call);
+    if (isPrompt(part) || (part.role === "user" && isAutomated(part.content))) {
       this.turnStarts.push(this.taskStart ?? this.steps.length);
       this.taskStart = undefined;
     }
@@ -134,7 +138,10 @@ export class Rollout {
   private takeCheckpoint(record: Json, at: Pick<Entry, "id" | "line" | "time">): void {
     const payload = object(record.payload);
     const { message, replacement_history: listed } = payload;
-    if (typeof message !== "string") return;
+    if (typeof message !== "string") {
+      this.strange ??= 'a "compacted" record with no message';
+      return;
+    }
     const isBare = !Array.isArray(listed);
     const items = (isBare ? [summaryMessage(message)] : objects(listed)).flatMap((item, index) => {
       const part = partOf(item, { ...at, id: `${at.id}:${index}` });

@@ -1,7 +1,8 @@
 // Tells the person's words from what Codex and editors put into user-role messages.
 import { type Json, object, objects, strings, text, tryParse } from "../../core/json.ts";
-import type { Entry, ToolCall } from "../../core/session/message.ts";
-import { isWrapped } from "../../core/session/wrapper.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { blockText, isOnlySummary, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { withoutEditorContext } from "./editor-context.ts";
 
 /** The one line that Codex puts before its model's summary. */
 export const SUMMARY_LEAD = /^\s*Another language model started to solve this probl[^\n]*\n?/;
@@ -11,9 +12,15 @@ const CONTEXT = /^\s*(# AGENTS\.md|<(environment_context|user_instructions|recom
 const NOTICE =
   /^\s*(<(turn_aborted|subagent_notification|user_shell_command|user_action|skill|hook_prompt|goal_context|codex_internal_context)[\s>]|Warning: (apply_patch was requested|The maximum number of unified exec|Your account was flagged))/;
 const IMAGE_LABEL = /^<\/?image\b[^\n]*>$/;
-const EDITOR_REQUEST = /^## My request for Codex:/m;
+const IMAGE_CAPTION = /^The next image (shows|is untrusted page evidence|was attached)/;
+/** Schedules, other threads and the voice model start turns too, and Codex stores their text as the person's. */
+const AUTOMATED =
+  /^\s*(<(heartbeat|codex_delegation|realtime_delegation|task-notification)[\s>]|Automation: [^\n]*\nAutomation ID: )/;
+const REPLY = "send_user_message_question_reply";
 
-type Nature = Pick<Entry, "typed" | "isPrefix" | "isSummary">;
+export const isAutomated = (content: string): boolean => AUTOMATED.test(content);
+
+type Nature = Pick<Entry, "typed" | "question" | "isPrefix" | "isSummary">;
 
 /** What a user or developer message is. Newer files say so for each part; older ones show it by how they start. */
 export function natureOf(message: Json): Nature {
@@ -21,7 +28,8 @@ export function natureOf(message: Json): Nature {
   const first = parts[0] ?? text(message.content);
   if (message.role !== "user") return NOTICE.test(first) ? {} : { isPrefix: true };
   const kinds = strings(object(message.internal_chat_message_metadata_passthrough).content_item_kinds);
-  if (kinds.includes("compaction.summary") || SUMMARY_LEAD.test(first) || isWrapped(first)) return { isSummary: true };
+  if (kinds.includes("compaction.summary") || SUMMARY_LEAD.test(first) || isOnlySummary(parts.join("\n") || first))
+    return { isSummary: true };
   const isOwn = (part: string, index: number) => {
     const kind = kinds[index] ?? "unknown";
     return kind === "unknown" ? !CONTEXT.test(part) && !NOTICE.test(part) : kind.startsWith("user.");
@@ -29,19 +37,18 @@ export function natureOf(message: Json): Nature {
   if (NOTICE.test(first) && !kinds.includes("user.text")) return {};
   const own = (parts.length ? parts : [first]).filter(isOwn);
   if (!own.length || (!kinds.length && parts.some((part) => CONTEXT.test(part)))) return { isPrefix: true };
-  const said = own.filter((part) => !IMAGE_LABEL.test(part)).join("\n");
-  const request = EDITOR_REQUEST.exec(said);
-  return { typed: (request ? said.slice(request.index + request[0].length) : said).trim() };
+  const hasImage = objects(message.content).some((part) => text(part.type).includes("image"));
+  const texts = own.filter((part) => !IMAGE_LABEL.test(part) && !(hasImage && IMAGE_CAPTION.test(part)));
+  const said = withoutEditorContext(texts.map(withoutPastedSummary).join("\n"));
+  return said === undefined || isAutomated(said) ? {} : (repliesIn(said) ?? { typed: said });
 }
 
-/** The person's answers in the result of a `request_user_input` call. */
-export function answersIn(output: string, call: ToolCall): Pick<Entry, "typed" | "question"> | undefined {
-  const answers = object(object(tryParse(output)).answers);
-  const answerTo = ({ id }: Json) => strings(object(answers[text(id)]).answers).join(", ");
-  const answered = objects(object(call.args).questions).filter(answerTo);
-  if (!answered.length) return undefined;
-  return {
-    typed: answered.map(answerTo).join(" / "),
-    question: answered.map(({ question }) => text(question)).join(" / "),
-  };
+/** The answers to questions that were asked without waiting, which arrive as a message. */
+function repliesIn(said: string): Nature | undefined {
+  if (!said.startsWith(`<${REPLY}>`)) return undefined;
+  const body = blockText(said, REPLY).trim();
+  const replies = objects(tryParse(body));
+  const all = (field: string) => replies.map((reply) => text(reply[field])).join(" / ");
+  const typed = `${all("answer") || body}\n${withoutBlocks(said, [REPLY])}`.trim();
+  return { typed, question: all("question") || undefined };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
-import { count, object } from "../../core/json.ts";
+import { count, object, text } from "../../core/json.ts";
 import { canonical, foldersIn, readCommentedSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { type Head, readHead } from "../../files/records.ts";
@@ -15,8 +15,8 @@ const DEFAULT_WINDOW = 1_048_576;
 const DEFAULT_THRESHOLD = 0.5;
 const COMMAND = /(^|[\\/])gemini(\.js)?( |$)/;
 
-const recognises = ({ text, records }: Head): boolean =>
-  records.length ? records.some(isHeader) : /^\s*\{\s*"sessionId"[^{]*"projectHash"/.test(text);
+const recognises = ({ text: start, records }: Head): boolean =>
+  records.length ? records.some(isHeader) : /^\s*\{\s*"sessionId"[^{]*"projectHash"/.test(start);
 
 async function folders(): Promise<string[]> {
   const root = join(geminiFolder(), "tmp");
@@ -61,6 +61,7 @@ export const geminiCli: Agent = {
   usualPrefix: 8000,
   folders,
   sessionsAt,
+  naming: { marker: 'summary"', pick: ({ $set }) => text(object($set).summary) || undefined },
   recognises,
   read: async (source) => (await import("./read.ts")).read(source),
   limits,

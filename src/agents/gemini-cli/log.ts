@@ -6,6 +6,8 @@ import { entriesOf, isOwnAcknowledgement, keyOf, type Stored, textOfMessage } fr
 
 type Replacement = Parameters<Timeline["replace"]>[0];
 
+const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
+
 export class Log {
   /** The lists around each compaction, by its id. */
   private readonly around = new Map<string, { before: Stored[]; after: Stored[] }>();
@@ -13,6 +15,8 @@ export class Log {
   model?: string;
   /** An edit of a kind that we do not know. */
   unknownEdit?: string;
+  /** A type of message that the tested version does not write. */
+  newType?: string;
   /** Whether Gemini CLI has removed messages since the newest reply. A fragment cannot tell what that left. */
   hasRemoval = false;
 
@@ -36,6 +40,7 @@ export class Log {
       this.patch(record.$patch);
     } else if (typeof record.id === "string") {
       this.list.set(record.id, this.store(record, line));
+      if (!MESSAGE_TYPES.includes(text(record.type))) this.newType ??= text(record.type);
       this.model = text(record.model) || this.model;
       this.hasRemoval &&= !record.tokens;
     } else {
@@ -50,18 +55,17 @@ export class Log {
   without(compactionId: string): Stored[] {
     const { before = [], after = [] } = this.around.get(compactionId) ?? {};
     const known = new Set([...before, ...after].map(({ id }) => id));
-    return [...before, ...this.messages.filter(({ id }) => !known.has(id))];
+    const { messages } = this;
+    // What the compaction kept and the list no longer has, a rewind took back.
+    const rewound = new Set(after.map(({ id }) => id));
+    for (const { id } of messages) rewound.delete(id);
+    return [...before.filter(({ id }) => !rewound.has(id)), ...messages.filter(({ id }) => !known.has(id))];
   }
 
   finish(): Transcript {
     this.catchUp(this.messages);
-    const transcript = this.timeline.finish(false);
-    const { history, compactions } = transcript;
-    const active = (entries: typeof history) => entries.filter(({ id }) => !this.abandoned.has(id));
-    for (const compaction of this.abandoned.size ? compactions : []) {
-      compaction.historyLength = active(history.slice(0, compaction.historyLength)).length;
-    }
-    return { ...transcript, history: active(history), partial: !!history[0]?.isSummary };
+    if (this.abandoned.size) this.timeline.discard(this.abandoned);
+    return this.timeline.finish(!!this.timeline.history[0]?.isSummary);
   }
 
   private store(record: Json, line: number): Stored {

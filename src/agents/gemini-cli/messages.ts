@@ -1,13 +1,12 @@
 // Turns Gemini CLI's list of messages into entries, as it does when it resumes.
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
-import { isWrapped } from "../../core/session/wrapper.ts";
+import { isOnlySummary } from "../../core/session/wrapper.ts";
 import {
   ACKNOWLEDGEMENT,
   asSummary,
   callOf,
   callsIn,
-  noteAnswers,
   OWN_ACKNOWLEDGEMENT,
   partsOf,
   promptEntry,
@@ -15,6 +14,7 @@ import {
   resultEntries,
   textIn,
 } from "../parts.ts";
+import { noteAnswers } from "../questions.ts";
 
 export interface Stored {
   record: Json;
@@ -94,7 +94,7 @@ export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
     } else if (record.type === "user" && parts.length && !NOT_SENT.test(text(parts[0]?.text))) {
       endStep();
       const entry = promptEntry(place, parts);
-      const isSummary = ours.has(id) || isWrapped(entry.content) || isOwnAcknowledgement(messages[index + 1]);
+      const isSummary = ours.has(id) || isOnlySummary(entry.content) || isOwnAcknowledgement(messages[index + 1]);
       entries.push(isSummary ? asSummary(entry) : entry);
     }
   });

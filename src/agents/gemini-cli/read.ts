@@ -11,6 +11,9 @@ import { isHeader } from "./recognise.ts";
 import { geminiTools } from "./tools.ts";
 import { foldRecord, undoRecord } from "./write.ts";
 
+const HEADER_FIELD =
+  /^(sessionId|projectHash|startTime|lastUpdated|kind|directories|summary|memoryScratchpad|messages)$/;
+
 /** The older format: the header's fields and every message in one JSON document. */
 async function readWhole(file: string, log: Log): Promise<Scan & { header: Json }> {
   const bytes = await readDocument(file);
@@ -55,16 +58,26 @@ export async function read(source: Source): Promise<Session> {
     model: log.model,
     span: { start, end },
     broken,
-    readOnly: whyReadOnly(header, isDocument, log),
+    readOnly: whyReadOnly(header, isDocument),
+    ...noveltiesOf(header, log),
     fold: async (fold) => ({ append: [foldRecord(log, transcript.context[fold.cut], fold)] }),
     undo: async (compaction, mark) => ({ append: [undoRecord(log, compaction, mark)] }),
   };
 }
 
-function whyReadOnly(header: Json, isDocument: boolean, { unknownEdit }: Log): string | undefined {
+function whyReadOnly(header: Json, isDocument: boolean): string | undefined {
   if (header.kind === "subagent") return "This is a subagent's transcript, which Gemini CLI cannot resume.";
   if (isDocument) return "This session has Gemini CLI's older format. Resume it once, and Gemini CLI converts it.";
-  return (
-    unknownEdit && `This session has a Gemini CLI edit, ${unknownEdit}, from a format that Foldcheck does not know.`
-  );
+  return undefined;
+}
+
+/** Gemini CLI records no version, so a newer one shows only by what it adds. */
+function noveltiesOf(header: Json, { unknownEdit, newType }: Log): Pick<Session, "untested" | "unknownShape"> {
+  const field = Object.keys(header).find((name) => !HEADER_FIELD.test(name));
+  const shape = unknownEdit ? `a Gemini CLI edit, ${unknownEdit},` : newType && `a message of the type "${newType}",`;
+  return {
+    untested:
+      field && `This session is from an untested version of Gemini CLI: its header has the new field "${field}".`,
+    unknownShape: shape ? `This session has ${shape} from a format that Foldcheck does not know.` : undefined,
+  };
 }

@@ -1,5 +1,5 @@
 // Rebuilds history and context from OpenCode's messages and their parts.
-import { count, type Json, list, object, objects, strings, text } from "../../core/json.ts";
+import { count, type Json, list, object, text } from "../../core/json.ts";
 import {
   type Entry,
   type EntryPlace,
@@ -9,6 +9,8 @@ import {
   tokensIn,
 } from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
+import { withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { noteAnswers } from "../questions.ts";
 
 export interface MessageRow {
   id: string;
@@ -70,7 +72,7 @@ function promptOf(place: EntryPlace, parts: Json[]): Entry[] {
   const own = texts.filter((part) => !part.synthetic);
   const images = ofType(parts, "file").filter((part) => text(part.mime).startsWith("image/")).length;
   if (!texts.length && !images) return [];
-  const typed = own.length || images ? joined(own).trim() : undefined;
+  const typed = own.length || images ? withoutPastedSummary(joined(own).trim()) : undefined;
   return [makeEntry({ ...place, role: "user", content: joined(texts), typed }, images * IMAGE_TOKENS)];
 }
 
@@ -102,16 +104,11 @@ function stepOf(place: EntryPlace, info: Json, parts: Json[], cleared: Set<strin
     const { exit } = object(state.metadata);
     const exitCode = typeof exit === "number" ? exit : undefined;
     const isError = state.status === "error" || count(exit) > 0;
-    const fields = { ...place, id, content, isError, exitCode, toolCallId: text(part.callID), ...reactionIn(state) };
-    return makeEntry({ ...fields, role: "tool" }, list(state.attachments).length * IMAGE_TOKENS);
+    const typed = FEEDBACK.exec(text(state.error))?.[1];
+    const fields = { ...place, id, content, isError, exitCode, toolCallId: text(part.callID), typed };
+    const result = makeEntry({ ...fields, role: "tool" }, list(state.attachments).length * IMAGE_TOKENS);
+    noteAnswers(result, { name: text(part.tool), args: state.input }, state.metadata);
+    return result;
   });
   return [reply, ...results];
-}
-
-/** What the person said through a tool: a reason for refusing it, or answers to its questions. */
-function reactionIn({ error, input, metadata }: Json): Pick<Entry, "typed" | "question"> {
-  const answers = list(object(metadata).answers).map((answer) => strings(answer).join(", "));
-  if (!answers.some(Boolean)) return { typed: FEEDBACK.exec(text(error))?.[1] };
-  const questions = objects(object(input).questions).map(({ question }) => text(question));
-  return { typed: answers.join(" / "), question: questions.join(" / ") };
 }

@@ -1,6 +1,6 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import { type Entry, makeEntry, tokensIn } from "../../core/session/message.ts";
-import { withoutBlocks } from "../../core/session/wrapper.ts";
+import { withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
 import { imageTokens, textOf } from "../content.ts";
 
 /** Pi expands a skill command and `@file` arguments into the prompt. */
@@ -14,7 +14,7 @@ export function entryOf(record: Json, id: string, line: number): Entry | undefin
   const images = imageTokens(message.content);
   switch (record.type === "message" ? message.role : record.type) {
     case "user": {
-      const typed = withoutBlocks(content, INJECTED_BLOCKS).trim();
+      const typed = withoutPastedSummary(withoutBlocks(content, INJECTED_BLOCKS).trim());
       return makeEntry({ id, line, time, role: "user", content, typed }, images);
     }
     case "assistant":
@@ -39,6 +39,17 @@ export function entryOf(record: Json, id: string, line: number): Entry | undefin
     default:
       return undefined;
   }
+}
+
+const ROLES = /^(system|user|assistant|toolResult|bashExecution|custom|hookMessage)$/;
+
+/** Names a record that holds conversation in a form that we cannot read. */
+export function strangeShape({ type, message, id, firstKeptEntryId }: Json): string | undefined {
+  const { role } = object(message);
+  if (!text(id)) return "an entry with no id";
+  if (type === "compaction") return firstKeptEntryId ? undefined : 'a compaction with no "firstKeptEntryId"';
+  if (type !== "message") return message ? `an entry of the type ${JSON.stringify(type)}` : undefined;
+  return ROLES.test(text(role)) ? undefined : `a message with the role ${JSON.stringify(role)}`;
 }
 
 function replyOf(message: Json, fields: Omit<Entry, "tokens">): Entry {

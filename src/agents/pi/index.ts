@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { count, type Json, object, objects, text } from "../../core/json.ts";
 import { withoutBlocks } from "../../core/session/wrapper.ts";
 import { expandHome, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
@@ -28,6 +28,12 @@ async function folders({ workspaces }: Scope): Promise<string[]> {
     ),
   );
   return [root, ...(await foldersIn(root)), ...custom.flat()];
+}
+
+/** Pi records its folder only once. After a rename, it finds the sessions that were moved under the new name. */
+async function workspaceNamedBy(file: string, { workspaces }: Scope): Promise<string | undefined> {
+  const nameOf = (workspace: string) => `--${workspace.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
+  return workspaces.find((workspace) => nameOf(workspace) === basename(dirname(file)));
 }
 
 async function configuredWindow(provider: string, model: string): Promise<number> {
@@ -64,7 +70,8 @@ export const pi: Agent = {
   name: "Pi",
   usualPrefix: 2500,
   folders,
-  sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null)),
+  sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null), workspaceNamedBy),
+  naming: { marker: 'session_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
   read: async (source) => (await import("./read.ts")).read(source),
   limits,

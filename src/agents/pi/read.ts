@@ -1,12 +1,20 @@
 import { type Json, object, text } from "../../core/json.ts";
+import { lazy } from "../../core/memo.ts";
+import type { Entry } from "../../core/session/message.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
-import { chainTo } from "../chain.ts";
+import { chainTo, gapWarnings } from "../chain.ts";
+import { noteAnswers } from "../questions.ts";
 import { withTools } from "../tools/reader.ts";
+import { versionNotes } from "../versions.ts";
+import { strangeShape } from "./entries.ts";
 import { isHeader } from "./recognise.ts";
 import { type PiNode, replay, toNode } from "./replay.ts";
 import { piTools } from "./tools.ts";
 import { compactionRecord, undoRecords } from "./write.ts";
+
+const TESTED_FORMAT = "3";
+const DERIVED = "A program derived from Pi wrote this session, in a format of its own.";
 
 export async function read({ file, head, start, stop }: Source): Promise<Session> {
   const reader = readerFor(file, head.records);
@@ -29,11 +37,21 @@ function readerFor(file: string, opening: Json[]) {
   let provider = text(header.provider);
   let model = text(header.modelId);
   let title: string | undefined;
+  let strange: string | undefined;
+  let reply: Entry | undefined;
 
   function add(record: Json, line: number): void {
-    if (record.type === "session" || (hasIds && !text(record.id))) return;
+    if (record.type === "session") return;
+    strange ??= strangeShape(record);
+    if (hasIds && !text(record.id)) return;
     const node = toNode(record, nodes.length + 1, line, hasIds);
     nodes.push(node);
+    if (node.entry?.role === "assistant") reply = node.entry;
+    if (node.entry?.role === "tool") {
+      const { toolCallId, toolName, details } = object(record.message);
+      const call = reply?.toolCalls?.find(({ id }) => id === toolCallId);
+      noteAnswers(node.entry, call ?? { name: text(toolName), args: details }, details);
+    }
     const choice = record.type === "model_change" ? record : node.entry?.promptTokens && object(record.message);
     if (choice) [provider, model] = [text(choice.provider), text(choice.modelId ?? choice.model)];
     if (record.type === "session_info") title = text(record.name);
@@ -41,6 +59,7 @@ function readerFor(file: string, opening: Json[]) {
 
   function finish(leaf: string | null = nodes.at(-1)?.id ?? null): Omit<Session, "span" | "broken"> {
     const tree = { nodes, path: chainTo(leaf, nodes), hasIds };
+    const ids = lazy(() => new Set(nodes.map(({ id }) => id)));
     const transcript = replay(tree.path);
     return {
       ...withTools(transcript, piTools, text(header.cwd)),
@@ -50,7 +69,9 @@ function readerFor(file: string, opening: Json[]) {
       title,
       provider: provider || undefined,
       model: model || undefined,
-      readOnly: whyReadOnly(version, opening[0]),
+      readOnly: opening[0] && !isHeader(opening[0]) ? DERIVED : undefined,
+      ...versionNotes("Pi's format", String(version), TESTED_FORMAT, strange),
+      warnings: gapWarnings(tree.path, (id) => ids().has(id)),
       async fold({ cut, ...fold }) {
         return { append: [compactionRecord(tree, { ...fold, firstKept: transcript.context[cut]?.id })] };
       },
@@ -59,10 +80,4 @@ function readerFor(file: string, opening: Json[]) {
   }
 
   return { add, finish };
-}
-
-function whyReadOnly(version: unknown, first: Json | undefined): string | undefined {
-  if (first && !isHeader(first)) return "A program derived from Pi wrote this session, in a format of its own.";
-  if (version === 1 || version === 2 || version === 3) return undefined;
-  return `This session has Pi's format version ${JSON.stringify(version)}, and Foldcheck knows only 1 to 3.`;
 }

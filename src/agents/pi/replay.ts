@@ -9,6 +9,7 @@ import { entryOf } from "./entries.ts";
 export interface PiNode {
   id: string;
   parent: string;
+  line: number;
   entry?: Entry;
   compaction?: { firstKept: string; mark?: Mark };
   edit?: { target: string; replacement: unknown };
@@ -18,7 +19,7 @@ export interface PiNode {
 export function toNode(record: Json, index: number, line: number, hasIds: boolean): PiNode {
   const id = hasIds ? text(record.id) : String(index);
   const parent = hasIds ? text(record.parentId) : index > 1 ? String(index - 1) : "";
-  const node: PiNode = { id, parent, entry: entryOf(record, id, line) };
+  const node: PiNode = { id, parent, line, entry: entryOf(record, id, line) };
   if (record.type === "compaction") {
     const firstKept = hasIds ? text(record.firstKeptEntryId) : String(count(record.firstKeptEntryIndex));
     node.compaction = { firstKept, mark: readMark(record.foldcheck ?? object(record.details).foldcheck) };

@@ -33,12 +33,17 @@ export function compactionRecord(tree: Tree, { summary, firstKept, tokensBefore,
   return { type: "compaction", ...place, timestamp: new Date().toISOString(), summary, tokensBefore, foldcheck: mark };
 }
 
+/** A compaction whose first kept entry is lost keeps nothing, so the context goes on with what follows it. */
+function firstKeptBy({ path }: Tree, compactionId: string): string | undefined {
+  const at = path.findIndex(({ id }) => id === compactionId);
+  const named = path[at]?.compaction?.firstKept;
+  return (path.slice(0, at).find(({ id }) => id === named) ?? path[at + 1])?.id;
+}
+
 /** Repeats the compaction that was in force before, or keeps everything behind a placeholder that is then dropped. */
 export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Json[] {
   const earlier = before.find((entry) => entry.isSummary);
-  const firstKept = earlier
-    ? tree.path.find((node) => node.id === earlier.id)?.compaction?.firstKept
-    : tree.path[0]?.id;
+  const firstKept = earlier ? firstKeptBy(tree, earlier.id) : tree.path[0]?.id;
   const summary = earlier?.content ?? PLACEHOLDER;
   const record = compactionRecord(tree, { summary, firstKept, tokensBefore: mark.tokens ?? 0, mark });
   if (earlier || !tree.hasIds) return [record];

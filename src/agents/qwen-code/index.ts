@@ -58,6 +58,11 @@ export const qwenCode: Agent = {
   usualPrefix: 13_800,
   folders,
   sessionsAt: sessionsByCwd((record) => ("parentUuid" in record && !record.isSidechain ? text(record.cwd) : null)),
+  naming: {
+    marker: 'custom_title"',
+    pick: ({ subtype, systemPayload }) =>
+      subtype === "custom_title" ? text(object(systemPayload).customTitle) : undefined,
+  },
   recognises: ({ records }) => records.some(isOwnRecord),
   read: async (source) => (await import("./read.ts")).read(source),
   limits,

@@ -51,3 +51,12 @@ export function toNode(record: Json, line: number, earlier: QwenNode | undefined
   }
   return node;
 }
+
+/** Names a record that holds conversation in a form that we cannot read. */
+export function strangeShape({ type, subtype, message, systemPayload }: Json): string | undefined {
+  if (subtype === "chat_compression" && !Array.isArray(object(systemPayload).compressedHistory)) {
+    return 'a "chat_compression" record with no "compressedHistory"';
+  }
+  const isReadable = type === "system" || Array.isArray(object(message).parts);
+  return isReadable ? undefined : `a ${JSON.stringify(type)} record with no parts`;
+}

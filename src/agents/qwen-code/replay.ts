@@ -1,9 +1,10 @@
 // Rebuilds history and context from the active chain, as Qwen Code does on resume.
 import type { Entry } from "../../core/session/message.ts";
 import { type Mark, Timeline, type Transcript } from "../../core/session/transcript.ts";
-import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
+import { isOnlySummary, withoutBlocks } from "../../core/session/wrapper.ts";
 import { originalsOf } from "../copies.ts";
-import { ACKNOWLEDGEMENT, asSummary, noteAnswers, OWN_ACKNOWLEDGEMENT } from "../parts.ts";
+import { ACKNOWLEDGEMENT, asSummary, OWN_ACKNOWLEDGEMENT } from "../parts.ts";
+import { noteAnswers } from "../questions.ts";
 import { type QwenMessage, type QwenNode, unitOf } from "./nodes.ts";
 
 interface Around {
@@ -78,7 +79,8 @@ const keyOf = ({ role, content, toolCalls, toolCallId }: Entry): string =>
 function adopt(copies: Entry[], originals: Entry[], mark: Mark | undefined): Entry | undefined {
   const isFold = !!mark && !mark.undoes;
   copies.forEach((entry, index) => {
-    const opens = isWrapped(entry.content) || copies[index + 1]?.content === OWN_ACKNOWLEDGEMENT || (isFold && !index);
+    const opens =
+      isOnlySummary(entry.content) || copies[index + 1]?.content === OWN_ACKNOWLEDGEMENT || (isFold && !index);
     const isStock = [ACKNOWLEDGEMENT, OWN_ACKNOWLEDGEMENT].includes(entry.content) && !entry.toolCalls?.length;
     if (entry.role === "user" ? opens : isStock && copies[index - 1]?.isSummary) asSummary(entry);
   });

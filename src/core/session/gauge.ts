@@ -44,11 +44,16 @@ export function calibrate({ stretches, partial }: Transcript, usualPrefix: numbe
 export const estimate = (context: readonly Entry[], { scale, prefix }: Calibration): number =>
   Math.round(prefix + scale * sumTokens(context));
 
+/**
+ * Counts on from the newest reply, or else from our own record's estimate. What came since is not scaled, because the
+ * scale depends on how much of the session was read, and every reader must arrive at the same figure.
+ */
 export function measure({ context, stretches }: Transcript, calibration: Calibration): Fill {
-  const sample = stretches.at(-1)?.samples.at(-1);
-  if (!sample) return { tokens: estimate(context, calibration), recordedTokens: null };
-  const since = calibration.scale * (sumTokens(context) - sample.estimated);
-  return { tokens: Math.max(0, Math.round(sample.recorded + since)), recordedTokens: sample.recorded };
+  const { samples = [], mark, size = 0 } = stretches.at(-1) ?? {};
+  const sample = samples.at(-1);
+  const known = sample ? sample.recorded - sample.estimated : mark?.tokens ? mark.tokens - size : undefined;
+  const tokens = known === undefined ? estimate(context, calibration) : Math.max(0, known + sumTokens(context));
+  return { tokens, recordedTokens: sample?.recorded ?? null };
 }
 
 /** The newest prompt size that the agent recorded, even if a compaction came after it. 0 if there is none. */

@@ -82,7 +82,7 @@ type CompactionRecord = Pick<Compaction, "id" | "line" | "time" | "summary" | "m
 /** Builds a transcript as a reader replays a session's active branch, oldest first. */
 export class Timeline {
   context: Entry[] = [];
-  private readonly history: Entry[] = [];
+  history: Entry[] = [];
   private readonly compactions: Compaction[] = [];
   private stretch: Stretch = { samples: [], size: 0 };
   private readonly stretches = [this.stretch];
@@ -106,6 +106,18 @@ export class Timeline {
   edit(context: Entry[]): void {
     this.context = [...context];
     this.size = sumTokens(context);
+  }
+
+  /** Forgets messages that a rewind took back, so that neither a summary nor an undo brings them back. */
+  discard(ids: ReadonlySet<string>): void {
+    const active = (entries: Entry[]) => entries.filter(({ id }) => !ids.has(id));
+    for (const compaction of this.compactions) {
+      compaction.before = active(compaction.before);
+      compaction.after = active(compaction.after);
+      compaction.historyLength = active(this.history.slice(0, compaction.historyLength)).length;
+    }
+    this.history = active(this.history);
+    this.edit(active(this.context));
   }
 
   /** Replaces the context by a compaction, or by an undo if the record's mark says so. */

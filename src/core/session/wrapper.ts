@@ -3,6 +3,16 @@ export const SUMMARY_CLOSE = "</previous-context-summary>";
 
 export const isWrapped = (text: string): boolean => text.trimStart().startsWith(SUMMARY_OPEN);
 
+/** What someone wrote after pasting a summary. "" if the text is no summary, or nothing but one. */
+export function wordsAfterSummary(text: string): string {
+  const close = isWrapped(text) ? text.indexOf(SUMMARY_CLOSE) : -1;
+  return close < 0 ? "" : text.slice(close + SUMMARY_CLOSE.length).trim();
+}
+
+export const isOnlySummary = (text: string): boolean => isWrapped(text) && !wordsAfterSummary(text);
+
+export const withoutPastedSummary = (text: string): string => wordsAfterSummary(text) || text;
+
 /** Removes each `<name …>…</name>` block, in time linear in the text. An unclosed one is left as it is. */
 export function withoutBlocks(text: string, names: readonly string[]): string {
   return text.includes("</") ? names.reduce(withoutBlock, text) : text;

@@ -1,8 +1,10 @@
 // Writes a fold to a session that no process is known to hold, and reads it back.
 import type { Fold, Session } from "../../agents/agent.ts";
 import { type Opened, openSession } from "../../agents/open.ts";
+import { assertShallow, type Json } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import type { Compaction } from "../../core/session/transcript.ts";
+import { hasRoomFor } from "../../files/records.ts";
 import { isLive } from "../connect/presence.ts";
 import type { StoredProposal } from "../lifecycle/records.ts";
 import { fromStored, havePinsChanged, planStoredCut } from "../propose/stored-proposal.ts";
@@ -25,6 +27,17 @@ export async function revalidate(accepted: StoredProposal, opened: Opened): Prom
   return fold;
 }
 
+/** An undo keeps the whole context, so it is no larger than a fold that cuts nothing. */
+async function assertUndoable(session: Session, fold: Fold, records: Json[]): Promise<void> {
+  const undo = await session.fold({ ...fold, cut: 0 });
+  const both = [...records, ...("append" in undo ? undo.append : [])];
+  assertShallow(both);
+  if (hasRoomFor(session.span.end, both)) return;
+  throw new Refusal(
+    "This compaction could not be undone, so it was not written: Foldcheck reads at most 256 MiB in a line and 1 GiB in a file.",
+  );
+}
+
 /** A companion may write a fold with no mark, so the text identifies it too. */
 export const findFold = (session: Session, { id, summary }: StoredProposal): Compaction | undefined =>
   session.compactions.findLast((fold) => fold.id === id || (!fold.mark && fold.summary?.trim() === summary.trim()));
@@ -42,8 +55,10 @@ export async function writeFold(accepted: StoredProposal): Promise<Result> {
     if (earlier) return { value: { result: { outcome: "committed" } } };
     const fold = await revalidate(accepted, opened);
     if (await isLive(agent, session)) return { value: { result: { outcome: "queued" } } };
+    const change = await session.fold(fold);
+    if ("append" in change) await assertUndoable(session, fold, change.append);
     return {
-      change: await session.fold(fold),
+      change,
       value: {
         result: { outcome: "committed", tokens: fold.mark.tokens },
         tail: conversationOf(session.context.slice(fold.cut)),

@@ -26,7 +26,8 @@ export function planUndo(opened: Opened, compactionId?: string): Undo {
       : "This session has no compaction in force.";
     throw new Refusal(reason, "nothing-to-do");
   }
-  if (session.readOnly) throw new Refusal(session.readOnly);
+  const isExcused = compaction.by === "foldcheck" && session.readOnly === session.unknownShape;
+  if (session.readOnly && !isExcused) throw new Refusal(session.readOnly);
   if (!compaction.before.length) {
     throw new Refusal("The history from before this compaction is not in the session's file.");
   }

@@ -1,11 +1,11 @@
 // The gauge's view of a session: read from the end of the file, and after that only the new bytes.
 import { open, stat } from "node:fs/promises";
-import type { Agent, Identity, Session } from "../../agents/agent.ts";
-import { openSession } from "../../agents/open.ts";
+import type { Agent, Identity } from "../../agents/agent.ts";
+import { type Opened, openSession } from "../../agents/open.ts";
 import { findCut, foldsSomething, type Keep } from "../../core/session/cut.ts";
 import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/gauge.ts";
-import { sumTokens } from "../../core/session/message.ts";
 import { titleOf } from "../../core/session/transcript.ts";
+import { findLastRecord } from "../../files/last-record.ts";
 import { storageOf } from "../../files/paths.ts";
 
 const FIRST_WINDOW = 256 * 2 ** 10;
@@ -23,6 +23,7 @@ export interface Reading extends Fill {
   /** Lines that could not be read, if the whole file was. */
   broken: number[];
   lastRecorded: number;
+  /** What new messages are scaled by. */
   scale: number;
   foldable: boolean;
   /** When the person last typed. If that is further back than was read, the time of the oldest message read. */
@@ -41,7 +42,7 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
     const { agent, session } = await openSession(file, Math.max(0, size - window));
     const isWhole = session.span.start === 0;
     const calibration = calibrate(session, agent.usualPrefix);
-    const fill = fillByMark(session, calibration.scale) ?? measure(session, calibration);
+    const fill = measure(session, calibration);
     const { context, history } = session;
     const foldable = foldsSomething(context, findCut(context, keep, calibration.scale));
     const prompt = history.findLast((entry) => entry.typed !== undefined);
@@ -50,7 +51,7 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
     const isSettled = foldable || (session.stretches.length > 1 && !session.stretches.at(-1)?.mark?.undoes);
     if (!isWhole && !(isMeasured && isSettled && (prompt || window >= lookBack))) continue;
     const { id, cwd, model, provider, readOnly, untested, span } = session;
-    const title = session.title ?? (await firstPrompt(session));
+    const title = await titleFor({ agent, session });
     return {
       ...fill,
       agent,
@@ -61,7 +62,7 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
       torn: !!session.torn,
       broken: isWhole ? session.broken : [],
       lastRecorded: lastRecorded(session),
-      scale: calibration.scale,
+      scale: isMeasured ? 1 : calibration.scale,
       foldable,
       typedAt: (prompt ?? history[0])?.time ?? modified,
       replacements: 0,
@@ -71,19 +72,13 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
   }
 }
 
-/** Until the next reply, our own record's estimate stands for everything before it. */
-function fillByMark({ stretches, context }: Session, scale: number): Fill | undefined {
-  const stretch = stretches.at(-1);
-  if (!stretch?.mark?.tokens || stretch.samples.length) return undefined;
-  return {
-    tokens: Math.round(stretch.mark.tokens + scale * (sumTokens(context) - stretch.size)),
-    recordedTokens: null,
-  };
-}
-
-async function firstPrompt(session: Session): Promise<string | undefined> {
-  const opening = session.span.start ? (await openSession(session.file, 0, FIRST_WINDOW)).session : session;
-  return titleOf(opening.history) ?? titleOf(session.history);
+/** The name that the session was given, else the agent's own title for it, else its first prompt. */
+async function titleFor({ agent, session }: Opened): Promise<string | undefined> {
+  if (!session.span.start) return session.title || titleOf(session.history);
+  const name = (agent.naming && (await findLastRecord(session.file, agent.naming))) || session.title;
+  if (name) return name;
+  const opening = (await openSession(session.file, 0, FIRST_WINDOW)).session;
+  return opening.title || (titleOf(opening.history) ?? titleOf(session.history));
 }
 
 async function seamAt(file: string, end: number): Promise<string> {
@@ -100,7 +95,7 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   if (!reading.end || reading.agent.rewrites || (await seamAt(file, reading.end)) !== reading.seam) {
     return afresh();
   }
-  const { session } = await openSession(file, reading.end);
+  const { agent, session } = await openSession(file, reading.end);
   if (session.span.start === 0 || session.stretches.length > 1) return afresh();
 
   const { scale, identity } = reading;
@@ -109,8 +104,10 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   const prompt = history.findLast((entry) => entry.typed !== undefined);
   const typedAt = prompt ? (prompt.time ?? Date.now()) : reading.typedAt;
   const isFirstPrompt = prompt && !identity.title;
+  // A reply can be stored in several records, and the new ones alone would leave out its start.
+  const continuesReply = !!fill.recordedTokens && fill.recordedTokens === reading.recordedTokens;
   // Whether there is anything to fold matters only once a fold could be due, and then stays true.
-  if (isFirstPrompt || (context.length && !reading.foldable && fill.tokens > dueAt)) {
+  if (isFirstPrompt || continuesReply || (context.length && !reading.foldable && fill.tokens > dueAt)) {
     const fresh = await readFromEnd(file, keep);
     // What arrived between the two reads may hold a compaction.
     return { ...fresh, typedAt, replacements: reading.replacements + Number(fresh.end !== span.end) };
@@ -121,11 +118,12 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
     untested: session.untested ?? reading.untested,
     modified: (await stat(storageOf(file))).mtimeMs,
     tokens: fill.tokens,
+    scale: fill.recordedTokens ? 1 : scale,
     recordedTokens: fill.recordedTokens ?? reading.recordedTokens,
     lastRecorded: fill.recordedTokens ?? reading.lastRecorded,
     identity: {
       ...identity,
-      title: session.title ?? identity.title,
+      title: session.title && session.title !== identity.title ? await titleFor({ agent, session }) : identity.title,
       window: session.window ?? identity.window,
       ...(fill.recordedTokens ? modelOf(session, identity) : {}),
     },

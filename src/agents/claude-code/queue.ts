@@ -1,0 +1,63 @@
+// Follows the prompts that were typed during a turn. Older versions sent them but did not store them as messages.
+import { instant, isObject, type Json, text, tryParse } from "../../core/json.ts";
+import { type Entry, makeEntry } from "../../core/session/message.ts";
+import { textOf } from "../content.ts";
+import type { Link } from "./links.ts";
+import { isFromPerson, typedIn } from "./typed.ts";
+
+interface Item {
+  content: string;
+  typed?: string;
+}
+
+function itemOf(record: Json): Item {
+  const content = textOf(record.content);
+  const isNotice = content.startsWith("{") && isObject(tryParse(content));
+  return { content, typed: isFromPerson(record) && !isNotice ? typedIn(content, record) : undefined };
+}
+
+export class PromptQueue {
+  private waiting: Item[] = [];
+  /** How many items were dequeued without being named. The messages that they become tell which they were. */
+  private dequeued = 0;
+  /** The prompts that have joined the turn since the last reply. */
+  private joined: { entry: Entry; link: Link }[] = [];
+
+  /** An item is dequeued into a message of its own, or removed when it joins the turn, after the link `newest`. */
+  operate(record: Json, line: number, newest: Link | undefined): void {
+    const named = itemOf(record);
+    if (record.operation === "enqueue") this.waiting.push(named);
+    else if (record.operation === "popAll") this.waiting = this.waiting.filter(({ typed }) => !typed);
+    else if (record.operation === "dequeue" && !named.content) this.dequeued++;
+    else {
+      // Prompts go before notices.
+      const item = named.content
+        ? (this.take(({ content }) => content === named.content) ?? named)
+        : (this.take(({ typed }) => !!typed) ?? this.waiting.shift());
+      const isSent = record.operation === "remove" && /^$|absorbed/.test(text(record.reason));
+      if (!isSent || !item?.typed || !newest) return;
+      const entry = makeEntry({ id: `queued:${line}`, line, time: instant(record.timestamp), role: "user", ...item });
+      newest.queued = [...(newest.queued ?? []), entry];
+      this.joined.push({ entry, link: newest });
+    }
+  }
+
+  /** A stored message knows best who wrote it, so it takes the place of the item that it came from. */
+  see({ entries, reply, prompt = entries.find(({ role }) => role === "user")?.content }: Link): void {
+    if (reply) {
+      this.waiting.splice(0, this.dequeued);
+      this.dequeued = 0;
+      this.joined = [];
+    } else if (prompt) {
+      const at = this.joined.findIndex(({ entry }) => entry.content === prompt);
+      const [twin] = at < 0 ? [] : this.joined.splice(at, 1);
+      if (twin) twin.link.queued = twin.link.queued?.filter((entry) => entry !== twin.entry);
+      else if (this.dequeued && this.take(({ content }) => content === prompt)) this.dequeued--;
+    }
+  }
+
+  private take(matches: (item: Item) => boolean): Item | undefined {
+    const index = this.waiting.findIndex(matches);
+    return index < 0 ? undefined : this.waiting.splice(index, 1)[0];
+  }
+}
