@@ -8,7 +8,13 @@ import { argumentText } from "../core/text/call-text.ts";
 export const OWN_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
 export const ACKNOWLEDGEMENT = "Understood.";
 
-const INJECTED_BLOCKS = ["system-reminder", "hook_context", "session_context", "qwen:user-prompt-submit-context"];
+const INJECTED_BLOCKS = [
+  "system-reminder",
+  "foldcheck-record",
+  "hook_context",
+  "session_context",
+  "qwen:user-prompt-submit-context",
+];
 const INJECTED_MESSAGE =
   /^(System: |Here is (the|a summary of changes in the) user's editor context|I ran the following shell command)/;
 const REFERENCED_FILES = "--- Content from referenced files ---";

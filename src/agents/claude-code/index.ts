@@ -13,6 +13,11 @@ export const configFolder = (): string => folderFrom("CLAUDE_CONFIG_DIR", ".clau
 /** Claude Code compacts this far below its compaction window, which is at most 400k unless set. */
 const COMPACTION_BUFFER = 33_000;
 const COMPACTION_WINDOW = 400_000;
+/** What it assumes of every model that is not its own, whatever that model's window is. */
+const ASSUMED_WINDOW = 1_000_000;
+const OWN_MODEL = /claude-(\d|opus|sonnet|haiku|fable)/;
+/** These have their large window only with the suffix `[1m]`. */
+const LARGE_ON_REQUEST = /claude-(opus|sonnet)-4[-.]6(?!.*\[1m\])/;
 const BOOKKEEPING = /^(summary|file-history-snapshot|queue-operation|last-prompt|permission-mode|ai-title|mode)$/;
 
 function isOwnRecord(record: Json): boolean {
@@ -28,15 +33,24 @@ async function limits({ cwd, model }: Identity): Promise<Limits> {
   const isOn = (name: string) => /^(1|true)$/.test(String(env[name]));
   const chosen = text(settings.model);
   const asksForMillion = chosen.endsWith("[1m]") && !!model?.includes(chosen.slice(0, -4));
-  const configured = isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") ? 200_000 : asksForMillion && 1_000_000;
+  // It takes the variable for a model that it does not know, and for any model once compaction is disabled.
+  const takesMost =
+    isOn("DISABLE_COMPACT") || !(OWN_MODEL.test(model ?? "") || model?.endsWith("[1m]") || asksForMillion);
+  const most = takesMost ? count(Number(env.CLAUDE_CODE_MAX_CONTEXT_TOKENS)) : 0;
+  const configured = most || (isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") ? 200_000 : asksForMillion && 1_000_000);
+  const guessed: Omit<Limits, "compactsAt"> = LARGE_ON_REQUEST.test(model ?? "")
+    ? { window: 200_000, windowSource: "catalogue" }
+    : guessWindow(model, ASSUMED_WINDOW);
+  const isMisjudged = !configured && guessed.windowSource === "catalogue" && !model?.includes("claude");
   return {
-    ...(configured ? { window: configured, windowSource: "agent-settings" } : guessWindow(model, 1_000_000)),
+    ...(configured ? { window: configured, windowSource: "agent-settings" } : guessed),
     compactsAt(window) {
-      if (isOn("DISABLE_AUTO_COMPACT") || settings.autoCompactEnabled === false) return null;
+      if (isOn("DISABLE_AUTO_COMPACT") || isOn("DISABLE_COMPACT") || settings.autoCompactEnabled === false) return null;
       const own = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW) || count(settings.autoCompactWindow);
-      const limit = Math.min(window, own || COMPACTION_WINDOW);
+      const limit = Math.min(isMisjudged ? ASSUMED_WINDOW : window, own || COMPACTION_WINDOW);
       const share = (Number(env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE) || 100) / 100;
-      return limit > COMPACTION_BUFFER ? Math.round(Math.min(limit - COMPACTION_BUFFER, limit * share)) : null;
+      const point = Math.round(Math.min(limit - COMPACTION_BUFFER, limit * share));
+      return point > 0 && point < window ? point : null;
     },
   };
 }

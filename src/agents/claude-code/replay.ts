@@ -1,5 +1,5 @@
 // Rebuilds history and context from the segments, as Claude Code does on resume.
-import { isPrompt } from "../../core/session/message.ts";
+import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { isWrapped } from "../../core/session/wrapper.ts";
 import { digest } from "../../files/store.ts";

@@ -5,6 +5,7 @@ import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/sessi
 import { noteAnswers } from "../questions.ts";
 
 const INJECTED_BLOCKS = [
+  "foldcheck-record",
   "ide_opened_file",
   "ide_selection",
   "ide_diagnostics",

@@ -10,7 +10,7 @@ export const SUMMARY_LEAD = /^\s*Another language model started to solve this pr
 const CONTEXT = /^\s*(# AGENTS\.md|<(environment_context|user_instructions|recommended_plugins)>)/;
 /** Reports of something that happened once. Unlike context, they fold with the conversation. */
 const NOTICE =
-  /^\s*(<(turn_aborted|subagent_notification|user_shell_command|user_action|skill|hook_prompt|goal_context|codex_internal_context)[\s>]|Warning: (apply_patch was requested|The maximum number of unified exec|Your account was flagged))/;
+  /^\s*(<(foldcheck-record|turn_aborted|subagent_notification|user_shell_command|user_action|skill|hook_prompt|goal_context|codex_internal_context)[\s>]|Warning: (apply_patch was requested|The maximum number of unified exec|Your account was flagged))/;
 const IMAGE_LABEL = /^<\/?image\b[^\n]*>$/;
 const IMAGE_CAPTION = /^The next image (shows|is untrusted page evidence|was attached)/;
 /** Schedules, other threads and the voice model start turns too, and Codex stores their text as the person's. */

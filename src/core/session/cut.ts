@@ -21,7 +21,7 @@ export function cutPoints(context: readonly Entry[]): number[] {
   const points: number[] = [];
   let openUntil = -1;
   context.forEach((entry, index) => {
-    const startsStep = entry.role === "assistant" || isPrompt(entry);
+    const startsStep = (entry.role === "assistant" || isPrompt(entry)) && !entry.joinsPrevious;
     if (startsStep && index > openUntil && index <= last) points.push(index);
     openUntil = Math.max(openUntil, reach[index] ?? index);
   });

@@ -38,6 +38,8 @@ export interface Entry extends Message {
   isSummary?: boolean;
   /** Instructions and tools that every fold keeps. */
   isPrefix?: boolean;
+  /** Stored or sent as one with the entry before it, so no tail may start here. */
+  joinsPrevious?: boolean;
   /** On a real reply: the size of its prompt as the agent recorded it, cached input included. */
   promptTokens?: number;
 }

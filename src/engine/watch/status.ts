@@ -1,7 +1,8 @@
 import type { Agent, Identity } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { duePoint, lastRecorded, type WindowSource } from "../../core/session/gauge.ts";
-import { findCompanion } from "../connect/presence.ts";
+import { findCompanion, isLive } from "../connect/presence.ts";
+import { type Protection, readProtection } from "../connect/protection.ts";
 import type { Settings } from "../preferences/settings.ts";
 import type { Reading } from "./tail-reader.ts";
 
@@ -28,6 +29,8 @@ export interface Status extends Capacity {
   live: boolean | null;
   /** A companion checks the agent's own compactions. Without one they are only audited afterwards. */
   protected: boolean;
+  /** What happens when the agent compacts by itself. */
+  protection: Protection;
   readOnly: string | null;
   /** Says so if a newer agent than we have tested wrote the session. */
   untested: string | null;
@@ -55,10 +58,11 @@ export function readCapacity({ agent, session }: Opened, settings: Settings): Pr
 
 export async function readStatus(reading: Reading, settings: Settings): Promise<Status> {
   const { agent, identity, tokens, recordedTokens } = reading;
-  const [capacity, companion, live] = await Promise.all([
+  const [capacity, companion, live, protection] = await Promise.all([
     capacityOf(agent, identity, reading.lastRecorded, settings),
     findCompanion(identity.file),
-    agent.live(identity),
+    isLive(agent, identity),
+    readProtection(agent, identity),
   ]);
   const dueAt = Math.round(duePoint(capacity.window, settings.threshold, capacity.compactsAt));
   return {
@@ -73,7 +77,8 @@ export async function readStatus(reading: Reading, settings: Settings): Promise<
     ...capacity,
     dueAt,
     due: tokens > dueAt && reading.foldable,
-    live: companion ? true : live,
+    live,
+    protection,
     protected: !!companion,
     readOnly: reading.readOnly ?? null,
     untested: reading.untested ?? null,
