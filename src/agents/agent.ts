@@ -5,6 +5,7 @@ import type { WindowSource } from "../core/session/gauge.ts";
 import type { Compaction, Mark, Transcript } from "../core/session/transcript.ts";
 import type { RecordSearch } from "../files/last-record.ts";
 import type { Head } from "../files/records.ts";
+import type { Connector } from "./connector.ts";
 
 /** Where the person works. */
 export interface Scope {
@@ -108,4 +109,6 @@ export interface Agent {
   resume(session: Identity): string[] | null;
   /** Removes the fixed text that the agent puts around its own summaries. Leaves any other text alone. */
   unwrap(summary: string): string;
+  /** How Foldcheck gets into the agent. Its code loads on first use. */
+  connector?(): Promise<Connector>;
 }

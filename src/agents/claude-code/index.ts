@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { count, isObject, type Json, object, text } from "../../core/json.ts";
-import { folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { foldersIn, readSettings } from "../../files/paths.ts";
 import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { configFolder } from "./home.ts";
 import { unwrap } from "./unwrap.ts";
-
-export const configFolder = (): string => folderFrom("CLAUDE_CONFIG_DIR", ".claude");
 
 /** Claude Code compacts this far below its compaction window, which is at most 400k unless set. */
 const COMPACTION_BUFFER = 33_000;
@@ -82,6 +81,7 @@ export const claudeCode: Agent = {
   },
   recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
   resume: ({ id }) => ["claude", "--resume", id],

@@ -70,6 +70,7 @@ export const codex: Agent = {
   sessionsAt,
   recognises: ({ records }) => records.some(({ type, payload }) => type === "session_meta" && isObject(payload)),
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
   resume: ({ id }) => ["codex", "resume", id],

@@ -64,6 +64,7 @@ export const geminiCli: Agent = {
   naming: { marker: 'summary"', pick: ({ $set }) => text(object($set).summary) || undefined },
   recognises,
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,
   resume: ({ id }) => ["gemini", "--resume", id],

@@ -1,14 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { count, type Json, object, objects, text } from "../../core/json.ts";
 import { withoutBlocks } from "../../core/session/wrapper.ts";
-import { expandHome, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { expandHome, foldersIn, readSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { agentFolder } from "./home.ts";
 import { isHeader } from "./recognise.ts";
-
-export const agentFolder = (): string => folderFrom("PI_CODING_AGENT_DIR", ".pi", "agent");
 
 const DEFAULT_WINDOW = 128_000;
 const DEFAULT_RESERVE = 16_384;
@@ -74,6 +73,7 @@ export const pi: Agent = {
   naming: { marker: 'session_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,
   resume: ({ file }) => ["pi", "--session", file],

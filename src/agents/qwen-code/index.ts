@@ -7,8 +7,8 @@ import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { withoutSnapshotTags } from "../parts.ts";
+import { qwenHome } from "./home.ts";
 
-const qwenHome = (): string => folderFrom("QWEN_HOME", ".qwen");
 const runtimeFolder = (): string => (process.env.QWEN_RUNTIME_DIR ? folderFrom("QWEN_RUNTIME_DIR") : qwenHome());
 
 const DEFAULT_WINDOW = 200_000;
@@ -65,6 +65,7 @@ export const qwenCode: Agent = {
   },
   recognises: ({ records }) => records.some(isOwnRecord),
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
   resume: ({ id }) => ["qwen", "--resume", id],
