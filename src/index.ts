@@ -1,12 +1,23 @@
 // The library, for people who write their own agent loop.
 
-import type { Judgement, Verdict } from "./core/gate/judgement.ts";
+import { isDoubt, type Judgement, type Verdict } from "./core/gate/judgement.ts";
+import { object } from "./core/json.ts";
 import { cutPoints, foldsSomething } from "./core/session/cut.ts";
 import { type Entry, type Message, sumTokens, type ToolCall } from "./core/session/message.ts";
 import { foldedHistory } from "./core/session/transcript.ts";
-import { draftSummary, entriesOf, type GateInput, leavingTokens, prepareGateInput } from "./engine/library.ts";
+import {
+  draftSummary,
+  entriesOf,
+  type GateInput,
+  leavingTokens,
+  prepareGateInput,
+  summaryLike,
+} from "./engine/library.ts";
 
 export type { Message, ToolCall, Verdict };
+
+/** A `Message`, or a message of OpenAI's, Anthropic's or Gemini's API, of the AI SDK or of LangChain. */
+export type AnyMessage = Message | object;
 
 export interface Finding {
   check: string;
@@ -26,18 +37,18 @@ export interface CompactOptions {
   contextWindow?: number;
   /** Exchanges to keep word for word, at two messages each. Default 8. */
   keepRecent?: number;
-  /** Accept a summary that is sound but lacks must-keep facts. */
+  /** Accept a summary that is sound but lacks must-keep facts. A doubt is never accepted. */
   allowLossy?: boolean;
 }
 
 /** Characters / 3.5, rounded up for each text, tool name and argument string. */
-export function estimateTokens(messages: readonly Message[]): number {
+export function estimateTokens(messages: readonly AnyMessage[]): number {
   return sumTokens(checkedEntries(messages));
 }
 
 /** The context's size if it calls for a compaction, else `null`. */
 export function shouldCompact(
-  history: readonly Message[],
+  history: readonly AnyMessage[],
   lastPromptTokens: number | null,
   options?: CompactOptions,
 ): number | null {
@@ -49,36 +60,46 @@ export function shouldCompact(
 }
 
 /**
- * A new history: the leading system messages, one summary of the older messages, and the recent ones.
+ * A new history: the older system messages, one summary of the other older messages in their own shape, and the recent ones.
  * Rejects if `summarize` throws or its text does not pass. The rejection's `cause` is then the `CheckResult`.
  */
-export async function compactHistory<M extends Message>(
+export async function compactHistory<M extends AnyMessage>(
   history: readonly M[],
   options: CompactOptions | undefined,
   summarize: (older: M[]) => string | Promise<string>,
-): Promise<(M | Message)[]> {
+): Promise<(M extends Message ? M | Message : M)[]> {
   const { keepRecent, allowLossy } = checkedOptions(options);
   if (typeof summarize !== "function") throw new TypeError("summarize must be a function.");
   const entries = checkedEntries(history);
-  const cut = cutPoints(entries).findLast((point) => point <= entries.length - keepRecent * 2) ?? 0;
-  if (!foldsSomething(entries, cut)) return [...history];
+  // One message can be several entries. An entry's line is its message's place, counted from 1.
+  const messagesBefore = (point: number) => (entries[point]?.line ?? history.length + 1) - 1;
+  const cut = cutPoints(entries).findLast((point) => messagesBefore(point) <= history.length - keepRecent * 2) ?? 0;
+  type Compacted = (M extends Message ? M | Message : M)[];
+  if (!foldsSomething(entries, cut)) return [...history] as Compacted;
 
-  const leading = entries.findIndex((entry) => !entry.isPrefix);
-  const prose = (await summarize(history.slice(leading, cut))) ?? "";
+  const systemPlaces = new Set(entries.flatMap(({ isPrefix, line }) => (isPrefix ? line - 1 : [])));
+  const [head, tail] = [history.slice(0, messagesBefore(cut)), history.slice(messagesBefore(cut))];
+  const older = head.filter((_, index) => !systemPlaces.has(index));
+  const prose = (await summarize([...older])) ?? "";
   if (typeof prose !== "string") throw new TypeError("summarize must resolve to a string.");
   const { summary, judgement } = draftSummary(prepareCheck(entries, cut), { prose });
   const result = resultOf(judgement);
-  if (result.verdict === "fail" || (result.verdict === "lossy" && !allowLossy)) {
+  if (result.verdict === "fail" || (result.verdict === "lossy" && !allowLossy) || judgement.findings.some(isDoubt)) {
     const reasons = result.findings.slice(0, 3).map((finding) => finding.message);
     throw new Error(`The summary's verdict is ${result.verdict}. ${reasons.join(" ")}`, { cause: result });
   }
-  return [...history.slice(0, leading), { role: "user", content: summary }, ...history.slice(cut)];
+  return [
+    ...head.filter((_, index) => systemPlaces.has(index)),
+    summaryLike(older.map(object), summary),
+    ...tail,
+  ] as Compacted;
 }
 
 /** Judges a text, as it is, as a replacement for the whole history. */
-export function checkSummary(history: readonly Message[], summary: string): CheckResult {
+export function checkSummary(history: readonly AnyMessage[], summary: string): CheckResult {
   if (typeof summary !== "string") throw new TypeError("The summary must be a string.");
-  return resultOf(prepareCheck(checkedEntries(history), history.length).judge(summary));
+  const entries = checkedEntries(history);
+  return resultOf(prepareCheck(entries, entries.length).judge(summary));
 }
 
 function checkedOptions(options: CompactOptions | undefined): Required<CompactOptions> {
@@ -91,12 +112,9 @@ function checkedOptions(options: CompactOptions | undefined): Required<CompactOp
   return { threshold, contextWindow, keepRecent, allowLossy: allowLossy === true };
 }
 
-function checkedEntries(history: readonly Message[]): Entry[] {
+function checkedEntries(history: readonly AnyMessage[]): Entry[] {
   if (!Array.isArray(history)) throw new TypeError("The messages must be an array.");
-  const entries = entriesOf(history);
-  const odd = history.findIndex((_, index) => entries[index]?.line !== index + 1);
-  if (odd >= 0) throw new TypeError(`Message ${odd} has no role of system, user, assistant or tool.`);
-  return entries;
+  return entriesOf(history);
 }
 
 function prepareCheck(entries: Entry[], cut: number): GateInput {

@@ -1,8 +1,9 @@
 // Locates the messages of a plain log in its text, so that a fold changes no other character.
 import type { JSONVisitor } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
-import { assertShallow, isObject, type Json, tryParse } from "../../core/json.ts";
+import { assertShallow, isObject, type Json, object, objects, tryParse } from "../../core/json.ts";
 import { noteBroken } from "../../files/records.ts";
+import { listKeyOf } from "./shapes.ts";
 
 export interface LogItem {
   /** The message, or the line that holds it. */
@@ -22,7 +23,8 @@ export interface ChatLog {
 export async function parseLog(source: string, file: string): Promise<ChatLog> {
   const whole = tryParse(source.trim());
   assertShallow(whole);
-  if (Array.isArray(whole) || (isObject(whole) && Array.isArray(whole.messages))) return parseDocument(source);
+  const key = isObject(whole) ? listKeyOf(whole) : undefined;
+  if (Array.isArray(whole) || key) return parseDocument(source, objects(key ? object(whole)[key] : whole), key);
   if (/^\s*(\[|\{\s*\n)/.test(source)) {
     if (whole) throw new InputError(`${file} is not a session: it holds no list of messages.`);
     throw new InputError(`${file} is not valid JSON: ${await firstFault(source)}.`);
@@ -59,29 +61,37 @@ async function firstFault(source: string): Promise<string> {
   return fault;
 }
 
-async function parseDocument(source: string): Promise<ChatLog> {
-  const { visit } = await import("jsonc-parser");
-  const items: LogItem[] = [];
-  let depth = 0;
+/** Finds where each of the list's values stands. The text is known to be valid JSON, so brackets and quotes tell. */
+function parseDocument(source: string, values: Json[], key?: string): ChatLog {
+  const listDepth = key ? 2 : 1;
+  const marks = /["[\]{}\n]/g;
+  let items: LogItem[] = [];
   let opened = { start: 0, line: 0 };
-  let inList = false;
-  const listDepth = source.trimStart().startsWith("[") ? 1 : 2;
-  visit(source.replace(/^\ufeff/, " "), {
-    onArrayBegin(_offset, _length, _line, _column, path) {
-      if (++depth === listDepth) inList = listDepth === 1 || path()[0] === "messages";
-    },
-    onArrayEnd() {
-      if (depth-- === listDepth) inList = false;
-    },
-    onObjectBegin(start, _length, line) {
-      if (depth++ === listDepth) opened = { start, line: line + 1 };
-    },
-    onObjectEnd(offset) {
-      if (--depth !== listDepth || !inList) return;
-      items.push({ ...opened, end: offset + 1, value: JSON.parse(source.slice(opened.start, offset + 1)) });
-    },
-  });
+  let [depth, line, inList, name] = [0, 1, !key, '""'];
+  for (let mark = marks.exec(source); mark; mark = marks.exec(source)) {
+    const [character, at] = [mark[0], mark.index];
+    if (character === "\n") line++;
+    else if (character === '"') {
+      marks.lastIndex = endOfString(source, at) + 1;
+      if (depth === 1) name = source.slice(at, marks.lastIndex);
+    } else if (character === "[" || character === "{") {
+      if (key && depth === 1) inList = character === "[" && JSON.parse(name) === key;
+      // Of two fields with one name, the last counts.
+      if (key && depth === 1 && inList) items = [];
+      if (depth++ === listDepth) opened = { start: at, line };
+    } else if (--depth === listDepth && inList && character === "}") {
+      items.push({ ...opened, end: at + 1, value: values[items.length] ?? {} });
+    }
+  }
   return { source, isLines: false, items, broken: [] };
+}
+
+function endOfString(source: string, start: number): number {
+  for (let at = source.indexOf('"', start + 1); ; at = source.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (source[at - escapes - 1] === "\\") escapes++;
+    if (escapes % 2 === 0) return at;
+  }
 }
 
 /** What separates two items, in the file's own style. */

@@ -3,7 +3,7 @@ import { folderFrom, foldersIn, isWithin } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt } from "../discovery.ts";
-import { messageIn } from "./messages.ts";
+import { listKeyOf, messageIn } from "./shapes.ts";
 
 const animaAgents = (): string => join(folderFrom("ANIMA_ROOT", ".anima"), "agents");
 const IGNORED = ["**/node_modules/**", "**/.git/**"];
@@ -34,8 +34,10 @@ export const chat: Agent = {
   folders,
   sessionsAt,
   recognises: ({ text, records }) =>
-    records.some((record) => messageIn(record) || Array.isArray(record.messages)) ||
-    (!records.length && /^\s*[[{]/.test(text) && /"(role|messages|system|tools)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
+    records.some((record) => messageIn(record) || listKeyOf(record)) ||
+    (!records.length &&
+      /^\s*[[{]/.test(text) &&
+      /"(role|messages|system|tools|contents|input|lc|content|call_id)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
   read: async (source) => (await import("./read.ts")).read(source),
   limits: async ({ model }) => ({ ...guessWindow(model, 1_000_000), compactsAt: () => null }),
   live: async () => null,

@@ -1,71 +1,144 @@
-import { count, instant, isObject, type Json, object, objects, text, tryParse } from "../../core/json.ts";
-import { type Entry, type Message, makeEntry, type ToolCall } from "../../core/session/message.ts";
-import { isWrapped, withoutBlocks } from "../../core/session/wrapper.ts";
-import { imageTokens, textOf } from "../content.ts";
+// Turns the items of a plain log, or of a history in memory, into entries.
+import { count, instant, type Json, object, text } from "../../core/json.ts";
+import { type Entry, makeEntry, type ToolCall } from "../../core/session/message.ts";
 import { attachTools } from "../tools/reader.ts";
+import { type Piece, piecesOf, type Result } from "./content.ts";
+import { messageIn, type Shaped } from "./shapes.ts";
 import { chatTools } from "./tools.ts";
+import { noteAnswer, ownWords, splitOutput, splitSummary } from "./typed.ts";
 
-const ROLES = new Map<string, Message["role"]>([
-  ["system", "system"],
-  ["developer", "system"],
-  ["user", "user"],
-  ["assistant", "assistant"],
-  ["tool", "tool"],
-  ["function", "tool"],
-]);
-
-const resultIdOf = (message: Json): string => text(message.toolCallId ?? message.tool_call_id);
-
-const roleOf = (message: Json): Message["role"] | undefined =>
-  ROLES.get(text(message.role).trim().toLowerCase()) ?? (message.role && resultIdOf(message) ? "tool" : undefined);
-
-const blocksOf = ({ content }: Json, type: string): Json[] => objects(content).filter((block) => block.type === type);
-
-/** The message in a log's item, which is bare or sits under `message`. */
-export function messageIn(item: Json): Json | undefined {
-  return [item, item.message].find((value): value is Json => isObject(value) && !!roleOf(value));
+/** One item gives several entries if it holds several results or steps, and none if it is not a message. */
+export interface ReadItem {
+  entries: Entry[];
+  /** What it holds that we cannot read, worded to follow "has". */
+  unreadable?: string;
 }
 
-function callsOf(message: Json): ToolCall[] {
-  const listed = objects(message.toolCalls ?? message.tool_calls);
-  return [...listed, ...blocksOf(message, "tool_use")].map((call) => {
-    const { name, args, input, arguments: encoded } = object(call.function ?? call.custom ?? call);
-    return { id: text(call.id), name: text(name), args: args ?? input ?? tryParse(text(encoded)) ?? encoded };
-  });
+const textIn = (pieces: Piece[]): string => pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
+const hiddenIn = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
+
+/** Reads items in their order, because what a message is can depend on the one before it. */
+export class MessageReader {
+  private previous?: Entry;
+  private wasFragment = false;
+  /** The newest reply's calls that have no result yet. */
+  private waiting: ToolCall[] = [];
+  private place: Pick<Entry, "id" | "line" | "time"> = { id: "", line: 0 };
+  private entries: Entry[] = [];
+
+  read(item: Json, line: number): ReadItem {
+    const message = messageIn(item);
+    if (!message) return { entries: [] };
+    const pieces = piecesOf(message);
+    const { previous } = this;
+    this.place = { id: "", line, time: instant(item.ts ?? item.timestamp) };
+    this.entries = [];
+    if (message.role) this.addMessage(message, pieces);
+    else if (previous) previous.tokens += hiddenIn(pieces);
+
+    const [first] = this.entries;
+    if (first?.role === "assistant" && !first.isSummary) {
+      first.promptTokens = count(object(item.usage).prompt_tokens) || undefined;
+      // The Responses API stores one reply as several items, and rejects a call that has lost its reasoning.
+      if (previous?.role === "assistant" && (this.wasFragment || !message.author)) first.joinsPrevious = true;
+    }
+    this.wasFragment = !message.author;
+    attachTools(this.entries, chatTools);
+    return { entries: this.entries, unreadable: pieces.find((piece) => piece.unreadable)?.unreadable };
+  }
+
+  private add(fields: Omit<Entry, "id" | "line" | "tokens">, hiddenTokens = 0): Entry {
+    const entry = makeEntry({ ...this.place, toolCalls: [], ...fields }, hiddenTokens);
+    if (this.entries.length) entry.joinsPrevious = true;
+    this.entries.push(entry);
+    if (!entry.isPrefix) this.previous = entry;
+    return entry;
+  }
+
+  private addMessage({ role, body }: Shaped, pieces: Piece[]): void {
+    const content = textIn(pieces);
+    const isSummary = role !== "tool" && splitSummary(content)?.rest === "" && !pieces.some((piece) => piece.call);
+    if (role && isSummary) this.add({ role, content, isSummary }, hiddenIn(pieces));
+    else if (role === "system" || body.type === "mcp_list_tools") {
+      this.add({ role: "system", content, isPrefix: true }, hiddenIn(pieces));
+    } else if (role === "assistant") this.addReply(pieces);
+    else {
+      for (const { result } of pieces) if (result) this.addResult(result);
+      const rest = pieces.filter((piece) => !piece.result);
+      const last = this.entries.at(-1);
+      if (last && !textIn(rest)) last.tokens += hiddenIn(rest);
+      else if (role === "tool") this.add({ role, content: textIn(rest) }, hiddenIn(rest));
+      else if (this.waiting.some(({ name }) => name === body.name)) {
+        this.addResult({ id: "", name: text(body.name), pieces: rest });
+      } else this.addPrompt(rest);
+    }
+  }
+
+  /** A reply that holds its own results is a series of steps. */
+  private addReply(pieces: Piece[]): void {
+    let step: Piece[] = [];
+    const endStep = () => {
+      if (this.previous?.role !== "assistant" && step.some((piece) => piece.call)) this.waiting = [];
+      const toolCalls = step.flatMap(({ call }) => (call ? this.expect(call) : []));
+      if (step.some((piece) => !piece.result) || !pieces.length) {
+        this.add({ role: "assistant", content: textIn(step), toolCalls }, hiddenIn(step));
+      }
+      for (const { result } of step) if (result) this.addResult(result);
+      step = [];
+    };
+    for (const piece of pieces) {
+      if (!piece.result && step.at(-1)?.result) endStep();
+      step.push(piece);
+    }
+    endStep();
+  }
+
+  /** A call without an id is given one from its name. */
+  private expect(call: ToolCall): ToolCall {
+    const alike = this.waiting.filter(({ name }) => name === call.name).length;
+    const named = { ...call, id: call.id || (alike ? `${call.name}#${alike}` : call.name) };
+    this.waiting.push(named);
+    return named;
+  }
+
+  private addResult({ id, name, pieces, isError, exitCode }: Result): void {
+    const call = this.waiting.find((each) => (id ? each.id === id : !name || each.name === name));
+    this.waiting = this.waiting.filter((each) => each !== call);
+    const toolCallId = id || call?.id;
+    const entry = this.add({ role: "tool", content: textIn(pieces), toolCallId, exitCode }, hiddenIn(pieces));
+    if (isError) entry.isError = true;
+    noteAnswer(entry, call?.name ?? name ?? "", call);
+  }
+
+  private addPrompt(pieces: Piece[]): void {
+    const whole = textIn(pieces);
+    const output = this.entries.length ? undefined : splitOutput(whole, this.previous, this.waiting.length > 0);
+    const pasted = output ? undefined : splitSummary(whole);
+    if (output) {
+      const hidden = { tokens: output.rest ? 0 : hiddenIn(pieces) };
+      this.addResult({ id: "", name: output.name, pieces: [{ text: output.output }, hidden] });
+      if (!output.rest) return;
+    }
+    if (pasted) this.add({ role: "user", content: pasted.summary, isSummary: true });
+    const rest = (output ?? pasted)?.rest;
+    const words = ownWords(rest ?? textIn(pieces.filter((piece) => !piece.attached)));
+    const typed = words || (this.entries.length ? undefined : "");
+    if (typed !== undefined) this.waiting = [];
+    this.add({ role: "user", content: rest ?? whole, typed }, hiddenIn(pieces));
+  }
 }
 
-/** Reads our own message shape, OpenAI's or Anthropic's. `inPrefix` says that only system messages came before. */
-export function entryOf(item: Json, id: string, line: number, inPrefix: boolean): Entry | undefined {
-  const message = messageIn(item);
-  if (!message) return undefined;
-  // Anthropic's shape holds a step's results in one user message, where no tail may start.
-  const results = blocksOf(message, "tool_result");
-  const role = results.length ? "tool" : (roleOf(message) ?? "user");
-  const said = isObject(message.content) ? JSON.stringify(message.content) : textOf(message.content);
-  const content = [...results.map((result) => textOf(result.content)), said].filter(Boolean).join("\n");
-  const time = instant(item.ts ?? item.timestamp);
-  const toolCallId = resultIdOf(message) || text(results[0]?.tool_use_id) || undefined;
-  const entry = makeEntry(
-    { id, line, time, role, content, toolCalls: callsOf(message), toolCallId },
-    imageTokens([message, ...results].flatMap((holder) => holder.content)),
-  );
-  const typed = () => withoutBlocks(said, ["system-reminder"]).trim();
-  if (results[0]?.is_error) entry.isError = true;
-  if (isWrapped(content) && role !== "tool") entry.isSummary = true;
-  else if (role === "system") entry.isPrefix = inPrefix;
-  else if (role === "user") entry.typed = typed();
-  else if (results.length) entry.typed = typed() || undefined;
-  else if (role === "assistant") entry.promptTokens = count(object(item.usage).prompt_tokens) || undefined;
-  return entry;
-}
-
-/** Entries for a list of messages held in memory. A message's line is its place in the list. */
+/** Entries for a list of messages held in memory. An entry's line is its message's place in the list. */
 export function entriesOf(messages: readonly unknown[]): Entry[] {
-  const entries: Entry[] = [];
-  messages.forEach((message, index) => {
-    const entry = entryOf(object(message), String(index), index + 1, entries.at(-1)?.isPrefix ?? !entries.length);
-    if (entry) entries.push(entry);
+  const reader = new MessageReader();
+  const all = Array.from(messages).flatMap((message, index) => {
+    const { entries, unreadable } = reader.read(object(message), index + 1);
+    if (!entries.length) {
+      const found = unreadable ? ` It has ${unreadable}.` : "";
+      throw new TypeError(`Message ${index} has no role of system, user, assistant or tool.${found}`);
+    }
+    if (unreadable) throw new TypeError(`Message ${index} has ${unreadable}, which Foldcheck cannot read.`);
+    return entries;
   });
-  attachTools(entries, chatTools);
-  return entries;
+  return all.map((entry, index) => Object.assign(entry, { id: String(index) }));
 }

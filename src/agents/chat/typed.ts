@@ -1,0 +1,88 @@
+// Tells the person's words from what a program has put into a user message or a tool's result.
+import { isObject, object, objects, text, tryParse } from "../../core/json.ts";
+import type { Entry, ToolCall } from "../../core/session/message.ts";
+import { blockText, SUMMARY_CLOSE, SUMMARY_OPEN, withoutBlocks } from "../../core/session/wrapper.ts";
+
+const INJECTED = ["system-reminder", "environment_details", "file_content", "folder_content"];
+const RESULT_TAGS = [
+  "tool_response",
+  "tool_result",
+  "tool_output",
+  "function_results",
+  "function_result",
+  "observation",
+];
+/** As Cline and its forks head a result. */
+const RESULT_HEADING = /^\[([\w.-]+)(?: [^\n]*)?\] Result:\s*/;
+const RESULT_LABEL =
+  /^\[?(?:observation|(?:tool|function)[ _](?:call )?(?:result|output|response)s?)\b[^\n:\]]{0,80}[:\]]/i;
+const WRITTEN_CALL = /^Action(?: Input)?:|<(?:tool_call|function_calls|tool_use)\b|"(?:tool|action|tool_name)":/m;
+const QUESTION_TOOL =
+  /(?:^|__|\.)(?:ask_?(?:the_?)?(?:user|human|follow_?up|(?:for_?)?clarif)\w*|(?:request|get)_?(?:user|human)_?input|question(?:naire)?|human)$/i;
+const FEEDBACK = /^The user (?:denied this operation|has provided feedback|provided the following feedback)/;
+
+export const ownWords = (said: string): string =>
+  withoutBlocks(said, INJECTED)
+    .trim()
+    .replace(/^<(task|user_message)>(.*)<\/\1>$/s, "$2")
+    .trim();
+
+/** Parts a summary from the words around it. Its tag in the middle of a sentence is only a mention. */
+export function splitSummary(said: string): { summary: string; rest: string } | undefined {
+  const start = said.trimStart().startsWith(SUMMARY_OPEN)
+    ? said.indexOf(SUMMARY_OPEN)
+    : said.indexOf(`${SUMMARY_OPEN}\n`);
+  const close = start < 0 ? -1 : said.indexOf(SUMMARY_CLOSE, start);
+  if (close < 0) return undefined;
+  const end = close + SUMMARY_CLOSE.length;
+  const rest = `${said.slice(0, start).trim()}\n${said.slice(end).trim()}`.trim();
+  return { summary: rest ? said.slice(start, end) : said, rest };
+}
+
+/**
+ * Finds tool output in a user message that nothing but its frame marks as such. It has to follow a step, and a label
+ * that a person might also write counts only after a call. `rest` is what the person added.
+ */
+export function splitOutput(said: string, previous: Entry | undefined, isAwaited: boolean) {
+  if (previous?.role !== "assistant" && previous?.role !== "tool") return undefined;
+  const start = said.trimStart();
+  const heading = RESULT_HEADING.exec(start);
+  if (heading) return { name: heading[1], output: start.slice(heading[0].length), rest: "" };
+  const tag = RESULT_TAGS.find((name) => start.startsWith(`<${name}>`) || start.startsWith(`<${name} `));
+  // The last closing tag ends it, since the output itself may hold one.
+  const close = tag ? start.lastIndexOf(`</${tag}>`) : -1;
+  if (close >= 0) {
+    const end = start.indexOf(">", close) + 1;
+    return { output: start.slice(0, end), rest: start.slice(end).trim() };
+  }
+  const isLabelled = RESULT_LABEL.test(start) && (isAwaited || WRITTEN_CALL.test(previous.content));
+  return isLabelled ? { output: start, rest: "" } : undefined;
+}
+
+const leaves = (value: unknown): string[] =>
+  typeof value === "object" && value ? Object.values(value).flatMap(leaves) : value === null ? [] : [String(value)];
+
+function answersIn(content: string): string {
+  const parsed = tryParse(content);
+  if (isObject(parsed)) {
+    const given = parsed.answers ?? parsed.answer ?? parsed.response ?? parsed;
+    const answers = Array.isArray(given) ? given.map((each) => object(each).answer ?? each) : given;
+    return leaves(answers).join(" / ");
+  }
+  const quoted = /^User has answered/.test(content) ? [...content.matchAll(/"="(.*?)"(?=, "|\.(?: |$)|$)/gs)] : [];
+  return quoted.map((match) => match[1]).join(" / ") || blockText(content, "answer").trim() || ownWords(content);
+}
+
+/** Marks what the person said through a tool: an answer to its question, or a comment on its call. */
+export function noteAnswer(result: Entry, name: string, call: ToolCall | undefined): void {
+  const { content } = result;
+  if (FEEDBACK.test(content)) result.typed = blockText(content, "feedback").trim() || undefined;
+  else if (QUESTION_TOOL.test(name) && !result.isError) {
+    const args = object(call?.args);
+    const questions = [args, ...objects(args.questions)].map((each) =>
+      text(each.question ?? each.prompt ?? each.query),
+    );
+    result.typed = answersIn(content) || undefined;
+    result.question = questions.filter(Boolean).join(" / ") || undefined;
+  }
+}
