@@ -19,7 +19,9 @@ const RESULT_LABEL =
 const WRITTEN_CALL = /^Action(?: Input)?:|<(?:tool_call|function_calls|tool_use)\b|"(?:tool|action|tool_name)":/m;
 const QUESTION_TOOL =
   /(?:^|__|\.)(?:ask_?(?:the_?)?(?:user|human|follow_?up|(?:for_?)?clarif)\w*|(?:request|get)_?(?:user|human)_?input|question(?:naire)?|human)$/i;
-const FEEDBACK = /^The user (?:denied this operation|has provided feedback|provided the following feedback)/;
+/** The tools of Cline and its forks whose results can carry a comment. Any other tool would only be imitating one. */
+const CLINE_TOOL = /^(?:attempt_completion|write_to_file|replace_in_file|apply_diff|execute_command|use_mcp_tool)$/;
+const FEEDBACK = /^The user (?:denied this operation|has provided feedback|provided the following feedback)[^<]*<feedback>(.*)<\/feedback>$/s;
 
 export const ownWords = (said: string): string =>
   withoutBlocks(said, INJECTED)
@@ -76,7 +78,8 @@ function answersIn(content: string): string {
 /** Marks what the person said through a tool: an answer to its question, or a comment on its call. */
 export function noteAnswer(result: Entry, name: string, call: ToolCall | undefined): void {
   const { content } = result;
-  if (FEEDBACK.test(content)) result.typed = blockText(content, "feedback").trim() || undefined;
+  const feedback = CLINE_TOOL.test(name) && FEEDBACK.exec(ownWords(content))?.[1];
+  if (feedback) result.typed = feedback.trim();
   else if (QUESTION_TOOL.test(name) && !result.isError) {
     const args = object(call?.args);
     const questions = [args, ...objects(args.questions)].map((each) =>
