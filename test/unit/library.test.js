@@ -182,6 +182,14 @@ describe("the library", () => {
       assert.equal((await compactHistory(history, { allowLossy: true }, () => PROSE)).length, 17);
     });
 
+    it("takes no doubt, even with allowLossy", async () => {
+      const doubted = `${PROSE} The user said “move all of the tills to the basement before the inspection”.`;
+      await assert.rejects(
+        compactHistory(exchanges(7), { allowLossy: true }, () => doubted),
+        ({ cause }) => cause.verdict === "lossy" && cause.findings.some(({ check }) => check !== "missing-fact"),
+      );
+    });
+
     it("refuses a summarize that is no function, or gives no string", async () => {
       await assert.rejects(compactHistory(exchanges(7), {}), /must be a function/);
       await assert.rejects(

@@ -31,6 +31,7 @@ const REASONING = /^(?:redacted[-_])?(?:thinking|reasoning)(?:_content|_text)?$/
 /** These are shown or acted on by the application, and are not sent to the model as content. */
 const UNSENT = /^(?:step-start|source(?:-url|-document)?|data-.+|tool-approval-(?:request|response))$/;
 const CALL = /^(?:(?:server_|mcp_)?tool_use|(?:server_|invalid_)?tool_call|tool-call|toolCall)$/;
+const OTHER_KEYS = /^(?:role|id|type|name|status|ts|timestamp|tool_?calls)$/i;
 const CONTENT_KEYS = ["content", "parts", "text", "message", "refusal"];
 
 const written = (value: unknown): string => argumentText({ name: "", args: value ?? "" });
@@ -176,8 +177,8 @@ function listedCalls(body: Json): Piece[] {
 }
 
 export function piecesOf({ body, author, role }: Shaped): Piece[] {
-  if (!role) return unreadable(`the role "${author}"`, body);
-  if (!author) return itemPieces(body);
+  if (!role) return unreadable(author ? `the role "${author}"` : "no role", body);
+  if (!author && role === "assistant") return itemPieces(body);
   const content = list(body.parts).length ? body.parts : CONTENT_KEYS.map((key) => body[key]).find((each) => each);
   const pieces = contentPieces(content);
   if (role === "tool" && !pieces.some((piece) => piece.result) && !objects(content).some((part) => part.approvalId)) {
@@ -186,9 +187,10 @@ export function piecesOf({ body, author, role }: Shaped): Piece[] {
   const inline = new Set(pieces.map((piece) => piece.call?.id));
   const invocations = objects(body.toolInvocations).flatMap((each) => invocation(each, each.toolName));
   const listed = [...listedCalls(body), ...invocations].filter((each) => !inline.has((each.call ?? each.result)?.id));
-  const other = Object.keys(body).find((key) => key !== "role" && key !== "id" && body[key]);
+  const other = Object.keys(body).find((key) => !OTHER_KEYS.test(key) && body[key]);
   if (other && !listed.length && !CONTENT_KEYS.some((key) => key in body)) {
     return unreadable(`no content, but the field "${other}"`, body);
   }
-  return [...pieces, ...listed];
+  const attachments = list(body.experimental_attachments ?? body.images).map(() => ({ tokens: IMAGE_TOKENS }));
+  return [...pieces, ...attachments, ...listed];
 }

@@ -18,13 +18,18 @@ export interface ChatLog {
   isLines: boolean;
   items: LogItem[];
   broken: number[];
+  /** The object that holds the list, if there is one. */
+  document?: Json;
 }
 
 export async function parseLog(source: string, file: string): Promise<ChatLog> {
   const whole = tryParse(source.trim());
   assertShallow(whole);
   const key = isObject(whole) ? listKeyOf(whole) : undefined;
-  if (Array.isArray(whole) || key) return parseDocument(source, objects(key ? object(whole)[key] : whole), key);
+  if (Array.isArray(whole) || key) {
+    const document = object(whole);
+    return { ...parseDocument(source, objects(key ? document[key] : whole), key), document };
+  }
   if (/^\s*(\[|\{\s*\n)/.test(source)) {
     if (whole) throw new InputError(`${file} is not a session: it holds no list of messages.`);
     throw new InputError(`${file} is not valid JSON: ${await firstFault(source)}.`);

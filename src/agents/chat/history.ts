@@ -30,9 +30,15 @@ export interface FoundFold {
 /** How alike an edited summary must be to the written one: if the kept messages agree too, and if they do not. */
 const ALIKE = { withTail: 0.3, alone: 0.8 };
 
+/** A saved request has its instructions beside its list. They count as a system message that has no place in it. */
+function instructionsOf({ document = {} }: ChatLog): LogItem[] {
+  const content = document.system ?? document.instructions ?? document.systemInstruction ?? document.system_instruction;
+  return content ? [{ value: { role: "system", content }, line: 1, start: 0, end: 0 }] : [];
+}
+
 export function messagesOf(log: ChatLog): LogMessage[] {
   const reader = new MessageReader();
-  return log.items
+  return [...instructionsOf(log), ...log.items]
     .map((item) => ({ ...item, ...reader.read(item.value, item.line), log }))
     .filter(({ entries, unreadable }) => entries.length || unreadable);
 }
@@ -74,7 +80,7 @@ async function match(original: Original, messages: LogMessage[], holder: LogMess
   const keys = new Set(tail.map(keyOf));
   const kept = messages.slice(at + 1, at + 1 + tail.length).findLastIndex((each) => keys.has(keyOf(each))) + 1;
 
-  const stayed = messages.slice(0, at).filter(isSystem);
+  const stayed = messages.slice(0, at).filter((message) => isSystem(message) && message.end);
   const restored = before
     .filter(({ start, end, entries }) => start >= original.start && end <= original.end && entries.length)
     .reverse()

@@ -134,7 +134,7 @@ export function entriesOf(messages: readonly unknown[]): Entry[] {
   const all = Array.from(messages).flatMap((message, index) => {
     const { entries, unreadable } = reader.read(object(message), index + 1);
     if (!entries.length) {
-      const found = unreadable ? ` It has ${unreadable}.` : "";
+      const found = unreadable && unreadable !== "no role" ? ` It has ${unreadable}.` : "";
       throw new TypeError(`Message ${index} has no role of system, user, assistant or tool.${found}`);
     }
     if (unreadable) throw new TypeError(`Message ${index} has ${unreadable}, which Foldcheck cannot read.`);

@@ -43,10 +43,9 @@ export async function read({ file }: Source): Promise<Session> {
     model: log.items.map(({ value }) => text(value.model)).findLast(Boolean),
     span: { start: 0, end: size },
     broken: [...log.broken, ...oddRoles].sort((a, b) => a - b),
-    // An undo leaves unreadable content where it is, so that stops only a fold.
-    readOnly: whyReadOnly(isText, log) ?? (inForce ? undefined : unreadable),
+    readOnly: whyReadOnly(isText, log) ?? unreadable,
+    unknownShape: unreadable,
     async fold(fold) {
-      if (unreadable) throw new InputError(unreadable);
       if (!summaries.has(fold.summary)) return { replace: await folded(log, messages, file, fold) };
       throw new InputError("An earlier compaction of this log has the very same summary. Change a word of this one.");
     },

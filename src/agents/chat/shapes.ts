@@ -48,9 +48,12 @@ function bare(item: Json): Shaped | undefined {
   if (isObject(item.data) && "content" in item.data && (item.data.role || roleNamed(type))) {
     return shaped(item.data, item.data.role || type, "data");
   }
-  if (RESPONSES_ITEM.test(type)) return { body: item, author: "", role: "assistant" };
+  if (RESPONSES_ITEM.test(type) || (type && item.call_id)) return { body: item, author: "", role: "assistant" };
   if (roleNamed(type) && "content" in item) return shaped(item, type);
-  return Array.isArray(item.parts) && !type ? shaped(item, "user") : undefined;
+  if (type && type !== "message") return undefined;
+  // Gemini takes parts with no role for the user's.
+  if (Array.isArray(item.parts)) return shaped(item, "user");
+  return item.content ? shaped(item, "") : undefined;
 }
 
 /** The message in a log's item. A record of any other kind has none. */

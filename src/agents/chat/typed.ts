@@ -21,7 +21,8 @@ const QUESTION_TOOL =
   /(?:^|__|\.)(?:ask_?(?:the_?)?(?:user|human|follow_?up|(?:for_?)?clarif)\w*|(?:request|get)_?(?:user|human)_?input|question(?:naire)?|human)$/i;
 /** The tools of Cline and its forks whose results can carry a comment. Any other tool would only be imitating one. */
 const CLINE_TOOL = /^(?:attempt_completion|write_to_file|replace_in_file|apply_diff|execute_command|use_mcp_tool)$/;
-const FEEDBACK = /^The user (?:denied this operation|has provided feedback|provided the following feedback)[^<]*<feedback>(.*)<\/feedback>$/s;
+const FEEDBACK =
+  /^The user (?:denied this operation|has provided feedback|provided the following feedback)[^<]*<feedback>(.*)<\/feedback>$/s;
 
 export const ownWords = (said: string): string =>
   withoutBlocks(said, INJECTED)

@@ -66,7 +66,10 @@ export const SHAPES = {
       {
         id,
         role: "assistant",
-        parts: [{ type: "step-start" }, { type: `tool-${name}`, toolCallId: id, state: "output-available", input, output }],
+        parts: [
+          { type: "step-start" },
+          { type: `tool-${name}`, toolCallId: id, state: "output-available", input, output },
+        ],
       },
     ],
   },

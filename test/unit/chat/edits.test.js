@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { listOriginals, saveOriginal } from "../../../src/agents/chat/recovery.ts";
-import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { openSession } from "../../../src/agents/open.ts";
 import { undo } from "../../../src/engine/commit/queue.ts";
+import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { exchange, exchanges, promptOf, SHAPES } from "../../support/sessions/chat-shapes.js";
 import { useScratch } from "../agents/helpers.js";
 import { assertOutcome, KEEP_ONE } from "../engine/helpers.js";
@@ -31,7 +31,10 @@ describe("a plain log that its program changes after a fold", () => {
   it("has an edited message quoted as it is now", async () => {
     const log = await foldedThen((now) => [...now.with(1, openai.user(RULE)), ...exchange(openai, 4)]);
     const { summary } = await compact(log);
-    assert.deepEqual([RULE, promptOf(1), promptOf(3)].map((text) => summary.includes(text)), [true, true, false]);
+    assert.deepEqual(
+      [RULE, promptOf(1), promptOf(3)].map((text) => summary.includes(text)),
+      [true, true, false],
+    );
   });
 
   it("is undone although its summary was edited, and the edit is stored", async () => {

@@ -16,7 +16,12 @@ export function save({ file }, messages, layout = "lines") {
 export function load({ file }) {
   const source = readFileSync(file, "utf8");
   if (source.startsWith("[")) return JSON.parse(source);
-  return source.startsWith("{\n") ? JSON.parse(source).messages : source.trim().split("\n").map((line) => JSON.parse(line));
+  return source.startsWith("{\n")
+    ? JSON.parse(source).messages
+    : source
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
 }
 
 export const logIn = (place, messages, layout) => save({ file: `${place.workspace}/chat.json` }, messages, layout);

@@ -33,7 +33,11 @@ describe("the shapes of a plain log", () => {
     it(`counts and cuts ${name} in the library`, async () => {
       assert.equal(estimateTokens(exchange(shape, 1)), estimateTokens(exchange(SHAPES.openai, 1)));
       const keepRecent = Math.floor(exchange(shape, 3).length / 2);
-      const folded = await compactHistory([...messages, ...(messages.length % 2 ? [user("Thanks.")] : [])], { keepRecent: keepRecent + (messages.length % 2) }, () => PROSE);
+      const folded = await compactHistory(
+        [...messages, ...(messages.length % 2 ? [user("Thanks.")] : [])],
+        { keepRecent: keepRecent + (messages.length % 2) },
+        () => PROSE,
+      );
       assertFolded(messages.length % 2 ? folded.slice(0, -1) : folded);
     });
 
@@ -47,6 +51,19 @@ describe("the shapes of a plain log", () => {
       }
     });
   }
+
+  it("counts the instructions of a saved request, and leaves them alone", async () => {
+    const request = {
+      systemInstruction: { parts: [{ text: "x".repeat(70) }] },
+      contents: exchanges(SHAPES.gemini, 1, 2, 3),
+    };
+    const log = { file: place.scratch.write("request.json", request) };
+    await compact(log);
+    const { context } = await read(log);
+    assert.deepEqual([context[0].tokens, context[1].isSummary, context[2].typed], [20, true, promptOf(3)]);
+    assertOutcome(await undo(log.file), "undone");
+    assert.deepEqual(JSON.parse(readFileSync(log.file)), request);
+  });
 
   it("never cuts inside a message, or between a call and its reasoning", () => {
     const [step] = SHAPES["ui-message"].step({ id: "a", name: "ls", args: {}, result: "rye" });
@@ -64,13 +81,18 @@ describe("the shapes of a plain log", () => {
         return "human";
       }
     }
-    const history = exchanges({ ...SHAPES["langchain-dumped"], user: (content) => new HumanMessage({ content }) }, 1, 2);
+    const history = exchanges(
+      { ...SHAPES["langchain-dumped"], user: (content) => new HumanMessage({ content }) },
+      1,
+      2,
+    );
     assert.ok((await compactHistory(history, { keepRecent: 0 }, () => PROSE))[0] instanceof HumanMessage);
   });
 
   for (const [odd, named] of [
     [user([{ type: "hologram", frames: "x".repeat(700) }]), /type "hologram"/],
     [{ role: "user", utterance: "x".repeat(700) }, /field "utterance"/],
+    [{ content: "x".repeat(700) }, /no role/],
     [{ role: "narrator", content: "x".repeat(700) }, /role "narrator"/],
   ]) {
     it(`counts, names and does not fold ${named.source}`, async () => {

@@ -219,6 +219,22 @@ describe("writing to a session", () => {
     assert.deepEqual([readFileSync(built.file), statSync(built.file).mode & 0o777], [bytes, 0o640]);
   });
 
+  it("replaces a log and a stored file where a rename is refused at first, as on Windows", async () => {
+    const built = writeSession("chat", place, SCRIPT);
+    const ticket = await accepted(built);
+    const { renameSync } = fs;
+    const refused = new Set();
+    mock.method(fs, "renameSync", (from, to) => {
+      if (refused.has(from)) return renameSync(from, to);
+      refused.add(from);
+      throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+    });
+    syncBuiltinESMExports();
+    assertOutcome(await commit(ticket), "committed");
+    assert.ok(refused.size > 1);
+    assert.deepEqual(await summariesIn(built), [ticket.summary]);
+  });
+
   it("keeps apart the originals of two logs that were given the same summary", async () => {
     const logs = [1, 2].map((number) => writeSession("chat", place, SCRIPT, { number }));
     const bytes = logs.map(({ file }) => readFileSync(file));
