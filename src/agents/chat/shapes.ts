@@ -38,18 +38,19 @@ function shaped(body: Json, name: unknown, envelope?: Shaped["envelope"]): Shape
 }
 
 function bare(item: Json): Shaped | undefined {
-  if (item.lc && isObject(item.kwargs)) {
+  if (Array.isArray(item.id) && isObject(item.kwargs)) {
     const name = text(list(item.id).at(-1)).replace(/Message(?:Chunk)?$/, "");
     return shaped(item.kwargs, item.kwargs.role ?? name, "kwargs");
   }
   if (item.role) return shaped(item, item.role);
   // LangChain's older classes tell their type only through a method.
   const type = typeof item._getType === "function" ? item._getType() : text(item.type).replace(/MessageChunk$/, "");
-  if (isObject(item.data) && "content" in item.data && (item.data.role || roleNamed(type))) {
+  if (isObject(item.data) && "content" in item.data && (item.data.role || type)) {
     return shaped(item.data, item.data.role || type, "data");
   }
   if (RESPONSES_ITEM.test(type) || (type && item.call_id)) return { body: item, author: "", role: "assistant" };
-  if (roleNamed(type) && "content" in item) return shaped(item, type);
+  const isMessage = roleNamed(type) || item.tool_calls || item.additional_kwargs || resultIdOf(item);
+  if (isMessage && "content" in item) return shaped(item, type);
   if (type && type !== "message") return undefined;
   // Gemini takes parts with no role for the user's.
   if (Array.isArray(item.parts)) return shaped(item, "user");
@@ -86,7 +87,7 @@ export function messageLike(like: Json, role: Role, content: string): Json {
   const type = LANGCHAIN_TYPES[role];
   if (form === "kwargs") {
     const id = [...list(like.id).slice(0, -1), `${LANGCHAIN_CLASSES[role]}Message`];
-    return { lc: like.lc, type: "constructor", id, kwargs: { content } };
+    return { lc: 1, type: "constructor", id, kwargs: { content } };
   }
   if (form === "data") return { type, data: { content, additional_kwargs: {} } };
   const isSameRole = bare(like)?.role === role;

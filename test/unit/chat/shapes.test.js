@@ -93,6 +93,7 @@ describe("the shapes of a plain log", () => {
     [user([{ type: "hologram", frames: "x".repeat(700) }]), /type "hologram"/],
     [{ role: "user", utterance: "x".repeat(700) }, /field "utterance"/],
     [{ content: "x".repeat(700) }, /no role/],
+    [{ type: "critic", data: { content: "x".repeat(700) } }, /role "critic"/],
     [{ role: "narrator", content: "x".repeat(700) }, /role "narrator"/],
   ]) {
     it(`counts, names and does not fold ${named.source}`, async () => {
