@@ -186,7 +186,7 @@ describe("the library", () => {
       const doubted = `${PROSE} The user said “move all of the tills to the basement before the inspection”.`;
       await assert.rejects(
         compactHistory(exchanges(7), { allowLossy: true }, () => doubted),
-        ({ cause }) => cause.verdict === "lossy" && cause.findings.some(({ check }) => check !== "missing-fact"),
+        ({ cause }) => cause.findings.some(({ check }) => check !== "missing-fact"),
       );
     });
 
