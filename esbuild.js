@@ -51,6 +51,8 @@ const builds = await Promise.all([
     entryPoints: {
       "companions/pi/engine": "src/companions/pi/index.ts",
       "companions/claude-code/helper": "src/companions/claude-code/helper.ts",
+      "companions/hook": "src/companions/standalone/hook.ts",
+      "companions/mcp": "src/companions/standalone/mcp.ts",
     },
     outExtension: { ".js": ".mjs" },
   }),

@@ -8,7 +8,7 @@ export const companion: RunCommand = async ([action = "", agent = ""]) => {
   // The command is dist/cli.js, which npm starts through a link.
   const dist = dirname(await realpath(process.argv[1] ?? ""));
   if (action === "path") {
-    const path = companionPath(agent, dist);
+    const path = await companionPath(agent, dist);
     return { json: { path }, lines: [path] };
   }
   if (action !== "install" && action !== "uninstall") {

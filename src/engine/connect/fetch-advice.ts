@@ -3,6 +3,7 @@ import { access, constants } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import type { Opened } from "../../agents/open.ts";
 import { readConnection } from "./installed.ts";
+import { findCompanion } from "./presence.ts";
 
 async function isCommandOnPath(): Promise<boolean> {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
@@ -14,7 +15,7 @@ async function isCommandOnPath(): Promise<boolean> {
 export async function fetchAdvice({ agent, session: { file } }: Opened): Promise<string> {
   if (!file) return "";
   const { tools } = await readConnection(agent.id);
-  const hasOwnTools = tools === "own";
+  const hasOwnTools = tools === "own" || ((await findCompanion(file)) && (await agent.connector?.())?.hasOwnTools);
   const kept = `The full history is in ${file}`;
   if (hasOwnTools) return `To fetch a \`line\`, call the tool \`foldcheck_read\` with its number. ${kept}`;
   if (tools === "mcp") {

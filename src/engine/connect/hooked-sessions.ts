@@ -9,8 +9,10 @@ const HookedSchema = v.object({
   holder: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
   /** When the agent said that it had closed. */
   closed: v.optional(v.number()),
-  /** How many of the agent's own compactions have been answered. */
+  /** The number, among the agent's own compactions, of the last that has been answered. */
   restored: v.optional(v.number()),
+  /** The same for one that was answered just before it began. */
+  expected: v.optional(v.number()),
 });
 export type Hooked = v.InferOutput<typeof HookedSchema>;
 

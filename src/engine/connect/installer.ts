@@ -1,165 +1,113 @@
-// Installs a companion: a copy under $FOLDCHECK_HOME, linked from a folder that the agent loads by itself.
-// No settings file is written, and the agents ignore a link whose copy is gone.
-import { execFile } from "node:child_process";
-import { lstat, mkdir, readdir, readFile, readlink, rm, symlink, unlink } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
-import { promisify } from "node:util";
-import { type ParseError, parse } from "jsonc-parser";
-import { claudeCode, configFolder } from "../../agents/claude-code/index.ts";
-import { agentFolder, pi } from "../../agents/pi/index.ts";
+// Connects an agent: a copy of Foldcheck under $FOLDCHECK_HOME, and the agent's own way of loading it.
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Registration } from "../../agents/connector.ts";
+import { agents } from "../../agents/index.ts";
 import { InputError } from "../../core/errors.ts";
-import { type Json, object } from "../../core/json.ts";
-import { writeAtomically } from "../../files/atomic.ts";
 import { withLock } from "../../files/lock.ts";
-import { foldcheckHome, readText } from "../../files/paths.ts";
-import { makePrivateFolder } from "../../files/store.ts";
+import { hookedSessions } from "./hooked-sessions.ts";
+import { installedFolder } from "./installed.ts";
+import { noteConnected, writeCopy } from "./installed-copy.ts";
+import { installationOf } from "./launcher.ts";
 import { withdrawAllIn } from "./presence.ts";
 
-interface CompanionSpec {
-  id: string;
-  name: string;
-  /** The agent's own folder, and the folder in it that plug-ins are loaded from. */
-  home(): string;
-  plugins: string;
-  /** What the agent's command line loads, within the companion's folder. */
-  entry: string;
-  /** Loads it into a running session. */
-  reload: string;
-  needs?: { command: string; version: string };
-  /** A setting that stops the agent from loading it. */
-  blocker?: string;
+/** The agents that can be connected. */
+export const COMPANION_AGENTS: string[] = agents.filter(({ connector }) => connector).map(({ id }) => id);
+
+async function load(id: string) {
+  const agent = agents.find((candidate) => candidate.id === id);
+  const connector = await agent?.connector?.();
+  if (!agent || !connector) {
+    throw new InputError(`There is no companion for "${id}", only for ${COMPANION_AGENTS.join(", ")}.`);
+  }
+  return { name: agent.name, connector, registrations: connector.registrations(installationOf(id)) };
 }
 
-const COMPANIONS: CompanionSpec[] = [
-  {
-    id: claudeCode.id,
-    name: claudeCode.name,
-    home: configFolder,
-    plugins: "skills",
-    entry: "",
-    reload: "/reload-plugins",
-    needs: { command: "claude", version: "2.1.287" },
-    blocker: "disableAllHooks",
-  },
-  { id: pi.id, name: pi.name, home: agentFolder, plugins: "extensions", entry: "index.js", reload: "/reload" },
-];
-
-export const COMPANION_AGENTS: string[] = COMPANIONS.map(({ id }) => id);
-
-const QUEUE = "A compaction that you accept is queued, and applied when the session closes.";
-
-function companionFor(agent: string): CompanionSpec {
-  const companion = COMPANIONS.find(({ id }) => id === agent);
-  if (companion) return companion;
-  throw new InputError(`There is no companion for "${agent}", only for ${COMPANION_AGENTS.join(" and ")}. ${QUEUE}`);
+export async function companionPath(agent: string, dist: string): Promise<string> {
+  const { name, connector } = await load(agent);
+  if (connector.companion !== undefined) return resolve(dist, "companions", agent, connector.companion);
+  throw new InputError(`${name} has no companion to load for one session. Use: foldcheck companion install ${agent}`);
 }
-
-const builtAt = ({ id }: CompanionSpec, dist: string): string => resolve(dist, "companions", id);
-const copyOf = ({ id }: CompanionSpec): string => foldcheckHome("installed", id);
-const linkOf = ({ home, plugins }: CompanionSpec): string => join(home(), plugins, "foldcheck");
-
-export function companionPath(agent: string, dist: string): string {
-  const companion = companionFor(agent);
-  return join(builtAt(companion, dist), companion.entry);
-}
-
-/** Where our link leads, which may be under another $FOLDCHECK_HOME. */
-async function linkedCopy(companion: CompanionSpec): Promise<string | undefined> {
-  const target = await readlink(linkOf(companion)).then(resolve, () => "");
-  return target.endsWith(join("installed", companion.id)) ? target : undefined;
-}
-
-const exists = (path: string): Promise<boolean> => lstat(path).then(Boolean, () => false);
 
 export async function isConnected(agent: string): Promise<boolean> {
-  const companion = companionFor(agent);
-  return (await linkedCopy(companion)) === copyOf(companion) && exists(copyOf(companion));
+  const { registrations } = await load(agent);
+  const answers = await Promise.all(registrations.map((registration) => registration.isPresent().catch(() => false)));
+  return !answers.includes(false) && existsSync(installedFolder(agent));
 }
 
-export function whatConnectingChanges(agent: string): string {
-  const companion = companionFor(agent);
-  return (
-    `Foldcheck copies its companion to ${copyOf(companion)} and links to it from ${linkOf(companion)}. ` +
-    `${companion.name} then loads it in every session, and it checks each compaction before the history is replaced. ` +
-    "No settings are changed."
-  );
+const changesOf = (registrations: Registration[]): string => registrations.map(({ change }) => change).join(" and ");
+
+export async function whatConnectingChanges(agent: string): Promise<string> {
+  const { name, connector, registrations } = await load(agent);
+  const sentences = [
+    `Foldcheck copies itself to ${installedFolder(agent)}, and ${changesOf(registrations)}.`,
+    "Nothing else changes, and disconnecting takes this back.",
+    connector.hooks
+      ? `${name} lets nothing check its compactions, so after each one a hook puts your pins and the record back.`
+      : `${name} then has each compaction checked before the history is replaced.`,
+    "Its agent gets two read-only tools that search and read this folder's history.",
+    connector.hooks?.trust,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
-async function settingsOf({ home, name }: CompanionSpec): Promise<Json> {
-  const file = join(home(), "settings.json");
-  const errors: ParseError[] = [];
-  const source = (await exists(file)) ? await readText(file) : "";
-  const settings = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors.length) throw new InputError(`${file} is not valid JSON. Mend it, then connect ${name} again.`);
-  return object(settings);
-}
-
-/** Throws if the agent could not load the companion. Gives a caveat if that cannot be told. */
-async function checkAgent(companion: CompanionSpec): Promise<string> {
-  const { name, needs, blocker } = companion;
-  const settings = await settingsOf(companion);
-  if (blocker && settings[blocker] === true) {
-    throw new InputError(`${name}'s setting ${blocker} stops it from loading the companion. ${QUEUE}`);
-  }
-  if (!needs) return "";
-  const asked = await promisify(execFile)(needs.command, ["--version"], { timeout: 15_000 }).catch(() => undefined);
-  const version = asked?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
-  if (!version) return ` It needs ${name} ${needs.version} or later; an older one uses the queue.`;
-  if (version.localeCompare(needs.version, "en", { numeric: true }) >= 0) return "";
-  throw new InputError(`${name} ${version} has no mods, so the companion needs ${needs.version} or later. ${QUEUE}`);
-}
-
-/** Only changed files are written, because an agent reloads a plug-in whose files are touched. */
-async function copy(companion: CompanionSpec, dist: string): Promise<void> {
-  const source = builtAt(companion, dist);
-  // With only VS Code installed there may be no Node on PATH, so the runtime that is at work now is recorded.
-  const env = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};
-  const runtime = JSON.stringify({ command: process.execPath, env, home: foldcheckHome() });
-  const files = new Map([["runtime.json", Buffer.from(runtime)]]);
-  for (const entry of await readdir(source, { recursive: true, withFileTypes: true })) {
-    const file = join(entry.parentPath, entry.name);
-    if (entry.isFile()) files.set(relative(source, file), await readFile(file));
-  }
-  for (const [name, bytes] of files) {
-    const file = join(copyOf(companion), name);
-    await makePrivateFolder(dirname(file));
-    if (!bytes.equals(await readFile(file).catch(() => Buffer.alloc(0)))) await writeAtomically(file, bytes);
-  }
-}
-
+/** All of it is done, or none. */
 export async function connect(agent: string, dist: string): Promise<string> {
-  const companion = companionFor(agent);
-  const caveat = await checkAgent(companion);
-  const link = linkOf(companion);
+  const { name, connector, registrations } = await load(agent);
+  const caveat = await connector.check?.();
+  const blocker = await connector.hooks?.blocker();
   await withLock(`connect ${agent}`, async () => {
-    const linked = await linkedCopy(companion);
-    if (!linked && (await exists(link))) throw new InputError(`${link} is not Foldcheck's link. Move it away first.`);
-    await copy(companion, dist);
-    if (linked === copyOf(companion)) return;
-    if (linked) await unlink(link);
-    await mkdir(dirname(link), { recursive: true });
-    // On Windows a junction needs no privilege. Elsewhere the type is ignored.
-    await symlink(copyOf(companion), link, "junction");
+    const wasInstalled = existsSync(installedFolder(agent));
+    const added: Registration[] = [];
+    try {
+      await writeCopy(agent, connector, dist);
+      for (const registration of registrations) {
+        if (await registration.isPresent()) continue;
+        await registration.add();
+        added.push(registration);
+      }
+      await noteConnected(agent, connector);
+    } catch (error) {
+      for (const registration of added) await registration.remove();
+      if (!wasInstalled) await rm(installedFolder(agent), { recursive: true, force: true });
+      throw error;
+    }
   });
-  return `${companion.name} is connected. In a session that is open now, run ${companion.reload}.${caveat}`;
+  const sentences = [
+    `${name} is connected: Foldcheck keeps a copy in ${installedFolder(agent)}, and ${changesOf(registrations)}.`,
+    blocker
+      ? `Its setting ${blocker} turns hooks off, so nothing is put back after its compactions.`
+      : connector.hooks?.trust,
+    `In a session that is open now, ${connector.reload}.`,
+    caveat,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 export async function disconnect(agent: string): Promise<string> {
-  const companion = companionFor(agent);
+  const { name, connector, registrations } = await load(agent);
   return withLock(`connect ${agent}`, async () => {
-    const linked = await linkedCopy(companion);
-    if (linked) await unlink(linkOf(companion));
-    await withdrawAllIn(copyOf(companion));
-    await rm(copyOf(companion), { recursive: true, force: true });
-    if (!linked) return `${companion.name} was not connected.`;
-    return `${companion.name} is disconnected. In a session that is open now, run ${companion.reload}.`;
+    let wasConnected = false;
+    for (const registration of registrations) wasConnected = (await registration.remove()) || wasConnected;
+    await withdrawAllIn(installedFolder(agent));
+    await rm(installedFolder(agent), { recursive: true, force: true });
+    for (const hooked of await hookedSessions.all()) {
+      if (hooked.agent === agent) await hookedSessions.remove(hooked.file);
+    }
+    if (!wasConnected) return `${name} was not connected.`;
+    return `${name} is disconnected. In a session that is open now, ${connector.reload}.`;
   });
 }
 
-/** Brings the installed companions up to this build. */
+/** Brings the installed copies up to this build. */
 export async function refreshConnected(dist: string): Promise<void> {
-  for (const companion of COMPANIONS) {
-    if ((await linkedCopy(companion)) !== copyOf(companion)) continue;
-    await withLock(`connect ${companion.id}`, () => copy(companion, dist));
+  for (const agent of COMPANION_AGENTS.filter((id) => existsSync(installedFolder(id)))) {
+    const { connector } = await load(agent);
+    await withLock(`connect ${agent}`, async () => {
+      if (!(await isConnected(agent))) return;
+      await writeCopy(agent, connector, dist);
+      await noteConnected(agent, connector);
+    });
   }
 }

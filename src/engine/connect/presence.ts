@@ -1,9 +1,13 @@
 // Which sessions are open in a running agent, and which of those have a companion.
+import { stat } from "node:fs/promises";
 import * as v from "valibot";
 import type { Agent, Identity } from "../../agents/agent.ts";
 import { canonical, isWithin } from "../../files/paths.ts";
-import { identifyProcess, isRunning } from "../../files/processes.ts";
+import { identifyProcess, isRunning, startOf } from "../../files/processes.ts";
 import { Store } from "../../files/store.ts";
+import { findHooked, hookedSessions } from "./hooked-sessions.ts";
+
+const LAST_WRITE_MS = 5000;
 
 const AnnouncementSchema = v.object({
   file: v.string(),
@@ -46,5 +50,23 @@ export async function withdrawAllIn(folder: string): Promise<void> {
 }
 
 export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
-  return (await findCompanion(session.file)) ? true : agent.live(session);
+  if (await findCompanion(session.file)) return true;
+  const { holder, closed } = (await findHooked(session.file)) ?? {};
+  if (holder && (await isRunning(holder.pid, holder.start))) return true;
+  const live = await agent.live(session);
+  if (live !== null || !closed) return live ?? (holder ? false : null);
+  // A write long after the hook's goodbye comes from a process that runs no hooks.
+  const modified = await stat(session.file).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => 0,
+  );
+  return modified > closed + LAST_WRITE_MS ? null : false;
+}
+
+/** The sessions that a process holds, as far as companions and hooks have told. */
+export async function sessionsHeldBy(pid: number): Promise<string[]> {
+  const hooked = (await hookedSessions.all()).flatMap(({ file, holder }) => (holder ? { file, ...holder } : []));
+  const start = await startOf(pid);
+  const all = [...(await announcements.all()), ...hooked];
+  return all.filter((held) => held.pid === pid && held.start === start).map(({ file }) => file);
 }

@@ -32,10 +32,10 @@ function outputOf({ text, thinking, toolCalls }, { body }) {
   return [
     ...(thinking ? [{ type: "reasoning", summary, encrypted_content: sealed(thinking) }] : []),
     ...(text ? [{ type: "message", role: "assistant", content: [{ type: "output_text", text }] }] : []),
-    ...toolCalls.map(({ id, name, args }) =>
+    ...toolCalls.map(({ id, name, namespace, args }) =>
       typeof args === "string"
         ? { type: "custom_tool_call", call_id: id, name, input: args }
-        : { type: "function_call", call_id: id, name, arguments: JSON.stringify(args) },
+        : { type: "function_call", call_id: id, name, namespace, arguments: JSON.stringify(args) },
     ),
   ];
 }

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { readable } from "../../../src/companions/pi/model.ts";
 import { connect, disconnect, isConnected, refreshConnected } from "../../../src/engine/connect/installer.ts";
+import { installationOf } from "../../../src/engine/connect/launcher.ts";
 import { useScratch } from "../agents/helpers.js";
 
 describe("connecting an agent", () => {
@@ -14,8 +17,9 @@ describe("connecting an agent", () => {
   const installed = () => at(".pi", "agent", "extensions", "foldcheck", "index.js");
 
   function build(version) {
-    const dist = join(here.scratch.root, `dist-${version}`);
-    for (const file of ["pi/index.js", "claude-code/helper.mjs"]) {
+    const dist = join(here.scratch.root, `build-${version}`, "dist");
+    here.scratch.write(join(dist, "..", "package.json"), { version: `0.${version}.0` });
+    for (const file of ["pi/index.js", "claude-code/helper.mjs", "hook.mjs", "mcp.mjs"]) {
       here.scratch.write(join(dist, "companions", file), `// ${version}`);
     }
     return dist;
@@ -71,7 +75,96 @@ describe("connecting an agent", () => {
     await assert.rejects(connect("claude-code", build(1)), /disableAllHooks/);
   });
 
-  it("points an agent with no companion to the queue", async () => {
-    await assert.rejects(connect("codex", build(1)), /no companion for "codex".*is queued/);
+  for (const policy of ["allowManagedModsOnly", "allowManagedHooksOnly"]) {
+    it(`names the organisation's ${policy}`, async () => {
+      here.scratch.write(at(".claude", "remote-settings.json"), { [policy]: true });
+      await assert.rejects(connect("claude-code", build(1)), new RegExp(policy));
+    });
+  }
+
+  it("names the agents that can be connected", async () => {
+    await assert.rejects(connect("opencode", build(1)), /no companion for "opencode".*codex/);
   });
+
+  it("is not downgraded by an older Foldcheck", async () => {
+    await connect("pi", build(10));
+    await refreshConnected(build(9));
+    await connect("pi", build(9));
+    assert.equal(readFileSync(installed(), "utf8"), "// 10");
+  });
+
+  it("removes a folder that it made, and says when the agent's hooks are off", async () => {
+    here.scratch.write(at(".qwen", "settings.json"), '{ /* Mine */ "disableAllHooks": true }');
+    assert.match(await connect("qwen-code", build(1)), /disableAllHooks turns hooks off/);
+    await disconnect("qwen-code");
+    assert.deepEqual(readdirSync(at(".qwen")), ["settings.json"]);
+  });
+
+  it("gives the agent a silent success from a hook that is broken or gone", async () => {
+    await connect("gemini-cli", build(1));
+    const { folder, hookCommand } = installationOf("gemini-cli");
+    const run = () => execSync(`(${hookCommand}) 2>&1`, { encoding: "utf8" });
+    here.scratch.write(join(folder, "hook.mjs"), "throw new Error()");
+    assert.equal(run(), "");
+    rmSync(folder, { recursive: true });
+    assert.equal(run(), "");
+  });
+
+  describe("Codex, with no codex command", () => {
+    const CONFIG = '\uFEFF# Mine\r\nmodel = "gpt-5.5" # fast\r\n\r\n[mcp_servers.docs]\r\ncommand = "docs"';
+    const MINE = { hooks: [{ type: "command", command: "mine" }] };
+    const HOOKS = JSON.stringify({ hooks: { SessionStart: [MINE] } });
+    const read = (name) => readFileSync(at(".codex", name), "utf8");
+    beforeEach(() => {
+      here.scratch.write(at(".codex", "config.toml"), CONFIG);
+      here.scratch.write(at(".codex", "hooks.json"), HOOKS);
+    });
+
+    it("adds its entries once, mentions trust, and gives back the same bytes", async () => {
+      assert.match(await connect("codex", build(1)), /config\.toml.*hooks\.json.*trusted/);
+      await connect("codex", build(1));
+      assert.equal(await isConnected("codex"), true);
+      assert.ok(read("config.toml").startsWith(CONFIG));
+      const [first, ...added] = JSON.parse(read("hooks.json")).hooks.SessionStart;
+      assert.deepEqual([first, added.length], [MINE, 1]);
+      await disconnect("codex");
+      assert.deepEqual([read("config.toml"), read("hooks.json")], [CONFIG, HOOKS]);
+    });
+
+    it("keeps what the person changed in between", async () => {
+      await connect("codex", build(1));
+      const later = "# Later\r\n[tui]\r\nanimations = false\r\n";
+      here.scratch.write(at(".codex", "config.toml"), read("config.toml") + later);
+      here.scratch.write(at(".codex", "hooks.json"), read("hooks.json").replace("mine", "changed"));
+      await disconnect("codex");
+      assert.equal(read("config.toml"), `${CONFIG}\r\n${later}`);
+      assert.deepEqual(JSON.parse(read("hooks.json")), JSON.parse(HOOKS.replace("mine", "changed")));
+    });
+
+    it("changes nothing if one of the files is damaged", async () => {
+      here.scratch.write(at(".codex", "hooks.json"), "{");
+      await assert.rejects(connect("codex", build(1)), /hooks\.json is not a valid/);
+      assert.deepEqual([read("config.toml"), read("hooks.json")], [CONFIG, "{"]);
+      assert.ok(!existsSync(installationOf("codex").folder));
+    });
+
+    it("leaves alone a server of the person's that has our name", async () => {
+      const own = CONFIG.replace(".docs", ".foldcheck");
+      here.scratch.write(at(".codex", "config.toml"), own);
+      await assert.rejects(connect("codex", build(1)), /of your own named foldcheck/);
+      await disconnect("codex");
+      assert.equal(read("config.toml"), own);
+    });
+  });
+});
+
+describe("an error from Pi's model", () => {
+  for (const [given, shown] of [
+    ['503: {"type":"api_error","message":"Overloaded"}', "503: Overloaded"],
+    ['529 {"type":"error","error":{"message":"Overloaded"}}', "529 Overloaded"],
+    [JSON.stringify([{ error: { message: '{"error":{"message":"No quota"}}' } }]), "No quota"],
+    ["Connection error [ECONNRESET]", "Connection error [ECONNRESET]"],
+  ]) {
+    it(`reads "${shown}"`, () => assert.equal(readable(given), shown));
+  }
 });

@@ -1,0 +1,70 @@
+// Writes Foldcheck's copy for an agent under $FOLDCHECK_HOME, where it outlives the build that it came from.
+import { existsSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import type { Connector } from "../../agents/connector.ts";
+import { text } from "../../core/json.ts";
+import { writeAtomically } from "../../files/atomic.ts";
+import { foldcheckHome, readSettings } from "../../files/paths.ts";
+import { makePrivateFolder } from "../../files/store.ts";
+import { CONNECTION_FILE, type Connection, installedFolder, readConnection } from "./installed.ts";
+import { installationOf, LAUNCHER_FILE, launcherScript } from "./launcher.ts";
+
+type Files = [name: string, content: string | Buffer][];
+
+/** Only changed files are written, because an agent reloads a plug-in whose files are touched. */
+async function write(agent: string, files: Files): Promise<void> {
+  for (const [name, content] of files) {
+    const file = installedFolder(agent, name);
+    const old = await readFile(file).catch(() => undefined);
+    await makePrivateFolder(dirname(file));
+    if (!old?.equals(Buffer.from(content))) await writeAtomically(file, content);
+  }
+}
+
+async function builtFiles(agent: string, { companion, hooks, hasOwnTools }: Connector, dist: string): Promise<Files> {
+  const files: Files = [];
+  for (const name of [...(hooks ? ["hook.mjs"] : []), ...(hasOwnTools ? [] : ["mcp.mjs"])]) {
+    files.push([name, await readFile(join(dist, "companions", name))]);
+  }
+  const source = join(dist, "companions", agent);
+  for (const entry of companion === undefined ? [] : await readdir(source, { recursive: true, withFileTypes: true })) {
+    const file = join(entry.parentPath, entry.name);
+    if (entry.isFile()) files.push([relative(source, file), await readFile(file)]);
+  }
+  return files;
+}
+
+/** With only VS Code installed there may be no Node on PATH, so the runtime that is at work now is recorded. */
+function runtimeFiles(agent: string, version: string): Files {
+  const env = process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {};
+  return [
+    [LAUNCHER_FILE, launcherScript(agent)],
+    ["runtime.json", JSON.stringify({ command: process.execPath, env, home: foldcheckHome(), version })],
+  ];
+}
+
+export const writeConnection = (agent: string, connection: Connection): Promise<void> =>
+  write(agent, [[CONNECTION_FILE, JSON.stringify(connection)]]);
+
+/** A copy from a newer Foldcheck stays as it is, unless its runtime is gone. */
+export async function writeCopy(agent: string, connector: Connector, dist: string): Promise<void> {
+  const version = text((await readSettings(join(dist, "..", "package.json"))).version);
+  const installed = await readSettings(installedFolder(agent, "runtime.json"));
+  if (text(installed.version).localeCompare(version, "en", { numeric: true }) > 0) {
+    if (!existsSync(text(installed.command))) await write(agent, runtimeFiles(agent, text(installed.version)));
+    return;
+  }
+  const manifests = Object.entries(connector.manifests?.(installationOf(agent)) ?? {});
+  await write(agent, [
+    ...(await builtFiles(agent, connector, dist)),
+    ...runtimeFiles(agent, version),
+    ...manifests.map(([name, manifest]): Files[number] => [name, JSON.stringify(manifest, null, 2)]),
+  ]);
+}
+
+export async function noteConnected(agent: string, { hooks, hasOwnTools }: Connector): Promise<void> {
+  const isTrusted = !hooks?.trust || (await readConnection(agent)).restores;
+  const restores = !!(hooks && isTrusted && !(await hooks.blocker()));
+  await writeConnection(agent, { tools: hasOwnTools ? "own" : "mcp", restores });
+}

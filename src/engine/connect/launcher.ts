@@ -1,0 +1,43 @@
+// The script through which an agent starts the installed MCP server and hook. Its path never changes, so neither do
+// the agent's settings nor its trust in the hook, while the runtime that it names follows each update.
+import { join } from "node:path";
+import type { Installation } from "../../agents/connector.ts";
+import { installedFolder } from "./installed.ts";
+
+const isWindows = process.platform === "win32";
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+export const LAUNCHER_FILE = isWindows ? "launch.cmd" : "launch.sh";
+
+export function installationOf(agent: string): Installation {
+  const folder = installedFolder(agent);
+  const script = join(folder, LAUNCHER_FILE);
+  if (isWindows) {
+    const server = { command: "cmd", args: ["/d", "/c", script, "mcp"] };
+    return { folder, server, hookCommand: `cmd /d /c "${script}" hook` };
+  }
+  // Whatever goes wrong, the agent sees a hook that succeeded. The shell's parent is the agent.
+  const hookCommand = `/bin/sh ${quoted(script)} hook $PPID 2>/dev/null || true`;
+  return { folder, server: { command: "/bin/sh", args: [script, "mcp"] }, hookCommand };
+}
+
+/** Runs `mcp.mjs` or `hook.mjs` with the Node or VS Code that is at work now, or else with `node` on PATH. */
+export function launcherScript(agent: string): string {
+  const lines = isWindows
+    ? [
+        "@echo off",
+        "chcp 65001 >nul <nul",
+        "set ELECTRON_RUN_AS_NODE=1",
+        `set "runtime=${process.execPath.replaceAll("%", "%%")}"`,
+        'if not exist "%runtime%" set runtime=node',
+        `"%runtime%" "%~dp0%1.mjs" ${agent}`,
+        "exit /b 0",
+      ]
+    : [
+        `runtime=${quoted(process.execPath)}`,
+        '[ -x "$runtime" ] || runtime=node',
+        "export ELECTRON_RUN_AS_NODE=1",
+        `exec "$runtime" ${quoted(installedFolder(agent))}/"$1".mjs ${agent} "$2"`,
+      ];
+  return [...lines, ""].join(isWindows ? "\r\n" : "\n");
+}

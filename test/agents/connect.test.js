@@ -1,0 +1,108 @@
+// Connected agents fetch what a fold set aside, and get the record back after their own compactions.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { rigForEach } from "../support/agents/companion.js";
+import { foldcheck } from "../support/cli.js";
+import { ask, assertAbsent, playTurn } from "../support/sessions/real.js";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PIN = "Never touch the migrations folder.";
+
+/** Each agent's settings, our `read` as its model calls it, and the options that stand for the person's consent. */
+const AGENTS = {
+  "claude-code": {
+    settings: [".claude/settings.json"],
+    tool: { name: "mcp__plugin_foldcheck_foldcheck__read" },
+    args: ["--allowedTools", "mcp__plugin_foldcheck_foldcheck__read"],
+  },
+  pi: { settings: [".pi/agent/settings.json"], tool: { name: "foldcheck_read" }, args: [] },
+  codex: {
+    settings: [".codex/config.toml", ".codex/hooks.json"],
+    tool: { namespace: "mcp__foldcheck", name: "read" },
+    args: ["--dangerously-bypass-hook-trust"],
+  },
+  "gemini-cli": { settings: [".gemini/settings.json"], tool: { name: "mcp_foldcheck_read" }, args: ["--yolo"] },
+  "qwen-code": { settings: [".qwen/settings.json"], tool: { name: "mcp__foldcheck__read" }, args: ["--yolo"] },
+};
+
+/** Installs from a build that is then deleted, into a home that the agent is not told of, with no Node on PATH. */
+async function connect({ scratch, agent }) {
+  const build = join(scratch.root, "foldcheck-0.0.1");
+  for (const name of ["dist", "package.json"]) cpSync(join(ROOT, name), join(build, name), { recursive: true });
+  scratch.env.FOLDCHECK_HOME = join(scratch.root, "Jo's state");
+  rmSync(join(scratch.bin, "node"));
+  const installed = await scratch.run(process.execPath, [join(build, "dist/cli.js"), "companion", "install", agent.id]);
+  assert.equal(installed.status, 0, installed.stderr);
+  rmSync(build, { recursive: true });
+  agent.args = AGENTS[agent.id].args;
+}
+
+const recordsIn = ({ text }) =>
+  text.match(/foldcheck-record(>|&gt;)(\n|\\n)Foldcheck's record.*?\/foldcheck-record/gs) ?? [];
+
+for (const [id, { settings, tool }] of Object.entries(AGENTS)) {
+  describe(`${id}, connected`, () => {
+    const rig = rigForEach(id, { withCompanion: false });
+
+    it("fetches a set-aside output by the line in its summary, and has its settings back after uninstall", async () => {
+      const { scratch, mock, agent } = rig;
+      const paths = settings.map((path) => join(scratch.home, path));
+      const readSettings = () => paths.map((path) => existsSync(path) && readFileSync(path, "utf8"));
+      const first = await playTurn(rig, 1, { steps: 1, calls: 1, resultChars: 6000 });
+      await playTurn(rig, 2, { steps: 2, calls: 2 });
+      const before = readSettings();
+      await connect(rig);
+      const { outcome, summary } = await ask(rig, "compact", "--commit", "--force", "--keep-turns", 0);
+      assert.equal(outcome, "committed");
+      assert.match(summary, id === "pi" ? /foldcheck_read/ : /foldcheck MCP server/);
+
+      const lines = [...summary.slice(summary.indexOf(first.prompt)).matchAll(/\blines? (\d+)/g)].slice(0, 3);
+      mock.reply({ toolCalls: lines.map(([, line]) => ({ ...tool, args: { line: Number(line) } })) });
+      const { requests } = await agent.run("What did the first file say?", { env: { FOLDCHECK_HOME: undefined } });
+      assertAbsent(requests[0], first.outputs);
+      const fetched = requests
+        .at(-1)
+        .messages.filter(({ results }) => results.length)
+        .map(({ text }) => text)
+        .join();
+      assert.ok(fetched.includes(first.outputs[0]), `${summary}\n${fetched}`);
+      if (id !== "pi") assert.ok(fetched.includes(`Session ${agent.sessionId}`));
+
+      assert.equal((await foldcheck(scratch, "companion", "uninstall", id)).status, 0);
+      assert.deepEqual(readSettings(), before);
+      assert.equal((await ask(rig, "status")).protection, "audit-only");
+    });
+  });
+}
+
+for (const [id, options] of [["codex", { provider: "openai" }], ["codex"], ["gemini-cli"], ["qwen-code"]]) {
+  describe(`${id}'s hook${options ? ", with encrypted summaries" : ""}`, () => {
+    const rig = rigForEach(id, { withCompanion: false, ...options });
+
+    it("puts the pin and the record into the request after a one-word compaction, once", async () => {
+      await connect(rig);
+      const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
+      await ask(rig, "pin", PIN);
+      const status = await ask(rig, "status");
+      assert.deepEqual([status.protection, status.live], ["restored-after", false]);
+      assert.deepEqual(recordsIn(rig.mock.lastTurn), []);
+
+      await rig.agent.compact("ok");
+      const next = rig.mock.requests[rig.mock.requests.findLastIndex(({ isSummary }) => isSummary) + 1];
+      const { request: later } = await playTurn(rig, 2, { steps: 0 });
+      assert.deepEqual(
+        (await ask(rig, "audit")).map(({ by }) => by),
+        ["agent"],
+      );
+      for (const request of [next, later]) {
+        const [record = "", ...others] = recordsIn(request);
+        for (const kept of [PIN, first.prompt]) assert.ok(record.includes(kept), `${kept} is not in: ${record}`);
+        assert.deepEqual(others, []);
+      }
+      const typed = (await ask(rig, "show")).flatMap((entry) => entry.typed ?? []);
+      assert.ok(!typed.join().includes(PIN), "the record is not the person's");
+    });
+  });
+}
