@@ -8,7 +8,7 @@ export type RelayedPost = PostRequest & { id: string };
 
 /**
  * The request that carries one response: first its head, then each piece of its body. Unlike a notification, a request
- * is passed on to the worker thread, and is answered before the next is sent.
+ * is passed on to the worker thread.
  */
 export const responseTo = (id: string): string => `${POST}/${id}`;
 export type ResponsePart = PostHead | { text: string };
