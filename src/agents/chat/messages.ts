@@ -5,7 +5,7 @@ import { attachTools } from "../tools/reader.ts";
 import { type Piece, piecesOf, type Result } from "./content.ts";
 import { messageIn, type Shaped } from "./shapes.ts";
 import { chatTools } from "./tools.ts";
-import { noteAnswer, ownWords, splitOutput, splitSummary } from "./typed.ts";
+import { noteWords, ownWords, splitOutput, splitSummary } from "./typed.ts";
 
 /** One item gives several entries if it holds several results or steps, and none if it is not a message. */
 export interface ReadItem {
@@ -107,7 +107,7 @@ export class MessageReader {
     const toolCallId = id || call?.id;
     const entry = this.add({ role: "tool", content: textIn(pieces), toolCallId, exitCode }, hiddenIn(pieces));
     if (isError) entry.isError = true;
-    noteAnswer(entry, call?.name ?? name ?? "", call);
+    noteWords(entry, call ?? { name: name ?? "", args: {} });
   }
 
   private addPrompt(pieces: Piece[]): void {

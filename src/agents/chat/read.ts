@@ -49,7 +49,9 @@ export async function read({ file }: Source): Promise<Session> {
       if (!summaries.has(fold.summary)) return { replace: await folded(log, messages, file, fold) };
       throw new InputError("An earlier compaction of this log has the very same summary. Change a word of this one.");
     },
-    undo: async (_compaction, mark) => ({ replace: inForce ? await restored(log, inForce, file, mark) : source }),
+    undo: async (_compaction, mark) => ({
+      replace: inForce ? await restored(log, messages, inForce, file, mark) : source,
+    }),
   };
 }
 

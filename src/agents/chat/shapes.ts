@@ -126,3 +126,10 @@ export const listKeyOf = (document: Json): string | undefined =>
   Array.isArray(document.messages)
     ? "messages"
     : ["contents", "input", "history", "items"].find((key) => objects(document[key]).some((item) => messageIn(item)));
+
+/** Where a message that has calls keeps them. Several SDKs write text alike and differ only in this. */
+export function callShapeOf(item: Json): string {
+  const body = messageIn(item)?.body ?? {};
+  const field = ["toolCalls", "tool_calls", "function_call"].find((key) => body[key]);
+  return field ?? text([body, ...objects(body.content)].find(({ type }) => /call|use/.test(text(type)))?.type);
+}

@@ -1,7 +1,7 @@
 // Tells the person's words from what a program has put into a user message or a tool's result.
-import { isObject, object, objects, text, tryParse } from "../../core/json.ts";
 import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { blockText, SUMMARY_CLOSE, SUMMARY_OPEN, withoutBlocks } from "../../core/session/wrapper.ts";
+import { asksPerson, noteAnswers } from "../questions.ts";
 
 const INJECTED = ["system-reminder", "environment_details", "file_content", "folder_content"];
 const RESULT_TAGS = [
@@ -17,8 +17,6 @@ const RESULT_HEADING = /^\[([\w.-]+)(?: [^\n]*)?\] Result:\s*/;
 const RESULT_LABEL =
   /^\[?(?:observation|(?:tool|function)[ _](?:call )?(?:result|output|response)s?)\b[^\n:\]]{0,80}[:\]]/i;
 const WRITTEN_CALL = /^Action(?: Input)?:|<(?:tool_call|function_calls|tool_use)\b|"(?:tool|action|tool_name)":/m;
-const QUESTION_TOOL =
-  /(?:^|__|\.)(?:ask_?(?:the_?)?(?:user|human|follow_?up|(?:for_?)?clarif)\w*|(?:request|get)_?(?:user|human)_?input|question(?:naire)?|human)$/i;
 /** The tools of Cline and its forks whose results can carry a comment. Any other tool would only be imitating one. */
 const CLINE_TOOL = /^(?:attempt_completion|write_to_file|replace_in_file|apply_diff|execute_command|use_mcp_tool)$/;
 const FEEDBACK =
@@ -62,31 +60,14 @@ export function splitOutput(said: string, previous: Entry | undefined, isAwaited
   return isLabelled ? { output: start, rest: "" } : undefined;
 }
 
-const leaves = (value: unknown): string[] =>
-  typeof value === "object" && value ? Object.values(value).flatMap(leaves) : value === null ? [] : [String(value)];
-
-function answersIn(content: string): string {
-  const parsed = tryParse(content);
-  if (isObject(parsed)) {
-    const given = parsed.answers ?? parsed.answer ?? parsed.response ?? parsed;
-    const answers = Array.isArray(given) ? given.map((each) => object(each).answer ?? each) : given;
-    return leaves(answers).join(" / ");
-  }
-  const quoted = /^User has answered/.test(content) ? [...content.matchAll(/"="(.*?)"(?=, "|\.(?: |$)|$)/gs)] : [];
-  return quoted.map((match) => match[1]).join(" / ") || blockText(content, "answer").trim() || ownWords(content);
-}
-
 /** Marks what the person said through a tool: an answer to its question, or a comment on its call. */
-export function noteAnswer(result: Entry, name: string, call: ToolCall | undefined): void {
+export function noteWords(result: Entry, call: Omit<ToolCall, "id">): void {
   const { content } = result;
-  const feedback = CLINE_TOOL.test(name) && FEEDBACK.exec(ownWords(content))?.[1];
+  const feedback = CLINE_TOOL.test(call.name) && FEEDBACK.exec(ownWords(content))?.[1];
   if (feedback) result.typed = feedback.trim();
-  else if (QUESTION_TOOL.test(name) && !result.isError) {
-    const args = object(call?.args);
-    const questions = [args, ...objects(args.questions)].map((each) =>
-      text(each.question ?? each.prompt ?? each.query),
-    );
-    result.typed = answersIn(content) || undefined;
-    result.question = questions.filter(Boolean).join(" / ") || undefined;
+  else if (asksPerson(call.name)) {
+    const bare = { ...result, content: blockText(content, "answer").trim() || ownWords(content) };
+    noteAnswers(bare, call);
+    Object.assign(result, bare, { content });
   }
 }

@@ -7,7 +7,11 @@ import type { Fold } from "../agent.ts";
 import { type ChatLog, separatorOf } from "./document.ts";
 import { type FoundFold, isSystem, type LogMessage, textOf } from "./history.ts";
 import { storeOriginal } from "./originals.ts";
-import { messageLike, nested, shapeOf, summaryLike } from "./shapes.ts";
+import { callShapeOf, messageLike, nested, shapeOf, summaryLike } from "./shapes.ts";
+
+const OTHER_SHAPE =
+  "This log's messages have been saved in another shape since the compaction, and the folded tool calls or " +
+  "attachments cannot be put into it. `foldcheck originals` gives the log as it was.";
 
 const sourceOf = ({ log, start, end }: LogMessage): string => log.source.slice(start, end);
 
@@ -52,13 +56,19 @@ function reshaped(message: LogMessage, { holder, written }: FoundFold): Json {
   const [only, ...more] = message.entries;
   const isText = only && only.tokens === tokensIn(only.content) && only.role !== "tool" && !more.length;
   if (isText) return messageLike(holder.value, only.role, only.content);
-  throw new InputError(
-    "This log's messages have been saved in another shape since the compaction, and the folded tool calls or " +
-      "attachments cannot be put into it. `foldcheck originals` gives the log as it was.",
-  );
+  throw new InputError(OTHER_SHAPE);
 }
 
-export async function restored(log: ChatLog, fold: FoundFold, file: string, mark: Mark): Promise<string> {
+/** Whether these kept messages now hold their calls in a way that the log did not use before the fold. */
+function hasOtherCalls(messages: LogMessage[], { log, restored }: FoundFold): boolean {
+  const hasCalls = ({ entries }: LogMessage) => entries.some((entry) => entry.toolCalls?.length);
+  const earlier = new Set(log.items.map(({ value }) => callShapeOf(value)));
+  return restored.some(hasCalls) && messages.some((each) => hasCalls(each) && !earlier.has(callShapeOf(each.value)));
+}
+
+export async function restored(log: ChatLog, messages: LogMessage[], fold: FoundFold, file: string, mark: Mark) {
+  if (hasOtherCalls(messages.slice(0, messages.indexOf(fold.holder) + 1 + fold.kept), fold))
+    throw new InputError(OTHER_SHAPE);
   const { original, holder, written } = fold;
   const { source } = log;
   const { inserted } = original;

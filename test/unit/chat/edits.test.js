@@ -62,10 +62,12 @@ describe("a plain log that its program changes after a fold", () => {
   });
 
   it("is left alone, with a way out, if its tool calls would not fit its new shape", async () => {
-    const log = await foldedThen(([summary]) => [SHAPES.gemini.user(summary.content), ...exchange(SHAPES.gemini, 3)]);
-    const before = load(log);
-    await assert.rejects(undo(log.file), /another shape.*foldcheck originals/);
-    assert.deepEqual(load(log), before);
+    for (const shape of [SHAPES.gemini, SHAPES.anthropic]) {
+      const log = await foldedThen(([summary]) => [shape.user(summary.content), ...exchange(shape, 3)]);
+      const before = load(log);
+      await assert.rejects(undo(log.file), /another shape.*foldcheck originals/);
+      assert.deepEqual(load(log), before);
+    }
   });
 
   it("keeps the originals of two logs at one path with equal summaries, even once the file is gone", async () => {
