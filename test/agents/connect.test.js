@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { rigForEach } from "../support/agents/companion.js";
 import { foldcheck } from "../support/cli.js";
 import { ask, assertAbsent, playTurn } from "../support/sessions/real.js";
+import { until } from "../support/until.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PIN = "Never touch the migrations folder.";
@@ -38,6 +39,9 @@ async function connect({ scratch, agent }) {
   rmSync(build, { recursive: true });
   agent.args = AGENTS[agent.id].args;
 }
+
+/** A fill at which each agent with a hook compacts by itself. */
+const FULL = { codex: 250_000, "gemini-cli": 600_000, "qwen-code": 170_000 };
 
 const recordsIn = ({ text }) =>
   text.match(/foldcheck-record(>|&gt;)(\n|\\n)Foldcheck's record.*?\/foldcheck-record/gs) ?? [];
@@ -104,5 +108,67 @@ for (const [id, options] of [["codex", { provider: "openai" }], ["codex"], ["gem
       const typed = (await ask(rig, "show")).flatMap((entry) => entry.typed ?? []);
       assert.ok(!typed.join().includes(PIN), "the record is not the person's");
     });
+
+    if (options) return;
+    it("does so again in one process, for compactions that a prompt sets off and those in mid-turn", async () => {
+      const { scratch, mock, agent } = rig;
+      await connect(rig);
+      const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
+      await ask(rig, "pin", PIN);
+      mock.reply({ text: "Nearly full.", promptTokens: FULL[id] });
+      await agent.run("Carry on.");
+      const read = (name, promptTokens = 20_000) => ({
+        toolCalls: [agent.readCall(scratch.write(name, name))],
+        promptTokens,
+      });
+      mock.reply(read("a.txt"), read("b.txt"), read("c.txt", FULL[id]));
+      mock.defaults.summary = () => `ok${mock.turns.length}`;
+      const from = mock.requests.length;
+      await agent.run("Read the three files.");
+      const requests = mock.requests.slice(from);
+      const following = requests.filter((request, at) => !request.isSummary && requests[at - 1]?.isSummary);
+      // Gemini CLI forgets the fill on a resume, so there the prompt sets nothing off.
+      assert.equal(following.length, id === "gemini-cli" ? 1 : 2);
+      for (const [at, request] of following.entries()) {
+        const records = recordsIn(request).filter((record) => record.includes(`compaction ${at + 1} `));
+        assert.equal(records.length, 1, `after compaction ${at + 1}`);
+        assert.ok(records[0].includes(PIN) && records[0].includes(first.prompt), records[0]);
+      }
+    });
   });
 }
+
+describe("Gemini CLI's hooks", () => {
+  const rig = rigForEach("gemini-cli", { withCompanion: false });
+
+  it("tell that a resumed session is open, before any prompt, and that it has closed", async () => {
+    await playTurn(rig, 1, { steps: 0 });
+    await connect(rig);
+    assert.equal((await ask(rig, "status")).live, null);
+    const live = await rig.agent.open();
+    // A running session counts as restored only once one of its hooks has run.
+    await until("the hook", async () => (await ask(rig, "status")).protection === "restored-after");
+    const [noted] = rig.scratch.find(join(rig.scratch.env.FOLDCHECK_HOME, "hooks"), /\.json$/);
+    assert.match(readFileSync(noted, "utf8"), /"holder"/);
+    assert.equal((await ask(rig, "status")).live, true);
+    await live.close();
+    await until("the session to close", async () => (await ask(rig, "status")).live === false);
+  });
+});
+
+describe("Codex's settings", () => {
+  const rig = rigForEach("codex", { withCompanion: false });
+
+  it("hold a hook that waits for trust, and keep a later change through uninstall", async () => {
+    const { scratch, agent } = rig;
+    const config = join(scratch.home, ".codex", "config.toml");
+    const before = readFileSync(config, "utf8");
+    await connect(rig);
+    agent.args = [];
+    await playTurn(rig, 1, { steps: 0 });
+    assert.equal((await ask(rig, "status")).protection, "audit-only");
+    scratch.write(config, `# Mine\n${readFileSync(config, "utf8")}`);
+    assert.equal((await foldcheck(scratch, "companion", "uninstall", "codex")).status, 0);
+    assert.equal(readFileSync(config, "utf8"), `# Mine\n${before}`);
+  });
+});
