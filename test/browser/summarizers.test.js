@@ -78,7 +78,7 @@ describe("summarisers in VS Code", () => {
     await window.command("Compact session");
     await window.confirm("Send");
     await window.press("Cancel");
-    await window.inspector.getByText("Summarising was cancelled").waitFor();
+    await window.inspector.getByText("It was cancelled. Nothing was written").waitFor();
     assert.ok(!isFolded(session));
 
     mock.defaults = { summary: PROSE };
