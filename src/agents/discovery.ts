@@ -40,6 +40,15 @@ export function sessionsByCwd(
   movedTo: (file: string, scope: Scope) => Promise<string | undefined> = newestCwd(cwdOf),
 ) {
   const known = new Map<string, string | null>();
+  const moves = new Map<string, { modified: number; cwd?: string }>();
+  async function movedCwd({ file, modified }: Found, scope: Scope): Promise<string | undefined> {
+    const move = moves.get(file);
+    if (move?.modified === modified) return move.cwd;
+    const named = await movedTo(file, scope);
+    if (named === undefined) return undefined;
+    moves.set(file, { modified, cwd: await canonical(named) });
+    return moves.get(file)?.cwd;
+  }
   async function readCwd(file: string): Promise<string | null | undefined> {
     let cwd: string | null = "";
     await scanOpening(file, (record, line) => {
@@ -55,7 +64,8 @@ export function sessionsByCwd(
     const cwd = known.has(file) ? known.get(file) : await readCwd(file);
     if (!cwd) return [];
     if (inScope(cwd, scope)) return foundAt(file);
-    const moved = (await exists(cwd)) ? undefined : await movedTo(file, scope);
-    return moved && inScope(await canonical(moved), scope) ? foundAt(file) : [];
+    const [found] = (await exists(cwd)) ? [] : await foundAt(file);
+    const moved = found && (await movedCwd(found, scope));
+    return moved && inScope(moved, scope) ? [found] : [];
   };
 }

@@ -18,6 +18,9 @@ const INJECTED_BLOCKS = [
 const INJECTED_MESSAGE =
   /^(System: |Here is (the|a summary of changes in the) user's editor context|I ran the following shell command)/;
 const REFERENCED_FILES = "--- Content from referenced files ---";
+/** What the person types during a turn, as Gemini CLI frames it. */
+const STEERING = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>/s;
+const PLAN_FEEDBACK = /^Plan rejected\. User feedback: (.*?)(?:\n\nThe plan is stored at: |$)/s;
 const FAILED_COMMAND = /^Exit Code: -?[1-9]/m;
 
 /** Content is a string, a part, or a list of either. */
@@ -42,7 +45,9 @@ export function promptEntry(place: EntryPlace, parts: Json[]): Entry {
   const content = textIn(parts);
   const media = mediaTokens(parts);
   const own = withoutBlocks(content.split(REFERENCED_FILES, 1)[0] ?? "", INJECTED_BLOCKS).trim();
-  const typed = INJECTED_MESSAGE.test(own) ? undefined : withoutPastedSummary(own) || (media ? "" : undefined);
+  const typed = INJECTED_MESSAGE.test(own)
+    ? undefined
+    : (STEERING.exec(own)?.[1] ?? withoutPastedSummary(own)) || (media ? "" : undefined);
   return makeEntry({ ...place, role: "user", content, typed }, media);
 }
 
@@ -57,8 +62,11 @@ export function resultEntries({ id, line, time }: EntryPlace, parts: Json[]): En
     const content = [said, textIn(more)].filter(Boolean).join("\n");
     const isError = !!error || (result.name === "run_shell_command" && FAILED_COMMAND.test(said));
     const toolCallId = callOf(result).id;
+    const feedback = result.name === "exit_plan_mode" ? PLAN_FEEDBACK.exec(said)?.[1] : undefined;
+    // Text after a result can be a file that was read, so only what precedes the results counts.
+    const typed = feedback ?? (index ? undefined : STEERING.exec(textIn(parts.slice(0, start)))?.[1]);
     return makeEntry(
-      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content, toolCallId, isError },
+      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content, toolCallId, isError, typed },
       mediaTokens(more),
     );
   });

@@ -67,7 +67,7 @@ async function live({ file, id }: Identity): Promise<boolean | null> {
 export const claudeCode: Agent = {
   id: "claude-code",
   name: "Claude Code",
-  usualPrefix: 22_000,
+  usualPrefix: 26_000,
   async folders() {
     const root = join(configFolder(), "projects");
     return [root, ...(await foldersIn(root))];

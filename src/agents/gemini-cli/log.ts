@@ -114,12 +114,13 @@ export class Log {
     const added = next.filter(({ record, id }) => !earlier.has(record.id) && !this.seen.has(id));
     const gone = before.filter(({ record }) => !staying.has(record.id));
     const pairs = originalsOf(added, gone, keyOf);
+    const summary = newSummaryIn(added, gone, pairs);
+    for (const opening of summary ? added.slice(added.indexOf(summary)).slice(0, 2) : []) pairs.delete(opening);
     for (const [copy, { id, line, record }] of pairs) {
       Object.assign(copy, { id, line });
       this.origins.set(text(copy.record.id), { id, line });
       if (record.tokens) copy.record = { ...copy.record, tokens: record.tokens };
     }
-    const summary = added.find((message, index) => !pairs.has(message) && isOwnAcknowledgement(added[index + 1]));
     this.hasRemoval = true;
     if (!summary || !gone.length) return void this.setList(next);
 
@@ -150,6 +151,17 @@ export class Log {
     for (const id of current) seen.add(id);
     timeline.edit(entries);
   }
+}
+
+/** A summary that reads like the one before is new too, if the message that followed that one has been dropped. */
+function newSummaryIn(added: Stored[], gone: Stored[], pairs: Map<Stored, Stored>): Stored | undefined {
+  const copied = new Set(pairs.values());
+  return added.find((message, index) => {
+    if (!isOwnAcknowledgement(added[index + 1])) return false;
+    const twin = pairs.get(message);
+    const next = twin && gone.slice(gone.indexOf(twin) + 2).find(({ record }) => record.type === "gemini");
+    return !twin || (!!next && !copied.has(next));
+  });
 }
 
 function updated(record: Json, { content = record.content, toolCalls }: Json): Json {

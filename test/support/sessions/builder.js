@@ -8,8 +8,8 @@ import { dirname } from "node:path";
  * `{name, args, result?, isError?}`. A call without a result stays unanswered. A step without `promptTokens` records
  * the prefix plus a quarter of the characters so far. A turn without a prompt goes on with the last one.
  *
- * Each agent adds `path()`, `header()`, `prompt(text)`, `step(step)` and `compaction(summary)`, which give lists of
- * records, and `resumeFrom(records)`, which picks up the state of a file that someone else has appended to.
+ * Each agent adds `path()`, `header()`, `prompt(text)`, `step(step)`, `compaction(summary)` and `rewinding(id)`,
+ * which give lists of records, and `resumeFrom(records)`, which picks up the state of a file that someone else has appended to.
  */
 export class Builder {
   /** The prompt size that the newest step recorded. */
@@ -46,6 +46,20 @@ export class Builder {
     this.store(this.compaction(summary));
     this.#contextChars = summary.length;
     this.recordedTokens = null;
+    return this;
+  }
+
+  /** Takes back the newest turn, whose prompt has the entry id `id`, and plays `turn` in its place. */
+  rewind(id, turn, session) {
+    this.#resume();
+    this.store(this.rewinding(id, session));
+    return this.#play([turn]);
+  }
+
+  /** Leaves half a record, as an agent that was killed while it wrote. */
+  tear() {
+    this.mend();
+    appendFileSync(this.file, '{"type":"message","text":"never fini');
     return this;
   }
 

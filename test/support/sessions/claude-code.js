@@ -66,6 +66,13 @@ export class ClaudeCodeSession extends Builder {
     return [boundary, ...this.prompt(`${LEAD}\n\nSummary:\n${summary}`, { isCompactSummary: true })];
   }
 
+  /** The next prompt hangs off the record that precedes this one in the context. */
+  rewinding(id, { entryIds }) {
+    const uuids = [...entryIds.keys()];
+    this.leaf = uuids[uuids.indexOf(id) - 1];
+    return [];
+  }
+
   resumeFrom(records) {
     const last = records.findLast((record) => record.leafUuid || (record.uuid && !record.isSidechain));
     this.leaf = last?.leafUuid ?? last?.uuid ?? null;

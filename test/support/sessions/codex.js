@@ -136,10 +136,17 @@ export class CodexSession extends Builder {
     ];
   }
 
+  rewinding() {
+    return [this.event("thread_rolled_back", { num_turns: 1 })];
+  }
+
   resumeFrom(records) {
+    const beforeTurns = [];
     this.history = [];
     for (const { type, payload, ordinal = 0 } of records) {
       if (type === "compacted") this.history = [...(payload.replacement_history ?? [])];
+      if (type === "response_item" && payload.role === "user") beforeTurns.push([...this.history]);
+      if (payload?.type === "thread_rolled_back") this.history = beforeTurns.pop();
       if (type === "response_item") this.history.push(payload);
       this.ordinal = ordinal + 1;
     }

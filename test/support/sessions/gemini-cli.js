@@ -61,11 +61,17 @@ export class GeminiCliSession extends Builder {
     ];
   }
 
+  rewinding() {
+    return [{ $rewindTo: this.messages.findLast(({ type, content }) => type === "user" && content[0].text).id }];
+  }
+
   resumeFrom(records) {
     const list = new Map();
     for (const record of records) {
       if (record.$set?.messages) list.clear();
       for (const message of record.$set?.messages ?? (record.id ? [record] : [])) list.set(message.id, message);
+      const ids = [...list.keys()];
+      for (const id of record.$rewindTo ? ids.slice(ids.indexOf(record.$rewindTo)) : []) list.delete(id);
       for (const id of record.$patch?.removeIds ?? []) list.delete(id);
     }
     this.messages = [...list.values()];

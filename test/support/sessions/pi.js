@@ -56,11 +56,12 @@ export class PiSession extends Builder {
       },
       stopReason: calls.length ? "toolUse" : "stop",
     });
-    const results = answered.map(({ id, name, result, isError = false }) =>
+    const results = answered.map(({ id, name, result, isError = false, detail }) =>
       this.message({
         role: "toolResult",
         toolCallId: id,
         toolName: name,
+        details: detail,
         content: [{ type: "text", text: result }],
         isError,
       }),
@@ -74,6 +75,11 @@ export class PiSession extends Builder {
     const index = records.findLastIndex(({ message }) => message?.role === "user");
     const firstKept = this.hasIds ? { firstKeptEntryId: records[index].id } : { firstKeptEntryIndex: index };
     return [this.link({ type: "compaction", summary, tokensBefore: this.recordedTokens ?? 0, ...firstKept })];
+  }
+
+  rewinding(id) {
+    this.leaf = this.records().find((record) => record.id === id).parentId;
+    return [];
   }
 
   resumeFrom(records) {

@@ -50,6 +50,11 @@ export class QwenCodeSession extends Builder {
     return [this.system("chat_compression", { info, compressedHistory })];
   }
 
+  rewinding(id) {
+    this.leaf = this.records().find(({ uuid }) => uuid === id).parentUuid;
+    return [this.system("rewind", {})];
+  }
+
   resumeFrom(records) {
     this.leaf = records.at(-1)?.uuid ?? null;
   }

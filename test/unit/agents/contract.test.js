@@ -163,10 +163,11 @@ describe("the agents' contract", () => {
       });
 
       if (UNKNOWN_VERSIONS[format]) {
-        it("reads a version that it does not know, and names it as the reason not to write", async () => {
+        it("reads a version that it does not know, and calls it untested", async () => {
           const session = await read(write(SCRIPT, { version: UNKNOWN_VERSIONS[format] }));
           assert.deepEqual(typed(session), prompts(SCRIPT));
-          assert.match(session.readOnly, /\b9\b/);
+          assert.match(session.untested, /untested version.*\b9\b/);
+          assert.equal(session.readOnly, undefined);
         });
       }
 

@@ -7,7 +7,7 @@ import { mock } from "node:test";
 import { agents } from "../../../src/agents/index.ts";
 import { findSessions } from "../../../src/engine/watch/discovery.ts";
 import { turns, writeSession } from "../../support/sessions/index.js";
-import { found, useScratch } from "./helpers.js";
+import { found, read, useScratch } from "./helpers.js";
 
 const AGENTS = ["claude-code", "pi", "codex", "gemini-cli", "qwen-code"];
 const SCRIPT = turns(1);
@@ -45,6 +45,7 @@ describe("finding sessions", () => {
 
   it("reads only the heads of 5,000 files, and none of them again", async () => {
     const own = writeAll();
+    mkdirSync(`${place.workspace}-other`);
     for (const format of AGENTS) {
       const { file } = writeSession(format, { ...place, workspace: `${place.workspace}-other` }, SCRIPT, { number: 2 });
       const head = readFileSync(file).subarray(0, 2000);
@@ -64,6 +65,18 @@ describe("finding sessions", () => {
       reads.files.filter((file) => file.endsWith(".jsonl")),
       [],
     );
+  });
+
+  it("lists a session that was resumed after its folder was renamed", async () => {
+    const old = { ...place, workspace: `${place.workspace}-old` };
+    const sessions = ["claude-code", "codex", "qwen-code"].map((format) => writeSession(format, old, SCRIPT));
+    assert.deepEqual(await found(place.workspace), []);
+    for (const built of sessions) {
+      Object.assign(built, { workspace: place.workspace }).append(SCRIPT);
+      assert.equal((await read(built)).cwd, place.workspace);
+    }
+    const pi = writeSession("pi", old, SCRIPT, { file: writeSession("pi", place, []).file });
+    assert.deepEqual(await found(place.workspace), [...sessions, pi].map(({ file }) => file).sort());
   });
 
   it("is not held up by a folder that cannot be listed, or by files that are no sessions", async () => {

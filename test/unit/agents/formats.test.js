@@ -24,17 +24,27 @@ async function assertNeverWritten(built, reason) {
 describe("a format that Foldcheck does not know", () => {
   const place = useScratch();
   const CASES = [
-    ["claude-code", { version: "3.0.1" }, /Claude Code 3\.0\.1/],
-    ["pi", { version: 4 }, /version 4/],
-    ["codex", { version: "1.2.0" }, /Codex 1\.2\.0/],
+    [
+      "claude-code",
+      { version: "3.0.1", records: [{ uuid: "a", parentUuid: "b", type: "turn", message: {} }] },
+      /"turn"/,
+    ],
+    ["pi", { version: 4, records: [{ type: "message", id: "a", parentId: "b", message: { role: "peer" } }] }, /"peer"/],
+    ["codex", { version: "1.2.0", records: [{ type: "response_item", payload: { type: "memo" } }] }, /"memo"/],
     ["codex", { meta: { history_mode: "sharded" } }, /"sharded"/],
-    ["qwen-code", { version: "1.0.0" }, /Qwen Code 1\.0\.0/],
+    ["qwen-code", { version: "1.0.0", records: [{ uuid: "a", parentUuid: "b", type: "note" }] }, /"note"/],
     ["gemini-cli", { records: [{ $splice: { at: 0 } }] }, /\$splice/],
   ];
   for (const [format, { records = [], ...options }, reason] of CASES) {
     it(`is previewed, named and never written: ${reason.source.replaceAll("\\", "")} in ${format}`, async () => {
       const built = writeSession(format, place, SCRIPT, options).compact("Four totals.");
       await assertNeverWritten(built.append(turns(3, { from: 5 })).store(records), reason);
+    });
+
+    it(`does not keep our own fold from being undone: ${reason.source.replaceAll("\\", "")} in ${format}`, async () => {
+      const built = writeSession(format, place, SCRIPT, options);
+      await fold(built, "Task 3");
+      assertOutcome(await undo(built.store(records).file), "undone");
     });
   }
 });

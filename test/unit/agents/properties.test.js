@@ -4,11 +4,12 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { InputError } from "../../../src/core/errors.ts";
 import { cutPoints, findCut, foldsSomething } from "../../../src/core/session/cut.ts";
+import { isPrompt } from "../../../src/core/session/message.ts";
 import { compactionInForce } from "../../../src/core/session/transcript.ts";
 import { advance, readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { FORMATS, turns, writeSession } from "../../support/sessions/index.js";
-import { KEEP_ONE, said } from "../engine/helpers.js";
-import { apply, conversation, fold, read, undo, useScratch, wrapped } from "./helpers.js";
+import { KEEP_ONE, proposalFor, said } from "../engine/helpers.js";
+import { apply, conversation, fold, read, typed, undo, useScratch, wrapped } from "./helpers.js";
 
 const check = (numRuns, ...parts) => fc.assert(fc.asyncProperty(...parts), { seed: 20_260_302, numRuns });
 
@@ -32,6 +33,8 @@ const action = fc.oneof(
   fc.record({ foldAt: fc.nat() }),
   fc.constantFrom({ undoes: true }, { compacts: true }),
 );
+
+const upheaval = fc.oneof(action, action, fc.record({ rewindsTo: turn }), fc.constant({ tears: true }));
 
 const textsOf = (played) =>
   played.flatMap(({ prompt, steps }) => [
@@ -70,20 +73,68 @@ describe("generated sessions", () => {
   }
   const ANSWERED = { prompt: "Sum up.", steps: [{ text: "Summing up.", calls: [] }] };
 
+  /** Plays actions that may also rewind or tear a line, and gives the turns that stand afterwards. */
+  async function playAll(built, first, actions) {
+    const played = [...first];
+    for (const each of actions) {
+      if (each.tears) {
+        if (built.compact) built.tear();
+      } else if (each.rewindsTo) {
+        if (await rewind(built, each.rewindsTo)) played.splice(-1, 1, each.rewindsTo);
+      } else {
+        await play(built, each);
+        if (each.turn || (each.compacts && built.compact)) played.push(each.turn ?? ANSWERED);
+      }
+    }
+    return played;
+  }
+
+  /** An agent offers a rewind only to a prompt that it still holds. Pi's first format has no tree to rewind in. */
+  async function rewind(built, turn) {
+    const session = await read(built);
+    const { id } = session.history.findLast(isPrompt);
+    const earlier = session.context[session.context.findIndex((entry) => entry.id === id) - 1];
+    return (
+      built.rewinding && built.hasIds !== false && earlier && !earlier.isSummary && built.rewind(id, turn, session)
+    );
+  }
+
   for (const format of Object.keys(FORMATS)) {
     describe(format, () => {
-      it("has its whole context back when any series of folds and turns is undone", () =>
-        check(25, script, fc.array(action, { maxLength: 8, size: "max" }), async (first, actions) => {
+      it("has its whole context back when any series of folds, turns, rewinds and torn lines is undone", () =>
+        check(25, script, fc.array(upheaval, { maxLength: 10, size: "max" }), async (first, actions) => {
           const built = writeSession(format, place, first);
-          const played = [...first];
-          for (const each of actions) {
-            await play(built, each);
-            if (each.turn || (each.compacts && built.compact)) played.push(each.turn ?? ANSWERED);
-          }
+          const played = await playAll(built, first, actions);
+          assert.deepEqual(
+            typed(await read(built)),
+            played.map(({ prompt }) => prompt),
+          );
           for (let left = actions.length; left && compactionInForce(await read(built)); left--) await undo(built);
           assert.deepEqual(await said(built), textsOf(played));
           assert.ok(!(await read(built)).context.some(({ isSummary }) => isSummary));
         }));
+
+      it("keeps every typed word in a summary that passes, and none that a rewind took back", async () => {
+        let passes = 0;
+        await check(6, fc.array(upheaval, { maxLength: 8, size: "max" }), async (drawn) => {
+          const named = (each, number) => each && { ...each, prompt: `Never round the total of order ${number}00.` };
+          const actions = drawn.map((each, at) => ({
+            ...each,
+            turn: named(each.turn, at + 1),
+            rewindsTo: named(each.rewindsTo, at + 1),
+          }));
+          const built = writeSession(format, place, turns(2));
+          const standing = (await playAll(built, turns(2), actions)).map(({ prompt }) => prompt);
+          const { summary, verdict } = await proposalFor(built.append(turns(3, { from: 20, resultChars: 8000 })));
+          if (verdict.status !== "pass") return;
+          passes++;
+          for (const prompt of standing) assert.ok(summary.includes(prompt), prompt);
+          for (const { prompt } of actions.flatMap((each) => each.turn ?? each.rewindsTo ?? [])) {
+            assert.equal(summary.includes(prompt), standing.includes(prompt), prompt);
+          }
+        });
+        assert.ok(passes > 0);
+      });
 
       it("is never cut between a call and its result", () =>
         check(25, script, fc.nat(4), fc.nat(600), async (played, keepTurns, keepTokens) => {
@@ -141,8 +192,9 @@ describe("generated sessions", () => {
             }
             const fresh = await readFromEnd(built.file, KEEP_ONE);
             assert.equal(reading.recordedTokens, fresh.recordedTokens);
-            // Only a whole read calibrates the estimate of what follows the last reply.
-            assert.ok(Math.abs(reading.tokens / fresh.tokens - 1) < 0.03, `${reading.tokens} is not ${fresh.tokens}`);
+            // An estimate is rounded once for each chunk.
+            const slack = fresh.recordedTokens ? 0 : 5;
+            assert.ok(Math.abs(reading.tokens - fresh.tokens) <= slack, `${reading.tokens} is not ${fresh.tokens}`);
           },
         ));
     });
