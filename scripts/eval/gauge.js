@@ -18,7 +18,7 @@ export default async function gauge(_shared, scratch) {
   const shown = (error) => `${(100 * error).toFixed(1)}%`;
   console.log(
     `Estimate right after ${errors.length} real compactions, against the next recorded prompt: ` +
-      `median error ${shown(median(errors))}, worst ${shown(Math.max(...errors))}; target 25%`,
+      `median error ${shown(median(errors))}, worst ${shown(Math.max(...errors))}; target 10%`,
   );
 }
 

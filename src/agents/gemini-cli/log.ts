@@ -65,7 +65,7 @@ export class Log {
   finish(): Transcript {
     this.catchUp(this.messages);
     if (this.abandoned.size) this.timeline.discard(this.abandoned);
-    return this.timeline.finish(!!this.timeline.history[0]?.isSummary);
+    return this.timeline.finish(false);
   }
 
   private store(record: Json, line: number): Stored {

@@ -47,7 +47,9 @@ export function replay(path: PiNode[]): Transcript {
         .flatMap((node) => (node.entry && !node.compaction ? node.entry : []));
       // An undo repeats the summary that was in force before, or holds a placeholder if none was.
       const undone = mark?.undoes ? timeline.compactionWithId(mark.undoes) : undefined;
-      const summary = undone ? undone.before.filter(({ isSummary }) => isSummary) : [entry];
+      const summary = undone
+        ? undone.before.filter((old) => old.isSummary && !kept.some(({ id }) => id === old.id))
+        : [entry];
       const record = { id, line: entry.line, time: entry.time, summary: entry.content, mark };
       timeline.replace(record, edited([...summary, ...kept]));
     } else if (entry) {

@@ -42,7 +42,9 @@ function firstKeptBy({ path }: Tree, compactionId: string): string | undefined {
 
 /** Repeats the compaction that was in force before, or keeps everything behind a placeholder that is then dropped. */
 export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Json[] {
-  const earlier = before.find((entry) => entry.isSummary);
+  const earlier = before.find(
+    ({ id, isSummary }) => isSummary && tree.path.some((node) => node.id === id && node.compaction),
+  );
   const firstKept = earlier ? firstKeptBy(tree, earlier.id) : tree.path[0]?.id;
   const summary = earlier?.content ?? PLACEHOLDER;
   const record = compactionRecord(tree, { summary, firstKept, tokensBefore: mark.tokens ?? 0, mark });

@@ -1,7 +1,7 @@
 import { oneLine } from "../format.ts";
 import { count, isObject, strings, text } from "../json.ts";
 import { type Entry, isPrompt, sumTokens } from "./message.ts";
-import { isWrapped } from "./wrapper.ts";
+import { isOnlySummary, isWrapped } from "./wrapper.ts";
 
 /** What our fold and undo records carry under the key `foldcheck`. A stored format: add fields, never change one. */
 export interface Mark {
@@ -77,6 +77,8 @@ export interface Transcript {
   partial: boolean;
 }
 
+const isSpoken = (entry: Entry): boolean => entry.role === "assistant" || isPrompt(entry) || !!entry.isSummary;
+
 type CompactionRecord = Pick<Compaction, "id" | "line" | "time" | "summary" | "mark">;
 
 /** Builds a transcript as a reader replays a session's active branch, oldest first. */
@@ -89,6 +91,10 @@ export class Timeline {
   private size = 0;
 
   add(entry: Entry): void {
+    // A session that goes on from another one opens with its summary, as a plain message.
+    if (entry.role === "user" && isOnlySummary(entry.content) && !this.history.some(isSpoken)) {
+      Object.assign(entry, { isSummary: true, typed: undefined });
+    }
     if (entry.promptTokens) {
       this.stretch.samples.push({ entryId: entry.id, recorded: entry.promptTokens, estimated: this.size });
     }
@@ -150,7 +156,7 @@ export class Timeline {
 
   finish(partial: boolean): Transcript {
     const { context, history, compactions, stretches } = this;
-    return { context, history, compactions, stretches, partial };
+    return { context, history, compactions, stretches, partial: partial || !!history.find(isSpoken)?.isSummary };
   }
 }
 

@@ -11,7 +11,8 @@ export function wordsAfterSummary(text: string): string {
 
 export const isOnlySummary = (text: string): boolean => isWrapped(text) && !wordsAfterSummary(text);
 
-export const withoutPastedSummary = (text: string): string => wordsAfterSummary(text) || text;
+export const withoutPastedSummary = (text: string): string =>
+  isWrapped(text) && text.includes(SUMMARY_CLOSE) ? wordsAfterSummary(text) : text;
 
 /** Removes each `<name …>…</name>` block, in time linear in the text. An unclosed one is left as it is. */
 export function withoutBlocks(text: string, names: readonly string[]): string {

@@ -104,10 +104,12 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   const prompt = history.findLast((entry) => entry.typed !== undefined);
   const typedAt = prompt ? (prompt.time ?? Date.now()) : reading.typedAt;
   const isFirstPrompt = prompt && !identity.title;
-  // A reply can be stored in several records, and the new ones alone would leave out its start.
-  const continuesReply = !!fill.recordedTokens && fill.recordedTokens === reading.recordedTokens;
+  // A reply or a compaction can be stored in several records, and the new ones alone would leave out its start.
+  const continuesRecord = fill.recordedTokens
+    ? fill.recordedTokens === reading.recordedTokens
+    : context.some((entry) => entry.isSummary);
   // Whether there is anything to fold matters only once a fold could be due, and then stays true.
-  if (isFirstPrompt || continuesReply || (context.length && !reading.foldable && fill.tokens > dueAt)) {
+  if (isFirstPrompt || continuesRecord || (context.length && !reading.foldable && fill.tokens > dueAt)) {
     const fresh = await readFromEnd(file, keep);
     // What arrived between the two reads may hold a compaction.
     return { ...fresh, typedAt, replacements: reading.replacements + Number(fresh.end !== span.end) };

@@ -16,7 +16,7 @@ const prompts = (count) => turns(count).map(({ prompt }) => prompt);
 
 async function assertNeverWritten(built, reason) {
   const bytes = readFileSync(built.file);
-  assertOutcome(await commit(await accepted(built)), "kept", reason);
+  assertOutcome(await commit(await accepted(built), { by: "person", verdict: "pass" }), "kept", reason);
   assert.notEqual((await undo(built.file)).outcome, "undone");
   assert.deepEqual(readFileSync(built.file), bytes);
 }

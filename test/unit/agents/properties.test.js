@@ -125,8 +125,8 @@ describe("generated sessions", () => {
           }));
           const built = writeSession(format, place, turns(2));
           const standing = (await playAll(built, turns(2), actions)).map(({ prompt }) => prompt);
-          const { summary, verdict } = await proposalFor(built.append(turns(3, { from: 20, resultChars: 8000 })));
-          if (verdict.status !== "pass") return;
+          const { summary, judgement } = await proposalFor(built.append(turns(3, { from: 20, resultChars: 8000 })));
+          if (judgement.verdict !== "pass") return;
           passes++;
           for (const prompt of standing) assert.ok(summary.includes(prompt), prompt);
           for (const { prompt } of actions.flatMap((each) => each.turn ?? each.rewindsTo ?? [])) {
@@ -165,7 +165,7 @@ describe("generated sessions", () => {
           writeFileSync(built.file, mangled, "latin1");
           await readFromEnd(built.file, KEEP_ONE).then(
             ({ tokens }) => assert.ok(tokens >= 0),
-            (error) => assert.ok(error instanceof InputError, error.stack),
+            (error) => assert.ok(error.constructor.name === InputError.name, error.stack),
           );
         });
       });

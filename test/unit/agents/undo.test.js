@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { hasRoomFor } from "../../../src/files/records.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
-import { fold, read, typed, undo, useScratch } from "./helpers.js";
+import { essence, fold, read, typed, undo, useScratch, wrapped } from "./helpers.js";
 
 const promptsOf = (...numbers) => numbers.map((number) => turn(number).prompt);
 const promptsIn = ({ context }) => typed({ history: context });
@@ -28,6 +28,32 @@ describe("undo", () => {
       assert.deepEqual(promptsIn(await undo(built)), promptsOf(1, 2, 3, 5));
     });
   }
+
+  for (const format of ["claude-code", "pi", "codex", "gemini-cli", "qwen-code"]) {
+    it(`restores a ${format} session that opens with another's summary`, async () => {
+      const built = writeSession(format, place, [{ prompt: wrapped("Earlier work.") }, ...turns(3)]);
+      const before = await read(built);
+      assert.deepEqual([before.partial, typed(before)], [true, promptsOf(1, 2, 3)]);
+      await fold(built, "Task 3");
+      const { context } = await undo(built);
+      assert.deepEqual(essence(context), essence(before.context));
+      assert.equal(context.filter(({ isSummary }) => isSummary).length, 1);
+    });
+  }
+
+  it("does not bring back a discarded turn that Claude Code's companion had copied", async () => {
+    const said = (number) => ({ prompt: turn(number).prompt, steps: [{ text: `Done with ${number}.` }] });
+    const built = writeSession("claude-code", place, [1, 2, 3].map(said));
+    const boundary = { type: "system", subtype: "compact_boundary", parentUuid: null, logicalParentUuid: built.leaf };
+    built.store([built.link(boundary), ...built.prompt(wrapped("One total."))]);
+    const copies = [2, 3].flatMap((number) => [
+      ...built.prompt(said(number).prompt),
+      ...built.step({ text: `Done with ${number}.`, calls: [], answered: [], promptTokens: 0 }),
+    ]);
+    built.store(copies).rewind(copies[2].uuid, said(4), await read(built));
+    assert.deepEqual(typed(await read(built)), promptsOf(1, 2, 4));
+    assert.deepEqual(promptsIn(await undo(built)), promptsOf(1, 2, 4));
+  });
 
   it("keeps Pi's later turns when the first entry that its own compaction kept is torn", async () => {
     const built = writeSession("pi", place, turns(2))
