@@ -93,6 +93,17 @@ export const COMMANDS: Record<string, Command> = {
     options: { workspace: ["", "for every session of this one's folder"], remove: ["", "unpin it"] },
     load: async () => (await import("./pin.ts")).pin,
   },
+  originals: {
+    operands: ["[FILE]"],
+    about: "List the stored originals of a plain chat log, or of all, and write one out.",
+    options: { save: ["ID", "the original to write out"], to: ["NEWFILE", "where to write it; nothing is replaced"] },
+    load: async () => (await import("./originals.ts")).originals,
+  },
+  mcp: {
+    operands: ["[FILE]"],
+    about: "Serve the history of this folder's sessions to an agent: an MCP server with the tools recall and read.",
+    load: async () => (await import("./mcp.ts")).mcp,
+  },
   preferences: {
     operands: [],
     about: "Show or change how a connected agent's own compactions are made.",

@@ -1,4 +1,6 @@
 // Entry point: proposes, judges, reviews, commits and undoes folds.
+
+export { listOriginals, saveOriginal } from "../agents/chat/recovery.ts";
 export { readUtf8 } from "../files/read-text.ts";
 export { catchUp } from "./commit/confirmation.ts";
 export { type NextStep, nextStep } from "./commit/next-step.ts";

@@ -1,6 +1,6 @@
 // What makes the command line usable with no path at hand, and what it shows of the history and of doubts.
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { CLI, foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { makeScratch } from "../support/scratch.js";
@@ -101,6 +101,17 @@ describe("in a terminal", () => {
     session.store([...session.prompt("Go on."), ...session.step(step)]);
     assert.match((await run(0, "status")).stdout, /State: +The agent carried on without the last compaction/);
     assert.match((await run(0, "compact")).stderr, /carried on without/);
+  });
+
+  it("`originals` gives a folded log back after it has been deleted", async () => {
+    const { file } = writeSession("chat", scratch, turns(12));
+    const original = readFileSync(file, "utf8");
+    await json("compact", file, "--commit");
+    rmSync(file);
+    const [{ id }] = await json("originals", file);
+    await json("originals", "--save", id, "--to", file);
+    assert.equal(readFileSync(file, "utf8"), original);
+    await run(2, "originals", "--save", id, "--to", file);
   });
 
   it("`preferences` changes only what it is given", async () => {
