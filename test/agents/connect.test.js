@@ -149,7 +149,7 @@ describe("Gemini CLI's hooks", () => {
     // A running session counts as restored only once one of its hooks has run.
     await until("the hook", async () => (await ask(rig, "status")).protection === "restored-after");
     const [noted] = rig.scratch.find(join(rig.scratch.env.FOLDCHECK_HOME, "hooks"), /\.json$/);
-    assert.match(readFileSync(noted, "utf8"), /"holder"/);
+    assert.match(readFileSync(noted, "utf8"), /"pid"/);
     assert.equal((await ask(rig, "status")).live, true);
     await live.close();
     await until("the session to close", async () => (await ask(rig, "status")).live === false);

@@ -72,6 +72,13 @@ describe("foldcheck mcp", () => {
     }
   });
 
+  it("does not find its own searches", async () => {
+    const search = { name: "mcp__foldcheck__recall", args: { query: "okapi" }, result: "No okapi." };
+    writeSession("claude-code", scratch, [{ prompt: "Look it up.", steps: [{ calls: [search] }] }]);
+    await start("any");
+    assert.match((await call("recall", { query: "okapi" })).text, /No message matches/);
+  });
+
   it("ends with its input and prints nothing of its own", async () => {
     const { status, stdout } = await foldcheck(scratch, "mcp");
     assert.deepEqual([status, stdout], [0, ""]);

@@ -12,6 +12,8 @@ import { codexHome } from "./thread.ts";
 
 /** It runs at a start or a resume, and between a compaction and the next request. */
 const EVENT = "SessionStart";
+/** Codex would otherwise wait ten minutes. */
+const TIMEOUT_SECONDS = 60;
 
 function edited(source: string, path: JSONPath, value: Json | undefined): string {
   const [, mark = "", json = ""] = /^(\uFEFF?)(.*)$/s.exec(source) ?? [];
@@ -51,7 +53,8 @@ export function hookEntry({ hookCommand }: Installation): SettingsEntry {
       return found && (found.command === hookCommand ? "ours" : "other");
     },
     // It goes last, because Codex remembers which hooks are trusted by their places.
-    add: (source) => writeAtomically(file, edited(source, ["hooks", EVENT, -1], hookGroup(hookCommand))),
+    add: (source) =>
+      writeAtomically(file, edited(source, ["hooks", EVENT, -1], hookGroup(hookCommand, { timeout: TIMEOUT_SECONDS }))),
     async remove(source) {
       const found = locate(source);
       if (found) await writeAtomically(file, edited(source, found.path, undefined));

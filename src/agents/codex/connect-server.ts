@@ -28,7 +28,8 @@ export function parseConfig(file: string, source: string): Json {
 async function ranCodex(...args: string[]): Promise<boolean> {
   const options = { timeout: 30_000, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } };
   return promisify(execFile)("codex", args, options).then(Boolean, (error) => {
-    if (error.code === "ENOENT") return false;
+    // npm's script exits with 127 where there is no Node on PATH.
+    if (error.code === "ENOENT" || error.code === 127) return false;
     throw new InputError(`codex ${args.slice(0, 2).join(" ")} failed: ${error.stderr?.trim() || error.message}`);
   });
 }

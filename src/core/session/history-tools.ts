@@ -27,10 +27,23 @@ function heading(entry: Entry): string {
   return `[line ${entry.line}, ${author === "tool" ? "tool output" : author}]`;
 }
 
+/** Agents put the server's name before a tool's, or keep it apart. */
+const SEARCH_TOOL = /^recall$|foldcheck.*recall$/;
+
+/** A search holds its own query, and its answer holds only copies, so both would crowd out the originals. */
+function withoutSearches(history: Entry[]): Entry[] {
+  const searches = new Set<string | undefined>();
+  return history.filter(({ content, toolCalls = [], toolCallId }) => {
+    const own = toolCalls.filter(({ name }) => SEARCH_TOOL.test(name));
+    for (const { id } of own) searches.add(id);
+    return !searches.delete(toolCallId) && !(own.length && own.length === toolCalls.length && !content);
+  });
+}
+
 /** Empty if nothing matches. */
 export function recallAnswer(history: Entry[], query: string): string {
   if (!query.trim()) throw new InputError("The query is empty.");
-  const hits = recall(history, query, MOST_HITS).map(({ entry, excerpt }) => {
+  const hits = recall(withoutSearches(history), query, MOST_HITS).map(({ entry, excerpt }) => {
     const whole = storedText(entry);
     return `${heading(entry)}\n${whole.length <= WHOLE_HIT_CHARS ? whole : excerpt}`;
   });

@@ -7,12 +7,12 @@ import type { Json } from "../../core/json.ts";
 import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
-import { identifyProcess, isRunning } from "../../files/processes.ts";
+import { identifyProcess } from "../../files/processes.ts";
 import { DEFAULT_SETTINGS } from "../preferences/settings.ts";
 import { planCut, planRepair } from "../propose/cut-plan.ts";
 import { readCapacity } from "../watch/status.ts";
 import { futureAddress } from "./future-address.ts";
-import { findHooked, type Hooked, hookedSessions } from "./hooked-sessions.ts";
+import { findHooked, type Hooked, hookedSessions, runningHolders } from "./hooked-sessions.ts";
 import { readConnection } from "./installed.ts";
 import { writeConnection } from "./installed-copy.ts";
 import { recordLabel, restoredRecord } from "./restored-record.ts";
@@ -31,8 +31,8 @@ export async function answerHook(id: string, input: Json, pid?: number): Promise
     const known = await findHooked(file);
     if (!known) await forgetDeleted();
     const isClosing = call.moment === "close";
-    const holder = hooks.tellsIfRunning && pid && !isClosing ? await identifyProcess(pid) : undefined;
-    const hooked: Hooked = { ...known, file, agent: id, holder, closed: isClosing ? Date.now() : undefined };
+    const holders = hooks.tellsIfRunning && pid ? await holdersAfter(known, pid, isClosing) : undefined;
+    const hooked: Hooked = { ...known, file, agent: id, holders, closed: isClosing ? Date.now() : undefined };
     try {
       if (isClosing || call.moment === "open" || !existsSync(file)) return undefined;
       const record = await recordDue(await openSession(file), call, hooked, hooks.limit);
@@ -43,10 +43,14 @@ export async function answerHook(id: string, input: Json, pid?: number): Promise
   });
 }
 
+async function holdersAfter(known: Hooked | undefined, pid: number, isClosing: boolean) {
+  const others = (await runningHolders(known)).filter((holder) => holder.pid !== pid);
+  return isClosing ? others : [...others, await identifyProcess(pid)];
+}
+
 async function forgetDeleted(): Promise<void> {
-  for (const { file, holder } of await hookedSessions.all()) {
-    if (!existsSync(file) && !(holder && (await isRunning(holder.pid, holder.start))))
-      await hookedSessions.remove(file);
+  for (const hooked of await hookedSessions.all()) {
+    if (!existsSync(hooked.file) && !(await runningHolders(hooked)).length) await hookedSessions.remove(hooked.file);
   }
 }
 

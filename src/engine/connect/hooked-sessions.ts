@@ -1,12 +1,13 @@
 // What an agent's hooks have told of each session.
 import * as v from "valibot";
+import { isRunning, type ProcessId } from "../../files/processes.ts";
 import { Store } from "../../files/store.ts";
 
 const HookedSchema = v.object({
   file: v.string(),
   agent: v.string(),
-  /** The process that holds it open, where the hooks can tell. */
-  holder: v.optional(v.object({ pid: v.number(), start: v.optional(v.string()) })),
+  /** The processes that hold it open. Absent where the hooks cannot tell. */
+  holders: v.optional(v.array(v.object({ pid: v.number(), start: v.optional(v.string()) }))),
   /** When the agent said that it had closed. */
   closed: v.optional(v.number()),
   /** The number, among the agent's own compactions, of the last that has been answered. */
@@ -20,3 +21,8 @@ export const hookedSessions = new Store("hooks", HookedSchema);
 
 export const findHooked = (file: string): Promise<Hooked | undefined> =>
   hookedSessions.get(file).catch(() => undefined);
+
+export async function runningHolders({ holders = [] }: Partial<Hooked> = {}): Promise<ProcessId[]> {
+  const answers = await Promise.all(holders.map(({ pid, start }) => isRunning(pid, start)));
+  return holders.filter((_, at) => answers[at]);
+}

@@ -36,7 +36,8 @@ export async function isConnected(agent: string): Promise<boolean> {
   return !answers.includes(false) && existsSync(installedFolder(agent));
 }
 
-const changesOf = (registrations: Registration[]): string => registrations.map(({ change }) => change).join(" and ");
+const changesOf = (registrations: Registration[]): string =>
+  registrations.map(({ change }) => change).join(". It also ");
 
 export async function whatConnectingChanges(agent: string): Promise<string> {
   const { name, connector, registrations } = await load(agent);

@@ -5,7 +5,7 @@ import type { Agent, Identity } from "../../agents/agent.ts";
 import { canonical, isWithin } from "../../files/paths.ts";
 import { identifyProcess, isRunning, startOf } from "../../files/processes.ts";
 import { Store } from "../../files/store.ts";
-import { findHooked, hookedSessions } from "./hooked-sessions.ts";
+import { findHooked, hookedSessions, runningHolders } from "./hooked-sessions.ts";
 
 const LAST_WRITE_MS = 5000;
 
@@ -51,11 +51,11 @@ export async function withdrawAllIn(folder: string): Promise<void> {
 
 export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
   if (await findCompanion(session.file)) return true;
-  const { holder, closed } = (await findHooked(session.file)) ?? {};
-  if (holder && (await isRunning(holder.pid, holder.start))) return true;
+  const { holders, closed } = (await findHooked(session.file)) ?? {};
+  if ((await runningHolders({ holders })).length) return true;
   const live = await agent.live(session);
-  if (live !== null || !closed) return live ?? (holder ? false : null);
-  // A write long after the hook's goodbye comes from a process that runs no hooks.
+  if (live !== null || !closed) return live ?? (holders ? false : null);
+  // A write long after the session closed comes from a process that runs no hooks.
   const modified = await stat(session.file).then(
     ({ mtimeMs }) => mtimeMs,
     () => 0,
@@ -65,7 +65,9 @@ export async function isLive(agent: Agent, session: Identity): Promise<boolean |
 
 /** The sessions that a process holds, as far as companions and hooks have told. */
 export async function sessionsHeldBy(pid: number): Promise<string[]> {
-  const hooked = (await hookedSessions.all()).flatMap(({ file, holder }) => (holder ? { file, ...holder } : []));
+  const hooked = (await hookedSessions.all()).flatMap(({ file, holders = [] }) =>
+    holders.map((holder) => ({ file, ...holder })),
+  );
   const start = await startOf(pid);
   const all = [...(await announcements.all()), ...hooked];
   return all.filter((held) => held.pid === pid && held.start === start).map(({ file }) => file);

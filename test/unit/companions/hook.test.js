@@ -59,6 +59,9 @@ describe("the hook", () => {
     assert.equal(await ask(isLive, written), null);
     await call(written, "SessionStart");
     assert.equal(await ask(isLive, written), true);
+    // A second process comes and goes, and the first still holds the session.
+    for (const event of ["SessionStart", "SessionEnd"]) await call(written, event, process.ppid);
+    assert.equal(await ask(isLive, written), true);
     await call(written, "SessionEnd");
     assert.equal(await ask(isLive, written), false);
     await call(written, "SessionStart", spawnSync("true").pid);
