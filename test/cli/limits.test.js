@@ -48,7 +48,7 @@ describe("input under a cap on memory and time", () => {
       /its first line, .* is damaged/,
     ],
     "a folder": [() => changed(join(place.workspace, "folder"), mkdirSync), /is not a file/],
-    "a line over 64 MiB": [() => changed(session(), truncateSync, 70 * MiB), /longer than 64 MiB/],
+    "a line over 256 MiB": [() => changed(session(), truncateSync, 260 * MiB), /longer than 256 MiB/],
     "a file over 1 GiB": [() => changed(session(), truncateSync, 1025 * MiB), /larger than 1 GiB/],
     "a plain log over 256 MiB": [() => changed(session("chat-array"), truncateSync, 257 * MiB), /larger than 256 MiB/],
     "millions of broken lines": [() => changed(session(), appendFileSync, "{x\n".repeat(3e6)), /more than 10,000/],
@@ -75,13 +75,13 @@ describe("input under a cap on memory and time", () => {
     });
   }
 
-  it("writes no line that it could not read back", async () => {
+  it("undoes a history of over 64 MiB", async () => {
     const script = [turn(1, { steps: 1, calls: 3, resultChars: 22 * MiB }), turn(2)];
     const { file } = writeSession("codex", place, script).compact("Two totals.");
     const { size } = statSync(file);
     const { json } = await foldcheck(place.scratch, "undo", file, "--json");
-    assert.match(json.reason, /a line longer than 64 MiB/);
-    assert.deepEqual([json.outcome, statSync(file).size], ["kept", size]);
+    assert.equal(json.outcome, "undone", json.reason);
+    assert.ok(statSync(file).size > size + 64 * MiB);
   });
 
   it("gives the gauge of a file over 1 GiB, which is read from its end", async () => {

@@ -37,7 +37,8 @@ export function toStored(proposal: Proposal): StoredProposal {
     generated,
     pins: plan.material.pins,
     verdict: judgement.verdict,
-    untested: session.untested,
+    // Approval would not help where the session cannot be written at all.
+    untested: session.readOnly ? undefined : session.untested,
     tokensBefore,
     tokensAfter: tokensAfter(plan, summary),
   };
