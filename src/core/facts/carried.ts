@@ -1,54 +1,63 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
-
+import { oncePer } from "../memo.ts";
 import { layoutOf, type RecordItem } from "../record/layout.ts";
-import { neutralise, quoteLine } from "../record/quote.ts";
+import { withoutOpening } from "../record/opening.ts";
+import { neutralise } from "../record/quote.ts";
 import { type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
+import type { Said } from "./conversation.ts";
 import type { Fact, FoldedHistory } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 
 export interface Carried {
-  /** Read back from our record. */
+  /** Read back from our record. The person's words are in `said`. */
   facts: Fact[];
-  /** The prose of a summary of ours. */
-  prose: string;
-  /** Someone else's summary, which has no record to read. */
+  said: Said[];
+  /** The prose of a summary of ours, or all of someone else's. */
   account: string;
   /** How many turns came before the history's first. */
   turns: number;
 }
 
-export function carriedBy({ history, partial }: FoldedHistory): Carried {
-  const carried: Carried = { facts: [], prose: "", account: "", turns: 0 };
+export const carriedBy = oncePer(({ history, partial }: FoldedHistory): Carried => {
+  const carried: Carried = { facts: [], said: [], account: "", turns: 0 };
   if (!partial) return carried;
   const start = history.findIndex((entry) => !entry.isSummary && (isPrompt(entry) || entry.role === "assistant"));
   const leading = history.slice(0, start < 0 ? undefined : start).filter((entry) => entry.isSummary);
   // Later summaries know nothing beyond the first one and the originals that follow it.
   const first = history.find((entry) => entry.isSummary && entry.content.trim().length >= 40);
   for (const entry of leading.length || !first ? leading : [first]) readBack(entry, carried);
-  if (leading.length) carried.turns = carried.facts.reduce((most, { source }) => Math.max(most, source?.turn ?? 0), 0);
+  if (leading.length) carried.turns = carried.said.reduce((most, { turn }) => Math.max(most, turn), 0);
   return carried;
-}
+});
 
 function readBack(entry: Entry, carried: Carried): void {
   const { prose, sections } = layoutOf(entry.content);
-  const text = prose.map(({ start, end }) => entry.content.slice(start, end)).join("\n\n");
-  const append = (key: "prose" | "account", more: string) => {
-    carried[key] = `${carried[key]}\n\n${more}`.trim();
+  const addAccount = (more: string) => {
+    carried.account = `${carried.account}\n\n${more}`.trim();
   };
-  append(sections.length ? "prose" : "account", text);
+  addAccount(withoutOpening(prose.map(({ start, end }) => entry.content.slice(start, end)).join("\n\n")));
+  let turn = 1;
   for (const { name, items } of sections) {
-    for (const item of items) {
-      if (name === "earlier") append("account", item.text);
-      else if (item.text && `- ${item.text}` !== SOME_LEFT_OUT) carried.facts.push(...factIn(name, item, entry));
+    for (const item of items.filter(({ text }) => text && `- ${text}` !== SOME_LEFT_OUT)) {
+      const { speaker, text, question, line = entry.line } = item;
+      turn = item.turn ?? turn;
+      if (name === "earlier") addAccount(text);
+      else if (name === "state") {
+        // Later work may have changed it, so it goes on as a part of the conversation.
+        const stated = entry.content.slice(item.start + 2, item.end).replace(/\s*\n(?:`{3,}\n?)?/g, " ");
+        carried.said.push({ speaker: "tools", text: stated.trim(), turn, line, entry });
+      } else if (!speaker) carried.facts.push(...factIn(name, item, entry));
+      else if (name !== "middle") carried.said.push({ speaker, text, turn, line, entry, question });
     }
   }
+  // Older records list each speaker apart.
+  carried.said.sort((a, b) => a.turn - b.turn);
 }
 
-function factIn(name: SectionName, { text, question, state, turn = 1 }: RecordItem, entry: Entry): Fact[] {
-  if (name === "earlier" || name === "middle" || name === "source" || name === "activity") return [];
+function factIn(name: SectionName, { text, state, turn = 1 }: RecordItem, entry: Entry): Fact[] {
   // Pins are stored apart and come with the material. One that does not is still the person's, and has no other copy.
   const kind = name === "pin" ? "note" : name;
-  const more = { state, source: sourceOf(entry, turn), mustKeep: kind !== "failure" };
-  return [makeFact(kind, neutralise(text), { ...more, question: question && quoteLine(question, question.length) })];
+  if (kind !== "note" && kind !== "supplied" && kind !== "file" && kind !== "task" && kind !== "failure") return [];
+  return [makeFact(kind, neutralise(text), { state, source: sourceOf(entry, turn), mustKeep: kind !== "failure" })];
 }

@@ -31,8 +31,8 @@ export interface Fact {
   text: string;
   /** For a short answer, the question that it answered. */
   question?: string;
-  /** The middle of a long paste, which `text` leaves out. Raw session text. */
-  omitted?: string;
+  /** All of a long paste, whose middle `text` leaves out. Raw session text. */
+  whole?: string;
   /** Shown beside a file or a task. */
   state?: "deleted" | "in progress";
   /** Whether its absence makes a summary lossy. */

@@ -3,8 +3,7 @@ import { classifyCommands, isCheckKind, type ShellCommand } from "../activity/co
 import { searchedOutput, tellingLines } from "../activity/output.ts";
 import { runsOf } from "../activity/runs.ts";
 import { commandOf, hasFailed, type Step, wasRefused } from "../activity/steps.ts";
-import { oneLine } from "../format.ts";
-import { neutralise } from "../record/quote.ts";
+import { quoteRun } from "../record/quote.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 
@@ -27,7 +26,7 @@ export function failureFacts(steps: Step[], carried: Fact[]): Fact[] {
     const commands = workIn(line);
     const matters = step.turn > lastTurn - RECENT_TURNS || commands.some(isCheck);
     if (matters && commands.length && !isSettled(commands.slice(-1)) && seemsFailed(step)) {
-      const text = neutralise([`$ ${oneLine(line, 160)}`, ...tellingLines(searchedOutput(step))].join("\n"));
+      const text = quoteRun(line, tellingLines(searchedOutput(step)));
       failures.unshift(makeFact("failure", text, { mustKeep: false, source: sourceOf(step.entry, step.turn) }));
     }
     later.push(...commands);

@@ -2,8 +2,10 @@
 import type { Fact } from "../facts/fact.ts";
 import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
+import { spokenItems } from "../record/layout.ts";
+import { recordedFinder } from "../record/recorded.ts";
 import { baseName, filesIn, segmentsOf } from "../text/paths.ts";
-import type { Span } from "../text/spans.ts";
+import { keepOnly, type Span } from "../text/spans.ts";
 import { placedWords, wordsOf } from "../text/words.ts";
 import type { FactCheck } from "./judgement.ts";
 import { paraphraseFinder, statementReader } from "./paraphrase.ts";
@@ -19,14 +21,18 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
   const paths = lazy(() => positionsOf(facts.map((fact) => (fact.kind === "file" ? [baseName(fact.text)] : []))));
 
   return ({ summary, sections }) => {
-    const listed = new Map(
-      sections.flatMap(({ name, items }) => (name === "file" ? items.map((item) => [item.text, item] as const) : [])),
-    );
-    const findQuote = quoteFinder(summary);
-    const findParaphrase = lazy(() => paraphraseFinder(statementsOf(summary)));
-    const files = lazy(() => filesIn(summary));
+    const findRecorded = recordedFinder(sections);
+    // The agent's echo of a request, or a path in a line of steps, does not keep the fact.
+    const searched = lazy(() => {
+      const others = spokenItems(sections).filter(({ speaker }) => speaker === "agent" || speaker === "tools");
+      const between = others.map(({ end }, index) => ({ start: end, end: others[index + 1]?.start ?? summary.length }));
+      return keepOnly(summary, [{ start: 0, end: others[0]?.start ?? summary.length }, ...between]);
+    });
+    const findQuote = lazy(() => quoteFinder(searched()));
+    const findParaphrase = lazy(() => paraphraseFinder(statementsOf(searched())));
+    const files = lazy(() => filesIn(searched()));
     const filesByName = lazy(() => positionsOf(files().map((file) => [baseName(file.text)])));
-    const quote = (text: string, isPath = false) => findQuote(text, wordsIn(text), isPath);
+    const quote = (text: string, isPath = false) => findQuote()(text, wordsIn(text), isPath);
     const paraphrase = (text: string) => findParaphrase()(statementsIn(text));
 
     /** A shortened path keeps a file if it could mean no other changed file. */
@@ -39,7 +45,7 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
     }
 
     return facts.map((fact): FactCheck => {
-      const item = fact.kind === "file" && listed.get(fact.text);
+      const item = findRecorded(fact);
       if (item) return { fact, status: "quoted", span: { start: item.start, end: item.end } };
       // A bare "yes" says nothing without its question.
       if (fact.question && !quote(fact.question) && !paraphrase(fact.question)) return { fact, status: "missing" };

@@ -2,13 +2,16 @@
 
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
 import type { Piece, Span } from "../text/spans.ts";
+import { type Label, readLabel } from "./labels.ts";
 import { withFullPaths } from "./legend.ts";
-import { FOOTER_RULE, HEADING_PATTERN, isDated, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
+import { FOOTER_RULE, HEADING_PATTERN, SECTION_NAMES, SECTIONS, type SectionName } from "./sections.ts";
 
-export interface RecordItem extends Piece {
-  question?: string;
+/** A bullet. Its span covers all of it, while `text` is without the label and the fences. */
+export interface RecordItem extends Piece, Label {
   state?: "deleted" | "in progress";
-  turn?: number;
+  /** Where `text` stands. */
+  body: Span;
+  isFenced: boolean;
 }
 
 export interface Section {
@@ -26,7 +29,6 @@ export interface SummaryLayout {
 
 const HEADING = new RegExp(`^ {0,3}#{0,5}${HEADING_PATTERN}[^()]{0,80}\\)?:?$`, "i");
 const BULLET = /^(?:[-*+]|\d{1,4}\.)[ \t]/;
-const LABEL = /^Turn (\d{1,9})(?:, answering “([^”]*)”)?: ?/;
 
 export function layoutOf(summary: string): SummaryLayout {
   const lines = linesInside(summary);
@@ -70,6 +72,10 @@ export function layoutOf(summary: string): SummaryLayout {
   return layout;
 }
 
+/** What the user, the agent and the tools said, in a record of any age. */
+export const spokenItems = (sections: readonly Section[]): RecordItem[] =>
+  sections.flatMap(({ items }) => items.filter(({ speaker }) => speaker));
+
 function sectionNamed(line: string): SectionName | undefined {
   const title = HEADING.exec(line)?.[1]?.toLowerCase();
   return title ? SECTION_NAMES.find((name) => SECTIONS[name].title.toLowerCase() === title) : undefined;
@@ -97,11 +103,11 @@ function readItem(
 ): { item: RecordItem; last: number } {
   const textAt = (index: number) => lines[index]?.text ?? "";
   const opening = textAt(first).replace(BULLET, "");
-  const label = isDated(name) ? LABEL.exec(opening) : null;
+  const { label, length } = readLabel(opening, name);
   const fence = /^`{3,}$/.exec(textAt(first + 1))?.[0];
   const start = lines[first]?.start ?? 0;
   let last = first;
-  let text: string;
+  let body: Span;
   if (fence) {
     // Quoted text holds no heading of ours, so one ends a block whose closing fence was deleted.
     const endsBlock = (line: string) => line === fence || line === FOOTER_RULE || sectionNamed(line);
@@ -109,13 +115,15 @@ function readItem(
     while (next < lines.length && !endsBlock(textAt(next))) next++;
     last = textAt(next) === fence ? next : next - 1;
     while (!textAt(last)) last--;
-    text = summary.slice(lines[first + 1]?.end, lines[next - 1]?.end);
+    body = { start: lines[first + 1]?.end ?? start, end: lines[next - 1]?.end ?? start };
   } else {
     while (/^\s/.test(textAt(last + 1)) && !sectionNamed(textAt(last + 1))) last++;
-    text = opening.slice(label?.[0].length) + summary.slice(lines[first]?.end, lines[last]?.end);
+    body = { start: (lines[first]?.end ?? start) - opening.length + length, end: lines[last]?.end ?? start };
   }
-  const item: RecordItem = { start, end: lines[last]?.end ?? start, text: text.replace(/\r\n/g, "\n").trim() };
-  if (label) Object.assign(item, { turn: Number(label[1]), question: label[2] });
+  const written = summary.slice(body.start, body.end).trimStart();
+  body.start = body.end - written.length;
+  const text = written.replace(/\r\n/g, "\n").trimEnd();
+  const item: RecordItem = { ...label, start, end: lines[last]?.end ?? start, text, body, isFenced: !!fence };
   const state = name === "file" ? "deleted" : "in progress";
   if ((name === "file" || name === "task") && item.text.endsWith(` (${state})`)) {
     Object.assign(item, { state, text: item.text.slice(0, -state.length - 3) });

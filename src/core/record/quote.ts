@@ -1,23 +1,30 @@
 // Makes session text safe and short enough to stand in a summary.
 import { oneLine } from "../format.ts";
+import { SPEAKER_PATTERN } from "./labels.ts";
+import { maskSecrets } from "./secrets.ts";
 import { FOOTER_RULE, HEADING_PATTERN } from "./sections.ts";
 
 const MARKUP = new RegExp(
-  `\\r\\n?|<(?=[\\s/]*previous-context-summary)|${HEADING_PATTERN}|${FOOTER_RULE}(?=[ \\t]*$)`,
+  `\\r\\n?|<(?=[\\s/]*previous-context-summary)|${HEADING_PATTERN}|${FOOTER_RULE}(?=[ \\t]*$)|${SPEAKER_PATTERN}`,
   "gim",
 );
 
-/** Changes only what would read as our wrapper, a heading of the record or the footer. Idempotent. */
+/** Changes only what would read as our wrapper, a heading of the record, a speaker's label or the footer. Idempotent. */
 export const neutralise = (text: string): string =>
   text.replace(MARKUP, (markup) => {
     if (markup === "<") return "‹";
     if (markup === FOOTER_RULE) return "___";
-    return markup.startsWith("#") ? `${markup.slice(0, -"recorded".length)}quoted` : "\n";
+    if (markup.startsWith("\r")) return "\n";
+    return markup.startsWith("#") ? `${markup.slice(0, -"recorded".length)}quoted` : `${markup} (quoted)`;
   });
 
 /** One safe line, which can stand between curly quotes. */
 export const quoteLine = (text: string, length: number): string =>
   neutralise(oneLine(text, length)).replace(/[“”]/g, '"');
+
+/** Like `quoteLine`, for tool traffic. Secrets are masked first, since a cut could hide their shape. */
+export const quoteTool = (text: string, length: number): string =>
+  quoteLine(maskSecrets(text.slice(0, 8 * length + 500)), length);
 
 export const CLIP_MARK = "[… clipped …]";
 
@@ -46,16 +53,13 @@ export function endOf(text: string, length: number): string {
 }
 
 /** Safe text of at most `length` characters. A longer one keeps its two ends, where instructions usually are. */
-export function clip(text: string, length: number): { text: string; omitted?: string } {
-  if (text.length <= length) return { text: neutralise(text) };
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return neutralise(text);
   const room = length - CLIP_MARK.length - 2;
   const start = startOf(text, Math.floor(room * 0.62));
   const end = endOf(text, room - start.length);
   const gap = start.includes("\n") || end.includes("\n") ? "\n" : " ";
-  return {
-    text: neutralise([start, CLIP_MARK, end].join(gap).trim()),
-    omitted: text.slice(start.length, text.length - end.length),
-  };
+  return neutralise([start, CLIP_MARK, end].join(gap).trim());
 }
 
 /** A written brief is worth its room; a log or a listing is not. */
@@ -75,10 +79,14 @@ export function clipSections(text: string, length: number): string {
   const roomFor = (section: string, most: number) => (ABOUT_THE_PERSON.test(section) ? 4 * most : most);
   const sizeAt = (most: number) =>
     sections.reduce((sum, section) => sum + Math.min(section.length, roomFor(section, most)) + 1, 0);
-  if (text.length <= length || sections.length < 3 || sizeAt(SHORTEST_SECTION) > length) return clip(text, length).text;
+  if (text.length <= length || sections.length < 3 || sizeAt(SHORTEST_SECTION) > length) return clip(text, length);
   let most = SHORTEST_SECTION;
   for (let step = length; step >= 1; step >>= 1) if (sizeAt(most + step) <= length) most += step;
   const shorten = (section: string, room: number) =>
     section.length > room ? `${startOf(section, room - CLIP_MARK.length - 1)} ${CLIP_MARK}` : section;
   return neutralise(sections.map((section) => shorten(section, roomFor(section, most))).join("\n"));
 }
+
+/** A command with some lines that it printed. */
+export const quoteRun = (command: string, printed: readonly string[]): string =>
+  neutralise([`$ ${quoteTool(command, 160)}`, ...printed.map(maskSecrets)].join("\n"));

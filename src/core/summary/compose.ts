@@ -1,83 +1,66 @@
+// Puts a whole summary together: prose, record and footer in our wrapper.
 import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { neutralise } from "../record/quote.ts";
-import { bullet, FOOTER_RULE, SECTION_NAMES, sectionText } from "../record/sections.ts";
-import { CHARS_PER_TOKEN, sumTokens } from "../session/message.ts";
+import { FOOTER_RULE } from "../record/sections.ts";
+import { CHARS_PER_TOKEN } from "../session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
-import { extrasOf, fillExtras } from "./extras.ts";
-import { factBullet } from "./fact-bullet.ts";
-import { type Bullets, fitFacts, fitWhole, sizeOf } from "./fit.ts";
+import type { Budget } from "./budget.ts";
+import { fillSheet } from "./fill.ts";
+import { putSqueezed, putWhole } from "./must-keep.ts";
 import { withShortPaths } from "./paths.ts";
+import { layOutSlots, type Slots } from "./slots.ts";
 
 export interface SummaryParts {
   material: FoldedHistory;
   facts: Fact[];
-  /** In tokens of 3.5 characters, for the whole text. */
-  budget: number;
+  budget: Budget;
+  /** It is never cut. */
+  prose: string;
+  /** A model's or the person's prose costs no must-keep fact its place, so it can take the summary over its budget. */
+  isProseGiven: boolean;
   /** One closing line. It gives way if the must-keep facts need its room. */
   footer?: string;
-  /** A model's or the person's text, which is never cut; or a writer that fills the room it is given. */
-  prose: string | ((roomInChars: number) => string);
+  /** What should stay when room is short. */
+  focus?: string;
 }
 
-/** The default budget in tokens: a tenth of what is folded, between 4,000 and 16,000. */
-export const summaryBudget = (foldedTokens: number): number =>
-  Math.min(16_000, Math.max(4000, Math.round(foldedTokens / 10)));
-
 const WRAPPER_SIZE = SUMMARY_OPEN.length + SUMMARY_CLOSE.length + 2;
-/** Room for an attribution and one sentence, which no fact takes from a writer. */
-const LEAST_PROSE = 130;
 
-/** The whole summary: prose, record and footer in our wrapper. */
-export function composeSummary({ material, facts, budget, footer, prose }: SummaryParts): string {
-  const limit = Math.floor(budget * CHARS_PER_TOKEN) - WRAPPER_SIZE;
-  const given = typeof prose === "string" ? neutralise(prose).trim() : "";
-  const leastProse = typeof prose === "string" ? 0 : Math.min(LEAST_PROSE, limit);
-  const mustKeep = withShortPaths(
-    facts.filter((fact) => fact.mustKeep),
-    limit / 20,
-  );
+export function composeSummary({ material, facts, budget, prose, isProseGiven, footer, focus }: SummaryParts): string {
+  const opening = neutralise(prose).trim();
+  const roomIn = (tokens: number) => Math.floor(tokens * CHARS_PER_TOKEN) - WRAPPER_SIZE - opening.length;
+  const most = roomIn(budget.most) + (isProseGiven ? opening.length : 0);
+  const mustKeep = facts.filter((fact) => fact.mustKeep);
+  const layOut = (kept: Fact[], limit: number): Slots => {
+    const slots = layOutSlots(material, withShortPaths(kept, roomIn(budget.usual) / 20));
+    slots.sheet.limit = limit;
+    return slots;
+  };
 
-  let closing = footer ? neutralise(footer.replace(/\s*\n\s*/g, " ")) : "";
-  closing &&= `\n\n${FOOTER_RULE}\n${closing}`;
-  let record = closing.length <= limit - leastProse && fitWhole(mustKeep, limit - leastProse - closing.length);
-  if (!record) {
-    record = fitWhole(mustKeep, limit - leastProse);
+  let closing = footer ? `\n\n${FOOTER_RULE}\n${neutralise(footer.replace(/\s*\n\s*/g, " "))}` : "";
+  let slots = layOut(withoutRepeatedNotes(mustKeep), most);
+  if (putWhole(slots.sheet, slots.mustKeep)) {
+    const { sheet } = slots;
+    if (closing.length > sheet.room) closing = "";
+    // However much the person wrote, half of the usual room is left for the rest, as far as the budget can be extended.
+    const wanted = Math.max(roomIn(budget.usual), sheet.used + Math.floor(roomIn(budget.usual) / 2));
+    sheet.limit = Math.min(wanted, roomIn(budget.extended)) - closing.length;
+  } else {
     // Once facts are lost anyway, the way back to them and where the work stands are worth a little room.
-    if (record || closing.length > limit / 8) closing = "";
-    const reserve = leastProse && Math.max(leastProse, Math.floor(limit / 10));
-    record ??= fitFacts(mustKeep, limit - reserve - closing.length);
+    if (closing.length > most / 8) closing = "";
+    slots = layOut(mustKeep, most - closing.length);
+    putSqueezed(slots.sheet, slots.mustKeep, most / 8);
+    slots.sheet.limit = roomIn(budget.most) - closing.length;
   }
-
-  dropRepeatedNotes(record, mustKeep, "supplied");
-  dropRepeatedNotes(record, mustKeep, "note");
-
-  const used = sizeOf(record) + closing.length;
-  // However large the budget, what is optional stops at half the size of the history.
-  const worthwhile = Math.floor((sumTokens(material.history) * CHARS_PER_TOKEN) / 2) - WRAPPER_SIZE;
-  const free = Math.min(limit - used, Math.max(worthwhile - used, 2 * leastProse));
-  const extras = extrasOf(material, facts);
-  const shared = Math.max(0, free - (given.length || leastProse));
-  const taken = sizeOf(fillExtras(extras, shared));
-  const text = typeof prose === "string" ? given : neutralise(prose(free - taken)).trim();
-  const optional = fillExtras(extras, shared, free - taken - text.length);
-  return `${SUMMARY_OPEN}\n${text}${recordText(record, optional)}${closing}\n${SUMMARY_CLOSE}`;
+  fillSheet(slots, material, facts, focus);
+  const summary = `${SUMMARY_OPEN}\n${opening}${slots.sheet.text()}${closing}\n${SUMMARY_CLOSE}`;
+  // Session text can hold half of a surrogate pair, which model APIs reject.
+  return summary.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
 /** A fact that was once restored is carried as a note, which is needed only while the fact itself has no room. */
-function dropRepeatedNotes(record: Bullets, facts: Fact[], section: "note" | "supplied"): void {
-  const notes = record.get(section);
-  if (!notes) return;
-  const written = new Set([...record].flatMap(([name, items]) => (name === section ? [] : items)));
-  const whole = facts.filter((fact) => fact.kind !== section && written.has(factBullet(fact)));
-  const repeats = new Set(whole.map(({ text }) => bullet("", text)));
-  const rest = notes.filter((note) => !repeats.has(note));
-  if (rest.length) record.set(section, rest);
-  else record.delete(section);
-}
-
-function recordText(record: Bullets, optional: Bullets): string {
-  return SECTION_NAMES.map((name) => {
-    const items = [...(optional.get(name) ?? []), ...(record.get(name) ?? [])];
-    return items.length ? `\n\n${sectionText(name, items)}` : "";
-  }).join("");
+function withoutRepeatedNotes(facts: Fact[]): Fact[] {
+  const isNote = ({ kind }: Fact) => kind === "note" || kind === "supplied";
+  const texts = new Set(facts.flatMap((fact) => (isNote(fact) ? [] : fact.text)));
+  return facts.filter((fact) => !isNote(fact) || !texts.has(fact.text));
 }

@@ -1,7 +1,14 @@
 import type { Fact } from "../facts/fact.ts";
-import { bullet, isDated } from "../record/sections.ts";
+import { writeLabel } from "../record/labels.ts";
+import { CLIP_MARK } from "../record/quote.ts";
+import { bullet, type SectionName } from "../record/sections.ts";
+
+export const sectionOf = ({ kind }: Fact): SectionName => (kind === "words" || kind === "plan" ? "conversation" : kind);
 
 export function factBullet({ kind, text, question, state, source }: Fact): string {
-  if (!isDated(kind)) return bullet("", state ? `${text} (${state})` : text);
-  return bullet(`Turn ${source?.turn ?? 1}${question ? `, answering “${question}”` : ""}`, text);
+  const turn = source?.turn ?? 1;
+  if (kind === "failure") return bullet(`Turn ${turn}`, text);
+  if (kind !== "words" && kind !== "plan") return bullet("", state ? `${text} (${state})` : text);
+  const line = text.includes(CLIP_MARK) ? source?.line : undefined;
+  return bullet(writeLabel({ speaker: kind === "plan" ? kind : "user", turn, line, question }), text);
 }

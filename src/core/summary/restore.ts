@@ -1,78 +1,76 @@
-import type { Fact, FactKind } from "../facts/fact.ts";
+// Puts missing facts back into a summary's record.
+import type { Fact } from "../facts/fact.ts";
 import { layoutOf, type RecordItem, type Section, type SummaryLayout } from "../record/layout.ts";
 import { CLIP_MARK } from "../record/quote.ts";
-import { SECTION_NAMES, SOME_LEFT_OUT, sectionText } from "../record/sections.ts";
-import type { Span } from "../text/spans.ts";
-import { factBullet } from "./fact-bullet.ts";
+import { recordedFinder } from "../record/recorded.ts";
+import { SECTION_NAMES, type SectionName, SOME_LEFT_OUT, sectionText } from "../record/sections.ts";
+import type { Piece } from "../text/spans.ts";
+import { factBullet, sectionOf } from "./fact-bullet.ts";
 
-interface Insertion extends Span {
-  text: string;
-}
-
-const insertion = (at: number, text: string): Insertion => ({ start: at, end: at, text });
+const insertion = (at: number, text: string): Piece => ({ start: at, end: at, text });
 
 /** The summary with `facts` put back in their sections, in the order of `all`. Everything else stays as it is. */
 export function restoreFacts(summary: string, facts: Fact[], all: Fact[]): string {
   const wanted = new Set(facts.map(({ id }) => id));
   const ordered = [...new Map([...all, ...facts].map((fact) => [fact.id, fact])).values()];
   return SECTION_NAMES.reduce((text, name) => {
-    const siblings = ordered.filter(({ kind }) => kind === name);
+    const siblings = ordered.filter((fact) => sectionOf(fact) === name);
+    if (name === "conversation") siblings.sort((a, b) => (a.source?.turn ?? 0) - (b.source?.turn ?? 0));
     const missing = siblings.filter(({ id }) => wanted.has(id));
-    if (!missing[0]) return text;
+    if (!missing.length) return text;
     const layout = layoutOf(text);
     const section = layout.sections.find((candidate) => candidate.name === name);
-    return applyEdits(text, section ? mend(section, siblings, wanted) : [addSection(layout, missing[0].kind, missing)]);
+    return applyEdits(text, section ? mend(section, siblings, wanted) : [addSection(layout, name, missing)]);
   }, summary);
 }
 
-function addSection({ sections, bodyEnd }: SummaryLayout, kind: FactKind, facts: Fact[]): Insertion {
-  const text = sectionText(kind, facts.map(factBullet));
-  const next = sections.find(({ name }) => SECTION_NAMES.indexOf(name) > SECTION_NAMES.indexOf(kind));
+function addSection({ sections, bodyEnd }: SummaryLayout, added: SectionName, facts: Fact[]): Piece {
+  const text = sectionText(added, facts.map(factBullet));
+  const next = sections.find(({ name }) => SECTION_NAMES.indexOf(name) > SECTION_NAMES.indexOf(added));
   return next ? insertion(next.heading.start, `${text}\n\n`) : insertion(bodyEnd, `\n\n${text}\n`);
 }
 
-function mend(section: Section, siblings: Fact[], wanted: Set<string>): Insertion[] {
-  const takeItem = itemFinder(section.items);
-  const edits: Insertion[] = [];
+function mend(section: Section, siblings: Fact[], wanted: Set<string>): Piece[] {
+  const findWhole = recordedFinder([section]);
+  const taken = new Set(siblings.map(findWhole));
+  const partial = new Set(
+    section.items.filter((item) => !taken.has(item) && item.speaker !== "agent" && item.speaker !== "tools"),
+  );
+  const edits: Piece[] = [];
   let at = section.heading.end;
   let complete = true;
   for (const fact of siblings) {
-    const item = takeItem(fact);
+    const whole = findWhole(fact);
+    const item = whole ?? [...partial].find((candidate) => isShortened(candidate, fact));
+    if (item) partial.delete(item);
     if (!wanted.has(fact.id)) complete &&= !!item || !fact.mustKeep;
-    else if (!item) edits.push(insertion(at, `\n${factBullet(fact)}`));
-    else if (item.text !== fact.text || item.question !== fact.question)
-      edits.push({ ...item, text: factBullet(fact) });
+    else if (item && !whole) edits.push({ start: item.start, end: item.end, text: factBullet(fact) });
+    else if (!item) {
+      at = Math.max(at, endOfEarlier(section, fact));
+      edits.push(insertion(at, `\n${factBullet(fact)}`));
+    }
     at = item?.end ?? at;
   }
   const notice = complete && section.items.find(({ text }) => `- ${text}` === SOME_LEFT_OUT);
   return notice ? [...edits, { start: notice.start - 1, end: notice.end, text: "" }] : edits;
 }
 
-/** Finds the bullet that holds a fact, whole or as the budget shortened it. Each is found once. */
-function itemFinder(items: RecordItem[]): (fact: Fact) => RecordItem | undefined {
-  const keyOf = ({ text, question }: RecordItem | Fact, turn?: number) => `${question ?? ""}\n${turn ?? ""}\n${text}`;
-  const whole = new Map(items.map((item) => [keyOf(item, item.turn), item]));
-  const shortened = new Set(items.filter(({ text }) => text.includes(CLIP_MARK)));
-  return (fact) => {
-    const { text, source } = fact;
-    const forms = [fact, { ...fact, question: undefined }].flatMap((form) => [keyOf(form, source?.turn), keyOf(form)]);
-    const key = forms.find((form) => whole.has(form));
-    const item = key ? whole.get(key) : [...shortened].find((candidate) => isShortened(candidate, text, source?.turn));
-    if (item) {
-      whole.delete(keyOf(item, item.turn));
-      shortened.delete(item);
-    }
-    return item;
-  };
+/** In the conversation, the end of the last bullet that is known to come before the fact. */
+function endOfEarlier({ name, items }: Section, { source }: Fact): number {
+  if (name !== "conversation" || !source) return 0;
+  const isEarlier = ({ turn, line = source.line }: RecordItem) =>
+    (turn ?? source.turn) < source.turn || line < source.line;
+  return items.findLast(isEarlier)?.end ?? 0;
 }
 
-function isShortened(item: RecordItem, text: string, turn?: number): boolean {
-  if (item.turn !== undefined && item.turn !== turn) return false;
-  const pieces = item.text.split(CLIP_MARK).map((piece) => piece.trim());
-  return text.startsWith(pieces[0] ?? "") && text.endsWith(pieces.at(-1) ?? "");
+/** Whether a bullet holds the fact without its middle or without its question. */
+function isShortened(item: RecordItem, { text, source }: Fact): boolean {
+  if (item.turn !== undefined && item.turn !== source?.turn) return false;
+  const [start = "", ...rest] = item.text.split(CLIP_MARK).map((piece) => piece.trim());
+  return rest.length ? text.startsWith(start) && text.endsWith(rest.at(-1) ?? "") : text === start;
 }
 
-function applyEdits(text: string, edits: Insertion[]): string {
+function applyEdits(text: string, edits: Piece[]): string {
   let result = "";
   let from = 0;
   for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

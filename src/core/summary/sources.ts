@@ -1,19 +1,17 @@
 // A request often only points at the task: "fix issue 412", "follow PLAN.md". This finds the text that it pointed at.
 import { readableOutput } from "../activity/output.ts";
-import { commandOf, hasSucceeded, readSteps, type Step } from "../activity/steps.ts";
-import { clip, quoteLine, readsAsWriting } from "../record/quote.ts";
-import { bullet } from "../record/sections.ts";
+import { commandOf, hasSucceeded, type Step } from "../activity/steps.ts";
+import { readsAsWriting } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 
-const FIRST_ENTRIES = 40;
-const RECENT_ENTRIES = 400;
+const FIRST_STEPS = 20;
+const RECENT_STEPS = 200;
 const SHORTEST = 400;
-const LONGEST = 3000;
 /** A number, a path, an address or a ticket's key. */
 const REFERENCE = /(?<![\w./-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,})/g;
 
-/** Gives, for a number of characters, the first such text and the newest, as far as they fit. */
-export function sourceBullets(history: readonly Entry[]): (room: number) => string[] {
+/** The steps that fetched the first such text and the newest. */
+export function sourceSteps(history: readonly Entry[], steps: readonly Step[]): Step[] {
   const references = [history.find(isPrompt), history.findLast(isPrompt)].flatMap(
     (entry) => entry?.typed?.slice(0, 600).match(REFERENCE) ?? [],
   );
@@ -22,25 +20,11 @@ export function sourceBullets(history: readonly Entry[]): (room: number) => stri
     hasSucceeded(step) &&
     readableOutput(step).length >= SHORTEST &&
     readsAsWriting(readableOutput(step));
-  const found = [
-    readSteps(history.slice(0, FIRST_ENTRIES)).find(isSource),
-    readSteps(history.slice(-RECENT_ENTRIES)).findLast(isSource),
-  ];
-  const [first, newest] = found.map((step) => step && readableOutput(step).slice(0, SHORTEST));
-  if (first === newest) found.pop();
-  const sources = new Map(
-    found.flatMap((step) => (step ? [[quoteLine(targetOf(step), 120), readableOutput(step)]] : [])),
-  );
-
-  return (room) => {
-    const shown = [...sources].slice(room < LONGEST ? -1 : 0);
-    const each = Math.floor(room / shown.length);
-    return shown.flatMap(([target, output]) => {
-      const length = Math.min(LONGEST, each - target.length - 30);
-      const item = length >= SHORTEST && bullet(`From ${target}`, clip(output, length).text);
-      return item && item.length < each ? [item] : [];
-    });
-  };
+  const first = steps.slice(0, FIRST_STEPS).find(isSource);
+  const newest = steps.slice(-RECENT_STEPS).findLast(isSource);
+  const startOf = (step: Step) => readableOutput(step).slice(0, SHORTEST);
+  const isSame = first && newest && startOf(first) === startOf(newest);
+  return [first, isSame ? undefined : newest].filter((step) => step !== undefined);
 }
 
 /** What a call fetches: a document, an address, or a short command's output. Code can be read again. */

@@ -1,7 +1,9 @@
 // Turns prose, from whichever author, into a whole summary with its verdict.
 import type { Judgement } from "../../core/gate/judgement.ts";
-import { composeSummary, summaryBudget } from "../../core/summary/compose.ts";
-import { offlineProse } from "../../summarizers/offline/index.ts";
+import { CHARS_PER_TOKEN } from "../../core/session/message.ts";
+import { budgetFor } from "../../core/summary/budget.ts";
+import { composeSummary } from "../../core/summary/compose.ts";
+import { openingsFor } from "../../core/summary/openings.ts";
 import type { GateInput } from "./gate-input.ts";
 
 export interface CheckedSummary {
@@ -10,51 +12,34 @@ export interface CheckedSummary {
 }
 
 export interface SummaryOptions {
-  /** Absent for the offline summariser's. */
+  /** Absent for a computed opening. */
   prose?: string;
   focus?: string;
   maxSummaryTokens?: number | null;
   footer?: string;
 }
 
-/** A summary first aims well below the size of what it replaces, and takes more room only to keep more facts. */
-const SHARES = [0.6, 0.75, 0.9];
-/** How often the offline summariser chooses again without what the gate objected to. */
-const REWRITES = 3;
-
+/** Without a `window`, the default budget depends on the size of the history alone. */
 export function draftSummary(
-  input: GateInput,
+  input: GateInput & { window?: number },
   { prose, focus, maxSummaryTokens, footer }: SummaryOptions,
 ): CheckedSummary {
-  const { material, facts, replacedTokens, judge } = input;
-  const limit = maxSummaryTokens ?? summaryBudget(replacedTokens);
-  const without: string[] = [];
-  const write = prose ?? ((room: number) => offlineProse(material, facts, room, { focus, without }));
-  const within = (budget: number, rewrites: number): CheckedSummary => {
-    // Session text can hold half of a surrogate pair, which model APIs reject.
-    const summary = composeSummary({ material, facts, budget, footer, prose: write }).replace(
-      /\p{Surrogate}/gu,
-      "\ufffd",
-    );
-    const judgement = judge(summary);
-    // The agent's own words can be stale, as "the tests pass" is once they have failed again.
-    const objections = judgement.findings.flatMap(({ severity, span }) =>
-      severity === "error" && span && span.end > span.start ? summary.slice(span.start, span.end) : [],
-    );
-    if (!rewrites || !objections.length) return { summary, judgement };
-    without.push(...objections);
-    return within(budget, rewrites - 1);
+  const { material, facts, judge } = input;
+  const budget = budgetFor(input, maxSummaryTokens);
+  const isProseGiven = prose !== undefined;
+  const draft = (text: string): CheckedSummary => {
+    const summary = composeSummary({ material, facts, budget, prose: text, isProseGiven, footer, focus });
+    return { summary, judgement: judge(summary) };
   };
-
-  const budgets = new Set(SHARES.map((share) => Math.min(limit, Math.floor(share * replacedTokens))));
-  const [first = limit, ...larger] = budgets;
-  const rewrites = prose === undefined ? REWRITES : 0;
-  return larger.reduce(
-    (best, budget) => {
-      if (best.judgement.verdict === "pass") return best;
-      const next = within(budget, rewrites);
-      return next.judgement.verdict === "fail" ? best : next;
-    },
-    within(first, rewrites),
-  );
+  if (isProseGiven) return draft(prose);
+  // An opening quotes a message, and a greeting or a pasted error does not name the subject.
+  const [first = "", ...others] = openingsFor(material, budget.usual * CHARS_PER_TOKEN);
+  return others.reduce((best, opening) => {
+    if (!objectsToProse(best.judgement)) return best;
+    const next = draft(opening);
+    return objectsToProse(next.judgement) ? best : next;
+  }, draft(first));
 }
+
+const objectsToProse = ({ findings }: Judgement): boolean =>
+  findings.some(({ check }) => !["missing-fact", "no-saving", "broken-context"].includes(check));

@@ -10,8 +10,10 @@ import {
   type Mark,
   type Transcript,
 } from "../../core/session/transcript.ts";
+import { fetchAdvice } from "../connect/fetch-advice.ts";
 import { readPins } from "../preferences/pins.ts";
-import type { Settings } from "../preferences/settings.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../preferences/settings.ts";
+import { readCapacity } from "../watch/status.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 
 /** The edits to earlier summaries, which a new one carries forward. */
@@ -24,17 +26,24 @@ export interface CutPlan extends Opened, GateInput {
   earlierEdits: Required<EarlierEdits>;
   calibration: Calibration;
   tokensBefore: number;
+  /** The model's window, on which the summary's default budget depends. */
+  window: number;
+  /** The summary's last line, which tells the agent how to fetch what was set aside. */
+  footer: string;
 }
 
 export const editsInForce = ({ compactions }: Transcript): EarlierEdits =>
   compactions.findLast(({ undone, mark }) => !undone && mark)?.mark ?? {};
 
+/** A plan that is made from another keeps its window, unless `contextWindow` overrides it. */
 export async function planCut(
-  { agent, session }: Opened,
+  opened: Opened & { window?: number },
   cut: number,
   isRepair = false,
-  { notes = [], supplied = [], deleted = [] } = editsInForce(session),
+  { notes = [], supplied = [], deleted = [] } = editsInForce(opened.session),
+  contextWindow?: number | null,
 ): Promise<CutPlan> {
+  const { agent, session } = opened;
   const tail = session.context.slice(cut);
   const pins = (await readPins(session)).map((pin) => pin.text);
   const material = { history: foldedHistory(session.history, tail), partial: session.partial, pins, notes, supplied };
@@ -50,6 +59,8 @@ export async function planCut(
     earlierEdits: { notes, supplied, deleted },
     calibration,
     tokensBefore: measure(session, calibration).tokens,
+    window: contextWindow || (opened.window ?? (await readCapacity(opened, DEFAULT_SETTINGS)).window),
+    footer: session.file ? await fetchAdvice(opened) : "",
   };
 }
 
@@ -57,7 +68,9 @@ export async function planCut(
 export async function planUsualCut(opened: Opened, settings: Settings, earlier?: EarlierEdits) {
   const { agent, session } = opened;
   const cut = findCut(session.context, settings, calibrate(session, agent.usualPrefix).scale);
-  return foldsSomething(session.context, cut) ? planCut(opened, cut, false, earlier) : undefined;
+  return foldsSomething(session.context, cut)
+    ? planCut(opened, cut, false, earlier, settings.contextWindow)
+    : undefined;
 }
 
 /** The cut just after the summary in force, if there is one. */

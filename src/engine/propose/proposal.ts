@@ -23,13 +23,9 @@ export interface Proposal extends CheckedSummary, Origin {
 
 export type ProposalOptions = Origin & Omit<SummaryOptions, "footer">;
 
-/** Proposes the given prose, or else the offline summariser's, with the computed record. */
+/** Proposes the given prose, or else a computed opening, with the computed record. */
 export function propose(plan: CutPlan, options: ProposalOptions): Proposal {
-  const { file } = plan.session;
-  const footer = plan.agent.rewrites
-    ? `The full history is kept: search it with \`foldcheck recall\` on ${file}`
-    : `The full history is in ${file}`;
-  const checked = withEarlierDeletions(plan, draftSummary(plan, { ...options, footer: file ? footer : undefined }));
+  const checked = withEarlierDeletions(plan, draftSummary(plan, { ...options, footer: plan.footer }));
   return { ...checked, ...pickOrigin(options), plan, generated: checked.summary };
 }
 
@@ -71,7 +67,7 @@ export type Attempt =
 /** Asks a model for the prose, from the context before the cut. */
 export async function proposeByModel(plan: CutPlan, given: ModelOptions): Promise<Attempt> {
   const { author, maxSummaryTokens, ...options } = given;
-  const withProse = (prose: string) => propose(plan, { prose, author, maxSummaryTokens });
+  const withProse = (prose: string) => propose(plan, { prose, author, focus: options.focus, maxSummaryTokens });
   const context = plan.session.context.slice(0, plan.cut).filter((entry) => !entry.isPrefix);
   const result = await askWithRetry({ ...options, context, judge: (prose) => withProse(prose).judgement });
   return result.outcome === "summary" ? { outcome: "summary", proposal: withProse(result.prose) } : result;

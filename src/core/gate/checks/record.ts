@@ -1,7 +1,7 @@
 // Our record is computed, but it can be edited, and the agent will take it for the person's own words.
 import { oneLine } from "../../format.ts";
-import type { RecordItem } from "../../record/layout.ts";
-import { CLIP_MARK } from "../../record/quote.ts";
+import { type RecordItem, spokenItems } from "../../record/layout.ts";
+import { CLIP_MARK, neutralise } from "../../record/quote.ts";
 import { SECTIONS, type SectionName, SOME_LEFT_OUT } from "../../record/sections.ts";
 import { baseName } from "../../text/paths.ts";
 import { flatten } from "../../text/words.ts";
@@ -33,10 +33,14 @@ export const recordedWords: Check = {
       return (
         evidence.isFact(piece) ||
         passages.some(({ text }) => text.includes(piece)) ||
+        evidence.history.some(({ typed, approvedPlan }) =>
+          [typed, approvedPlan].some((text) => text && neutralise(text).includes(piece)),
+        ) ||
         passages.some((passage) => passage.flat().includes(flat))
       );
     };
-    return itemsOf(draft, "words", "plan", "middle")
+    return spokenItems(draft.sections)
+      .filter(({ speaker }) => speaker === "user" || speaker === "plan")
       .filter(({ text }) => !evidence.isFact(text))
       .slice(-4 * MAX_CLAIMS)
       .filter(({ text }) => !text.split(CLIP_MARK).every((piece) => isTheirs(piece.trim())))

@@ -1,0 +1,16 @@
+// The prose of a summary that no model wrote. Our own words are few, since the conversation may not be in English.
+import { quoteLine, startOf } from "./quote.ts";
+
+const OPENING = "The conversation is recorded below.";
+const LEADS = { user: "The user wrote", agent: "The agent wrote" };
+const WRITTEN = new RegExp(`^${OPENING}(?: (?:${LEADS.user}|${LEADS.agent}): “[^”]*”)?`);
+
+/** Names the subject by quoting the start of one message. */
+export function openingWith(speaker: keyof typeof LEADS, message: string, length: number): string {
+  const line = quoteLine(message, 2 * length);
+  return `${OPENING} ${LEADS[speaker]}: “${line.length > length ? `${startOf(line, length - 2)} …` : line}”`;
+}
+
+export const SILENT_OPENING = "Neither the user nor the agent said anything in this part.";
+
+export const withoutOpening = (prose: string): string => prose.replace(WRITTEN, "").replace(SILENT_OPENING, "").trim();
