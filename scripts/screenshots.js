@@ -28,6 +28,14 @@ await window.verdict("Pass");
 await window.tooltip();
 await take("inspector");
 
+await window.command("Search session history");
+await window.answer("family accounts");
+await window.pick("you · line");
+await window.inspector.locator(".history .row.selected").waitFor();
+await page.mouse.move(0, 0);
+await take("history");
+await window.command("View: Close Editor");
+
 await window.press("Edit");
 await window.deleteLine("Always write the failing test");
 await window.verdict("Lossy");

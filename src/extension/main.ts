@@ -1,27 +1,35 @@
 import { type ExtensionContext, window } from "vscode";
 import { Server } from "./client/server.ts";
 import { registerCommands } from "./commands/register.ts";
+import { Compactions } from "./compactions.ts";
 import { Summarizers } from "./models/summarizers.ts";
 import { Sessions } from "./sessions.ts";
 import { registerDocuments } from "./views/documents.ts";
 import { watchForDueFolds } from "./views/due-notice.ts";
 import { showGauge } from "./views/gauge.ts";
+import { History } from "./views/history.ts";
 import { Inspector } from "./views/inspector.ts";
+import { carryOut } from "./views/inspector-buttons.ts";
 import { relayNotices } from "./views/notices.ts";
-import { showSessionsView } from "./views/sessions-tree.ts";
+import { SessionsTree } from "./views/sessions-tree.ts";
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Foldcheck", { log: true });
   const server = new Server(context, log);
   const sessions = new Sessions(context, server);
   const summarizers = new Summarizers(context);
-  const inspector = new Inspector(context, server, summarizers);
-  const services = { log, server, sessions, summarizers, inspector };
+  const compactions = new Compactions(server);
+  const history = new History(context, server);
+  const inspector: Inspector = new Inspector(context, server, summarizers, (view, request) =>
+    carryOut(services, view, request),
+  );
+  const services = { log, server, sessions, summarizers, compactions, inspector, history, memory: context.globalState };
+  const tree = new SessionsTree(services);
   context.subscriptions.push(
     showGauge(sessions),
-    showSessionsView(server, sessions),
+    tree,
     registerDocuments(server),
-    registerCommands(services),
+    registerCommands(services, tree),
     watchForDueFolds(services),
     relayNotices(services),
     server,

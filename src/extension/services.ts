@@ -1,7 +1,9 @@
-import type { LogOutputChannel } from "vscode";
+import type { LogOutputChannel, Memento } from "vscode";
 import type { Server } from "./client/server.ts";
+import type { Compactions } from "./compactions.ts";
 import type { Summarizers } from "./models/summarizers.ts";
 import type { Sessions } from "./sessions.ts";
+import type { History } from "./views/history.ts";
 import type { Inspector } from "./views/inspector.ts";
 
 /** The extension's long-lived objects. */
@@ -11,5 +13,9 @@ export interface Services {
   server: Server;
   sessions: Sessions;
   summarizers: Summarizers;
+  compactions: Compactions;
   inspector: Inspector;
+  history: History;
+  /** What is remembered across windows and restarts. */
+  memory: Memento;
 }

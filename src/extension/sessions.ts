@@ -1,29 +1,31 @@
 // The workspace's sessions as the server last reported them, and the one that the gauge follows.
-import { commands, EventEmitter, type ExtensionContext, window } from "vscode";
+import { EventEmitter, type ExtensionContext } from "vscode";
 import type { SessionInfo } from "../protocol/server.ts";
-import { formatFill } from "../protocol/wording.ts";
 import type { Server } from "./client/server.ts";
-import { notify, withoutIcons } from "./views/messages.ts";
 
 const PICKED = "picked";
 const PICKED_FILL = "pickedFill";
+const GATHER_MS = 15;
 
 export class Sessions {
   private readonly changed = new EventEmitter<void>();
   readonly onChange = this.changed.event;
   private readonly infos = new Map<string, SessionInfo>();
   private readonly context: ExtensionContext;
-  private readonly server: Server;
+  private sorted?: SessionInfo[];
+  private announcing?: NodeJS.Timeout;
 
   constructor(context: ExtensionContext, server: Server) {
     this.context = context;
-    this.server = server;
     server.on("session", ({ file, info }) => {
       if (info) this.infos.set(file, info);
       else this.infos.delete(file);
-      this.changed.fire();
+      this.noteChange();
     });
-    server.onRestart(() => this.infos.clear());
+    server.onRestart(() => {
+      this.infos.clear();
+      this.sorted = undefined;
+    });
   }
 
   get(file: string): SessionInfo | undefined {
@@ -32,7 +34,8 @@ export class Sessions {
 
   /** The one in which the person last typed comes first. */
   get all(): SessionInfo[] {
-    return [...this.infos.values()].sort((a, b) => b.typedAt - a.typedAt);
+    this.sorted ??= [...this.infos.values()].sort((a, b) => b.typedAt - a.typedAt);
+    return this.sorted;
   }
 
   get picked(): SessionInfo | undefined {
@@ -56,37 +59,12 @@ export class Sessions {
     this.changed.fire();
   }
 
-  /** The file that a command is about when it was given none. If there is none, the person has been told why. */
-  async current(): Promise<string | undefined> {
-    if (!this.followed) await this.server.scanned;
-    if (!this.followed) await this.pick();
-    return this.followed?.file;
-  }
-
-  async pick(): Promise<void> {
-    await this.server.scanned;
-    if (!this.infos.size) return this.sayWhereWeLooked();
-    const sessions = this.all.map((info) => ({
-      label: `${info === this.picked ? "$(check) " : ""}${withoutIcons(info.title)}`,
-      description: `${info.agentName} · ${formatFill(info)}`,
-      detail: withoutIcons(info.file),
-      file: info.file,
-    }));
-    const automatic = { label: "$(sync) The session in which I last typed", file: undefined };
-    const choice = await window.showQuickPick(
-      this.all.some(({ unplaced }) => !unplaced) ? [automatic, ...sessions] : sessions,
-      {
-        placeHolder: "Which session should the gauge follow?",
-        matchOnDescription: true,
-      },
-    );
-    if (choice) await this.follow(choice.file);
-  }
-
-  private async sayWhereWeLooked(): Promise<void> {
-    const places = await this.server.request("placesSearched", {});
-    notify("info", `No session of this workspace was found. Foldcheck looked in: ${places.join("; ")}.`, {
-      "Open settings": () => commands.executeCommand("workbench.action.openSettings", "foldcheck.chatGlobs"),
-    });
+  /** Thousands of sessions can arrive in a row, so those that arrive together are sorted and announced once. */
+  private noteChange(): void {
+    this.sorted = undefined;
+    this.announcing ??= setTimeout(() => {
+      this.announcing = undefined;
+      this.changed.fire();
+    }, GATHER_MS);
   }
 }

@@ -25,6 +25,7 @@ const KINDS = {
   notifications: isSwitch,
   "review.enabled": isSwitch,
   "review.seconds": isSize,
+  "connectedAgents.summary": oneOf("model", "record"),
   summarizer: oneOf("offline", "openai", "vscode", "claude"),
   brief: isText,
   timeLimitSeconds: isSize,
@@ -60,8 +61,11 @@ export async function saveSettings(values: Partial<Values>): Promise<void> {
   }
 }
 
+export const workspaceFolders = (): string[] =>
+  (workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : []));
+
 export const serverConfig = (): Config => ({
-  workspaces: (workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : [])),
+  workspaces: workspaceFolders(),
   reviewSeconds: setting("review.enabled") ? setting("review.seconds") : 0,
   settings: {
     threshold: setting("threshold"),
@@ -71,4 +75,22 @@ export const serverConfig = (): Config => ({
     maxSummaryTokens: setting("maxSummaryTokens"),
     chatGlobs: setting("chatGlobs"),
   },
+});
+
+type Preferences = NonNullable<Config["companionPreferences"]>;
+
+/** The settings that connected agents follow, as far as the person has set them. */
+export function companionPreferences(): Preferences {
+  const section = workspace.getConfiguration("foldcheck");
+  const ifSet = <Name extends keyof Values>(name: Name) => {
+    const { globalValue, workspaceValue } = section.inspect(name) ?? {};
+    return globalValue === undefined && workspaceValue === undefined ? undefined : setting(name);
+  };
+  return { summary: ifSet("connectedAgents.summary"), maxSummaryTokens: ifSet("maxSummaryTokens") };
+}
+
+/** What differs between two readings of those settings. One that is no longer set goes back to its default. */
+export const changedPreferences = (before: Preferences, now: Preferences): Preferences => ({
+  summary: now.summary === before.summary ? undefined : setting("connectedAgents.summary"),
+  maxSummaryTokens: now.maxSummaryTokens === before.maxSummaryTokens ? undefined : setting("maxSummaryTokens"),
 });

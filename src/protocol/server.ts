@@ -3,7 +3,9 @@
 import type { Answer } from "../core/summarize/model.ts";
 import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
 import type { Outcome, Phase, Settings, Status } from "../engine/status.ts";
-import type { Comparison, Edit, Page, Place, Question, Target, View } from "./view.ts";
+import type { CompanionPreferences } from "../engine/watch.ts";
+import type { Question, Answer as RowAnswer } from "./rows.ts";
+import type { Comparison, Edit, HistoryView, Target, View } from "./view.ts";
 
 export type { Approval, Outcome, Phase, Pin, Settings };
 
@@ -12,6 +14,8 @@ export interface Config {
   settings: Settings;
   /** How long an agent with a companion waits for a review of its own compaction. 0 if it does not. */
   reviewSeconds: number;
+  /** Only what the person has set or has just changed, so that defaults never undo a choice made in a terminal. */
+  companionPreferences?: Partial<CompanionPreferences>;
 }
 
 export interface SessionInfo extends Status {
@@ -23,7 +27,7 @@ export interface SessionInfo extends Status {
   rewrites: boolean;
   /** The agent has a companion that could be installed. */
   canConnect: boolean;
-  /** Changes when the session's compactions or pins may have. */
+  /** Changes when the session's compactions may have. */
   stamp: string;
   phase: Phase;
   outcome?: Outcome;
@@ -32,17 +36,12 @@ export interface SessionInfo extends Status {
 export interface CompactionInfo {
   id: string;
   time?: number;
+  by: "agent" | "foldcheck";
   author: string;
   /** Absent until it has been judged. Asking again judges more. */
   verdict?: Comparison["verdict"];
   undone: boolean;
   inForce: boolean;
-}
-
-export interface Details {
-  /** Newest first. */
-  compactions: CompactionInfo[];
-  pins: Pin[];
 }
 
 export type Summarizer = ModelChoice | { kind: "vscode"; id: string; window: number };
@@ -58,6 +57,7 @@ export interface Generation {
 export type Action =
   | Edit
   | ({ type: "generate" } & Generation)
+  | { type: "check"; summarizer: Summarizer; name: string; timeLimitMs: number }
   | { type: "accept"; revision: string; approval: Approval }
   | { type: "write"; text: string; before?: string }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
@@ -86,11 +86,19 @@ export interface Requests {
   rescan(scope: { folders: boolean }): null;
   placesSearched(none: object): string[];
   claimOffer(session: Of): boolean;
-  details(session: Of): Details;
+  /** Newest first. */
+  compactions(session: Of): CompactionInfo[];
+  pins(session: Of & { id: string; cwd?: string }): Pin[];
+  folderPins(workspace: { folders: string[] }): Pin[];
   setPin(change: { pin: Pin; isPinned: boolean }): null;
   setBrief(choice: Of & { brief: string | null }): null;
   act(request: { target: Target; action: Action }): View;
-  ask(request: { target: Target; question: Question }): Page | Place | null;
+  /** Takes the doubted sentences out of an open proposal, and gives them. */
+  dropDoubts(session: Of): string[];
+  ask(request: { target: Target; question: Question }): RowAnswer;
+  showHistory(session: Of): HistoryView;
+  askHistory(request: Of & { question: Question }): RowAnswer;
+  closeHistory(none: object): null;
   /** Rejects if the target names a compaction that an undo would not reverse. */
   previewUndo(target: Target): { tokens: number; window: number } | null;
   undo(session: Of): Result & NextStep;
@@ -121,6 +129,8 @@ export type Notice = Of &
 export interface Notifications {
   session: Of & { info?: SessionInfo };
   view: View;
+  history: HistoryView;
+  pins: object;
   notice: Notice;
   log: { message: string };
 }

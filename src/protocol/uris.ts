@@ -15,3 +15,7 @@ export function unpackUri(uri: string): { file: string; entryId: string } {
   const [file = "", entryId = ""]: string[] = JSON.parse(Buffer.from(uri.split("?")[1] ?? "", "base64url").toString());
   return { file, entryId };
 }
+
+/** A link that opens a session's history at a line. It holds the packed address, which no decoding on the way can change. */
+export const historyLink = (file: string, line: number): string =>
+  `command:foldcheck.openHistory?${encodeURIComponent(JSON.stringify([{ summary: summaryUri(file), line }]))}`;

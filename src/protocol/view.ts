@@ -1,8 +1,11 @@
 // What the inspector shows, and what it can ask for.
 import type { FactKind, Source } from "../core/facts/fact.ts";
 import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
+import type { LineReference } from "../core/record/references.ts";
+import type { MessageAccount } from "../core/summary/account.ts";
 import type { Span } from "../core/text/spans.ts";
 import type { Phase } from "../engine/status.ts";
+import type { Answer, Goal, Question } from "./rows.ts";
 
 /** A session's proposal or, with `compaction`, the audit of a past one. */
 export interface Target {
@@ -44,6 +47,13 @@ export interface Comparison {
   verdict: Verdict | "unreadable";
   findings: Finding[];
   facts: FactView[];
+  /** What the summary keeps of the conversation, in a sentence or two. Absent for an agent's own summary. */
+  account?: string;
+  messages: Pick<MessageAccount, "entryId" | "status" | "span">[];
+  /** The places where the summary names a line of the session. */
+  links: LineReference[];
+  /** On an audit: what the agent keeps by itself, or what is protected of an encrypted summary. */
+  note?: string;
   /** Why Accept is not on offer. */
   blocked?: string;
   cut: number;
@@ -67,10 +77,15 @@ export interface Conclusion {
   cwd?: string;
 }
 
-export interface View {
-  target: Target;
+export interface Heading {
   title: string;
   agentName: string;
+  /** What the person should know of how the session was read. */
+  warnings: string[];
+}
+
+export interface View extends Heading {
+  target: Target;
   /** Absent on an audit. */
   phase?: Phase;
   /** What last happened to the proposal, and how it came to be as it is. */
@@ -81,51 +96,10 @@ export interface View {
   deadline?: number;
   /** On an audit: whether it can still be undone or repaired. */
   inForce?: boolean;
+  canUndo?: boolean;
   /** Absent if there is nothing to compare, and once there is an outcome. */
   comparison?: Comparison;
   done?: Conclusion;
-}
-
-export type Speaker = "you" | "agent" | "tool" | "other";
-export type Side = "before" | "after";
-
-export interface RowQuery {
-  side: Side;
-  search: string;
-  hidden: Speaker[];
-  /** The keys of the groups and long messages that are open. */
-  expanded: string[];
-}
-
-export type Row = { key: string; change: "folded" | "kept" | "added" | "earlier" } & (
-  | { kind: "cut" | "summary" }
-  | { kind: "group"; label: string; tokens: number; isOpen: boolean }
-  | {
-      kind: "message";
-      entryId: string;
-      speaker: Speaker;
-      label: string;
-      text: string;
-      tokens: number;
-      /** Whether it is long, and if so whether all of it is shown. */
-      clip?: "closed" | "open";
-      /** The cut that would start the tail here. */
-      cut?: number;
-    }
-);
-
-export interface Page {
-  total: number;
-  rows: Row[];
-}
-
-/** Stands for the cut where an entry's id is asked for. */
-export const CUT = "cut";
-
-/** Where a message is, once these groups are open. */
-export interface Place {
-  index: number;
-  expand: string[];
 }
 
 /** Changes to a proposal, which the server makes. */
@@ -139,11 +113,11 @@ export type Edit =
 /** What the inspector's buttons ask of the extension. */
 export type Intent =
   | { type: "accept"; revision: string }
-  | { type: "ready" }
   | { type: "discard" }
   | {
       type:
         | "regenerate"
+        | "check"
         | "edit"
         | "close"
         | "undo"
@@ -155,8 +129,24 @@ export type Intent =
         | "run-resume";
     };
 
-export type Question =
-  { type: "rows"; query: RowQuery; from: number; to: number } | { type: "locate"; query: RowQuery; entryId: string };
+/** What a link in either page asks of the extension. */
+export type Link = { type: "open-history"; goal?: Goal } | { type: "open-audit"; compaction: string };
 
-export type FromWebview = Edit | Intent | (Question & { id: number });
-export type ToWebview = { view: View } | { status: string } | { id: number; answer: Page | Place | null };
+/** A whole session, as "Open history" shows it. */
+export interface HistoryView extends Heading {
+  file: string;
+  /** Changes whenever the rows do. */
+  layout: string;
+  messages: number;
+}
+
+/** Where the history opens. A new `id` goes there again. */
+export interface Visit {
+  id: number;
+  goal?: Goal;
+}
+
+export type Shown = { view: View } | { history: HistoryView; visit: Visit } | { status: string };
+export type Request = Edit | Intent | Link;
+export type FromWebview = Request | { type: "ready" } | (Question & { id: number });
+export type ToWebview = Shown | { id: number; answer: Answer };

@@ -14,6 +14,11 @@ export const formatChange = (before: number, after: number): string =>
 export const formatSaving = (before: number, after: number): string =>
   `${formatTokens(before)} → ${formatTokens(after)} tokens (${formatChange(before, after)})`;
 
+export const formatTime = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const FAILED_COMPACTION = "failed compaction";
+
 export interface StateWording {
   /** After the gauge's figures. */
   short: string;
@@ -26,7 +31,7 @@ export interface StateWording {
 
 const PHASES: Partial<Record<Phase, StateWording>> = {
   draft: { short: "draft", label: "Draft", long: "Your draft of a compaction is kept.", tone: "calm" },
-  generating: { short: "writing", label: "Draft", long: "A model is writing a summary.", tone: "waiting" },
+  generating: { short: "writing", label: "Draft", long: "A model is writing or checking a summary.", tone: "waiting" },
   awaited: {
     short: "waiting for you",
     label: "Waiting for your review",
@@ -75,13 +80,22 @@ export const isQueued = (phase: Phase): boolean => phase === "queued" || phase =
 /** Nothing is stored that a new proposal could get in the way of. */
 export const isAtRest = (phase?: Phase): boolean => phase === "idle" || phase === "written";
 
-export function describeProtection(session: { protected: boolean; outcome?: Outcome }): [short: string, long: string] {
+const PROTECTIONS: Record<SessionInfo["protection"], [short: string, long: string]> = {
+  protected: ["protected", "Protected: its own compactions are checked first"],
+  "restored-after": [
+    "restored after",
+    "Restored after: the pins and the record are put back after its own compactions",
+  ],
+  "audit-only": ["audit only", "Audit only: its own compactions are checked afterwards"],
+};
+
+export function describeProtection(
+  session: Pick<SessionInfo, "protection" | "outcome">,
+): [short: string, long: string] {
   if (session.outcome?.type === "unchecked") {
     return ["last compaction unchecked", `${UNCHECKED.long} ${session.outcome.reason ?? ""}`.trim()];
   }
-  return session.protected
-    ? ["protected", "Protected: its own compactions are checked first"]
-    : ["audit only", "Audit only: its own compactions are checked afterwards"];
+  return PROTECTIONS[session.protection];
 }
 
 export function describeOutcome({ type, reason = "" }: Outcome, agent: string): string {

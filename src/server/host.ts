@@ -10,6 +10,9 @@ import type { Target } from "../protocol/view.ts";
 /** The folder of the built extension, in which each thread's entry file lies. */
 export const DIST = dirname(process.argv[1] ?? "");
 
+/** A busy agent appends many times a second, and each refresh of a view reads the whole session. */
+export const REFRESH_DELAY_MS = 1000;
+
 export interface Host {
   config: Config;
   connection: MessageConnection;

@@ -5,7 +5,7 @@ import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vsc
 import { explain } from "../core/explain-error.ts";
 import { refreshConnected } from "../engine/connect.ts";
 import { canonical, placesSearched } from "../engine/status.ts";
-import { claimOffer, offerReviews } from "../engine/watch.ts";
+import { claimOffer, offerReviews, saveCompanionPreferences } from "../engine/watch.ts";
 import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
@@ -20,6 +20,7 @@ serve<WatchRequest>(connection, {
     host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
     worker.tell("configure", host.config);
     await offerReviews(host.config.workspaces, config.reviewSeconds).catch((error) => host.log(explain(error)));
+    await saveCompanionPreferences(config.companionPreferences ?? {}).catch((error) => host.log(explain(error)));
     await monitor.start();
     host.log(`Watching ${monitor.sessions.size} sessions.`);
     refreshConnected(DIST).catch((error) => host.log(explain(error)));

@@ -1,14 +1,12 @@
 // The reviews and audits that inspectors have open. Each is opened on demand, so a restart loses nothing.
 import { explain } from "../core/explain-error.ts";
 import { dismissUnchecked, Review, readSessionBrief } from "../engine/compact.ts";
+import type { Answer, Question } from "../protocol/rows.ts";
 import type { Action, Generation } from "../protocol/server.ts";
-import { keyOf, type Page, type Place, type Question, type Target, type View } from "../protocol/view.ts";
-import type { Host } from "./host.ts";
+import { keyOf, type Target, type View } from "../protocol/view.ts";
+import { type Host, REFRESH_DELAY_MS } from "./host.ts";
 import { modelOf } from "./models.ts";
 import { showAudit, showReview, type ViewWithRows } from "./views/review-view.ts";
-
-/** A busy agent appends many times a second, and each refresh reads the whole session. */
-const REFRESH_DELAY_MS = 1000;
 
 interface OpenReview {
   review: Review;
@@ -42,20 +40,16 @@ export class OpenReviews {
     return (open.shown ?? (await showReview(open.review, this.host.config.settings))).view;
   }
 
-  async ask(target: Target, question: Question): Promise<Page | Place | null> {
+  async ask(target: Target, question: Question): Promise<Answer> {
     const { rows } = (await this.audits.get(keyOf(target))) ?? this.reviews.get(target.file)?.shown ?? {};
-    if (!rows) return null;
-    const { query } = question;
-    return question.type === "rows"
-      ? rows.page(query, question.from, question.to)
-      : rows.locate(query, question.entryId);
+    return rows?.answer(question) ?? null;
   }
 
   find(file: string): Review | undefined {
     return this.reviews.get(file)?.review;
   }
 
-  /** The session, or its pins, changed on disk. */
+  /** The session changed on disk. */
   follow(file: string): void {
     const open = this.reviews.get(file);
     if (!open || open.refresh) return;
@@ -63,6 +57,11 @@ export class OpenReviews {
       open.refresh = undefined;
       this.update(open.review, true);
     }, REFRESH_DELAY_MS);
+  }
+
+  /** The pins or the settings changed. */
+  followAll(): void {
+    for (const file of this.reviews.keys()) this.follow(file);
   }
 
   /** The stored state of some session changed. */
@@ -110,6 +109,10 @@ export class OpenReviews {
         return review.moveCut(action.cut);
       case "generate":
         return this.generate(review, action);
+      case "check": {
+        const { summarizer, name, timeLimitMs } = action;
+        return review.checkWithModel({ name, model: await modelOf(this.host, summarizer), timeLimitMs });
+      }
       case "cancel":
         return review.cancelGeneration();
       case "accept": {

@@ -10,6 +10,8 @@ import {
   planUndo,
   Refusal,
   type Result,
+  readFolderPins,
+  readPins,
   setPin,
   setSessionBrief,
   undo,
@@ -19,9 +21,10 @@ import { agents, openSession, readCapacity, resolveAddress } from "../engine/sta
 import type { Requests } from "../protocol/server.ts";
 import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
 import { modelOf } from "./models.ts";
+import type { OpenHistory } from "./open-history.ts";
 import type { OpenReviews } from "./open-reviews.ts";
+import { compactionsOf } from "./views/compactions.ts";
 import { fullText, labelOf } from "./views/labels.ts";
-import { detailsOf } from "./views/session-details.ts";
 
 const TEST_LIMIT_MS = 60_000;
 
@@ -29,13 +32,23 @@ async function withNextStep(file: string, result: Result) {
   return { ...result, ...(await nextStep(await openSession(file), result.outcome)) };
 }
 
-export function handlersFor(host: Host, reviews: OpenReviews): Handlers<Exclude<keyof Requests, WatchRequest>> {
+export function handlersFor(
+  host: Host,
+  reviews: OpenReviews,
+  history: OpenHistory,
+): Handlers<Exclude<keyof Requests, WatchRequest>> {
   return {
-    details: ({ file }) => detailsOf(file),
+    compactions: ({ file }) => compactionsOf(file),
+    pins: readPins,
+    folderPins: ({ folders }) => readFolderPins(folders),
+    dropDoubts: async ({ file }) => (await reviews.find(file)?.dropDoubts()) ?? [],
     setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await resolveAddress(pin.owner) }, isPinned),
     setBrief: ({ file, brief }) => setSessionBrief(file, brief),
     act: ({ target, action }) => reviews.act(target, action),
     ask: ({ target, question }) => reviews.ask(target, question),
+    showHistory: ({ file }) => history.show(file),
+    askHistory: ({ file, question }) => history.ask(file, question),
+    closeHistory: async () => history.close(),
     async previewUndo({ file, compaction }) {
       const opened = await openSession(file);
       const inForce = compactionInForce(opened.session);

@@ -28,7 +28,7 @@ export class SessionMonitor {
   private readonly filesByKey = new Map<string, string>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly startedAt = Date.now();
-  private pinChanges = 0;
+  private watchingSince = 0;
 
   constructor(host: Host, worker: WorkerProxy) {
     this.host = host;
@@ -45,6 +45,7 @@ export class SessionMonitor {
     this.watcher?.close();
     const watcher = new Watcher(workspaces, settings, { onChange: this.onChange, onError: this.report });
     this.watcher = watcher;
+    this.watchingSince = Date.now();
     if (isFirst) await watchStores({ onState: this.onState, onPins: this.onPins, onError: this.report });
     await watcher.rescan();
     for (const file of this.sent.keys()) this.publish(file);
@@ -67,11 +68,8 @@ export class SessionMonitor {
   };
 
   private readonly onPins = (): void => {
-    this.pinChanges++;
-    for (const file of this.sessions.keys()) {
-      this.worker.tell("follow", file);
-      this.publish(file);
-    }
+    this.worker.tell("followAll");
+    this.host.notify("pins", {});
   };
 
   private readonly onChange = (file: string, now: Watched | undefined, before: Watched | undefined): void => {
@@ -144,7 +142,7 @@ export class SessionMonitor {
       unplaced: !!found.unplaced,
       rewrites: !!agent.rewrites,
       canConnect: COMPANION_AGENTS.includes(agent.id),
-      stamp: `${replacements} ${this.pinChanges}`,
+      stamp: `${this.watchingSince} ${replacements}`,
       phase: state.phase,
       outcome: state.outcome,
     };

@@ -1,4 +1,4 @@
-// The language features of a summary under review: diagnostics, quick fixes, hover and go to source.
+// The language features of a summary under review: diagnostics, quick fixes, hover, links and go to source.
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
@@ -18,9 +18,10 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Fact } from "../core/facts/fact.ts";
 import { oneLine } from "../core/format.ts";
 import type { Finding } from "../core/gate/judgement.ts";
+import { lineReferences } from "../core/record/references.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
 import type { Proposal, Review } from "../engine/compact.ts";
-import { messageUri, summaryUri, unpackUri } from "../protocol/uris.ts";
+import { historyLink, messageUri, summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { OpenReviews } from "./open-reviews.ts";
 import { documents, editTo, rangeOf, syncSummaries } from "./summary-sync.ts";
 import { fullText, labelOf } from "./views/labels.ts";
@@ -35,9 +36,19 @@ const TOP = Range.create(0, 0, 0, 200);
 /** Positions come from the judged text, which can be a keystroke behind the editor's. */
 const judged = ({ summary }: Proposal): TextDocument => TextDocument.create("", "markdown", 0, summary);
 
-function diagnosticOf(document: TextDocument, { check, severity, message, span }: Finding): Diagnostic {
+function diagnosticOf(
+  document: TextDocument,
+  { check, severity, message, advice, evidence, span }: Finding,
+): Diagnostic {
+  const nearest = evidence && `In the history: “${oneLine(evidence.text, 200)}”`;
   const range = span ? rangeOf(document, span) : TOP;
-  return { range, severity: SEVERITIES[severity], code: check, source: "Foldcheck", message };
+  return {
+    range,
+    severity: SEVERITIES[severity],
+    code: check,
+    source: "Foldcheck",
+    message: [message, nearest, advice].filter(Boolean).join("\n"),
+  };
 }
 
 function sendDiagnostics(connection: Connection, { file, proposal }: Review): void {
@@ -112,11 +123,21 @@ export function serveEditing(connection: Connection, reviews: OpenReviews): void
     const file = path && existsSync(path) ? [{ uri: pathToFileURL(path).href, range }] : [];
     return [{ uri: messageUri(session.file, entry.id, entry.line), range }, ...file];
   });
+  connection.onDocumentLinks(({ textDocument: { uri } }) => {
+    const document = documents.get(uri);
+    if (!document) return [];
+    return lineReferences(document.getText()).map((reference) => ({
+      range: rangeOf(document, reference),
+      target: historyLink(unpackUri(uri).file, reference.line),
+      tooltip: "Open in the history",
+    }));
+  });
   connection.onInitialize(() => ({
     capabilities: {
       textDocumentSync: TextDocumentSyncKind.Incremental,
       codeActionProvider: { codeActionKinds: ["quickfix"] },
       hoverProvider: true,
+      documentLinkProvider: {},
       definitionProvider: true,
     },
   }));

@@ -5,17 +5,23 @@ import { applyAll, applyJob, auditOne, catchUp, mend, noteAgentCompaction } from
 import { openSession } from "../engine/status.ts";
 import type { Config } from "../protocol/server.ts";
 import type { Host } from "./host.ts";
+import type { OpenHistory } from "./open-history.ts";
 import type { OpenReviews } from "./open-reviews.ts";
 
 export type WorkerTasks = ReturnType<typeof createWorkerTasks>;
 
-export function createWorkerTasks(host: Host, reviews: OpenReviews) {
+export function createWorkerTasks(host: Host, reviews: OpenReviews, history: OpenHistory) {
   const told = new Set<string>();
   return {
     configure(config: Config): void {
       host.config = config;
+      reviews.followAll();
     },
-    follow: (file: string) => reviews.follow(file),
+    follow(file: string): void {
+      reviews.follow(file);
+      history.follow(file);
+    },
+    followAll: () => reviews.followAll(),
     followStates: () => reviews.followStates(),
     applyAll: () => applyAll((error) => host.log(explain(error))),
     applyJob,

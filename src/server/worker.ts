@@ -4,6 +4,7 @@ import { createMessageConnection, PortMessageReader, PortMessageWriter } from "v
 import { createConnection } from "vscode-languageserver/node";
 import { tunnelThrough } from "../protocol/tunnel.ts";
 import { asResponse, hostOn, serve } from "./host.ts";
+import { OpenHistory } from "./open-history.ts";
 import { OpenReviews } from "./open-reviews.ts";
 import { handlersFor } from "./requests.ts";
 import { serveEditing } from "./summary-editor.ts";
@@ -17,7 +18,8 @@ const { reader, writer } = tunnelThrough(connection);
 const editor = createConnection(reader, writer);
 const host = hostOn(connection);
 const reviews = new OpenReviews(host);
-const tasks: Record<keyof WorkerTasks, (...args: never[]) => unknown> = createWorkerTasks(host, reviews);
+const history = new OpenHistory(host);
+const tasks: Record<keyof WorkerTasks, (...args: never[]) => unknown> = createWorkerTasks(host, reviews, history);
 
 connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; args: never[] }) => {
   try {
@@ -27,6 +29,6 @@ connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; arg
     return asResponse(error);
   }
 });
-serve(connection, handlersFor(host, reviews));
+serve(connection, handlersFor(host, reviews, history));
 serveEditing(editor, reviews);
 connection.listen();

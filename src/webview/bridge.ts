@@ -1,26 +1,14 @@
 // The page's only way out: messages to and from the extension.
-import type {
-  Edit,
-  FromWebview,
-  Intent,
-  Page,
-  Place,
-  Question,
-  RowQuery,
-  Target,
-  ToWebview,
-  View,
-} from "../protocol/view.ts";
+import type { Goal, Page, Place, Question, RowQuery } from "../protocol/rows.ts";
+import type { FromWebview, Request, Shown, Target, ToWebview } from "../protocol/view.ts";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; setState(target: Target): void };
-
-export type Shown = { view: View } | { status: string };
 
 const vscode = acquireVsCodeApi();
 const waiting = new Map<number, (answer: unknown) => void>();
 let asked = 0;
 
-export const send = (message: Edit | Intent): void => vscode.postMessage(message);
+export const send = (message: Request): void => vscode.postMessage(message);
 
 function ask<Answer>(question: Question): Promise<Answer | null> {
   const id = ++asked;
@@ -29,7 +17,7 @@ function ask<Answer>(question: Question): Promise<Answer | null> {
 }
 
 export const fetchRows = (query: RowQuery, from: number, to: number) => ask<Page>({ type: "rows", query, from, to });
-export const locate = (query: RowQuery, entryId: string) => ask<Place>({ type: "locate", query, entryId });
+export const locate = (query: RowQuery, goal: Goal) => ask<Place>({ type: "locate", query, goal });
 
 export function connect(show: (shown: Shown) => void): void {
   window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {
@@ -40,7 +28,8 @@ export function connect(show: (shown: Shown) => void): void {
     }
     // After a reload of the window, VS Code hands this back to the extension.
     if ("view" in data) vscode.setState(data.view.target);
+    if ("history" in data) vscode.setState({ file: data.history.file });
     show(data);
   });
-  send({ type: "ready" });
+  vscode.postMessage({ type: "ready" });
 }

@@ -1,8 +1,8 @@
-import type { Edit, Intent } from "../protocol/view.ts";
+import type { Request } from "../protocol/view.ts";
 import { send } from "./bridge.ts";
 
 interface Props {
-  does: Edit | Intent;
+  does: Request;
   kind?: "primary" | "secondary" | "link";
   /** The id of the element that says what it acts on. */
   about?: string;

@@ -1,13 +1,13 @@
-// What would be lost or is invented, and every fact that was checked.
+// The facts that were checked, each with what can be done about it.
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import type { FactKind } from "../core/facts/fact.ts";
+import type { FactKind, Source } from "../core/facts/fact.ts";
 import { plural } from "../core/format.ts";
 import type { Comparison, FactView } from "../protocol/view.ts";
 import { Button } from "./button.tsx";
 import { type Select, type Selection, selectionOf } from "./selection.ts";
 
-interface Props {
+export interface FactProps {
   comparison: Comparison;
   canEdit: boolean;
   selection: Selection;
@@ -31,40 +31,10 @@ const STATUSES = {
   "probably-kept": ["≈", "probably kept"],
   missing: ["✕", "missing"],
 } as const;
-const BATCH = 100;
+const FIRST = 4;
+const BATCH = 50;
 
-export function Problems(props: Props) {
-  const { comparison, canEdit, selection, select } = props;
-  const { findings, facts, revision } = comparison;
-  const faults = findings.filter(({ factId }) => !factId);
-  const lost = facts.filter(({ mustKeep, status }) => mustKeep && status === "missing");
-  if (!faults.length && !lost.length) return null;
-  return (
-    <FactList {...props} label="Problems" facts={lost}>
-      {faults.map(({ check, message, span, source, drop }, index) => {
-        const id = `finding-${index}`;
-        return (
-          <li key={id} class={selection.id === id ? "selected" : ""}>
-            <button type="button" class="item" id={id} onClick={() => select({ id, span, entryId: source?.entryId })}>
-              <span class="mark error" aria-hidden="true">
-                ✕
-              </span>
-              <span class="whole">{message}</span>
-              <small>{check}</small>
-            </button>
-            {canEdit && drop && (
-              <Button does={{ type: "drop", span: drop, revision }} kind="link" about={id}>
-                Drop claim
-              </Button>
-            )}
-          </li>
-        );
-      })}
-    </FactList>
-  );
-}
-
-export function AllFacts(props: Props) {
+export function AllFacts(props: FactProps) {
   const { facts } = props.comparison;
   const [isOpen, setOpen] = useState(false);
   if (!facts.length) return null;
@@ -78,24 +48,38 @@ export function AllFacts(props: Props) {
           {tally(needed)} must-keep facts kept{others.length ? ` · ${tally(others)} of the agent's findings kept` : ""}
         </small>
       </summary>
-      {isOpen && <FactList {...props} label="All facts" facts={[...needed, ...others]} />}
+      {isOpen && (
+        <ShortList
+          label="All facts"
+          items={[...needed, ...others]}
+          draw={(fact) => <FactRow key={fact.id} {...props} fact={fact} />}
+        />
+      )}
     </details>
   );
 }
 
-function FactList(props: Props & { label: string; facts: FactView[]; children?: ComponentChildren }) {
-  const { label, facts, children } = props;
-  const [limit, setLimit] = useState(BATCH);
+/** It grows on request and never scrolls by itself, so no row is cut in half. */
+export function ShortList<Item>(props: {
+  label: string;
+  items: Item[];
+  draw(item: Item, index: number): ComponentChildren;
+}) {
+  const { label, items, draw } = props;
+  const [limit, setLimit] = useState(FIRST);
+  // The last row takes no more room than the button that would show it.
+  const shown = items.length === limit + 1 ? items : items.slice(0, limit);
   return (
     <ul class="facts" aria-label={label}>
-      {children}
-      {facts.slice(0, limit).map((fact) => (
-        <FactRow key={fact.id} {...props} fact={fact} />
-      ))}
-      {facts.length > limit && (
+      {shown.map(draw)}
+      {items.length > FIRST + 1 && (
         <li>
-          <button type="button" class="link" onClick={() => setLimit(limit + BATCH)}>
-            Show more ({facts.length - limit} left)
+          <button
+            type="button"
+            class="link"
+            onClick={() => setLimit(shown.length < items.length ? limit + BATCH : FIRST)}
+          >
+            {shown.length < items.length ? `Show more (${items.length - limit} left)` : "Show fewer"}
           </button>
         </li>
       )}
@@ -103,7 +87,16 @@ function FactList(props: Props & { label: string; facts: FactView[]; children?: 
   );
 }
 
-function FactRow({ fact, canEdit, selection, select }: Props & { fact: FactView }) {
+export function HistoryLink({ source, about }: { source?: Source; about: string }) {
+  if (!source) return null;
+  return (
+    <Button does={{ type: "open-history", goal: { entryId: source.entryId } }} kind="link" about={about}>
+      Open in history
+    </Button>
+  );
+}
+
+export function FactRow({ fact, canEdit, selection, select }: FactProps & { fact: FactView }) {
   const { id, kind, text, status, source, isPinned, mustKeep } = fact;
   const [sign, word] = STATUSES[status];
   const about = useId();
@@ -121,16 +114,19 @@ function FactRow({ fact, canEdit, selection, select }: Props & { fact: FactView 
         <span class="clipped">{text}</span>
         <small>{source ? `${KINDS[kind]}, turn ${source.turn}` : KINDS[kind]}</small>
       </button>
-      {canEdit && status !== "quoted" && (
-        <Button does={{ type: "restore", factIds: [id] }} kind="link" about={about}>
-          Restore
-        </Button>
-      )}
-      {canEdit && (
-        <Button does={{ type: "pin", factId: id }} kind="link" about={about}>
-          {isPinned ? "Unpin" : "Pin"}
-        </Button>
-      )}
+      <span class="links">
+        <HistoryLink source={source} about={about} />
+        {canEdit && status !== "quoted" && (
+          <Button does={{ type: "restore", factIds: [id] }} kind="link" about={about}>
+            Restore
+          </Button>
+        )}
+        {canEdit && (
+          <Button does={{ type: "pin", factId: id }} kind="link" about={about}>
+            {isPinned ? "Unpin" : "Pin"}
+          </Button>
+        )}
+      </span>
     </li>
   );
 }

@@ -2,16 +2,28 @@ import { useState } from "preact/hooks";
 import { formatTokens, percent } from "../core/format.ts";
 import type { Comparison, View } from "../protocol/view.ts";
 import { formatChange } from "../protocol/wording.ts";
+import { Button } from "./button.tsx";
 import { ContextChart } from "./chart.tsx";
 import { Diff } from "./diff.tsx";
-import { AllFacts, Problems } from "./facts.tsx";
+import { AllFacts } from "./facts.tsx";
+import { NO_FILTER } from "./filters.tsx";
+import { Notices } from "./notices.tsx";
 import { Done, NothingToCompact } from "./outcome.tsx";
+import { Problems } from "./problems.tsx";
 import type { Selection } from "./selection.ts";
-import { Notices, VerdictBar } from "./verdict.tsx";
+import { VerdictBar } from "./verdict.tsx";
 
 export function Inspector({ view }: { view: View }) {
   const { title, agentName, comparison, done, target } = view;
-  const [selection, select] = useState<Selection>({});
+  const [selection, setSelection] = useState<Selection>({});
+  const [filter, setFilter] = useState(NO_FILTER);
+  const select = (next: Selection) => {
+    setSelection(next);
+    if (!next.entryId && !next.span) return;
+    // A filter, or a long list above the diff, could hide what was just selected.
+    setFilter(NO_FILTER);
+    document.querySelector(".pane")?.scrollIntoView({ block: "nearest" });
+  };
   const author = comparison && `${target.compaction ? "Compacted by " : ""}${comparison.author}`;
   return (
     <main>
@@ -22,6 +34,11 @@ export function Inspector({ view }: { view: View }) {
             {[...new Set([agentName, author]), comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}
           </small>
         </h1>
+        <span class="open-history">
+          <Button does={{ type: "open-history" }} kind="link">
+            Open history
+          </Button>
+        </span>
         {comparison && <Saving comparison={comparison} />}
       </header>
       {comparison && <VerdictBar view={view} comparison={comparison} />}
@@ -31,7 +48,7 @@ export function Inspector({ view }: { view: View }) {
           <Problems comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
           <AllFacts comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
           <ContextChart comparison={comparison} select={select} />
-          <Diff comparison={comparison} selection={selection} select={select} />
+          <Diff {...{ comparison, filter, setFilter, selection, select }} />
         </>
       ) : done ? (
         <Done done={done} />

@@ -1,12 +1,15 @@
+// The rows of a list of messages.
+import type { ComponentChildren } from "preact";
 import { formatTokens } from "../core/format.ts";
-import type { FactView, Row } from "../protocol/view.ts";
+import type { Row } from "../protocol/rows.ts";
+import { formatTime } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
-import { Markdown } from "./markdown.tsx";
-import { type Select, selectionOf } from "./selection.ts";
+import { type Mark, withMarks } from "./marked-text.tsx";
 
-type Of<Kind> = { row: Extract<Row, { kind: Kind }>; toggle(key: string): void };
+export type RowOf<Kind> = Extract<Row, { kind: Kind }>;
+type Toggled<Kind> = { row: RowOf<Kind>; toggle(key: string): void };
 
-export function GroupRow({ row: { key, label, tokens, isOpen }, toggle }: Of<"group">) {
+export function GroupRow({ row: { key, label, tokens, isOpen }, toggle }: Toggled<"group">) {
   return (
     <button type="button" class="item" aria-expanded={isOpen} onClick={() => toggle(key)}>
       <span class="clipped">{label}</span>
@@ -15,43 +18,42 @@ export function GroupRow({ row: { key, label, tokens, isOpen }, toggle }: Of<"gr
   );
 }
 
-interface MessageProps extends Of<"message"> {
-  facts: FactView[];
-  search: string;
-  canCut: boolean;
-  select: Select;
+export function CompactionRow({ row: { compaction, author, time, undone } }: { row: RowOf<"compaction"> }) {
+  return (
+    <p>
+      <b>Compacted by {author}</b>{" "}
+      <small>{[time && formatTime(time), undone && "undone"].filter(Boolean).join(" · ")}</small>{" "}
+      <Button does={{ type: "open-audit", compaction }} kind="link">
+        Audit
+      </Button>
+    </p>
+  );
 }
 
-export function MessageRow({ row, facts, search, canCut, toggle, select }: MessageProps) {
-  const { key, speaker, label, text, tokens, clip, cut } = row;
-  const fact = facts.find(({ mustKeep, status }) => mustKeep && status === "missing") ?? facts.find(({ span }) => span);
-  const isLost = fact?.status === "missing";
+interface MessageProps extends Toggled<"message"> {
+  marks: Mark[];
+  /** Given during a search, which it ends. */
+  showInPlace?(): void;
+  /** Beside the speaker, and at the end of that line. */
+  remark?: ComponentChildren;
+  end: ComponentChildren;
+}
+
+export function MessageRow({ row, marks, showInPlace, remark, end, toggle }: MessageProps) {
+  const { key, speaker, label, text, clip } = row;
   return (
     <>
       <div class="byline">
         <b class={speaker}>{label}</b>
-        {fact && (
-          <button type="button" class="link" onClick={() => select(selectionOf(fact))}>
-            <span class={`mark ${fact.status}`} aria-hidden="true">
-              {isLost ? "✕" : "✓"}
-            </span>
-            {isLost ? "missing" : "in the summary"}
+        {remark}
+        {showInPlace && (
+          <button type="button" class="link in-place" onClick={showInPlace}>
+            Show in place
           </button>
         )}
-        <span class="end">
-          {canCut && cut !== undefined && (
-            <Button does={{ type: "move-cut", cut }} kind="link">
-              Keep from here
-            </Button>
-          )}
-          <small>{formatTokens(tokens)}</small>
-        </span>
+        <span class="end">{end}</span>
       </div>
-      {search || speaker !== "agent" ? (
-        <div class={speaker === "tool" ? "verbatim code" : "verbatim"}>{marked(text, search)}</div>
-      ) : (
-        <Markdown text={text} />
-      )}
+      <div class={speaker === "tool" ? "verbatim code" : "verbatim"}>{withMarks(text, marks)}</div>
       {clip && (
         <button type="button" class="link" aria-expanded={clip === "open"} onClick={() => toggle(key)}>
           {clip === "open" ? "Show less" : "Show all"}
@@ -59,10 +61,4 @@ export function MessageRow({ row, facts, search, canCut, toggle, select }: Messa
       )}
     </>
   );
-}
-
-function marked(text: string, search: string) {
-  if (!search) return text;
-  const pattern = new RegExp(`(${search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
-  return text.split(pattern).map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece));
 }

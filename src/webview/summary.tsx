@@ -1,50 +1,95 @@
-// The summary in the diff, with the selected fact or finding marked in it.
-import { useEffect, useRef } from "preact/hooks";
+// The summary in the diff, line by line, with its doubts and the selected fact marked. A search shows only its matches.
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
-import { Markdown } from "./markdown.tsx";
+import { send } from "./bridge.ts";
+import { type Line, linesOf, type Mark, matchesIn, withMarks } from "./marked-text.tsx";
 import { type Select, type Selection, selectionOf } from "./selection.ts";
-import { BLOCKS, holding, rangeOf } from "./spans.ts";
 
-export function Summary({
-  comparison,
-  selection,
-  select,
-}: {
+interface Props {
   comparison: Comparison;
+  search: string;
   selection: Selection;
   select: Select;
-}) {
-  const { summary, facts, findings, verdict } = comparison;
+}
+
+const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
+
+export const linesMatching = (summary: string, search: string): Line[] =>
+  linesOf(summary).filter(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
+
+export function Summary({ comparison, search, selection, select }: Props) {
+  const { summary, facts, messages, verdict } = comparison;
   const root = useRef<HTMLDivElement>(null);
   // An edit moves a fact, and Restore gives it a place.
   const span = facts.find(({ id }) => id === selection.id)?.span ?? selection.span;
-
-  useEffect(() => {
-    const { current } = root;
-    if (!current) return;
-    const isSelected = holding(summary, span);
-    for (const block of current.querySelectorAll<HTMLElement>(BLOCKS))
-      block.classList.toggle("selected", isSelected(block));
-    const marks = { selected: span ? [span] : [], invented: findings.flatMap(({ drop }) => drop ?? []) };
-    for (const [name, spans] of Object.entries(marks)) {
-      CSS.highlights.set(name, new Highlight(...spans.map((each) => rangeOf(current, summary, each))));
-    }
-  }, [summary, span, findings]);
   useEffect(() => root.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }), [selection, !span]);
 
-  const selectFactAt = ({ target }: MouseEvent) => {
-    const block = (target as HTMLElement).closest<HTMLElement>(BLOCKS);
-    const fact = block && getSelection()?.isCollapsed && facts.find((each) => holding(summary, each.span)(block));
-    if (fact) select(selectionOf(fact));
+  const selectAt = (line: Line) => {
+    if (!getSelection()?.isCollapsed) return;
+    const fact = facts.find((each) => overlaps(line, each.span));
+    const message = messages.find((each) => overlaps(line, each.span));
+    select(fact && !search ? selectionOf(fact) : { entryId: (message ?? fact?.source)?.entryId, span: line });
   };
+  // The list is drawn again at every scroll, which thousands of lines must not be.
+  const lines = useMemo(() => {
+    const marks = marksOf(comparison, span);
+    const repeats = new Map<string, number>();
+    return linesMatching(summary, search).map((line) => {
+      const { text, start } = line;
+      // With its text as the key, a line that an edit has only moved is left as it is on the page.
+      repeats.set(text, (repeats.get(text) ?? 0) + 1);
+      const here = [...matchesIn(text, [search], start), ...marks.filter((mark) => overlaps(line, mark))];
+      const classes = ["line", styleOf(text), overlaps(line, span) && "selected"].filter(Boolean).join(" ");
+      return (
+        // biome-ignore lint/a11y: a shortcut for the pointer; the list of facts does the same by keyboard
+        <div key={`${repeats.get(text)} ${text}`} class={classes} onClick={() => selectAt(line)}>
+          {withMarks(text, here, start)}
+        </div>
+      );
+    });
+  }, [comparison, search, span]);
+
+  if (!summary.trim()) return <i>{verdict === "unreadable" ? "Encrypted" : "The summary is empty."}</i>;
   return (
-    // biome-ignore lint/a11y: a shortcut for the pointer; the list of facts does the same by keyboard
-    <div ref={root} onClick={selectFactAt}>
-      {summary.trim() ? (
-        <Markdown text={summary} />
-      ) : (
-        <i>{verdict === "unreadable" ? "Encrypted" : "The summary is empty."}</i>
-      )}
+    <div ref={root} class="verbatim">
+      {lines.length ? lines : <small>Nothing in the summary matches.</small>}
     </div>
   );
+}
+
+function styleOf(line: string): string {
+  if (/^#{1,6} /.test(line)) return "heading";
+  if (/^`{3,}$/.test(line)) return "fence";
+  if (line.startsWith("- User, ")) return "turn";
+  if (line.startsWith("- Tools, ")) return "steps";
+  return line.startsWith("- ") ? "bullet" : "";
+}
+
+function marksOf({ findings, links }: Comparison, selected: Span | undefined): Mark[] {
+  const styled = (span: Span, name: string): Mark => ({
+    ...span,
+    wrap: (content) => <span class={name}>{content}</span>,
+  });
+  const open = (event: Event, line: number) => {
+    event.stopPropagation();
+    send({ type: "open-history", goal: { line } });
+  };
+  return [
+    ...findings.flatMap(({ drop, severity }) => (drop ? styled(drop, `claim ${severity}`) : [])),
+    ...(selected ? [styled(selected, "picked")] : []),
+    // There can be hundreds, so Tab passes them by. The summary's editor has the same links.
+    ...links.map(
+      ({ start, end, line }): Mark => ({
+        start,
+        end,
+        wrap: (content) => (
+          // biome-ignore lint/a11y: as above
+          <span class="link reference" title="Open in the history" onClick={(event) => open(event, line)}>
+            {content}
+          </span>
+        ),
+      }),
+    ),
+  ];
 }

@@ -1,8 +1,10 @@
 // How the inspector shows a session: to everyone, at any size, and with its text as text.
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { appendFileSync } from "node:fs";
 import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
+import { until } from "../support/until.js";
+import { assertAccessible } from "../support/vscode/accessibility.js";
 import { startVsCode } from "../support/vscode/index.js";
 import { onlySession } from "../support/vscode/sessions.js";
 
@@ -33,18 +35,6 @@ describe("the inspector's display", () => {
   }
   const beforePane = () => window.inspector.getByRole("region", { name: /^Before:/ });
 
-  async function assertAccessible() {
-    const body = window.inspector.locator("body");
-    const frame = await (await body.elementHandle()).ownerFrame();
-    await frame.evaluate(axe.source);
-    const { violations, passes } = await frame.evaluate(() => globalThis.axe.run());
-    assert.ok(passes.length > 5);
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`),
-    );
-    assert.deepEqual(found, []);
-  }
-
   it("has no axe violation in any theme, before and after Accept, and in an audit", async () => {
     const session = await inspect(turns(12));
     await window.inspector.getByText(/^\d+ facts/).click();
@@ -53,27 +43,85 @@ describe("the inspector's display", () => {
     for (const theme of ["light", "contrast", "dark"]) {
       await window.theme(theme);
       await window.inspector.locator(`body.vscode-${theme === "contrast" ? "high-contrast" : theme}`).waitFor();
-      await assertAccessible();
+      await assertAccessible(window);
     }
     await window.inspector.getByRole("button", { name: "Accept" }).press("Enter");
     await window.outcome("Compacted");
-    await assertAccessible();
+    await assertAccessible(window);
 
     session.append(turns(2, { from: 13 })).compact("ok");
     await window.toast("fails the check").getByRole("button", { name: "Inspect" }).click();
     await window.verdict("Fail");
-    await assertAccessible();
+    await assertAccessible(window);
   });
 
-  it("fits half a window", async () => {
+  it("fits half a window, and a column of 292 pixels", async () => {
     await inspect(turns(12));
-    await window.page.setViewportSize({ width: 720, height: 900 });
-    await window.inspector.locator("details:not([open])", { hasText: "peak" }).waitFor();
-    const overflow = await window.inspector.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth);
-    const accept = await window.inspector.getByRole("button", { name: "Accept" }).boundingBox();
-    await window.page.setViewportSize({ width: 1440, height: 900 });
-    assert.equal(overflow, 0);
-    assert.ok(accept.x + accept.width <= 720);
+    await window.command("View: Close Primary Side Bar");
+    const main = window.inspector.locator("main");
+    try {
+      for (const width of [720, 340]) {
+        await window.page.setViewportSize({ width, height: 900 });
+        await until("the new width", () => main.evaluate((element, most) => element.clientWidth <= most, width));
+        assert.equal(await main.evaluate((element) => element.scrollWidth - element.clientWidth), 0);
+        const accept = await window.inspector.getByRole("button", { name: "Accept" }).boundingBox();
+        assert.ok(accept.x + accept.width <= width);
+        assert.ok((await window.inspector.getByRole("searchbox").boundingBox()).width > 200);
+      }
+    } finally {
+      await window.page.setViewportSize({ width: 1440, height: 900 });
+    }
+  });
+
+  it("shows kept messages plain and character for character, and finds them in the summary", async () => {
+    const quoted = "Leave pkg/__init__.py and *.d.ts alone, and `a\\_b` too.";
+    const script = turns(12);
+    script[3].prompt = quoted;
+    script[3].steps.at(-1).text = `Noted: ${quoted}`;
+    await inspect(script);
+    await window.says(/Everything that you and the agent said is kept\. \S+ tokens of tool output are set aside/);
+    await beforePane()
+      .locator(".row.kept", { hasText: `Noted: ${quoted}` })
+      .waitFor();
+    const red = await beforePane().locator(".row.removed").allInnerTexts();
+    assert.ok(red.length > 0 && red.every((text) => text.includes("tool call")), red.join("\n"));
+
+    await window.inspector.getByRole("searchbox").fill("__init__");
+    await window.inspector.getByRole("heading", { name: /^After:.* 2 found/ }).waitFor();
+    await window.summary.getByText(`Noted: ${quoted}`).click();
+    await window.summary.getByText("Task 3:").waitFor();
+    await window.inView(window.summary.locator(".selected", { hasText: `Noted: ${quoted}` }));
+  });
+
+  it("gives the gauge's figures, also on a second compaction", async () => {
+    const assertSame = async () => {
+      const meter = window.inspector.locator(".meter.before");
+      const share = (await meter.getAttribute("title")).split(" ")[0];
+      const tokens = await window.inspector.locator(".saving b").first().innerText();
+      await window.gauge.getByText(`${share} · ${tokens}`).waitFor();
+    };
+    const session = await inspect(turns(12));
+    await assertSame();
+    await window.press("Accept");
+    await window.outcome("Compacted");
+    session.append(turns(9, { from: 13 }));
+    await window.command("Compact session");
+    await assertSame();
+  });
+
+  it("plots no undone compaction, names unreadable lines, and cuts no problem in half", async () => {
+    const session = await onlySession(window, scratch, "pi", turns(12));
+    session.compact("ok");
+    await window.toast("fails the check").getByRole("button", { name: "Inspect" }).click();
+    const problems = window.inspector.getByRole("list", { name: "Problems" });
+    assert.ok(await problems.evaluate((list) => list.scrollHeight <= list.clientHeight));
+    await window.says("1 past compaction");
+    await window.press("Restore history");
+    await window.says("0 past compactions");
+    appendFileSync(session.file, "{not json\n");
+    session.append(turns(1, { from: 13 }));
+    await window.command("Open history");
+    await window.says("1 line of the file could not be read");
   });
 
   it("draws only what is in view of 10,000 messages, and searches and filters them all", async () => {
@@ -108,8 +156,7 @@ describe("the inspector's display", () => {
     }
     const session = await inspect(script);
     const page = window.inspector.locator("main");
-    await page.locator(".markdown strong").first().waitFor();
-    assert.ok((await page.locator(".row.summary").innerText()).includes(HOSTILE.replaceAll("**", "")));
+    assert.ok((await window.summary.innerText()).includes(HOSTILE));
     assert.equal(await page.locator("a, img, script").count(), 0);
     assert.equal(await page.evaluate(() => document.title), "Foldcheck inspector");
 

@@ -3,12 +3,11 @@ import assert from "node:assert/strict";
 import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+import { FALSE_CLAIM, isFolded, onlySession, RED_RUN, textOf } from "../support/vscode/sessions.js";
 import { holdOpen } from "../unit/engine/helpers.js";
 
 const RULE = "Quantities go in grams for this client.";
 const NOTE = "Refunds are rounded by the bank, so leave them as they are.";
-const INVENTION = "The agent rewrote src/payments/gateway.js to retry.";
 const [WRONG, CORRECTED] = ["task 2 is that the invoices code", "task 2 is that the older invoices code"];
 const PIN = "Totals are whole cents.";
 
@@ -27,6 +26,7 @@ describe("a draft", () => {
   beforeEach(async () => {
     const script = turns(14);
     script[2].prompt = RULE;
+    script[1].steps.unshift(RED_RUN);
     await window.tidy();
     session = await onlySession(window, scratch, "claude-code", script);
   });
@@ -79,12 +79,12 @@ describe("a draft", () => {
   it("still fails for a false claim after a move of the cut and Regenerate", async () => {
     await propose();
     await window.press("Edit");
-    await window.addLine(INVENTION);
+    await window.addLine(FALSE_CLAIM);
     await window.verdict("Fail");
     for (const change of [() => window.moveCut("End"), regenerate]) {
       await change();
       assert.match(await window.inspector.locator(".verdict").innerText(), /Fail:/);
-      assert.match(await window.inspector.getByRole("list", { name: "Problems" }).innerText(), /gateway\.js/);
+      assert.match(await window.inspector.getByRole("list", { name: "Problems" }).innerText(), /All tests pass/);
       assert.doesNotMatch(await window.summary.innerText(), /Added by the user/);
     }
   });

@@ -96,21 +96,13 @@ describe("everyday use, with automatic commits", () => {
     assert.deepEqual(await audit(session), ["agent fail", "foldcheck pass"]);
   });
 
-  it("lists a session with its compactions and pins, and finds a compacted message", async () => {
-    const session = await start("codex", turns(4));
-    session.compact("ok");
-    await window.command("Pin a fact");
-    await window.answer("Totals are whole cents.");
-    await window.pick("Every session of this workspace");
-    await window.command("Focus on Sessions View");
-    const row = (name) => window.page.getByRole("treeitem", { name }).first();
-    for (const name of [/Task 1.*Codex/s, /Compacted by Codex/, /Totals are whole cents/]) await row(name).waitFor();
-    assert.match(await row(/Compacted by Codex/).innerText(), /fail/);
-
-    await window.command("Search session history");
-    await window.answer("invoices_2_1_1_rule7");
-    await window.pick("compacted");
-    await window.page.locator(".editor-instance .view-line", { hasText: "invoices_2_1_1_rule7" }).waitFor();
+  it("offers to connect an agent in the first notice of an audit-only session, and says first what changes", async () => {
+    (await start("codex", turns(4))).compact("ok");
+    await click("This session is audit only", "Connect agent");
+    await window.page.locator(".monaco-dialog-box", { hasText: /Connect Codex\?.*config\.toml/s }).waitFor();
+    await window.confirm("Cancel");
+    (await start("codex", turns(4))).compact("ok");
+    assert.doesNotMatch(await window.toast("fails the check").innerText(), /Connect agent/);
   });
 
   it("logs a commit", async () => {

@@ -5,7 +5,7 @@ import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+import { FALSE_CLAIM, isFolded, onlySession, RED_RUN, textOf } from "../support/vscode/sessions.js";
 
 const RULE = "Quantities go in grams for this client.";
 const INVENTION = "The agent rewrote src/payments/gateway.js to retry.";
@@ -25,6 +25,7 @@ describe("mending a summary", () => {
   beforeEach(async () => {
     const script = turns(14);
     script[2].prompt = RULE;
+    script[1].steps.unshift(RED_RUN);
     await window.tidy();
     session = await onlySession(window, scratch, "claude-code", script);
     await window.command("Compact session");
@@ -44,11 +45,11 @@ describe("mending a summary", () => {
     await window.deleteLine(RULE);
     await window.verdict("Lossy");
   }
-  async function invent() {
+  async function claim(sentence, verdict) {
     await edit();
     await keys("End", "Enter", "Enter", "ArrowUp");
-    await window.page.keyboard.insertText(INVENTION);
-    await window.verdict("Fail");
+    await window.page.keyboard.insertText(sentence);
+    await window.verdict(verdict);
   }
   async function accept() {
     await window.press("Accept");
@@ -62,7 +63,7 @@ describe("mending a summary", () => {
     await window.inspector.locator(".row.selected", { hasText: RULE }).getByText("missing").waitFor();
     await window.press("Restore");
     await window.verdict("Pass");
-    await window.inspector.locator(".markdown .selected", { hasText: RULE }).waitFor();
+    await window.inspector.locator(".summary .line.selected", { hasText: RULE }).waitFor();
     assert.ok((await accept()).includes(RULE));
     await editor().waitFor({ state: "detached" });
   });
@@ -97,26 +98,26 @@ describe("mending a summary", () => {
   });
 
   it("squiggles an invented claim, and drops it by a quick fix", async () => {
-    await invent();
-    await window.page.locator(".squiggly-error").waitFor();
+    await claim(INVENTION, "Lossy");
+    await window.page.locator(".squiggly-warning").waitFor();
     await keys("Control+.");
     await window.page.locator(".action-widget").getByText("Drop this claim").waitFor();
     await keys("Enter");
     await window.verdict("Pass");
-    await window.page.locator(".squiggly-error").waitFor({ state: "detached" });
+    await window.page.locator(".squiggly-warning").waitFor({ state: "detached" });
     assert.ok(!(await accept()).includes("gateway"));
   });
 
   it("asks again before it commits a summary that fails, and names the finding", async () => {
-    await invent();
+    await claim(FALSE_CLAIM, "Fail");
     await window.press("Accept");
-    assert.match(await window.page.locator(".monaco-dialog-box").innerText(), /src\/payments\/gateway\.js/);
+    assert.match(await window.page.locator(".monaco-dialog-box").innerText(), /npm test/);
     await window.confirm("Cancel");
     assert.ok(!isFolded(session));
     await window.press("Accept");
     await window.confirm("Replace anyway");
     await window.outcome("Compacted");
-    assert.ok(textOf(session).includes(INVENTION));
+    assert.ok(textOf(session).includes(FALSE_CLAIM));
   });
 
   it("never commits an emptied summary", async () => {

@@ -5,7 +5,7 @@ import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests 
 import { SUMMARY_SCHEME } from "../../protocol/uris.ts";
 import { askEditorModel } from "../models/editor-models.ts";
 import { relayPosts } from "../models/relay-posts.ts";
-import { serverConfig } from "../settings.ts";
+import { changedPreferences, companionPreferences, serverConfig } from "../settings.ts";
 import { showError } from "../views/messages.ts";
 import { ServerProcess } from "./server-process.ts";
 
@@ -21,6 +21,7 @@ export class Server {
   private logWatchers?: Disposable;
   private languageClient?: Promise<void>;
   private sentConfig = "";
+  private sentPreferences: ReturnType<typeof companionPreferences> = {};
 
   constructor(context: ExtensionContext, log: LogOutputChannel) {
     this.log = log;
@@ -78,12 +79,14 @@ export class Server {
   }
 
   private reconfigure(): void {
-    if (JSON.stringify(serverConfig()) !== this.sentConfig) this.scanned = this.configure();
+    if (JSON.stringify([serverConfig(), companionPreferences()]) !== this.sentConfig) this.scanned = this.configure();
   }
 
   private configure(): Promise<unknown> {
-    const config = serverConfig();
-    this.sentConfig = JSON.stringify(config);
+    const preferences = companionPreferences();
+    const config = { ...serverConfig(), companionPreferences: changedPreferences(this.sentPreferences, preferences) };
+    this.sentConfig = JSON.stringify([serverConfig(), preferences]);
+    this.sentPreferences = preferences;
     // The server watches only folders that hold a chat log. VS Code, which watches them all anyway, reports new ones.
     const watchers = config.settings.chatGlobs.map((glob) =>
       workspace.createFileSystemWatcher(glob, false, true, true),

@@ -1,35 +1,24 @@
 // "Search session history".
-import { type QuickPickItem, Selection, Uri, window } from "vscode";
+import { ProgressLocation, type QuickPickItem, window } from "vscode";
 import { oneLine } from "../../core/format.ts";
 import type { SearchHit } from "../../protocol/server.ts";
-import { messageUri } from "../../protocol/uris.ts";
-import type { Server } from "../client/server.ts";
+import type { Services } from "../services.ts";
 import { notify, withoutIcons } from "../views/messages.ts";
 
-export async function searchHistory(server: Server, file: string): Promise<void> {
+export async function searchHistory({ server, history }: Services, file: string): Promise<void> {
   const title = "Search session history";
   const query = (await window.showInputBox({ title, prompt: "Words to find, in compacted messages too" }))?.trim();
   if (!query) return;
-  const found = server.request("recall", { file, query });
-  const items = found.then((hits) => hits.map(itemOf));
-  const picked = await window.showQuickPick(items, {
+  const hits = await window.withProgress({ location: ProgressLocation.Window, title: "Searching the session" }, () =>
+    server.request("recall", { file, query }),
+  );
+  if (!hits.length) return notify("info", `No message of this session matches “${oneLine(query, 80)}”.`);
+  const picked = await window.showQuickPick(hits.map(itemOf), {
     title,
     placeHolder: "Best match first",
     matchOnDescription: true,
   });
-  if (!picked) return (await found).length ? undefined : notify("info", "No message matches.");
-
-  const { entryId, line } = picked.hit;
-  const editor = await window.showTextDocument(Uri.parse(messageUri(file, entryId, line)));
-  const text = editor.document.getText().toLowerCase();
-  const needle = [query, ...query.split(/\s+/)].find((words) => text.includes(words.toLowerCase()));
-  if (!needle) return;
-  const start = text.indexOf(needle.toLowerCase());
-  editor.selection = new Selection(
-    editor.document.positionAt(start),
-    editor.document.positionAt(start + needle.length),
-  );
-  editor.revealRange(editor.selection);
+  if (picked) await history.open(file, { entryId: picked.hit.entryId, words: query.split(/\s+/) });
 }
 
 const itemOf = (hit: SearchHit): QuickPickItem & { hit: SearchHit } => ({

@@ -1,11 +1,12 @@
 // What happens when a compaction falls due in the session that the gauge follows.
 import { type Disposable, workspace } from "vscode";
-import { percent } from "../../core/format.ts";
+import { oneLine, percent, plural } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
 import { formatSaving, isAtRest } from "../../protocol/wording.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";
 import { saveSettings, setting } from "../settings.ts";
+import { offerToConnect } from "./connect-offer.ts";
 import { notify, showError } from "./messages.ts";
 
 export function watchForDueFolds(services: Services): Disposable {
@@ -25,15 +26,19 @@ export function watchForDueFolds(services: Services): Disposable {
     // A draft, or a proposal that is open, is the person's to finish.
     const isTheirs = isDraft || inspector.isReviewing(info.file);
     if (isTheirs && inspector.isVisible({ file: info.file })) return;
-    const mayCommit = mode === "commit" && !isTheirs && workspace.isTrusted && !info.rewrites && !info.readOnly;
+    const mayCommit =
+      mode === "commit" && !isTheirs && workspace.isTrusted && !info.rewrites && !info.readOnly && !info.untested;
     await (mayCommit ? commitIfItPasses(services, info) : suggest(services, info));
   }
   return sessions.onChange(() => consider().catch(showError));
 }
 
-function suggest({ inspector }: Services, { file, agentName, tokens, window }: SessionInfo): void {
-  notify("info", `${agentName}'s context is ${percent(tokens, window)}% full.`, {
-    Review: () => inspector.propose(file),
+function suggest(services: Services, info: SessionInfo): void {
+  const { file, agentName, tokens, window } = info;
+  const offer = offerToConnect(services, info);
+  notify("info", `${agentName}'s context is ${percent(tokens, window)}% full.${offer.sentence}`, {
+    Review: () => services.inspector.propose(file),
+    ...offer.button,
     "Stop suggesting": () => saveSettings({ whenDue: "nothing" }),
   });
 }
@@ -52,17 +57,27 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
     const { comparison, notice } = view;
     if (!comparison || (inspector.isShowing(target) && !wasShowing)) return;
     const hasFailed = chosen && notice;
+    let dropped = "";
     if (!hasFailed && !comparison.isEdited) {
-      view = await act({ type: "accept", revision: comparison.revision, approval: { by: "gate" } });
+      dropped = describeDropped(await server.request("dropDoubts", target));
+      const { revision } = (dropped && (await act({ type: "show" })).comparison) || comparison;
+      view = await act({ type: "accept", revision, approval: { by: "gate" } });
     }
     const { done } = view;
+    if (!done && dropped) notify("info", `The summary needs your review.${dropped}`);
     if (!done) return void (await inspector.open(target, "show"));
     const saving = formatSaving(done.tokensBefore ?? 0, done.tokensAfter ?? 0);
     const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
-    notify("info", `${headline} ${info.agentName}'s session: ${saving}. ${done.advice}`, {
+    notify("info", `${headline} ${info.agentName}'s session: ${saving}.${dropped} ${done.advice}`, {
       Undo: () => inspector.undo({ ...target, compaction: done.compaction }),
     });
   } finally {
     if (!inspector.isShowing(target)) await act({ type: "close" });
   }
+}
+
+function describeDropped(sentences: string[]): string {
+  if (!sentences.length) return "";
+  const quoted = sentences.map((sentence) => `“${oneLine(sentence, 160)}”`).join(" ");
+  return ` Dropped ${plural(sentences.length, "sentence")} that the history does not support: ${quoted}`;
 }

@@ -51,7 +51,7 @@ function tooltipOf(info: SessionInfo, isPicked: boolean): MarkdownString {
     `Window: ${formatTokens(window)}, ${WINDOW_SOURCES[info.windowSource]}`,
     compactsAt && `${formatTokens(Math.max(0, compactsAt - tokens))} left before ${agentName} compacts by itself`,
     describeProtection(info)[1],
-    info.readOnly,
+    info.readOnly ?? info.untested,
     describeState({ phase })?.long ?? (info.due && "A compaction is due."),
   ];
   const actions = {
@@ -59,9 +59,10 @@ function tooltipOf(info: SessionInfo, isPicked: boolean): MarkdownString {
     ...(phase === "lost" ? { applyAgain: "Apply again" } : {}),
     ...(isQueued(phase) ? { cancelQueued: "Cancel" } : { undo: "Undo" }),
     ...(info.outcome?.type === "unchecked" ? { audit: "Audit" } : {}),
+    openHistory: "History",
     recall: "Search",
     pickSession: "Pick session",
-    ...(info.canConnect && !info.protected ? { connectAgent: "Connect agent" } : {}),
+    ...(info.canConnect && info.protection === "audit-only" ? { connectAgent: "Connect agent" } : {}),
   };
   const links = Object.entries(actions).map(([name, title]) => `[${title}](command:foldcheck.${name})`);
   const lines = facts.flatMap((fact) => (fact ? withoutMarkdown(fact) : []));

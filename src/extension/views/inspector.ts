@@ -1,42 +1,40 @@
-// The inspector's panel: passes views to the page, and carries out what its buttons ask for.
-import { commands, type ExtensionContext, ViewColumn, type WebviewPanel, window } from "vscode";
+// The inspector's tab: which proposal or audit it shows.
+import type { ExtensionContext } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Action } from "../../protocol/server.ts";
-import { type FromWebview, keyOf, type Target, type ToWebview, type View } from "../../protocol/view.ts";
+import { keyOf, type Request, type Target, type View } from "../../protocol/view.ts";
 import { isAtRest } from "../../protocol/wording.ts";
 import type { Server } from "../client/server.ts";
-import { askForGeneration } from "../commands/regenerate.ts";
-import { cancelQueued, copyResume, runResume, tellResult, undo } from "../commands/undo.ts";
+import { tellResult, undo } from "../commands/undo.ts";
 import { generation, type Summarizers } from "../models/summarizers.ts";
-import { closeSummary, openSummary } from "./documents.ts";
-import { loadPage } from "./inspector-page.ts";
+import { closeSummary } from "./documents.ts";
 import { showError } from "./messages.ts";
-import { askForApproval, mayDiscard } from "./questions.ts";
-
-const VIEW_TYPE = "foldcheck.inspector";
+import { Panel } from "./panel.ts";
 
 export class Inspector {
-  private panel?: WebviewPanel;
   private target?: Target;
-  /** What the page shows, kept for when it loads. */
-  private shown?: { view: View } | { status: string };
-  private readonly context: ExtensionContext;
+  private readonly panel: Panel;
   private readonly server: Server;
   private readonly summarizers: Summarizers;
 
-  constructor(context: ExtensionContext, server: Server, summarizers: Summarizers) {
-    this.context = context;
+  constructor(
+    context: ExtensionContext,
+    server: Server,
+    summarizers: Summarizers,
+    carryOut: (view: View, request: Request) => unknown,
+  ) {
     this.server = server;
     this.summarizers = summarizers;
+    this.panel = new Panel(context, "foldcheck.inspector", {
+      onRestore: (target) => this.open(target, "show"),
+      onClose: () => this.leave(),
+      onQuestion: async (question) =>
+        this.view ? server.request("ask", { target: this.view.target, question }) : null,
+      onRequest: async (request) => this.view && carryOut(this.view, request),
+    });
     server.on("view", (view) => this.show(view));
     server.onRestart(() => this.target && this.load(this.target, "show"));
-    const deserializeWebviewPanel = async (panel: WebviewPanel, target: Target | undefined) => {
-      if (this.panel || !target?.file) return void panel.dispose();
-      this.adopt(panel);
-      void this.open(target, "show");
-    };
-    context.subscriptions.push(window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }));
   }
 
   isShowing(target: Target): boolean {
@@ -44,7 +42,7 @@ export class Inspector {
   }
 
   isVisible(target: Target): boolean {
-    return this.isShowing(target) && !!this.panel?.visible;
+    return this.isShowing(target) && this.panel.isVisible;
   }
 
   /** Whether it holds a proposal for the session, as opposed to an outcome. */
@@ -54,15 +52,11 @@ export class Inspector {
 
   /** `show` takes the stored state as it is, and `start` moves on from an outcome to a new proposal. */
   async open(target: Target, type: "show" | "start" | "repair" = "start"): Promise<View | undefined> {
-    if (this.panel) this.panel.reveal();
-    else
-      this.adopt(
-        window.createWebviewPanel(VIEW_TYPE, "Foldcheck", ViewColumn.Active, { retainContextWhenHidden: true }),
-      );
+    this.panel.reveal();
     if (!this.isShowing(target)) {
       void this.leave();
       this.target = target;
-      this.present({ status: "Reading the session…" });
+      this.panel.show({ status: "Reading the session…" });
     }
     return this.load(target, type);
   }
@@ -86,23 +80,18 @@ export class Inspector {
     await this.load(this.target, startsOver ? "start" : "show");
   }
 
-  private get view(): View | undefined {
-    return this.shown && "view" in this.shown ? this.shown.view : undefined;
+  close(): void {
+    this.panel.close();
   }
 
-  private adopt(panel: WebviewPanel): void {
-    this.panel = panel;
-    panel.webview.onDidReceiveMessage((message) => this.handle(message).catch(showError));
-    panel.onDidDispose(() => {
-      this.panel = undefined;
-      void this.leave();
-    });
-    loadPage(panel, this.context.extensionUri);
+  private get view(): View | undefined {
+    const { shown } = this.panel;
+    return shown && "view" in shown ? shown.view : undefined;
   }
 
   private async leave(): Promise<void> {
     const { target } = this;
-    [this.target, this.shown] = [undefined, undefined];
+    this.target = undefined;
     if (!target) return;
     this.act(target, { type: "close" }).catch(() => {});
     if (!target.compaction) await closeSummary(target.file);
@@ -120,72 +109,14 @@ export class Inspector {
       this.show(view);
       return view;
     } catch (error) {
-      if (this.isShowing(target)) this.present({ status: messageOf(error) });
+      if (this.isShowing(target)) this.panel.show({ status: messageOf(error) });
       return undefined;
     }
   }
 
   private show(view: View): void {
-    if (!this.panel || !this.isShowing(view.target)) return;
-    this.panel.title = `${view.target.compaction ? "Audit" : "Compact"}: ${oneLine(view.title, 32)}`;
-    this.present({ view });
+    if (!this.isShowing(view.target)) return;
+    this.panel.show({ view }, `${view.target.compaction ? "Audit" : "Compact"}: ${oneLine(view.title, 32)}`);
     if (!view.comparison) void closeSummary(view.target.file);
-  }
-
-  private present(shown: Inspector["shown"]): void {
-    this.shown = shown;
-    if (shown) this.post(shown);
-  }
-
-  private post(message: ToWebview): void {
-    void this.panel?.webview.postMessage(message);
-  }
-
-  private async handle(message: FromWebview): Promise<unknown> {
-    const { view, server } = this;
-    if (message.type === "ready") return this.present(this.shown);
-    if (!view) return undefined;
-    const { target, done = {} } = view;
-    switch (message.type) {
-      case "rows":
-      case "locate": {
-        const answer = await server.request("ask", { target, question: message }).catch(() => null);
-        return this.post({ id: message.id, answer });
-      }
-      case "accept": {
-        const approval = await askForApproval(view);
-        return approval && this.act(target, { ...message, approval });
-      }
-      case "edit":
-        return openSummary(target.file);
-      case "regenerate": {
-        const action = await askForGeneration(server, this.summarizers);
-        return action && this.isShowing(target) && this.act(target, action);
-      }
-      case "discard":
-        if (!(await mayDiscard(view))) return undefined;
-        await closeSummary(target.file);
-        await this.act(target, message);
-        return this.panel?.dispose();
-      case "close":
-        return this.panel?.dispose();
-      case "undo":
-        return this.undo({ compaction: view.done?.compaction, ...target });
-      case "cancel-queued":
-        await cancelQueued(server, target.file);
-        return this.load(target, "show");
-      case "apply-again":
-        return commands.executeCommand("foldcheck.applyAgain", target.file);
-      case "compact":
-        return this.propose(target.file);
-      case "repair":
-        return this.open({ file: target.file }, "repair");
-      case "copy-resume":
-        return copyResume(done);
-      case "run-resume":
-        return runResume(done);
-      default:
-        return this.act(target, message);
-    }
   }
 }

@@ -4,6 +4,7 @@ import type { Outcome } from "../../protocol/server.ts";
 import { describeOutcome } from "../../protocol/wording.ts";
 import type { Services } from "../services.ts";
 import { setting } from "../settings.ts";
+import { offerToConnect } from "./connect-offer.ts";
 import { notify } from "./messages.ts";
 
 export function relayNotices(services: Services): Disposable {
@@ -15,11 +16,17 @@ export function relayNotices(services: Services): Disposable {
     if (!setting("notifications")) return;
     if (notice.type === "outcome") return tellOutcome(services, file, notice.outcome, agent);
     const target = { file, compaction: notice.compaction };
-    notify("warning", `${agent} replaced its history by a summary that fails the check. ${notice.reason}`, {
-      "Restore history": () => inspector.undo(target),
-      Repair: () => inspector.open({ file }, "repair"),
-      Inspect: () => inspector.open(target),
-    });
+    const offer = offerToConnect(services, sessions.get(file));
+    notify(
+      "warning",
+      `${agent} replaced its history by a summary that fails the check. ${notice.reason}${offer.sentence}`,
+      {
+        "Restore history": () => inspector.undo(target),
+        Repair: () => inspector.open({ file }, "repair"),
+        Inspect: () => inspector.open(target),
+        ...offer.button,
+      },
+    );
   });
 }
 

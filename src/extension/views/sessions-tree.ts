@@ -1,138 +1,133 @@
-// The Sessions view.
+// The Sessions view: which rows it has, and when it is drawn again.
+import { commands, Disposable, EventEmitter, type TreeView, window, workspace } from "vscode";
+import { plural } from "../../core/format.ts";
+import type { Pin, SessionInfo } from "../../protocol/server.ts";
+import type { Services } from "../services.ts";
+import { workspaceFolders } from "../settings.ts";
 import {
-  type Disposable,
-  EventEmitter,
-  ThemeColor,
-  ThemeIcon,
-  TreeItem,
-  TreeItemCollapsibleState,
-  window,
-} from "vscode";
-import { oneLine } from "../../core/format.ts";
-import type { CompactionInfo, Details, Pin, SessionInfo } from "../../protocol/server.ts";
-import { describeProtection, describeState, formatFill, formatPercent, isQueued } from "../../protocol/wording.ts";
-import type { Server } from "../client/server.ts";
-import type { Sessions } from "../sessions.ts";
-
-/** A row. Commands in its menu are given it as their argument. */
-export type Node = TreeItem & { file: string; compaction?: string; pin?: Pin };
+  compactionNode,
+  moreNode,
+  type Node,
+  pinNode,
+  sessionNode,
+  stateNodes,
+  workspacePinNodes,
+} from "./session-nodes.ts";
 
 const REDRAW_MS = 300;
+/** Ages are shown in minutes. */
+const AGEING_MS = 60_000;
+/** Each listed session is read whole once, for the mark of a failed compaction. */
+const PAGE = 30;
 
-const VERDICT_ICONS: Record<NonNullable<CompactionInfo["verdict"]> | "checking", [icon: string, colour: string]> = {
-  checking: ["loading~spin", "icon.foreground"],
-  pass: ["pass", "testing.iconPassed"],
-  lossy: ["warning", "problemsWarningIcon.foreground"],
-  fail: ["error", "problemsErrorIcon.foreground"],
-  unreadable: ["lock", "icon.foreground"],
-};
+type TreeServices = Pick<Services, "server" | "sessions" | "compactions">;
 
-export function showSessionsView(server: Server, sessions: Sessions): Disposable {
-  const changed = new EventEmitter<void>();
-  // An audit reads the whole session, so it is repeated only when the session's stamp changes.
-  const details = new Map<string, { stamp: string; found: Promise<Details> }>();
+export class SessionsTree {
+  private limit = PAGE;
+  private words = "";
+  private redrawing?: NodeJS.Timeout;
+  private workspacePins?: Promise<Pin[]>;
+  private readonly changed = new EventEmitter<void>();
+  private readonly services: TreeServices;
+  private readonly view: TreeView<Node>;
+  private readonly ageing = setInterval(() => this.redraw(), AGEING_MS);
+  private readonly listeners: Disposable;
 
-  async function childrenOf(file: string): Promise<Node[]> {
+  constructor(services: TreeServices) {
+    const { server, sessions, compactions } = services;
+    this.services = services;
+    this.view = window.createTreeView<Node>("foldcheck.sessions", {
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getTreeItem: (node) => node,
+        getChildren: (parent) => (parent ? (parent.children ?? this.childrenOf(parent.file)) : this.roots()),
+      },
+    });
+    const rereadPins = () => {
+      this.workspacePins = undefined;
+      compactions.forget();
+      this.redraw();
+    };
+    this.listeners = Disposable.from(
+      this.view,
+      sessions.onChange(() => this.redraw()),
+      compactions.onFailure(() => this.redraw()),
+      server.on("pins", rereadPins),
+      workspace.onDidChangeWorkspaceFolders(rereadPins),
+    );
+  }
+
+  showMore(): void {
+    this.limit += PAGE;
+    this.changed.fire();
+  }
+
+  async askForFilter(): Promise<void> {
+    const prompt = "A session's name, agent or id. Leave this empty to list them all";
+    const words = await window.showInputBox({ title: "Filter sessions", prompt, value: this.words });
+    if (words === undefined) return;
+    [this.words, this.limit] = [words.trim(), PAGE];
+    this.changed.fire();
+    await commands.executeCommand("foldcheck.sessions.focus");
+  }
+
+  dispose(): void {
+    clearInterval(this.ageing);
+    clearTimeout(this.redrawing);
+    this.listeners.dispose();
+  }
+
+  private redraw(): void {
+    this.redrawing ??= setTimeout(() => {
+      this.redrawing = undefined;
+      this.changed.fire();
+    }, REDRAW_MS);
+  }
+
+  private async roots(): Promise<Node[]> {
+    const pins = workspacePinNodes(await this.readPins(), workspaceFolders().length);
+    const { sessions, compactions } = this.services;
+    const { all, followed } = sessions;
+    const words = this.words.toLowerCase().split(/\s+/);
+    const isMatch = ({ title, agentName, id }: SessionInfo) =>
+      words.every((word) => `${title} ${agentName} ${id}`.toLowerCase().includes(word));
+    const matching = this.words ? all.filter(isMatch) : all;
+    const listed = matching.filter((info, index) => index < this.limit || info === followed);
+    this.view.message = this.words
+      ? `“${this.words}” matches ${matching.length} of ${plural(all.length, "session")}.`
+      : undefined;
+    compactions.check(listed);
+    return [
+      ...pins,
+      ...listed.map((info) => sessionNode(info, info === followed, compactions.hasFailed(info))),
+      ...(matching.length > listed.length ? [moreNode(matching.length - listed.length)] : []),
+    ];
+  }
+
+  /** A list that cannot be read is named when a session's row is opened, and must not hide the sessions. */
+  private readPins(): Promise<Pin[]> {
+    this.workspacePins ??= this.services.server.request("folderPins", { folders: workspaceFolders() }).catch(() => []);
+    return this.workspacePins;
+  }
+
+  private async childrenOf(file: string): Promise<Node[]> {
+    const { server, sessions } = this.services;
     const info = sessions.get(file);
     if (!info) return [];
-    let known = details.get(file);
-    if (known?.stamp !== info.stamp) known = { stamp: info.stamp, found: server.request("details", { file }) };
-    details.set(file, known);
-    known.found.catch(() => details.delete(file));
-    const { compactions, pins } = await known.found;
-    if (compactions.some(({ verdict }) => !verdict)) {
-      details.delete(file);
-      redraw();
-    }
+    const [compactions, pins, shared] = await Promise.all([
+      this.services.compactions.of(info),
+      server.request("pins", { file, id: info.id, cwd: info.cwd }),
+      this.readPins(),
+    ]);
+    if (compactions.some(({ verdict }) => !verdict)) this.redraw();
+    const sharedOwners = new Set(shared.flatMap(({ folders = [] }) => folders));
     const nodes = [
       ...stateNodes(info),
       ...compactions.map((compaction) => compactionNode(file, compaction)),
-      ...pins.map((pin) => pinNode(file, pin)),
+      ...pins
+        .filter(({ owner }) => !sharedOwners.has(owner))
+        .map((pin) => pinNode(file, pin, pin.owner === file ? "" : "folder")),
     ];
     return nodes.length ? nodes : [{ file, label: "", description: "No compactions or pins yet" }];
   }
-
-  let isScheduled = false;
-  function redraw(): void {
-    if (isScheduled) return;
-    isScheduled = true;
-    setTimeout(() => {
-      isScheduled = false;
-      changed.fire();
-    }, REDRAW_MS);
-  }
-  sessions.onChange(redraw);
-  return window.createTreeView<Node>("foldcheck.sessions", {
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getTreeItem: (node) => node,
-      getChildren(parent) {
-        const { all, followed } = sessions;
-        return parent ? childrenOf(parent.file) : all.map((info) => sessionNode(info, info === followed));
-      },
-    },
-  });
 }
-
-function sessionNode(info: SessionInfo, isFollowed: boolean): Node {
-  const { file, title, agentName, live } = info;
-  const state = [live && "running", describeState(info)?.short];
-  const description = [agentName, ...state].filter(Boolean).join(" · ");
-  const { Expanded, Collapsed } = TreeItemCollapsibleState;
-  const colour = info.due ? new ThemeColor("problemsWarningIcon.foreground") : undefined;
-  return Object.assign(
-    new TreeItem(`${formatPercent(info)} ${oneLine(title, 40)}`, isFollowed ? Expanded : Collapsed),
-    {
-      file,
-      id: file,
-      description,
-      tooltip: [title, `${formatFill(info)} · ${description} · ${describeProtection(info)[0]}`, file].join("\n"),
-      iconPath: new ThemeIcon(live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion", colour),
-      contextValue: "session",
-    },
-  );
-}
-
-const STATE_ICONS = { calm: "edit", waiting: "watch", warning: "warning" };
-
-function stateNodes(info: SessionInfo): Node[] {
-  const { file, phase } = info;
-  const state = describeState(info);
-  if (!state) return [];
-  const command = describeState({ phase }) ? "foldcheck.compact" : "foldcheck.audit";
-  return [
-    {
-      file,
-      label: state.label,
-      tooltip: state.long,
-      iconPath: new ThemeIcon(STATE_ICONS[state.tone]),
-      contextValue: isQueued(phase) ? "queued" : phase,
-      command: { title: "Show", command, arguments: [file] },
-    },
-  ];
-}
-
-function compactionNode(file: string, { id, time, author, verdict: judged, undone, inForce }: CompactionInfo): Node {
-  const verdict = judged ?? "checking";
-  const [icon, colour] = VERDICT_ICONS[verdict];
-  const when = time && new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return {
-    file,
-    compaction: id,
-    label: `Compacted by ${author}`,
-    description: [verdict, undone && "undone", when].filter(Boolean).join(" · "),
-    iconPath: undone ? new ThemeIcon("discard") : new ThemeIcon(icon, new ThemeColor(colour)),
-    contextValue: inForce ? "inForce" : "compaction",
-    command: { title: "Audit", command: "foldcheck.audit", arguments: [{ file, compaction: id }] },
-  };
-}
-
-const pinNode = (file: string, pin: Pin): Node => ({
-  file,
-  pin,
-  label: oneLine(pin.text, 120),
-  description: pin.owner === file ? "" : "workspace",
-  tooltip: pin.text,
-  iconPath: new ThemeIcon("pinned"),
-  contextValue: "pin",
-});

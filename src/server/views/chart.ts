@@ -33,7 +33,7 @@ export function chartOf(session: Session, context: Entry[], cuts: number[], cali
   const places = new Map(history.map((entry, index) => [entry.id, index / history.length]));
   return {
     points,
-    compactions: compactions.map(({ historyLength }) => historyLength / history.length),
+    compactions: [...restarts.keys()].map((length) => length / history.length),
     cuts: cuts.map((cut) => ({ cut, x: places.get(context[cut]?.id ?? "") ?? 1 })),
     shares: sharesOf(context, calibration),
     largest: largestOf(context, scale, session.cwd),

@@ -1,11 +1,12 @@
 // Turns a review, or a past compaction, into what the inspector shows.
 import { InputError } from "../../core/errors.ts";
-import { compactionInForce, titleOf } from "../../core/session/transcript.ts";
-import { type CutPlan, currentPhase, finalOutcome, nextStep, type Review } from "../../engine/compact.ts";
+import { compactionInForce } from "../../core/session/transcript.ts";
+import { type CutPlan, currentPhase, finalOutcome, nextStep, type Review, readPins } from "../../engine/compact.ts";
 import { type Opened, openSession, readCapacity, type Settings } from "../../engine/status.ts";
 import type { Conclusion, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
+import { headingOf } from "./labels.ts";
 import type { Rows } from "./rows.ts";
 
 export interface ViewWithRows {
@@ -13,20 +14,15 @@ export interface ViewWithRows {
   rows?: Rows;
 }
 
-const namesOf = ({ agent, session }: Opened) => ({
-  title: session.title ?? titleOf(session.history) ?? "Untitled session",
-  agentName: agent.name,
-});
-
 /** The rows and the window stay the same while a summary is edited. */
 const layouts = new WeakMap<CutPlan, RowLayout & { window: number }>();
 
 export async function showReview(review: Review, settings: Settings): Promise<ViewWithRows> {
   const { file, state, snapshot, generation } = review;
   const phase = currentPhase(state);
-  if (!snapshot) return { view: { target: { file }, title: "", agentName: "", phase } };
+  if (!snapshot) return { view: { target: { file }, title: "", agentName: "", warnings: [], phase } };
   const { opened, proposal, remark } = snapshot;
-  const view = { target: { file }, ...namesOf(opened), phase };
+  const view = { target: { file }, ...headingOf(opened), phase };
   const done = proposal ? undefined : await conclude(review, opened);
   if (done) return { view: { ...view, done, notice: remark } };
 
@@ -73,8 +69,10 @@ export async function showAudit(target: Target, settings: Settings): Promise<Vie
   const { session } = opened;
   const compaction = session.compactions.find(({ id }) => id === target.compaction);
   if (!compaction) throw new InputError("That compaction is no longer in the session.");
-  const { rows, comparison } = compareAudit(opened, compaction, (await readCapacity(opened, settings)).window);
+  const { window } = await readCapacity(opened, settings);
+  const { rows, comparison } = compareAudit(opened, compaction, await readPins(session), window);
+  const canUndo = !session.readOnly || (session.readOnly === session.unknownShape && !!compaction.mark);
   const inForce = compaction === compactionInForce(session);
   const notice = compaction.undone ? "This compaction has been undone." : undefined;
-  return { rows, view: { target, ...namesOf(opened), inForce, notice, comparison } };
+  return { rows, view: { target, ...headingOf(opened), inForce, canUndo, notice, comparison } };
 }

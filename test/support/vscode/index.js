@@ -99,6 +99,16 @@ class Window {
     return this.inspector.getByText(text).first().waitFor();
   }
 
+  /** Waits until something in a list of messages is scrolled into view, and not only drawn. */
+  inView(locator) {
+    return until(`${locator} to be in view`, () =>
+      locator.first().evaluate((element) => {
+        const [box, list] = [element, element.closest(".scroller")].map((each) => each?.getBoundingClientRect());
+        return !!list && box.top >= list.top - 1 && box.top < list.bottom;
+      }),
+    );
+  }
+
   /** Waits for the gauge to name this state. */
   state(suffix) {
     return this.gauge.filter({ hasText: new RegExp(`· ${suffix}( · \\S+ left)?\\s*$`) }).waitFor();
@@ -208,7 +218,7 @@ class Window {
 
 /**
  * Opens VS Code on the scratch's HOME, environment and workspace, with the packaged extension installed.
- * Options: `settings`, `folder`, `asksForTrust` and `viewport`.
+ * Options: `settings`, `folder` or `workspaceFile`, `asksForTrust` and `viewport`.
  * It takes some seconds, so share one window among a file's tests; `stop` it before removing the scratch.
  */
 export async function startVsCode(scratch, { viewport, ...options } = {}) {

@@ -30,7 +30,7 @@ export async function installExtension(scratch, [command, ...args], vsix, env) {
 
 /** Starts code-server on loopback with the `extensions` (.vsix files) installed. It ends with the scratch. */
 export async function startCodeServer(scratch, options) {
-  const { settings, extensions = [], folder = scratch.workspace, port = 0, asksForTrust } = options;
+  const { settings, extensions = [], folder = scratch.workspace, port = 0, asksForTrust, workspaceFile } = options;
   const env = { EXTENSIONS_GALLERY: "{}" };
   const config = scratch.write(join(scratch.root, "code-server.yaml"), "auth: none\n");
   const [node, ...args] = [...codeServer(), "--config", config, ...writeProfile(scratch, settings)];
@@ -53,7 +53,7 @@ export async function startCodeServer(scratch, options) {
     closed.then(() => reject(new Error(`code-server exited:\n${output}`)), reject);
   });
   return {
-    url: `${origin}?${new URLSearchParams({ folder })}`,
+    url: `${origin}?${new URLSearchParams(workspaceFile ? { workspace: workspaceFile } : { folder })}`,
     closed,
     output: () => output,
     async stop() {

@@ -24,3 +24,10 @@ export async function forgetSession(window, { agent }) {
 
 export const textOf = ({ file }) => readFileSync(file, "utf8");
 export const isFolded = (session) => textOf(session).includes("<previous-context-summary>");
+
+/** A step whose recorded outcome contradicts `FALSE_CLAIM`. */
+export const RED_RUN = {
+  text: "Running the tests.",
+  calls: [{ name: "Bash", args: { command: "npm test" }, result: "Exit code 1\n3 passing\n2 failing", isError: true }],
+};
+export const FALSE_CLAIM = "All tests pass.";

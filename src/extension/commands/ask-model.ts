@@ -1,7 +1,10 @@
+// What the person is asked before a model writes or checks a summary.
 import { window, workspace } from "vscode";
 import type { Action } from "../../protocol/server.ts";
 import type { Server } from "../client/server.ts";
-import { type Chosen, generation, type Summarizers } from "../models/summarizers.ts";
+import { type Chosen, generation, requireTrust, type Summarizers } from "../models/summarizers.ts";
+import { setting } from "../settings.ts";
+import { confirm } from "../views/messages.ts";
 import { chooseSummarizer } from "./choose-summarizer.ts";
 
 const title = "Regenerate the summary";
@@ -20,4 +23,18 @@ export async function askForGeneration(server: Server, summarizers: Summarizers)
   const focus = await window.showInputBox({ title, prompt: "What should it dwell on? Leave this empty for no focus" });
   if (focus === undefined || (chosen && !(await summarizers.askConsent(chosen)))) return undefined;
   return generation(chosen, focus.trim() || undefined);
+}
+
+/** The chosen summariser gives the second opinion. `undefined` if the person gave up. */
+export async function askForCheck(server: Server, summarizers: Summarizers): Promise<Action | undefined> {
+  requireTrust("asks a model");
+  if (setting("summarizer") === "offline") {
+    const detail = "The model is asked which sentences of the summary the history contradicts.";
+    if (!(await confirm("No model is chosen yet.", detail, "Choose summariser"))) return undefined;
+    if (!(await chooseSummarizer(server, summarizers))) return undefined;
+  }
+  const chosen = await summarizers.chosen();
+  if (!chosen || !(await summarizers.askConsent(chosen))) return undefined;
+  const { summarizer, name } = chosen;
+  return { type: "check", summarizer, name, timeLimitMs: generation(chosen).timeLimitMs };
 }

@@ -1,0 +1,15 @@
+// The first notice about an audit-only session of each agent offers to connect that agent.
+import type { SessionInfo } from "../../protocol/server.ts";
+import { connectAgent } from "../commands/connect-agent.ts";
+import type { Services } from "../services.ts";
+
+/** A sentence and a button for the notice. Both are empty once the offer has been made. */
+export function offerToConnect({ server, memory }: Services, info: SessionInfo | undefined) {
+  const key = `offered to connect ${info?.agent}`;
+  if (!info?.canConnect || info.protection !== "audit-only" || memory.get(key)) return { sentence: "", button: {} };
+  void memory.update(key, true);
+  return {
+    sentence: " This session is audit only: the agent's own compactions are checked just afterwards.",
+    button: { "Connect agent": () => connectAgent(server, info.agent) } as Record<string, () => unknown>,
+  };
+}
