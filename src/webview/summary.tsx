@@ -1,5 +1,6 @@
 // The summary in the diff, line by line, with its doubts and the selected fact marked. A search shows only its matches.
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import { plural } from "../core/format.ts";
 import type { Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
 import { send } from "./bridge.ts";
@@ -12,6 +13,9 @@ interface Props {
   selection: Selection;
   select: Select;
 }
+
+/** The first letter of a search is in nearly every line, and marking them all would hold up the typing. */
+const MOST_MATCHES = 100;
 
 const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
 
@@ -35,7 +39,8 @@ export function Summary({ comparison, search, selection, select }: Props) {
   const lines = useMemo(() => {
     const marks = marksOf(comparison, span);
     const repeats = new Map<string, number>();
-    return linesMatching(summary, search).map((line) => {
+    const matching = linesMatching(summary, search);
+    const drawn = (search ? matching.slice(0, MOST_MATCHES) : matching).map((line) => {
       const { text, start } = line;
       // With its text as the key, a line that an edit has only moved is left as it is on the page.
       repeats.set(text, (repeats.get(text) ?? 0) + 1);
@@ -48,6 +53,8 @@ export function Summary({ comparison, search, selection, select }: Props) {
         </div>
       );
     });
+    const left = matching.length - drawn.length;
+    return left ? [...drawn, <small key="left">Narrow the search to see {plural(left, "more line")}.</small>] : drawn;
   }, [comparison, search, span]);
 
   if (!summary.trim()) return <i>{verdict === "unreadable" ? "Encrypted" : "The summary is empty."}</i>;
