@@ -99,7 +99,8 @@ export function describeProtection(
 }
 
 export function describeOutcome({ type, reason = "" }: Outcome, agent: string): string {
-  const sentences: Record<Outcome["type"], string> = {
+  const sentences: Record<Outcome["type"] | "continued", string> = {
+    continued: "The session is continued in a new one.",
     written: `The queued compaction of ${agent}'s session is applied.`,
     confirmed: `${agent} has carried on with the compaction.`,
     lost: `${agent} was still running, and carried on without the compaction. Close it before you try again.`,
