@@ -23,6 +23,18 @@ export const AGENTS = {
     version: "1.19.5",
     native: `opencode-${platform}/bin/opencode`,
   },
+  "opencode-2": {
+    command: "opencode",
+    name: "@opencode/cli",
+    version: "2.2.5",
+    native: `@opencode/cli-${platform}/bin/opencode`,
+  },
+  "copilot-cli": {
+    command: "copilot",
+    name: "@github/copilot",
+    version: "1.0.102",
+    native: `@github/copilot-${platform}/copilot`,
+  },
 };
 
 /** The command line that starts the pinned release of an agent. */

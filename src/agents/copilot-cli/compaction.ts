@@ -1,0 +1,44 @@
+// What Copilot CLI keeps when it compacts. Beside the summary, it sends a list of the earlier prompts.
+import { text } from "../../core/json.ts";
+import { type Entry, makeEntry } from "../../core/session/message.ts";
+import { type CopilotEvent, invokesSkill, PROMPT } from "./events.ts";
+
+/** An event that the context is built from. Writing a context's steps again, in order, gives that context. */
+export interface Step {
+  event: CopilotEvent;
+  /** Its message, as it was first sent. */
+  original?: Entry;
+  /** What is sent of it now. */
+  sent?: Entry;
+}
+
+interface Allowance {
+  prompts: number;
+  characters: number;
+}
+
+/** The list holds the first and the last prompts. One that is cut short does not count as kept. */
+const FIRST: Allowance = { prompts: 3, characters: 5900 };
+const LAST: Allowance = { prompts: 16, characters: 18_000 };
+
+const wordsOf = ({ event }: Step): string => text(event.data.content);
+
+function within({ prompts, characters }: Allowance, steps: Step[]): Step[] {
+  let size = 0;
+  return steps.slice(0, prompts).filter((step) => {
+    size += wordsOf(step).length;
+    return size <= characters;
+  });
+}
+
+/** The steps after `summary` has replaced the first `cut` of them. */
+export function compacted(steps: Step[], cut: number, summary: Step): Step[] {
+  const carried = steps.slice(0, cut).filter(({ event }) => event.type === PROMPT || invokesSkill(event));
+  const prompts = carried.filter(({ event }) => event.type === PROMPT);
+  const listed = new Set([...within(FIRST, prompts), ...within(LAST, prompts.toReversed())]);
+  const sentOf = (step: Step): Entry | undefined =>
+    step.original && listed.has(step)
+      ? makeEntry({ ...step.original, content: wordsOf(step), joinsPrevious: true })
+      : undefined;
+  return [...carried.map((step) => ({ ...step, sent: sentOf(step) })), summary, ...steps.slice(cut)];
+}
