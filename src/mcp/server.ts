@@ -1,7 +1,7 @@
 // The MCP server: two read-only tools over the history of one workspace's sessions.
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { z } from "zod";
+import * as z from "zod";
 import { version } from "../../package.json";
 import { explain } from "../core/explain-error.ts";
 import { oneLine } from "../core/format.ts";
