@@ -24,6 +24,9 @@ export default async function conversation(_shared, scratch) {
   console.log(
     `  Summary against context, median: ${percent(median(long.map(({ size }) => size)))}; target 12% at most`,
   );
+  console.log(
+    `  Against its messages alone, without the prefix: ${percent(median(long.map((row) => row.ofMessages)))}`,
+  );
   console.log(`  Median summary: ${median(long.map(({ tokens }) => tokens))} tokens`);
   console.log(`  Everything said is kept: ${share(long.filter(({ isAllKept }) => isAllKept).length, long.length)}`);
   for (const { file, verdict, whole = 1, size, tokens } of long) {
@@ -42,7 +45,8 @@ function measure({ plan, summary, judgement }) {
     history: sumTokens(history),
     whole: replies.length ? replies.filter((text) => summary.includes(text)).length / replies.length : undefined,
     tokens: tokensIn(summary),
-    size: tokensIn(summary) / plan.replacedTokens,
+    size: (tokensIn(summary) * plan.calibration.scale) / plan.tokensBefore,
+    ofMessages: tokensIn(summary) / plan.replacedTokens,
     isAllKept: accountFor(plan.material, summary).messages.every(({ status }) => status === "whole"),
   };
 }

@@ -23,13 +23,14 @@ export default async function folds(shared, scratch) {
       await writeFile(copy, await readFile(join(shared, name)));
       rows.push({ name, ...(await roundTrip(copy, { ...DEFAULT_SETTINGS, ...settings })) });
     }
-    const larger = rows.filter(({ fits }) => !fits);
+    const larger = rows.filter(({ fits, unread }) => !fits && !unread);
     const writable = larger.filter(({ readOnly }) => !readOnly);
     const done = writable.filter(({ problem }) => !problem);
     console.log(`With ${tail}, ${larger.length} of ${rows.length} files have something to fold.`);
     console.log(
       `  Proposed, committed and undone: ${share(done.length, writable.length)} of those that can be written`,
     );
+    for (const { name, unread } of rows) if (unread) console.log(`  ${name}: not read. ${unread}`);
     for (const { name, problem, readOnly } of larger) {
       if (problem || readOnly) console.log(`  ${name}: ${problem ?? `proposed only. ${readOnly}`}`);
     }
@@ -42,7 +43,8 @@ const essence = (context) =>
 
 async function roundTrip(file, settings) {
   const bytes = await readFile(file);
-  const opened = await openSession(file);
+  const opened = await openSession(file).catch((error) => error);
+  if (opened instanceof Error) return { unread: opened.message };
   const { context, readOnly } = opened.session;
   const proposal = await offlineProposal(opened, settings);
   if (!proposal) {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SHARED, sessionPath } from "./shared.js";
 
-const PARTS = ["gate", "conversation", "retention", "recall", "verdicts", "gauge", "folds", "cases"];
+const PARTS = ["gate", "conversation", "retention", "long-life", "recall", "verdicts", "gauge", "folds", "cases"];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !PARTS.includes(name));

@@ -10,6 +10,8 @@ export interface Budget {
   extended: number;
   /** What it may grow to rather than lose a must-keep fact. */
   most: number;
+  /** The size up to which spare room is filled with tool traffic. */
+  filled: number;
 }
 
 export interface BudgetGrounds {
@@ -35,6 +37,7 @@ export function budgetFor({ material, replacedTokens, window }: BudgetGrounds, c
     usual: Math.min(usual, saving(0.6)),
     extended: Math.min(extended, saving(0.6)),
     most: Math.min(most, saving(0.9)),
+    filled: Math.max(SMALLEST, saving(0.1)),
   });
   if (chosen) return within(chosen, chosen, chosen);
 

@@ -52,7 +52,7 @@ export function composeSummary({ material, facts, budget, prose, isProseGiven, f
     putSqueezed(slots.sheet, slots.mustKeep, most / 8);
     slots.sheet.limit = roomIn(budget.most) - closing.length;
   }
-  fillSheet(slots, material, facts, focus);
+  fillSheet(slots, { material, facts, focus, filled: roomIn(budget.filled) - closing.length });
   const summary = `${SUMMARY_OPEN}\n${opening}${slots.sheet.text()}${closing}\n${SUMMARY_CLOSE}`;
   // Session text can hold half of a surrogate pair, which model APIs reject.
   return summary.replace(/\p{Surrogate}/gu, "\ufffd");

@@ -17,9 +17,20 @@ import { tellSteps } from "./step-lines.ts";
 /** What a message takes besides its text: a label, fences, and the mark of a gap after it. */
 const FRAME = 50;
 /** When not all that was said fits, the shares of the room that these may take. */
-const SHARES = { state: 0.4, earlier: 0.5, focus: 0.6, excerpts: 0.15, newest: 0.25, pastes: 0.3 };
+const SHARES = { state: 0.4, earlier: 0.5, last: 0.5, focus: 0.6, excerpts: 0.15, newest: 0.25, pastes: 0.3 };
 
-export function fillSheet(slots: Slots, material: FoldedHistory, facts: readonly Fact[], focus = ""): void {
+/** However long the conversation is, tool traffic may take this share of `filled`, if there is room. */
+const LEAST_TRAFFIC = 0.25;
+
+interface Filling {
+  material: FoldedHistory;
+  facts: readonly Fact[];
+  focus?: string;
+  /** The size in characters up to which tool traffic is added. */
+  filled: number;
+}
+
+export function fillSheet(slots: Slots, { material, facts, focus, filled }: Filling): void {
   const { sheet, replies, prompts } = slots;
   const share = (name: keyof typeof SHARES, fill: () => void) => sheet.within(SHARES[name] * sheet.room, fill);
   const excerpts = addExcerpts(sheet, material.history, activityOf(material));
@@ -37,7 +48,7 @@ export function fillSheet(slots: Slots, material: FoldedHistory, facts: readonly
     const answered = new Set(prompts.map(({ said }) => said.answers));
     if (focus) share("focus", () => putFocused(sheet, replies, focus));
     for (const reply of newestFirst.slice(0, 1))
-      if (!putReply(sheet, reply)) share("earlier", () => putMostOf(sheet, reply));
+      if (!putReply(sheet, reply)) share("last", () => putMostOf(sheet, reply));
     for (const reply of newestFirst) if (answered.has(reply.said)) putReply(sheet, reply);
     dropRepeatedQuestions(slots);
     share("excerpts", () => putExcerpts(sheet, excerpts));
@@ -49,11 +60,13 @@ export function fillSheet(slots: Slots, material: FoldedHistory, facts: readonly
   putPrompts(sheet, written);
   dropRepeatedQuestions(slots);
   earlier();
-  sheet.within(sheet.room / 2, () => putExcerpts(sheet, excerpts));
-  putStepLines(slots);
-  putExcerpts(sheet, excerpts);
-  // A pasted log is tool output in all but its author, so it is the last to be given in full.
-  sheet.within(sheet.limit / 8, () => putPrompts(sheet, prompts));
+  // A pasted log is tool output in all but its author, so only a short one is given in full.
+  sheet.within(filled / 8, () => putPrompts(sheet, prompts));
+  sheet.within(Math.max(filled - sheet.used, LEAST_TRAFFIC * filled), () => {
+    sheet.within(sheet.room / 2, () => putExcerpts(sheet, excerpts));
+    putStepLines(slots);
+    putExcerpts(sheet, excerpts);
+  });
 }
 
 function putState(sheet: Sheet, material: FoldedHistory, facts: readonly Fact[]): void {

@@ -62,7 +62,9 @@ function pendingBullets(activity: Activity, last: Said | undefined): string[] {
   if (last.speaker === "user")
     return [bullet("", `The agent had not yet replied to the user's message of turn ${last.turn}.`)];
   const question = last.speaker === "agent" && closingQuestion(last.text);
-  return question ? [bullet(`Not yet answered, line ${last.line}`, `“${question}”`)] : [];
+  return question
+    ? [bullet(`Not yet answered, line ${last.line}`, "the question at the end of the agent's last reply.")]
+    : [];
 }
 
 /** One command that does several things is told once. */

@@ -1,6 +1,7 @@
 // The person's edits: a diff, sentence by sentence, against the generated text, which can be applied to a new one.
 import { diffArrays } from "diff";
-import { layoutOf } from "../../core/record/layout.ts";
+import { SPEAKER_PATTERN } from "../../core/record/labels.ts";
+import { layoutOf, spokenItems } from "../../core/record/layout.ts";
 import type { SummaryEdit } from "../lifecycle/records.ts";
 
 interface EditedText {
@@ -19,11 +20,24 @@ interface Unit {
 
 const UNIT = /(\s*)(\S.*?(?:(?<=[^\d\s][.!?])(?=\s)|(?<=[。！？])|$))/gm;
 
+/** A speaker's label or a fence. It is the record's own, and nobody's sentence. */
+const FRAME = new RegExp(`${SPEAKER_PATTERN}.*:$|^\`{3,}$`);
+
 function splitUnits(summary: string): Unit[] {
-  const proseEnd = layoutOf(summary).prose[0]?.end ?? 0;
-  return [...summary.matchAll(UNIT)].map(({ 1: gap = "", 2: text = "", index }) => {
-    return { gap, text: text.trimEnd(), inProse: index < proseEnd };
-  });
+  const { prose, sections } = layoutOf(summary);
+  const proseEnd = prose[0]?.end ?? 0;
+  const labelled = sections.flatMap(({ name, items }) => (name === "conversation" ? items : []));
+  const starts = [
+    0,
+    ...labelled.flatMap(({ speaker, isFenced, text, start, body }) =>
+      speaker && text && !isFenced ? start + summary.slice(start, body.start).trimEnd().length : [],
+    ),
+  ];
+  return starts.flatMap((start, part) =>
+    [...summary.slice(start, starts[part + 1]).matchAll(UNIT)].map(({ 1: gap = "", 2: text = "", index }) => {
+      return { gap, text: text.trimEnd(), inProse: start + index < proseEnd };
+    }),
+  );
 }
 
 export const hasEdits = ({ generated, summary, unappliedEdits }: EditedText): boolean =>
@@ -128,10 +142,17 @@ function joinUnits(units: Unit[]): string {
 
 /** The sentences that an edit of this type brought in or took out. One that only moved is neither. */
 export const changedSentences = (edits: SummaryEdit[], type: SummaryEdit["type"]): string[] =>
-  edits.flatMap((edit) => (edit.type === type && !edit.isRepeated ? edit.text : []));
+  edits.flatMap((edit) => (edit.type === type && !edit.isRepeated && !FRAME.test(edit.text) ? edit.text : []));
 
+/**
+ * The summary without these sentences. A quoted message keeps its label and its fences for as long as any of its text
+ * is left, so that nothing is put in another speaker's mouth.
+ */
 export function withoutSentences(summary: string, sentences: string[]): string {
+  if (!sentences.length) return summary;
   const deletion = { type: "delete" as const, gap: "", gapAfter: "", after: [], inProse: false, isRepeated: false };
   const edits = sentences.map((text) => ({ ...deletion, text }));
-  return applyEdits(summary, edits).text;
+  const { text } = applyEdits(summary, edits);
+  const emptied = spokenItems(layoutOf(text).sections).filter((item) => !item.text);
+  return emptied.reduceRight((rest, { start, end }) => rest.slice(0, start - 1) + rest.slice(end), text);
 }
