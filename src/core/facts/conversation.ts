@@ -45,7 +45,7 @@ export const conversationOf = oncePer((material: FoldedHistory): Said[] => {
     // A newer plan supersedes the older ones, which stay only if there is room.
     if (said.speaker === "plan") said.fact = { ...factOf(said, "plan"), mustKeep: said === newestPlan };
     if (said.speaker !== "user") continue;
-    if (reply && !said.question && reply.turn < said.turn && dependsOn(said.text, reply.text)) said.answers = reply;
+    if (reply && !said.question && said.entry.role === "user" && dependsOn(said.text, reply.text)) said.answers = reply;
     said.fact = factOf(said, "words");
     reply = undefined;
   }

@@ -52,9 +52,9 @@ describe("the person's words", () => {
   });
 
   it("keep both ends of a long paste, and mark the gap", () => {
-    const [{ text, omitted }] = factsOf("words", [user(`Why this?\n${"at oven.js:12\n".repeat(900)}Leave the timer.`)]);
+    const [{ text, whole }] = factsOf("words", [user(`Why this?\n${"at oven.js:12\n".repeat(900)}Leave the timer.`)]);
     assert.match(text, /^Why this\?\n.*\[… clipped …\].*Leave the timer\.$/s);
-    assert.ok(text.length < 1500 && omitted.length > 10_000);
+    assert.ok(text.length < 1500 && whole.length > 10_000);
   });
 
   it("include approved plans, of which the newest must be kept", () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { agent, call, edit, factsOf, shell, textsOf, user } from "./support.js";
+import { call, edit, factsOf, shell, textsOf, user } from "./support.js";
 
 const FAILED = { isError: true };
 
@@ -48,8 +48,8 @@ describe("changed files", () => {
     assert.deepEqual(files(shell("rm -r docs"), edit("docs/menu.md")), ["docs/menu.md"]);
   });
 
-  it("need not keep the shell's scratch files", () => {
-    assert.equal(factsOf("file", [shell("make > /tmp/out.txt")])[0].mustKeep, false);
+  it("leave out the shell's scratch files", () => {
+    assert.deepEqual(factsOf("file", [shell("make > /tmp/out.txt")]), []);
   });
 });
 
@@ -115,16 +115,5 @@ describe("unresolved failures", () => {
   it("leave out a search that found nothing, and a command that was refused", () => {
     assert.deepEqual(failures(shell("grep rye menu.txt", "Exit code 1", FAILED)), []);
     assert.deepEqual(failures(shell("git checkout .", "[Operation Cancelled] User denied execution.")), []);
-  });
-});
-
-describe("decisions", () => {
-  it("are the agent's reasons, and never set the verdict", () => {
-    const reason = "I chose a queue because two tills write at once.";
-    const facts = factsOf("decision", [user("Go on."), agent(`Let me look, because it is odd. ${reason} It is late.`)]);
-    assert.deepEqual(
-      facts.map(({ text, mustKeep }) => [text, mustKeep]),
-      [[reason, false]],
-    );
   });
 });

@@ -73,7 +73,7 @@ describe("the verdict on a sound summary", () => {
     const { judgement, summary } = summarise(BAKERY, { prose: SOUND });
     assert.deepEqual([judgement.verdict, judgement.findings], ["pass", []]);
     const { span } = judgement.facts.find(({ fact }) => fact.text.includes(RULE));
-    assert.match(summary.slice(span.start, span.end), /^Invoice totals .* migrations folder$/);
+    assert.match(summary.slice(span.start, span.end), /^- User, turn 1: Invoice totals .* migrations folder\.$/);
   });
 
   it("owes nothing to the record when the prose is empty", () => {
