@@ -3,9 +3,10 @@ import type { Fact } from "../facts/fact.ts";
 import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
 import { spokenItems } from "../record/layout.ts";
+import { COMPUTED_OPENING } from "../record/opening.ts";
 import { recordedFinder } from "../record/recorded.ts";
 import { baseName, filesIn, segmentsOf } from "../text/paths.ts";
-import { keepOnly, type Span } from "../text/spans.ts";
+import { blank, keepOnly, type Span } from "../text/spans.ts";
 import { placedWords, wordsOf } from "../text/words.ts";
 import type { FactCheck } from "./judgement.ts";
 import { paraphraseFinder, statementReader } from "./paraphrase.ts";
@@ -22,11 +23,14 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
 
   return ({ summary, sections }) => {
     const findRecorded = recordedFinder(sections);
-    // The agent's echo of a request, or a path in a line of steps, does not keep the fact.
+    // The agent's echo of a request, its start in our opening, or a path in a line of steps, does not keep the fact.
     const searched = lazy(() => {
       const others = spokenItems(sections).filter(({ speaker }) => speaker === "agent" || speaker === "tools");
       const between = others.map(({ end }, index) => ({ start: end, end: others[index + 1]?.start ?? summary.length }));
-      return keepOnly(summary, [{ start: 0, end: others[0]?.start ?? summary.length }, ...between]);
+      return keepOnly(summary.replace(COMPUTED_OPENING, blank), [
+        { start: 0, end: others[0]?.start ?? summary.length },
+        ...between,
+      ]);
     });
     const findQuote = lazy(() => quoteFinder(searched()));
     const findParaphrase = lazy(() => paraphraseFinder(statementsOf(searched())));

@@ -3,7 +3,7 @@ import { quoteLine, startOf } from "./quote.ts";
 
 const OPENING = "The conversation is recorded below.";
 const LEADS = { user: "The user wrote", agent: "The agent wrote" };
-const WRITTEN = new RegExp(`^${OPENING}(?: (?:${LEADS.user}|${LEADS.agent}): “[^”]*”)?`);
+export const COMPUTED_OPENING = new RegExp(`^${OPENING}(?: (?:${LEADS.user}|${LEADS.agent}): “[^”]*”)?`, "m");
 
 /** Names the subject by quoting the start of one message. */
 export function openingWith(speaker: keyof typeof LEADS, message: string, length: number): string {
@@ -13,4 +13,5 @@ export function openingWith(speaker: keyof typeof LEADS, message: string, length
 
 export const SILENT_OPENING = "Neither the user nor the agent said anything in this part.";
 
-export const withoutOpening = (prose: string): string => prose.replace(WRITTEN, "").replace(SILENT_OPENING, "").trim();
+export const withoutOpening = (prose: string): string =>
+  prose.replace(COMPUTED_OPENING, "").replace(SILENT_OPENING, "").trim();

@@ -121,8 +121,7 @@ describe("Restore", () => {
       assert.equal(judgement.verdict, "lossy");
       const restored = restoreFacts(summary, missingIn(judgement), facts);
       assert.deepEqual(judge(restored).findings, []);
-      assert.deepEqual(itemsOf(restored, "user").slice(-39), textsOf("words", work(40)).slice(1));
-      assert.ok(restored.includes(request(0)));
+      assert.deepEqual(itemsOf(restored, "user"), textsOf("words", work(40)));
       assert.doesNotMatch(restored, /Others were left out/);
     });
   }
