@@ -7,7 +7,7 @@ import { turns } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { assertAccessible } from "../support/vscode/accessibility.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { onlySession, textOf } from "../support/vscode/sessions.js";
+import { onlySession, showClaudeIsClosed, textOf } from "../support/vscode/sessions.js";
 
 const PROSE =
   "The user wanted to know why the checkout, invoices, search and stock pages show the wrong total. In each case " +
@@ -21,6 +21,7 @@ describe("a window with a model", () => {
   let window;
   before(async () => {
     [scratch, mock] = [makeScratch(), await startMock()];
+    showClaudeIsClosed(scratch);
     scratch.write(".vscode/settings.json", {});
     await foldcheck(scratch, "preferences", "--max-summary-tokens", "9000");
     const settings = {

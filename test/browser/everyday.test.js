@@ -6,7 +6,7 @@ import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { isFolded, onlySession, textOf } from "../support/vscode/sessions.js";
+import { isFolded, onlySession, showClaudeIsClosed, textOf } from "../support/vscode/sessions.js";
 
 const LARGE = { resultChars: 8000 };
 
@@ -15,6 +15,7 @@ describe("everyday use, with automatic commits", () => {
   let window;
   before(async () => {
     scratch = makeScratch();
+    showClaudeIsClosed(scratch);
     window = await startVsCode(scratch, {
       settings: { "foldcheck.whenDue": "commit", "foldcheck.contextWindow": 80_000 },
     });
@@ -60,6 +61,12 @@ describe("everyday use, with automatic commits", () => {
     // More prompts than the summary's budget can hold.
     const session = await start("claude-code", turns(700, { steps: 1, resultChars: 100 }));
     await window.verdict("Lossy");
+    assert.ok(!isFolded(session));
+  });
+
+  it("only suggests for a session that may be running", async () => {
+    const session = await start("pi", turns(12, LARGE));
+    await window.toast("% full").waitFor();
     assert.ok(!isFolded(session));
   });
 

@@ -7,7 +7,7 @@ import { makeScratch } from "../support/scratch.js";
 import { turns, writeSession } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { isFolded, onlySession } from "../support/vscode/sessions.js";
+import { isFolded, onlySession, showClaudeIsClosed } from "../support/vscode/sessions.js";
 import { holdOpen } from "../unit/engine/helpers.js";
 
 const WINDOW = 100_000;
@@ -25,6 +25,7 @@ describe("notices", () => {
   let other;
   before(async () => {
     scratch = makeScratch();
+    showClaudeIsClosed(scratch);
     scratch.write(".vscode/settings.json", {});
     window = await startVsCode(scratch, { settings: { "foldcheck.contextWindow": WINDOW } });
   });

@@ -26,8 +26,8 @@ export function watchForDueFolds(services: Services): Disposable {
     // A draft, or a proposal that is open, is the person's to finish.
     const isTheirs = isDraft || inspector.isReviewing(info.file);
     if (isTheirs && inspector.isVisible({ file: info.file })) return;
-    const mayCommit =
-      mode === "commit" && !isTheirs && workspace.isTrusted && !info.rewrites && !info.readOnly && !info.untested;
+    const isSafe = info.live !== null && !info.rewrites && !info.readOnly && !info.untested;
+    const mayCommit = mode === "commit" && !isTheirs && workspace.isTrusted && isSafe;
     await (mayCommit ? commitIfItPasses(services, info) : suggest(services, info));
   }
   return sessions.onChange(() => consider().catch(showError));

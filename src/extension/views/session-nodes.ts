@@ -37,7 +37,7 @@ export function sessionNode(info: SessionInfo, isFollowed: boolean, hasFailed: b
   const icon = hasFailed ? "error" : live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion";
   const colour = hasFailed ? "problemsErrorIcon.foreground" : info.due && "problemsWarningIcon.foreground";
   // The side bar is narrow, so the title gives way to the age and the agent.
-  const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 20)}`, isFollowed ? Expanded : Collapsed);
+  const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 16)}`, isFollowed ? Expanded : Collapsed);
   return Object.assign(item, {
     file,
     id: file,

@@ -1,5 +1,6 @@
 // Sessions for the editor's tests.
-import { readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { writeSession } from "../sessions/index.js";
 
 let last;
@@ -31,3 +32,6 @@ export const RED_RUN = {
   calls: [{ name: "Bash", args: { command: "npm test" }, result: "Exit code 1\n3 passing\n2 failing", isError: true }],
 };
 export const FALSE_CLAIM = "All tests pass.";
+
+/** Makes the folder in which Claude Code announces its processes. Without it, a session may be running for all we know. */
+export const showClaudeIsClosed = ({ home }) => mkdirSync(join(home, ".claude/sessions"), { recursive: true });
