@@ -10,6 +10,7 @@ import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, foldedHistory } from "../../core/session/transcript.ts";
 import { accountFor, describeAccount } from "../../core/summary/account.ts";
 import {
+  auditOne,
   type CutPlan,
   hasEdits,
   movableCuts,
@@ -104,6 +105,7 @@ export function compareAudit(
   const { id, before, after, summary, historyLength } = compaction;
   const kept = after.filter((entry) => !entry.isSummary);
   const layout = layOut(opened, session.history.slice(0, historyLength), before, kept, []);
+  const { verdict, findings, note } = auditOne(session, compaction, pins);
   const { material, judge } = prepareAudit(session, compaction, pins);
   const judgement = summary === null ? undefined : judge(summary);
   const calibration = calibrate(session, agent.usualPrefix);
@@ -117,8 +119,9 @@ export function compareAudit(
     author: authorOf(compaction, opened),
     isEdited: false,
     summary: summary ?? "",
-    verdict: judgement?.verdict ?? "unreadable",
-    findings: judgement?.findings ?? [],
+    verdict,
+    findings,
+    note,
     facts: judgement ? factViews(judgement, material.pins) : [],
     blocked: session.readOnly,
     cut: 0,
