@@ -60,6 +60,18 @@ export const COMMANDS: Record<string, Command> = {
     options: { "summary-file": ["F", "the text to judge (required)"], ...MODEL },
     load: async () => (await import("./judge.ts")).check,
   },
+  continue: {
+    operands: ["[FILE]"],
+    about: "Start a new session that holds this one's conversation, in any agent. The source is not touched.",
+    options: {
+      in: ["AGENT", "the agent to continue in, such as claude-code or codex (required)"],
+      dir: ["DIR", "the new session's folder (default: the source's)"],
+      force: ["", "approve a lossy or failing summary"],
+      "max-summary-tokens": ["N", "the summary's budget (default a quarter of the agent's window, at most 60000)"],
+      focus: ["TEXT", "what should stay when room is short"],
+    },
+    load: async () => (await import("./continue.ts")).continueIn,
+  },
   undo: {
     operands: ["[FILE]"],
     about: "Reverse the newest compaction in force, Foldcheck's or the agent's. Later turns are kept.",

@@ -1,9 +1,11 @@
 import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
-import { formatTokens, percent, plural } from "../core/format.ts";
+import { formatTokens, oneLine, percent, plural } from "../core/format.ts";
 import { type Finding, isDoubt } from "../core/gate/judgement.ts";
 import { foldsSomething } from "../core/session/cut.ts";
 import { calibrate, measure } from "../core/session/gauge.ts";
+import { sharesOf } from "../core/session/shares.ts";
+import { accountFor, describeAccount } from "../core/summary/account.ts";
 import {
   type Approval,
   type Attempt,
@@ -103,6 +105,19 @@ function unchanged({ agent, session }: Opened, reason: string) {
   return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
 }
 
+/** What fills the context, and where the cut falls. */
+function planLines({ session: { context }, cut, calibration }: CutPlan): string[] {
+  const shares = sharesOf(context, calibration).filter(({ tokens }) => tokens > 0);
+  const parts = shares.map(({ label, tokens }) => `${label.toLowerCase()} ${formatTokens(tokens)}`);
+  const first = context[cut];
+  const where = first?.typed ? `at your “${oneLine(first.typed, 60)}”` : "between two steps";
+  const kept = `the last ${plural(context.length - cut, "message")} stay word for word`;
+  return [
+    `Context: ${parts.join(", ")}`,
+    first ? `Cut: before line ${first.line}, ${where}; ${kept}` : "Cut: at the end, so everything is folded",
+  ];
+}
+
 const waysToMend = (findings: Finding[]) => [
   findings.some(({ factId }) => factId) ? "A larger --max-summary-tokens keeps more." : undefined,
   findings.some((each) => isDoubt(each) && each.drop) ? "--drop-doubts leaves the doubted sentences out." : undefined,
@@ -137,7 +152,9 @@ async function decide(given: Proposal, flags: Flags): Promise<Output> {
     },
     lines: [
       `${summary}\n`,
+      ...planLines(plan),
       `${plural(plan.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
+      describeAccount(accountFor(plan.material, summary), plan.calibration.scale),
       ...(dropped ?? []).map((sentence) => `Dropped, for lack of support: ${sentence}`),
       verdictLine(judgement),
       ...findingLines(findings),

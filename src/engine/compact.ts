@@ -18,6 +18,7 @@ export { hasEdits } from "./propose/edits.ts";
 export { type ModelChoice, modelFor, withMasking } from "./propose/models.ts";
 export { type Attempt, type Proposal, propose, proposeByModel, proposeFromFile } from "./propose/proposal.ts";
 export { toStored } from "./propose/stored-proposal.ts";
-export { type GenerationRequest, Review, revisionOf } from "./review/review.ts";
+export { type BaseReview, revisionOf } from "./review/base-review.ts";
+export { type GenerationRequest, Review } from "./review/review.ts";
 export { finalOutcome } from "./review/snapshot.ts";
 export { dismissUnchecked, noteAgentCompaction } from "./review/unchecked.ts";

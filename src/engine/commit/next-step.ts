@@ -1,3 +1,4 @@
+import type { Agent, Identity } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
 import type { Result } from "./result.ts";
@@ -8,6 +9,12 @@ export function shellWord(word: string, platform: string = process.platform): st
   const printable = word.replace(/\p{Cc}/gu, "?");
   return `'${platform === "win32" ? printable.replace(/['‘’‚‛]/g, "$&$&") : printable.replaceAll("'", "'\\''")}'`;
 }
+
+export const resumeCommand = (agent: Agent, session: Identity): string | undefined =>
+  agent
+    .resume(session)
+    ?.map((word) => shellWord(word))
+    .join(" ");
 
 export interface NextStep {
   advice: string;
@@ -23,9 +30,9 @@ export async function nextStep({ agent, session }: Opened, outcome: Result["outc
     const waiting = `${name} takes it when it next can, and at the latest when the session is closed.`;
     return { advice: outcome === "queued" ? waiting : `${name} has it already.` };
   }
-  const words = agent.resume(session);
-  if (!words) return { advice: "The program that owns this log must load it again to see the change." };
-  const reopen = { command: words.map((word) => shellWord(word)).join(" "), cwd: session.cwd };
+  const command = resumeCommand(agent, session);
+  if (!command) return { advice: "The program that owns this log must load it again to see the change." };
+  const reopen = { command, cwd: session.cwd };
   if (outcome === "queued") {
     const advice = `${name} has this session open, so nothing is written yet. Close the session, let Foldcheck apply the change, then reopen it.`;
     return { advice, ...reopen };

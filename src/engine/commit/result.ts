@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import type { Outcome } from "../lifecycle/records.ts";
 
 /** What became of a fold or an undo. */
 export interface Result {
@@ -7,6 +8,8 @@ export interface Result {
   reason?: string;
   /** The estimated size of the new context. */
   tokens?: number;
+  /** Of a continuation: the new session. */
+  created?: Outcome["created"];
 }
 
 /** Thrown where a fold or an undo cannot go ahead, and the session stays as it was. */

@@ -144,10 +144,21 @@ export const OutcomeSchema = v.object({
     "timed-out",
     "aborted",
     "unchecked",
+    "continued",
   ]),
   reason: v.optional(v.string()),
   /** It happened later than the person's command, and so has to be told. */
   wasQueued: v.optional(v.boolean()),
+  /** The session that a continuation made. It has no file if the text was only handed over. */
+  created: v.optional(
+    v.object({
+      agent: v.string(),
+      name: v.string(),
+      file: v.optional(v.string()),
+      command: v.optional(v.string()),
+      cwd: v.optional(v.string()),
+    }),
+  ),
   /** The id of the fold that was written. */
   compaction: v.optional(v.string()),
   tokensBefore: v.optional(v.number()),

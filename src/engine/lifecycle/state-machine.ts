@@ -18,6 +18,8 @@ export type LifecycleEvent =
   | { type: "queue" }
   /** The accepted or waiting job is in the session, and has been read back. */
   | { type: "write"; tokens?: number }
+  /** The accepted proposal has become the start of a new session. */
+  | { type: "continue"; created: Outcome["created"] }
   | { type: "refuse"; reason: string }
   | { type: "cancel" }
   | { type: "confirm" }
@@ -59,6 +61,8 @@ export function transition(state: Lifecycle, event: LifecycleEvent): Lifecycle {
       return accepted ? { ...makeWay(state, accepted), job: accepted, outcome: undefined } : state;
     case "write":
       return write(state, event.tokens);
+    case "continue":
+      return accepted ? { outcome: { type: "continued", created: event.created } } : state;
     case "refuse":
       return refuse(state, event.reason);
     case "cancel": {

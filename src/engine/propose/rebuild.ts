@@ -12,10 +12,11 @@ import { fromStored, havePinsChanged, planStoredCut } from "./stored-proposal.ts
 /** `changes` replaces parts of the proposal's origin, such as its prose. */
 export function rebuild(
   old: Proposal | StoredProposal,
-  plan: CutPlan,
-  { maxSummaryTokens }: Settings,
+  plan: CutPlan & { budget?: number },
+  settings: Settings,
   changes: Origin = {},
 ): Proposal {
+  const maxSummaryTokens = settings.maxSummaryTokens ?? plan.budget;
   const fresh = propose(plainPlan(plan), { ...pickOrigin(old), ...changes, maxSummaryTokens });
   const { text, unapplied } = applyEdits(fresh.summary, listEdits(old));
   return withSecondOpinion({ ...edited(fresh, text), unappliedEdits: unapplied });

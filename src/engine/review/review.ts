@@ -1,32 +1,22 @@
-// One session's review: turns what the person does into events, one at a time, and keeps the proposal in view.
-
+// The review of a session's fold: its cut, its prose, a repair and a second opinion.
 import { InputError } from "../../core/errors.ts";
 import { explain } from "../../core/explain-error.ts";
 import type { Model } from "../../core/summarize/model.ts";
-import { restoreFacts } from "../../core/summary/restore.ts";
-import type { Span } from "../../core/text/spans.ts";
 import { identifyProcess } from "../../files/processes.ts";
-import { digest } from "../../files/store.ts";
 import { commit } from "../commit/queue.ts";
 import type { Result } from "../commit/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
-import { currentPhase, type Lifecycle, stampState, waitingJob } from "../lifecycle/state.ts";
+import type { StoredProposal } from "../lifecycle/records.ts";
+import { currentPhase, waitingJob } from "../lifecycle/state.ts";
 import { type LockedState, withLifecycle } from "../lifecycle/update.ts";
-import { readPins, setPin } from "../preferences/pins.ts";
-import type { Settings } from "../preferences/settings.ts";
-import { movableCuts, planCut, planUsualCut } from "../propose/cut-plan.ts";
+import { type CutPlan, movableCuts, planCut, planUsualCut } from "../propose/cut-plan.ts";
 import { askForObjections, dropDoubts, type Judge, withSecondOpinion } from "../propose/doubts.ts";
-import { applyEdits, diffSummaries, hasEdits } from "../propose/edits.ts";
-import { edited, type Proposal, propose, proposeByModel, proposeRepair } from "../propose/proposal.ts";
+import { hasEdits } from "../propose/edits.ts";
+import { type Proposal, propose, proposeByModel, proposeRepair } from "../propose/proposal.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
+import { BaseReview } from "./base-review.ts";
 import { FINAL_OUTCOMES, finalOutcome, loadSnapshot, type Snapshot } from "./snapshot.ts";
-
-export interface ReviewHost {
-  settings(): Settings;
-  /** Called after each change. The next one waits for it. */
-  onChange(): Promise<void>;
-}
 
 export interface GenerationRequest {
   /** Absent for the computed prose. */
@@ -34,37 +24,22 @@ export interface GenerationRequest {
   focus?: string;
 }
 
-/** Changes with the summary's text, cut and verdict. Accept names the revision that the person saw. */
-export const revisionOf = ({ plan, summary, judgement }: Proposal): string =>
-  digest(`${plan.cut} ${judgement.verdict} ${summary}`);
+type ModelWork = (
+  proposal: Proposal,
+  progress: { signal: AbortSignal; onProgress(message: string): void },
+) => Promise<(latest: Proposal) => Proposal>;
 
-export class Review {
-  readonly file: string;
-  state: Lifecycle = {};
-  /** Why a part of the state could not be read. */
-  problem?: string;
-  snapshot?: Snapshot;
-  generation?: { abort: AbortController; progress: string };
-  private readonly host: ReviewHost;
-  private last: Promise<unknown> = Promise.resolve();
-
-  constructor(file: string, host: ReviewHost) {
-    this.file = file;
-    this.host = host;
+export class Review extends BaseReview {
+  protected load(locked: LockedState): Promise<Snapshot> {
+    return loadSnapshot(locked, this.host.settings(), this.proposal);
   }
 
-  get proposal(): Proposal | undefined {
-    return this.snapshot?.proposal;
+  protected replan(plan: CutPlan): Promise<CutPlan> {
+    return planCut(plan, plan.cut, plan.isRepair, plan.earlierEdits);
   }
 
-  /** Shows what is stored, or else a new proposal. */
-  show(): Promise<void> {
-    return this.change(async () => {});
-  }
-
-  /** Follows the stored state, and with `reread` the session and its pins too. A closed review stays closed. */
-  refresh(reread: boolean): Promise<void> {
-    return this.inOrder(async () => this.snapshot && this.withState(async () => {}, reread));
+  protected deliver(fold: StoredProposal, approval: Approval): Promise<Result> {
+    return commit(fold, approval);
   }
 
   /** Shows the draft, else a new proposal. An edited repair becomes a compaction with the same edits. */
@@ -101,48 +76,6 @@ export class Review {
       const isEdited = proposal && hasEdits(proposal);
       await this.store(locked, isEdited ? rebuild(proposal, repair.plan, settings, { author, prose }) : repair);
     }, true);
-  }
-
-  /** Takes an editor's text, which was `before`. If the proposal has changed meanwhile, it gets the same keystrokes. */
-  write(text: string, before?: string): Promise<void> {
-    return this.inOrder(() => {
-      const seen = this.proposal;
-      return this.withState(async (locked, { proposal = seen }) => {
-        if (!proposal) return;
-        const base = before ?? seen?.summary ?? proposal.summary;
-        const summary = base === proposal.summary ? text : applyEdits(proposal.summary, diffSummaries(base, text)).text;
-        if (summary !== proposal.summary) await this.store(locked, edited(proposal, summary));
-      });
-    });
-  }
-
-  restore(factIds: string[]): Promise<void> {
-    return this.revise((proposal) => withFacts(proposal, factIds));
-  }
-
-  drop({ start, end }: Span, revision: string): Promise<void> {
-    return this.revise((proposal) => {
-      const { summary } = proposal;
-      return revisionOf(proposal) === revision
-        ? edited(proposal, summary.slice(0, start) + summary.slice(end))
-        : proposal;
-    });
-  }
-
-  /** Pins a fact, or unpins one that is pinned. */
-  pin(factId: string): Promise<void> {
-    return this.revise(async (proposal) => {
-      const { plan } = proposal;
-      const text = plan.facts.find(({ id }) => id === factId)?.text.trim();
-      if (!text) return proposal;
-      const existing = (await readPins(plan.session)).find((pin) => pin.text === text);
-      await setPin(existing ?? { owner: this.file, text }, !existing);
-      const pinned = await planCut(plan, plan.cut, plan.isRepair, plan.earlierEdits);
-      const next = rebuild(proposal, pinned, this.host.settings());
-      const lacking = next.judgement.facts.filter(({ fact, status }) => fact.kind === "pin" && status !== "quoted");
-      const ids = lacking.map(({ fact }) => fact.id);
-      return withFacts(next, ids);
-    });
   }
 
   moveCut(cut: number): Promise<void> {
@@ -192,42 +125,6 @@ export class Review {
     });
   }
 
-  cancelGeneration(): void {
-    this.generation?.abort.abort();
-  }
-
-  /** Gives the result of the commit. There is none if an agent was waiting for the answer, or the summary changed. */
-  accept(revision: string, approval: Approval): Promise<Result | undefined> {
-    return this.inOrder(async () => {
-      const fold = await this.withState(async (locked, { proposal }) => {
-        if (!proposal) return undefined;
-        if (revision !== revisionOf(proposal))
-          return this.remark("The summary changed just now. Look again, then accept.");
-        this.cancelGeneration();
-        const [fold, at] = [toStored(proposal), Date.now()];
-        const isAwaited = !!locked.state.handoff;
-        await locked.send({ type: "edit", fold, at });
-        if (!isAwaited) return fold;
-        return void (await locked.send({ type: "answer", text: fold.summary, approval, at }));
-      }, true);
-      const result = fold && (await commit(fold, approval));
-      const isAnswered = currentPhase(this.state) === "answered";
-      if (result || isAnswered) await this.withState(async () => {}, true);
-      if (result?.outcome === "kept" && currentPhase(this.state) !== "stale") {
-        this.remark(`Nothing was written. ${result.reason}`);
-      }
-      return result;
-    });
-  }
-
-  discard(): Promise<void> {
-    this.cancelGeneration();
-    return this.change(async (locked) => {
-      await locked.send({ type: "discard" });
-      this.snapshot = undefined;
-    });
-  }
-
   /** The person has closed the inspector. A draft stays, but a repair that they did not touch goes. */
   close(): Promise<void> {
     this.cancelGeneration();
@@ -274,65 +171,4 @@ export class Review {
       return !!isTaken;
     });
   }
-
-  private remark(remark: string): undefined {
-    if (this.snapshot) this.snapshot = { ...this.snapshot, remark };
-    return undefined;
-  }
-
-  private async store(locked: LockedState, proposal: Proposal): Promise<void> {
-    // The text stays in view even if it cannot be stored.
-    const isInView = !waitingJob(locked.state) && locked.state.handoff?.answer === undefined;
-    if (isInView && this.snapshot) this.snapshot = { opened: this.snapshot.opened, proposal };
-    await locked.send({ type: "edit", fold: toStored(proposal), at: Date.now() });
-  }
-
-  private revise(make: (proposal: Proposal) => Proposal | Promise<Proposal>): Promise<void> {
-    return this.change(async (locked, { proposal }) => {
-      const next = proposal && (await make(proposal));
-      if (next && next !== proposal) await this.store(locked, next);
-    });
-  }
-
-  private change<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
-    return this.inOrder(() => this.withState(work, reread));
-  }
-
-  /** First takes in whatever another window, a terminal or the agent has changed. */
-  private withState<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
-    return withLifecycle(this.file, async (locked) => {
-      try {
-        const isCurrent = stampState(locked.state) === stampState(this.state);
-        if (!this.snapshot || !isCurrent || reread) {
-          const loaded = await loadSnapshot(locked, this.host.settings(), this.proposal);
-          const remark = loaded.remark ?? (isCurrent ? this.snapshot?.remark : undefined);
-          if (loaded.proposal?.plan.cut !== this.proposal?.plan.cut) this.cancelGeneration();
-          this.snapshot = { ...loaded, remark };
-        }
-        return await work(locked, this.snapshot);
-      } finally {
-        this.state = locked.state;
-        this.problem = locked.problem;
-      }
-    });
-  }
-
-  private inOrder<Value>(work: () => Promise<Value>): Promise<Value> {
-    const result = this.last.then(work).finally(() => this.host.onChange());
-    this.last = result.catch(() => {});
-    return result;
-  }
-}
-
-type ModelWork = (
-  proposal: Proposal,
-  progress: { signal: AbortSignal; onProgress(message: string): void },
-) => Promise<(latest: Proposal) => Proposal>;
-
-type StateChange<Value> = (locked: LockedState, snapshot: Snapshot) => Promise<Value>;
-
-function withFacts(proposal: Proposal, factIds: string[]): Proposal {
-  const { facts } = proposal.plan;
-  const wanted = facts.filter(({ id }) => factIds.includes(id));
-  return wanted.length ? edited(proposal, restoreFacts(proposal.summary, wanted, facts)) : proposal;
 }

@@ -1,6 +1,7 @@
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
 import { movableCuts } from "../../../src/engine/propose/cut-plan.ts";
-import { Review, revisionOf } from "../../../src/engine/review/review.ts";
+import { revisionOf } from "../../../src/engine/review/base-review.ts";
+import { Review } from "../../../src/engine/review/review.ts";
 import { reviewers } from "../../../src/engine/review/reviewers.ts";
 import { identifyProcess } from "../../../src/files/processes.ts";
 import { KEEP_ONE } from "./helpers.js";

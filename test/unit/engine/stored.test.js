@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { applyJob, commit, mend, undo } from "../../../src/engine/commit/queue.ts";
 import { journal } from "../../../src/engine/commit/session-writer.ts";
 import { announcements } from "../../../src/engine/connect/presence.ts";
+import { readSources } from "../../../src/engine/continue/sources.ts";
 import { drafts, handoffs, jobs, outcomes, receipts } from "../../../src/engine/lifecycle/stores.ts";
 import { briefText, readSessionBrief } from "../../../src/engine/preferences/briefs.ts";
 import { readCompanionPreferences } from "../../../src/engine/preferences/companion-preferences.ts";
@@ -86,6 +87,7 @@ describe("version 1 of the stored formats", () => {
     assert.equal((await announcements.get(UNFOLDED)).window, 200_000);
     assert.deepEqual((await reviewers.get("4243")).workspaces, ["/srv/shop"]);
     assert.equal((await outcomes.get(UNFOLDED)).type, "cancelled");
+    assert.deepEqual(await readSources(UNFOLDED), ["/srv/sessions/codex.jsonl"]);
     assert.deepEqual(await readCompanionPreferences(), { summary: "record", maxSummaryTokens: 9000, untested: "ask" });
   });
 

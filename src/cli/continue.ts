@@ -1,0 +1,43 @@
+import { InputError } from "../core/errors.ts";
+import { formatTokens } from "../core/format.ts";
+import { tokensIn } from "../core/session/message.ts";
+import { accountFor, describeAccount } from "../core/summary/account.ts";
+import { type Approval, BY_GATE } from "../engine/compact.ts";
+import { commitContinuation, creatingAgents, planContinuation, proposeContinuation } from "../engine/continue.ts";
+import { locateSession, openSession } from "../engine/status.ts";
+import { type RunCommand, settingsFrom, textFlag, warnOfReading } from "./command.ts";
+import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
+import { writing } from "./queue.ts";
+
+export const continueIn: RunCommand = async ([given = "."], flags) => {
+  const agent = creatingAgents().find(({ id }) => id === flags.in);
+  if (!agent) {
+    const names = creatingAgents().map(({ id }) => id);
+    throw new InputError(`--in takes ${names.join(", ")}. A new Copilot chat can be started only in VS Code.`);
+  }
+  const settings = settingsFrom(flags);
+  const destination = { id: agent.id, dir: textFlag(flags, "dir") };
+  const source = await openSession(await locateSession(given));
+  warnOfReading(source.session);
+  const plan = await planContinuation(source, destination);
+  const proposal = proposeContinuation(plan, settings, textFlag(flags, "focus"));
+  const { summary, judgement } = proposal;
+  const { verdict, findings } = judgement;
+  const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;
+  const { outcome, reason, created } = await writing(source.session.file, () =>
+    commitContinuation(proposal, destination, approval),
+  );
+  const [file = null, resume = null] = [created?.file, created?.command];
+  return {
+    json: { outcome, verdict, agent: agent.id, file, summary, resume, findings: findingsJson(findings), reason },
+    lines: [
+      describeAccount(accountFor(plan.material, summary), plan.calibration.scale),
+      verdictLine(judgement),
+      ...findingLines(findings),
+      created
+        ? `A new session of ${agent.name} starts with ${formatTokens(tokensIn(summary))} tokens. Resume it in ${created.cwd}:\n  ${resume}`
+        : `Nothing was written. ${reason}${verdict !== "pass" && !flags.force ? " --force approves it." : ""}`,
+    ],
+    failed: !created || isObjectionable(judgement),
+  };
+};

@@ -1,0 +1,80 @@
+// Writes an accepted continuation as a new session of the target agent. The source is never touched.
+import { randomUUID } from "node:crypto";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Agent } from "../../agents/agent.ts";
+import { type Opened, openSession } from "../../agents/open.ts";
+import { oneLine } from "../../core/format.ts";
+import { maskSecrets } from "../../core/record/secrets.ts";
+import { titleOf } from "../../core/session/transcript.ts";
+import { writeAtomically } from "../../files/atomic.ts";
+import { findObstacle } from "../commit/build-fold.ts";
+import { resumeCommand } from "../commit/next-step.ts";
+import { Refusal, type Result, refusalAsResult } from "../commit/result.ts";
+import type { Approval } from "../lifecycle/approval.ts";
+import { withLifecycle } from "../lifecycle/update.ts";
+import { readPins, setPin } from "../preferences/pins.ts";
+import type { Proposal } from "../propose/proposal.ts";
+import { toStored } from "../propose/stored-proposal.ts";
+import { resolveAddress } from "../watch/discovery.ts";
+import { agentOf, type Destination } from "./destinations.ts";
+import { folderFor } from "./plan.ts";
+import { continuations } from "./sources.ts";
+
+const KEY_SUFFIX = "#continue";
+
+/** A continuation has a life cycle of its own, beside that of its source's fold. */
+export const continuationKey = (file: string): string => `${file}${KEY_SUFFIX}`;
+
+/** `undefined` for a key that is a session's own. */
+export const sourceOfKey = (key: string): string | undefined =>
+  key.endsWith(KEY_SUFFIX) ? key.slice(0, -KEY_SUFFIX.length) : undefined;
+
+/** Where the target has no file of ours to read, the result only says that the front end may hand the text on. */
+export function commitContinuation(proposal: Proposal, destination: Destination, approval: Approval): Promise<Result> {
+  const { plan, summary, judgement } = proposal;
+  const file = continuationKey(plan.session.file);
+  return withLifecycle(file, async ({ send }): Promise<Result> => {
+    // The source is not written to, so its version does not matter.
+    const job = { file, fold: { ...toStored(proposal), untested: undefined } };
+    if (!(await send({ type: "accept", job, approval }))) {
+      throw new Refusal(`The verdict is ${judgement.verdict}, which needs your approval.`);
+    }
+    const obstacle = findObstacle(judgement, approval);
+    if (obstacle) throw new Refusal(obstacle);
+    const agent = agentOf(destination);
+    const made = agent && (await createSession(agent, plan, summary, destination));
+    const created = { agent: destination.id, name: agent?.name ?? "", ...made };
+    await send({ type: "continue", created });
+    return { outcome: "committed", created };
+  }).catch(refusalAsResult);
+}
+
+async function createSession(agent: Agent, source: Opened, text: string, destination: Destination) {
+  if (!agent.create) return undefined;
+  const cwd = await folderFor(source, destination);
+  const name = source.session.title ?? titleOf(source.session.history) ?? "Untitled session";
+  const title = oneLine(`Continued: ${maskSecrets(name).replace(/^Continued: /, "")}`, 80);
+  const start = { id: randomUUID(), cwd, title, text, timestamp: new Date().toISOString() };
+  const { file: path, records, beside = {} } = await agent.create(start);
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  for (const [other, content] of Object.entries(beside)) {
+    await writeFile(other, content, { flag: "wx", mode: 0o600 }).catch((error) => {
+      if (error.code !== "EEXIST") throw error;
+    });
+  }
+  await writeAtomically(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+
+  const file = await resolveAddress(path);
+  const { session } = await openSession(file);
+  if (!session.context.some(({ content }) => content === text)) {
+    await rm(file);
+    throw new Refusal("The new session did not read back as it was proposed, so it was removed.");
+  }
+  await continuations.put(file, { file, source: source.session.file });
+  const applying = new Set((await readPins(session)).map((pin) => pin.text));
+  for (const pin of await readPins(source.session)) {
+    if (!applying.has(pin.text)) await setPin({ owner: file, text: maskSecrets(pin.text) }, true);
+  }
+  return { file, cwd, command: resumeCommand(agent, session) };
+}

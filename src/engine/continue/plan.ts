@@ -1,0 +1,81 @@
+// What the opening of a continued session is made from: all of the source's history, masked, and sized for the target.
+import { stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Agent } from "../../agents/agent.ts";
+import type { Opened } from "../../agents/open.ts";
+import { InputError } from "../../core/errors.ts";
+import { maskSecrets } from "../../core/record/secrets.ts";
+import type { Entry } from "../../core/session/message.ts";
+import { canonical, storageOf } from "../../files/paths.ts";
+import { fetchAdvice } from "../connect/fetch-advice.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../preferences/settings.ts";
+import { type CutPlan, planCut } from "../propose/cut-plan.ts";
+import { prepareGateInput } from "../propose/gate-input.ts";
+import { type Proposal, propose } from "../propose/proposal.ts";
+import { foldersOf, newestFirst, sessionsIn } from "../watch/discovery.ts";
+import { readStatus } from "../watch/status.ts";
+import { readFromEnd } from "../watch/tail-reader.ts";
+import { agentOf, type Destination } from "./destinations.ts";
+
+export interface ContinuationPlan extends CutPlan {
+  /** The default for `maxSummaryTokens`. */
+  budget: number;
+}
+
+/** A new session starts with at most this share of its window, and this many tokens. */
+const SHARE = 0.25;
+const MOST_TOKENS = 60_000;
+/** Assumed for a text that goes to an unknown model. */
+const UNKNOWN_WINDOW = 128_000;
+
+/** The new session's folder, which has to exist for the agent to open it. */
+export async function folderFor({ session }: Opened, { dir }: Destination): Promise<string> {
+  const folder = await canonical(dir ?? session.cwd ?? dirname(storageOf(session.file)));
+  if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder;
+  throw new InputError(dir ? `${dir} is not a folder.` : `The session's folder, ${folder}, is not here. Name another.`);
+}
+
+/** The window of the agent's newest session in the folder shows the person's usual model better than any default. */
+async function usualWindow(agent: Agent, cwd: string): Promise<number> {
+  const scope = { workspaces: [cwd], chatGlobs: [] };
+  const [newest] = newestFirst(await sessionsIn(agent, await foldersOf(agent, scope, () => {}), scope, () => {}));
+  const reading = newest && (await readFromEnd(newest.file, DEFAULT_SETTINGS).catch(() => undefined));
+  if (reading?.identity.model) return (await readStatus(reading, DEFAULT_SETTINGS)).window;
+  return (await agent.limits({ file: "", id: "", cwd })).window;
+}
+
+/** The record masks the tool traffic that it quotes. What people and agents said is masked here. */
+function masked(entry: Entry): Entry {
+  const isSpoken = entry.role !== "tool";
+  const [content, typed, question, approvedPlan] = [
+    isSpoken ? entry.content : "",
+    entry.typed,
+    entry.question,
+    entry.approvedPlan,
+  ].map((text) => text && maskSecrets(text));
+  return { ...entry, content: isSpoken ? (content ?? "") : entry.content, typed, question, approvedPlan };
+}
+
+export async function planContinuation(source: Opened, destination: Destination): Promise<ContinuationPlan> {
+  const { agent, session } = source;
+  const target = agentOf(destination);
+  const window = target?.create ? await usualWindow(target, await folderFor(source, destination)) : UNKNOWN_WINDOW;
+  const whole = await planCut(source, session.context.length);
+  const { history, pins, notes, supplied = [] } = whole.material;
+  if (!history.length) throw new InputError("This session has no message to continue from.");
+  const material = {
+    ...whole.material,
+    history: history.map(masked),
+    pins: pins.map(maskSecrets),
+    notes: notes.map(maskSecrets),
+    supplied: supplied.map(maskSecrets),
+  };
+  const advice = await fetchAdvice({ agent: target ?? agent, session });
+  const footer = `This continues ${agent.name}'s session ${session.id}. Each \`line\` above is in that session, so give its id as a tool's \`session\`. ${advice}`;
+  // Nothing is replaced, so the text need not be smaller than the history.
+  const input = prepareGateInput(material, Number.MAX_SAFE_INTEGER, []);
+  return { ...whole, ...input, window, footer, budget: Math.min(MOST_TOKENS, Math.round(SHARE * window)) };
+}
+
+export const proposeContinuation = (plan: ContinuationPlan, settings: Settings, focus?: string): Proposal =>
+  propose(plan, { maxSummaryTokens: settings.maxSummaryTokens ?? plan.budget, focus });

@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openSession } from "../../../src/agents/open.ts";
+import { ContinuationReview } from "../../../src/engine/continue/continuation-review.ts";
+import { readSources } from "../../../src/engine/continue/sources.ts";
+import { readPins, setPin } from "../../../src/engine/preferences/pins.ts";
+import { turn, turns, writeSession } from "../../support/sessions/index.js";
+import { useScratch } from "../agents/helpers.js";
+import { assertOutcome, holdOpen, KEEP_ONE } from "./helpers.js";
+import { accept, add, deleteLines, openReview, verdictOf } from "./review-helpers.js";
+
+const KEY = `sk-${"A1b2".repeat(8)}`;
+const RULE = "Quantities go in grams for this client.";
+const NOTE = "Refunds are rounded by the bank.";
+
+describe("continuing a session", () => {
+  const place = useScratch();
+  let built;
+  beforeEach(() => {
+    const prompts = [RULE, `Use the key ${KEY} for the shop.`].map((prompt, index) => ({ ...turn(index + 2), prompt }));
+    built = writeSession("claude-code", place, [turn(1), ...prompts, ...turns(2, { from: 4 })]);
+  });
+  async function start(destination, how = "start") {
+    const review = new ContinuationReview(built.file, destination, {
+      settings: () => KEEP_ONE,
+      onChange: async () => {},
+    });
+    await review[how](destination);
+    return review;
+  }
+
+  it("masks secrets, names the source, and leaves a running source as it is", async () => {
+    holdOpen(place, built);
+    const bytes = readFileSync(built.file);
+    const review = await start({ id: "codex" });
+    const { summary } = review.proposal;
+    assert.deepEqual(
+      [verdictOf(review), summary.includes(KEY), summary.includes(built.sessionId)],
+      ["pass", false, true],
+    );
+    assert.ok(summary.includes("Use the key [masked] for the shop."));
+    const { created } = await accept(review, { by: "gate" });
+    assert.ok(readFileSync(created.file, "utf8").includes(JSON.stringify(summary)));
+    assert.deepEqual([readFileSync(built.file), await readSources(created.file)], [bytes, [built.file]]);
+  });
+
+  it("takes the pins to another folder", async () => {
+    await setPin({ owner: place.workspace, text: NOTE }, true);
+    const dir = join(place.home, "elsewhere");
+    mkdirSync(dir);
+    const { session } = await openSession((await accept(await start({ id: "pi", dir }))).created.file);
+    assert.deepEqual([session.cwd, (await readPins(session)).map(({ text }) => text)], [dir, [NOTE]]);
+    await assert.rejects(start({ id: "pi", dir: join(dir, "missing") }), /is not a folder/);
+  });
+
+  it("works for a session of one short turn", async () => {
+    built = writeSession("pi", place, [{ prompt: "Rename the till module.", steps: [{ text: "Done." }] }]);
+    assertOutcome(await accept(await start({ id: "claude-code" }), { by: "gate" }), "committed");
+  });
+
+  it("needs approval for a lossy summary, and shows its outcome after a reload", async () => {
+    const review = await start({ id: "pi" });
+    await deleteLines(review, RULE);
+    assertOutcome(await accept(review, { by: "gate" }), "kept", /needs your approval/);
+    const { created } = await accept(review);
+    assert.deepEqual((await start({ id: "pi" }, "show")).state.outcome.created, created);
+    assert.equal(verdictOf(await start({ id: "pi" })), "pass");
+  });
+
+  it("keeps edits from the fold's draft, and through a change of agent, and leaves that draft", async () => {
+    await add(await openReview(built), NOTE);
+    const review = await start({ id: "pi" });
+    await deleteLines(review, RULE);
+    await review.start({ id: "text" });
+    assert.deepEqual(
+      [NOTE, RULE].map((text) => review.proposal.summary.includes(text)),
+      [true, false],
+    );
+    assert.equal((await accept(review)).created.file, undefined);
+    assert.ok((await openReview(built, "show")).proposal.summary.includes(NOTE));
+  });
+});
