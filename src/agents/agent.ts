@@ -6,6 +6,7 @@ import type { Compaction, Mark, Transcript } from "../core/session/transcript.ts
 import type { RecordSearch } from "../files/last-record.ts";
 import type { Head } from "../files/records.ts";
 import type { Connector } from "./connector.ts";
+import type { NewSession, SessionStart } from "./new-session.ts";
 
 /** Where the person works. */
 export interface Scope {
@@ -107,6 +108,8 @@ export interface Agent {
   live(session: Identity): Promise<boolean | null>;
   /** The program and arguments that reopen the session, run in its `cwd`. */
   resume(session: Identity): string[] | null;
+  /** A new session that opens with a text. Absent where none can be made from outside. */
+  create?(start: SessionStart): Promise<NewSession>;
   /** Removes the fixed text that the agent puts around its own summaries. Leaves any other text alone. */
   unwrap(summary: string): string;
   /** How Foldcheck gets into the agent. Its code loads on first use. */

@@ -84,6 +84,7 @@ export const claudeCode: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
+  create: async (start) => (await import("./create.ts")).create(configFolder(), start),
   resume: ({ id }) => ["claude", "--resume", id],
   unwrap,
 };

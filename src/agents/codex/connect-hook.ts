@@ -1,10 +1,11 @@
 // Our hook's entry in Codex's `hooks.json`, for which Codex has no command.
 import { join } from "node:path";
-import { applyEdits, type JSONPath, modify, type ParseError, parse } from "jsonc-parser";
+import { type JSONPath, type ParseError, parse } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { isObject, type Json, list, object, objects, text } from "../../core/json.ts";
 import { writeAtomically } from "../../files/atomic.ts";
 import { hookGroup } from "../connecting/hook-format.ts";
+import { edited } from "../connecting/json-edit.ts";
 import type { SettingsEntry } from "../connecting/settings-entry.ts";
 import type { Installation } from "../connector.ts";
 import { LAUNCHER } from "./connect-server.ts";
@@ -14,13 +15,6 @@ import { codexHome } from "./thread.ts";
 const EVENT = "SessionStart";
 /** Codex would otherwise wait ten minutes. */
 const TIMEOUT_SECONDS = 60;
-
-function edited(source: string, path: JSONPath, value: Json | undefined): string {
-  const [, mark = "", json = ""] = /^(\uFEFF?)(.*)$/s.exec(source) ?? [];
-  const indent = /^[ \t]+/m.exec(json)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
-  return mark + applyEdits(json, modify(json, path, value, { formattingOptions }));
-}
 
 export function hookEntry({ hookCommand }: Installation): SettingsEntry {
   const file = join(codexHome(), "hooks.json");

@@ -73,6 +73,7 @@ export const codex: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
+  create: async (start) => (await import("./create.ts")).create(codexHome(), start),
   resume: ({ id }) => ["codex", "resume", id],
   unwrap: (summary) => summary.replace(SUMMARY_LEAD, ""),
 };

@@ -67,6 +67,7 @@ export const geminiCli: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,
+  create: async (start) => (await import("./create.ts")).create(start),
   resume: ({ id }) => ["gemini", "--resume", id],
   unwrap: withoutSnapshotTags,
 };

@@ -16,17 +16,17 @@ const DEFAULT_RESERVE = 16_384;
 const settingsFor = (cwd: string | undefined): Promise<Json[]> =>
   Promise.all([agentFolder(), ...(cwd ? [join(cwd, ".pi")] : [])].map((at) => readSettings(join(at, "settings.json"))));
 
+/** The folders that the person has chosen for a workspace's sessions. The last one counts. */
+async function ownFolders(workspace: string): Promise<string[]> {
+  const chosen = (await settingsFor(workspace)).map(({ sessionDir }) => text(sessionDir));
+  return [...chosen, process.env.PI_CODING_AGENT_SESSION_DIR].flatMap((folder) =>
+    folder ? resolve(workspace, expandHome(folder)) : [],
+  );
+}
+
 async function folders({ workspaces }: Scope): Promise<string[]> {
   const root = join(agentFolder(), "sessions");
-  const custom = await Promise.all(
-    workspaces.map(async (workspace) =>
-      [
-        process.env.PI_CODING_AGENT_SESSION_DIR,
-        ...(await settingsFor(workspace)).map((s) => text(s.sessionDir)),
-      ].flatMap((folder) => (folder ? resolve(workspace, expandHome(folder)) : [])),
-    ),
-  );
-  return [root, ...(await foldersIn(root)), ...custom.flat()];
+  return [root, ...(await foldersIn(root)), ...(await Promise.all(workspaces.map(ownFolders))).flat()];
 }
 
 /** Pi records its folder only once. After a rename, it finds the sessions that were moved under the new name. */
@@ -45,9 +45,12 @@ async function configuredWindow(provider: string, model: string): Promise<number
   return count(withId(object(downloaded[provider]).models)?.contextWindow);
 }
 
-async function limits({ cwd, provider = "", model = "" }: Identity): Promise<Limits> {
+async function limits(session: Identity): Promise<Limits> {
+  const settings = await settingsFor(session.cwd);
+  const usual: Json = Object.assign({}, ...settings);
+  const { provider = text(usual.defaultProvider), model = text(usual.defaultModel) } = session;
   const window = await configuredWindow(provider, model);
-  const layers = (await settingsFor(cwd)).map((settings) => object(settings.compaction));
+  const layers = settings.map((layer) => object(layer.compaction));
   const overrides = layers.map((layer) => object(layer.modelOverrides)[`${provider}/${model}`]);
   const compaction: Json = Object.assign({}, ...layers, ...overrides);
   const reserve = count(compaction.reserveTokens) || DEFAULT_RESERVE;
@@ -76,6 +79,8 @@ export const pi: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,
+  create: async (start) =>
+    (await import("./create.ts")).create(join(agentFolder(), "sessions"), (await ownFolders(start.cwd)).at(-1), start),
   resume: ({ file }) => ["pi", "--session", file],
   unwrap,
 };

@@ -68,6 +68,7 @@ export const qwenCode: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
+  create: async (start) => (await import("./create.ts")).create(runtimeFolder(), start),
   resume: ({ id }) => ["qwen", "--resume", id],
   unwrap: (summary) => withoutSnapshotTags(summary.replace(TRAILER, "")),
 };

@@ -2,6 +2,7 @@ import { startMock } from "../mock/index.js";
 import { makeScratch } from "../scratch.js";
 import { ClaudeCode } from "./claude-code.js";
 import { Codex } from "./codex.js";
+import { CopilotCli } from "./copilot-cli.js";
 import { GeminiCli } from "./gemini-cli.js";
 import { OpenCode } from "./opencode.js";
 import { Pi } from "./pi.js";
@@ -13,6 +14,7 @@ export const DRIVERS = {
   codex: Codex,
   "gemini-cli": GeminiCli,
   "qwen-code": QwenCode,
+  "copilot-cli": CopilotCli,
   opencode: OpenCode,
 };
 

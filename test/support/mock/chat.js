@@ -15,7 +15,9 @@ function kindOf(messages, tools) {
   // Qwen Code keeps its tools in a summary request, and asks for this element.
   const last = messages.at(-1)?.text ?? "";
   const asksForSnapshot = last.includes("state_snapshot") && !last.includes("</state_snapshot>");
-  return tools.length === 0 || asksForSnapshot ? "summary" : "turn";
+  // So does Copilot CLI, in these words.
+  const asksForSummary = last.includes("detailed summary of the conversation");
+  return tools.length === 0 || asksForSnapshot || asksForSummary ? "summary" : "turn";
 }
 
 function read(body) {

@@ -1,6 +1,7 @@
 import { ChatSession } from "./chat.js";
 import { ClaudeCodeSession } from "./claude-code.js";
 import { CodexSession } from "./codex.js";
+import { CopilotCliSession } from "./copilot-cli.js";
 import { GeminiCliSession } from "./gemini-cli.js";
 import { PiSession } from "./pi.js";
 import { QwenCodeSession } from "./qwen-code.js";
@@ -16,6 +17,7 @@ export const FORMATS = {
   "codex-legacy": [CodexSession, { mode: "legacy" }],
   "gemini-cli": [GeminiCliSession],
   "qwen-code": [QwenCodeSession],
+  "copilot-cli": [CopilotCliSession],
   chat: [ChatSession, { shape: "lines" }],
   "chat-array": [ChatSession, { shape: "array" }],
   "chat-object": [ChatSession, { shape: "object" }],

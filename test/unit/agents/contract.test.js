@@ -28,7 +28,13 @@ import {
 const KEEP = { keepTurns: 1, keepTokens: 20_000 };
 const SCRIPT = turns(4, { calls: 2, resultChars: 300 });
 const CUTS = { "at a prompt": "Task 3", "in mid-turn": "Reading part 2 of the stock", "with an empty tail": undefined };
-const UNKNOWN_VERSIONS = { "claude-code": "9.0.1", pi: 9, codex: "9.0.1", "qwen-code": "9.0.1" };
+const UNKNOWN_VERSIONS = {
+  "claude-code": "9.0.1",
+  pi: 9,
+  codex: "9.0.1",
+  "qwen-code": "9.0.1",
+  "copilot-cli": "9.0.1",
+};
 
 const prompts = (script) => script.map(({ prompt }) => prompt);
 const prefixOf = ({ context }) => context.filter((entry) => entry.isPrefix).map((entry) => entry.content);
