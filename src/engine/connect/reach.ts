@@ -7,6 +7,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { canonical } from "../../files/paths.ts";
+import { readSources } from "../continue/sources.ts";
 import { DEFAULT_SETTINGS } from "../preferences/settings.ts";
 import { collect, foldersOf, newestFirst, resolveAddress, sessionsIn } from "../watch/discovery.ts";
 import { locateSession } from "../watch/locate.ts";
@@ -97,5 +98,17 @@ async function callersSession(reach: Reach, caller: Caller, held: string[]): Pro
 export async function openReachable(reach: Reach, caller: Caller, wanted?: string): Promise<Opened> {
   const own = reach.file ? [reach.file] : (await sessionsHeldBy(caller.pid)).filter((file) => existsSync(file));
   if (!wanted?.trim()) return openSession(await callersSession(reach, caller, own));
-  return openSession(await named(reach, wanted.trim(), [...new Set([...own, ...(await sessionsOf(reach))])]));
+  const files = [...own, ...(await sessionsOf(reach))];
+  // A continued session's summary cites the lines of its source, wherever that was.
+  const sources = await collect(files, 8, (file) => readSources(file).catch(() => []));
+  return openSession(await named(reach, wanted.trim(), [...new Set([...files, ...sources])]));
+}
+
+/** Opens the session, among those that this one continues, that `wanted` names by its id or file. */
+export async function openSource(file: string, wanted: string): Promise<Opened> {
+  const sources = await readSources(file);
+  const [source] = sources.includes(wanted) ? [wanted] : await withIdStart(sources, wanted);
+  if (!source)
+    throw new InputError(`This session does not continue "${wanted}". Leave out \`session\` for its own history.`);
+  return openSession(source);
 }
