@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -58,6 +59,7 @@ describe("foldcheck mcp", () => {
   it("picks the caller's session, and reaches no other workspace", async () => {
     const older = writeSession("codex", scratch, script("First prompt."));
     const newer = writeSession("codex", scratch, script("Second prompt."), { number: 2 });
+    utimesSync(older.file, 1000, 1000);
     const pi = writeSession("pi", scratch, script("Third prompt."), { number: 3 });
     const elsewhere = { home: scratch.home, workspace: join(scratch.root, "other") };
     const foreign = writeSession("codex", elsewhere, script("Fourth prompt."), { number: 4 });
