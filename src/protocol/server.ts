@@ -77,6 +77,14 @@ export interface Companion {
   changes: string;
 }
 
+export interface Destinations {
+  /** The `Target.file` of this session's continuation. */
+  key: string;
+  /** The session's folder, if it no longer exists. */
+  goneFolder?: string;
+  choices: { id: string; name: string; needsFolder: boolean }[];
+}
+
 type Of = { file: string };
 
 /** What the extension asks of the server. */
@@ -96,6 +104,7 @@ export interface Requests {
   /** Takes the doubted sentences out of an open proposal, and gives them. */
   dropDoubts(session: Of): string[];
   ask(request: { target: Target; question: Question }): RowAnswer;
+  destinations(session: Of): Destinations;
   showHistory(session: Of): HistoryView;
   askHistory(request: Of & { question: Question }): RowAnswer;
   closeHistory(none: object): null;

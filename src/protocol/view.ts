@@ -4,6 +4,7 @@ import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
 import type { MessageAccount } from "../core/summary/account.ts";
 import type { Span } from "../core/text/spans.ts";
+import type { Destination } from "../engine/continue.ts";
 import type { Phase } from "../engine/status.ts";
 import type { Answer, Goal, Question } from "./rows.ts";
 
@@ -11,7 +12,12 @@ import type { Answer, Goal, Question } from "./rows.ts";
 export interface Target {
   file: string;
   compaction?: string;
+  /** Set for the opening of a new session. `file` is then that review's key, and `View.session` is its source. */
+  destination?: Destination;
 }
+
+/** The destination for which nothing is written, because the extension hands the text on. */
+export const TEXT_ID = "text";
 
 export const keyOf = ({ file, compaction = "" }: Target): string => JSON.stringify([file, compaction]);
 
@@ -67,7 +73,11 @@ export interface Comparison {
 
 /** What the inspector shows once there is nothing left to review. */
 export interface Conclusion {
-  outcome: "committed" | "queued" | "undone" | "undo-cancelled" | "handed-over";
+  outcome: "committed" | "queued" | "undone" | "undo-cancelled" | "handed-over" | "continued";
+  /** The agent in which it is continued. */
+  createdIn?: string;
+  /** The destination to which the extension gives the accepted text. */
+  handTo?: string;
   tokensBefore?: number;
   tokensAfter?: number;
   /** The compaction that Undo reverses. */
@@ -86,6 +96,10 @@ export interface Heading {
 
 export interface View extends Heading {
   target: Target;
+  /** The session's address. */
+  session: string;
+  /** On a continuation: the name of its agent, if it has one. */
+  destinationName?: string;
   /** Absent on an audit. */
   phase?: Phase;
   /** What last happened to the proposal, and how it came to be as it is. */
@@ -97,6 +111,8 @@ export interface View extends Heading {
   /** On an audit: whether it can still be undone or repaired. */
   inForce?: boolean;
   canUndo?: boolean;
+  /** A compaction of this session could not be written. */
+  isReadOnly?: boolean;
   /** Absent if there is nothing to compare, and once there is an outcome. */
   comparison?: Comparison;
   done?: Conclusion;
@@ -123,6 +139,7 @@ export type Intent =
         | "undo"
         | "repair"
         | "compact"
+        | "continue"
         | "apply-again"
         | "cancel-queued"
         | "copy-resume"

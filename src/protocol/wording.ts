@@ -99,7 +99,7 @@ export function describeProtection(
 }
 
 export function describeOutcome({ type, reason = "" }: Outcome, agent: string): string {
-  const sentences: Record<Outcome["type"] | "continued", string> = {
+  const sentences: Record<Outcome["type"], string> = {
     continued: "The session is continued in a new one.",
     written: `The queued compaction of ${agent}'s session is applied.`,
     confirmed: `${agent} has carried on with the compaction.`,

@@ -1,15 +1,16 @@
 // The reviews and audits that inspectors have open. Each is opened on demand, so a restart loses nothing.
 import { explain } from "../core/explain-error.ts";
-import { dismissUnchecked, Review, readSessionBrief } from "../engine/compact.ts";
+import { type BaseReview, dismissUnchecked, Review } from "../engine/compact.ts";
+import { ContinuationReview, sourceOfKey } from "../engine/continue.ts";
 import type { Answer, Question } from "../protocol/rows.ts";
-import type { Action, Generation } from "../protocol/server.ts";
-import { keyOf, type Target, type View } from "../protocol/view.ts";
+import type { Action } from "../protocol/server.ts";
+import { keyOf, type Target, TEXT_ID, type View } from "../protocol/view.ts";
 import { type Host, REFRESH_DELAY_MS } from "./host.ts";
-import { modelOf } from "./models.ts";
+import { type AnyReview, applyAction } from "./review-actions.ts";
 import { showAudit, showReview, type ViewWithRows } from "./views/review-view.ts";
 
 interface OpenReview {
-  review: Review;
+  review: AnyReview;
   shown?: ViewWithRows;
   /** How many actions on it are under way. */
   actions: number;
@@ -18,7 +19,7 @@ interface OpenReview {
 
 export class OpenReviews {
   /** Called after each change to a review. */
-  onChange: (review: Review) => Promise<void> = async () => {};
+  onChange: (review: BaseReview) => Promise<void> = async () => {};
   private readonly reviews = new Map<string, OpenReview>();
   private readonly audits = new Map<string, Promise<ViewWithRows>>();
   private readonly host: Host;
@@ -29,10 +30,10 @@ export class OpenReviews {
 
   async act(target: Target, action: Action): Promise<View> {
     if (target.compaction) return this.actOnAudit(target, action);
-    const open = this.open(target.file);
+    const open = this.open(target);
     open.actions++;
     try {
-      await this.apply(open.review, action);
+      await applyAction(this.host, open.review, target, action);
     } finally {
       // An action that was asked for meanwhile, such as opening it again, still needs the review.
       if (!--open.actions && !open.review.snapshot) this.reviews.delete(target.file);
@@ -45,7 +46,7 @@ export class OpenReviews {
     return rows?.answer(question) ?? null;
   }
 
-  find(file: string): Review | undefined {
+  find(file: string): AnyReview | undefined {
     return this.reviews.get(file)?.review;
   }
 
@@ -69,11 +70,11 @@ export class OpenReviews {
     for (const { review } of this.reviews.values()) this.update(review, false);
   }
 
-  private update(review: Review, reread: boolean): void {
+  private update(review: BaseReview, reread: boolean): void {
     review.refresh(reread).catch((error) => this.host.log(explain(error, review.file)));
   }
 
-  private open(file: string): OpenReview {
+  private open({ file, destination = { id: TEXT_ID } }: Target): OpenReview {
     const known = this.reviews.get(file);
     if (known) return known;
     const settings = () => this.host.config.settings;
@@ -84,58 +85,12 @@ export class OpenReviews {
       if (isNew) this.host.notify("view", open.shown.view);
       await this.onChange(open.review);
     };
-    const open: OpenReview = { review: new Review(file, { settings, onChange }), actions: 0 };
+    const source = sourceOfKey(file);
+    const host = { settings, onChange };
+    const review = source ? new ContinuationReview(source, destination, host) : new Review(file, host);
+    const open: OpenReview = { review, actions: 0 };
     this.reviews.set(file, open);
     return open;
-  }
-
-  private async apply(review: Review, action: Action): Promise<unknown> {
-    switch (action.type) {
-      case "show":
-        return review.show();
-      case "start":
-        return review.compact();
-      case "repair":
-        return review.repair();
-      case "write":
-        return review.write(action.text, action.before);
-      case "restore":
-        return review.restore(action.factIds);
-      case "pin":
-        return review.pin(action.factId);
-      case "drop":
-        return review.drop(action.span, action.revision);
-      case "move-cut":
-        return review.moveCut(action.cut);
-      case "generate":
-        return this.generate(review, action);
-      case "check": {
-        const { summarizer, name, timeLimitMs } = action;
-        return review.checkWithModel({ name, model: await modelOf(this.host, summarizer), timeLimitMs });
-      }
-      case "cancel":
-        return review.cancelGeneration();
-      case "accept": {
-        const verdict = review.proposal?.judgement.verdict;
-        const result = await review.accept(action.revision, action.approval);
-        return result && this.host.log(`Accept with the verdict ${verdict}: ${result.outcome}.`);
-      }
-      case "discard":
-        return review.discard();
-      case "close":
-        return review.close();
-    }
-  }
-
-  private async generate(review: Review, { model, focus, brief, timeLimitMs }: Generation): Promise<void> {
-    const writer = model && {
-      name: model.name,
-      model: await modelOf(this.host, model.summarizer),
-      brief: await readSessionBrief(review.file, brief),
-      timeLimitMs,
-    };
-    const isTaken = await review.generate({ writer, focus });
-    if (writer) this.host.log(`The summariser's prose was ${isTaken ? "taken" : "not taken"}.`);
   }
 
   private async actOnAudit(target: Target, action: Action): Promise<View> {

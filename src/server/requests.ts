@@ -10,6 +10,7 @@ import {
   planUndo,
   Refusal,
   type Result,
+  Review,
   readFolderPins,
   readPins,
   setPin,
@@ -17,8 +18,10 @@ import {
   undo,
 } from "../engine/compact.ts";
 import * as connecting from "../engine/connect.ts";
+import { sourceOfKey } from "../engine/continue.ts";
 import { agents, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
 import type { Requests } from "../protocol/server.ts";
+import { destinationsFor } from "./continuations.ts";
 import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
 import { modelOf } from "./models.ts";
 import type { OpenHistory } from "./open-history.ts";
@@ -41,12 +44,16 @@ export function handlersFor(
     compactions: ({ file }) => compactionsOf(file),
     pins: readPins,
     folderPins: ({ folders }) => readFolderPins(folders),
-    dropDoubts: async ({ file }) => (await reviews.find(file)?.dropDoubts()) ?? [],
+    dropDoubts: async ({ file }) => {
+      const review = reviews.find(file);
+      return review instanceof Review ? review.dropDoubts() : [];
+    },
     setPin: async ({ pin, isPinned }) => setPin({ ...pin, owner: await resolveAddress(pin.owner) }, isPinned),
     setBrief: ({ file, brief }) => setSessionBrief(file, brief),
     act: ({ target, action }) => reviews.act(target, action),
     ask: ({ target, question }) => reviews.ask(target, question),
-    showHistory: ({ file }) => history.show(file),
+    destinations: ({ file }) => destinationsFor(file),
+    showHistory: ({ file }) => history.show(sourceOfKey(file) ?? file),
     askHistory: ({ file, question }) => history.ask(file, question),
     closeHistory: async () => history.close(),
     async previewUndo({ file, compaction }) {

@@ -20,7 +20,7 @@ import { oneLine } from "../core/format.ts";
 import type { Finding } from "../core/gate/judgement.ts";
 import { lineReferences } from "../core/record/references.ts";
 import { restoreFacts } from "../core/summary/restore.ts";
-import type { Proposal, Review } from "../engine/compact.ts";
+import type { BaseReview, Proposal } from "../engine/compact.ts";
 import { historyLink, messageUri, summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { OpenReviews } from "./open-reviews.ts";
 import { documents, editTo, rangeOf, syncSummaries } from "./summary-sync.ts";
@@ -51,7 +51,7 @@ function diagnosticOf(
   };
 }
 
-function sendDiagnostics(connection: Connection, { file, proposal }: Review): void {
+function sendDiagnostics(connection: Connection, { file, proposal }: BaseReview): void {
   const uri = summaryUri(file);
   const document = proposal && documents.get(uri) && judged(proposal);
   const diagnostics = document ? proposal.judgement.findings.map((finding) => diagnosticOf(document, finding)) : [];

@@ -4,7 +4,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { coalesce } from "../core/coalesce.ts";
 import { explain } from "../core/explain-error.ts";
 import type { Span } from "../core/text/spans.ts";
-import type { Review } from "../engine/compact.ts";
+import type { BaseReview } from "../engine/compact.ts";
 import { summaryUri, unpackUri } from "../protocol/uris.ts";
 import type { OpenReviews } from "./open-reviews.ts";
 
@@ -36,10 +36,10 @@ interface Sync {
 }
 
 /** Gives the function that shows a review's text in its editor. */
-export function syncSummaries(connection: Connection, reviews: OpenReviews): (review: Review) => Promise<void> {
+export function syncSummaries(connection: Connection, reviews: OpenReviews): (review: BaseReview) => Promise<void> {
   const syncs = new WeakMap<TextDocument, Sync>();
 
-  async function showText({ file, proposal }: Review): Promise<void> {
+  async function showText({ file, proposal }: BaseReview): Promise<void> {
     const document = documents.get(summaryUri(file));
     const sync = document && syncs.get(document);
     if (!proposal || !document || !sync || sync.isAhead) return;

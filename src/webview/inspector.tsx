@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { formatTokens, percent } from "../core/format.ts";
+import { tokensIn } from "../core/session/message.ts";
 import type { Comparison, View } from "../protocol/view.ts";
 import { formatChange } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
@@ -34,12 +35,16 @@ export function Inspector({ view }: { view: View }) {
             {[...new Set([agentName, author]), comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}
           </small>
         </h1>
-        <span class="open-history">
+        <span class="ways">
           <Button does={{ type: "open-history" }} kind="link">
             Open history
           </Button>
+          <Button does={{ type: "continue" }} kind="link">
+            Continue in…
+          </Button>
         </span>
-        {comparison && <Saving comparison={comparison} />}
+        {comparison &&
+          (target.destination ? <Opening view={view} comparison={comparison} /> : <Saving comparison={comparison} />)}
       </header>
       {comparison && <VerdictBar view={view} comparison={comparison} />}
       <Notices view={view} />
@@ -47,7 +52,7 @@ export function Inspector({ view }: { view: View }) {
         <>
           <Problems comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
           <AllFacts comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
-          <ContextChart comparison={comparison} select={select} />
+          {!target.destination && <ContextChart comparison={comparison} select={select} />}
           <Diff {...{ comparison, filter, setFilter, selection, select }} />
         </>
       ) : done ? (
@@ -56,6 +61,15 @@ export function Inspector({ view }: { view: View }) {
         <NothingToCompact phase={view.phase} />
       )}
     </main>
+  );
+}
+
+function Opening({ view: { destinationName }, comparison }: { view: View; comparison: Comparison }) {
+  return (
+    <p>
+      {destinationName ? `New session in ${destinationName}` : "Text to copy"}:{" "}
+      <b>{formatTokens(tokensIn(comparison.summary))}</b> tokens
+    </p>
   );
 }
 

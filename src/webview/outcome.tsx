@@ -6,19 +6,24 @@ import { Button } from "./button.tsx";
 const HEADLINES: Record<Conclusion["outcome"], string> = {
   committed: "Compacted",
   queued: "Queued",
+  continued: "Copied",
   undone: "The history is back",
   "undo-cancelled": "The undo is cancelled",
   "handed-over": "Handed to the agent",
 };
 
-export function Done({ done: { outcome, tokensBefore, tokensAfter, advice, command } }: { done: Conclusion }) {
+export function Done({
+  done: { outcome, tokensBefore, tokensAfter, advice, command, createdIn },
+}: {
+  done: Conclusion;
+}) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The button that had the focus is gone.
   useEffect(() => void (document.hasFocus() && heading.current?.focus()), [outcome]);
   return (
     <section class="done" aria-labelledby="outcome">
       <h2 id="outcome" tabIndex={-1} ref={heading}>
-        {HEADLINES[outcome]}
+        {createdIn ? `Continued in ${createdIn}` : HEADLINES[outcome]}
         {tokensBefore && tokensAfter ? `: ${formatSaving(tokensBefore, tokensAfter)}` : ""}
       </h2>
       <p>{advice}</p>
@@ -31,6 +36,7 @@ export function Done({ done: { outcome, tokensBefore, tokensAfter, advice, comma
         )}
         {command && <Button does={{ type: "copy-resume" }}>Copy command</Button>}
         {outcome === "committed" && <Button does={{ type: "undo" }}>Undo</Button>}
+        {outcome === "queued" && <Button does={{ type: "continue" }}>Continue in…</Button>}
         {outcome === "queued" && <Button does={{ type: "cancel-queued" }}>Cancel it</Button>}
         {outcome === "undone" && <Button does={{ type: "compact" }}>Compact again</Button>}
         <Button does={{ type: "close" }}>Close</Button>

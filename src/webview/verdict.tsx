@@ -53,10 +53,15 @@ export function VerdictBar({ view, comparison }: { view: View; comparison: Compa
             </Button>
           )}
           <Button does={{ type: "edit" }}>Edit</Button>
-          <Button does={{ type: "regenerate" }}>Regenerate…</Button>
-          <Button does={{ type: "check" }} disabled={!!view.busy}>
-            Check with a model
-          </Button>
+          {!view.target.destination && (
+            <>
+              <Button does={{ type: "regenerate" }}>Regenerate…</Button>
+              <Button does={{ type: "check" }} disabled={!!view.busy}>
+                Check with a model
+              </Button>
+            </>
+          )}
+          {(view.phase === "stale" || view.isReadOnly) && <Button does={{ type: "continue" }}>Continue in…</Button>}
           <Button does={{ type: "discard" }}>Discard</Button>
           <Button
             does={{ type: "accept", revision }}

@@ -10,6 +10,7 @@ import { audit, repair } from "./audit.ts";
 import { chooseBrief } from "./choose-brief.ts";
 import { chooseSummarizer } from "./choose-summarizer.ts";
 import { connectAgent } from "./connect-agent.ts";
+import { continueIn } from "./continue-in.ts";
 import { currentSession, pickSession } from "./pick-session.ts";
 import { searchHistory } from "./search-history.ts";
 import { cancelQueued, tellResult } from "./undo.ts";
@@ -42,6 +43,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     }),
     audit: onSession((subject) => audit(services, subject)),
     repair: onSession(({ file }) => repair(services, file)),
+    continue: onSession(({ file }) => continueIn(services, file)),
     openHistory: onSession(({ file, line }) => history.open(file, line ? { line } : undefined)),
     recall: onSession(({ file }) => searchHistory(services, file)),
     pin: onSession(({ file }) => addPin(server, file)),

@@ -3,6 +3,7 @@ import { commands } from "vscode";
 import type { Action } from "../../protocol/server.ts";
 import type { Request, View } from "../../protocol/view.ts";
 import { askForCheck, askForGeneration } from "../commands/ask-model.ts";
+import { continueIn, handOn } from "../commands/continue-in.ts";
 import { cancelQueued, copyResume, runResume } from "../commands/undo.ts";
 import type { Services } from "../services.ts";
 import { closeSummary, openSummary } from "./documents.ts";
@@ -16,7 +17,8 @@ export async function carryOut(services: Services, view: View, request: Request)
   switch (request.type) {
     case "accept": {
       const approval = await askForApproval(view);
-      return approval && act({ ...request, approval });
+      const outcome = approval && (await act({ ...request, approval })).done;
+      return outcome && handOn(outcome, view.comparison?.summary ?? "");
     }
     case "edit":
       return openSummary(file);
@@ -44,6 +46,8 @@ export async function carryOut(services: Services, view: View, request: Request)
       return commands.executeCommand("foldcheck.applyAgain", file);
     case "compact":
       return inspector.propose(file);
+    case "continue":
+      return continueIn(services, view.session);
     case "repair":
       return inspector.open({ file }, "repair");
     case "copy-resume":
@@ -51,7 +55,7 @@ export async function carryOut(services: Services, view: View, request: Request)
     case "run-resume":
       return runResume(done);
     case "open-history":
-      return history.open(file, request.goal);
+      return history.open(view.session, request.goal);
     case "open-audit":
       return inspector.open({ file, compaction: request.compaction });
     default:

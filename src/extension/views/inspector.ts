@@ -116,7 +116,12 @@ export class Inspector {
 
   private show(view: View): void {
     if (!this.isShowing(view.target)) return;
-    this.panel.show({ view }, `${view.target.compaction ? "Audit" : "Compact"}: ${oneLine(view.title, 32)}`);
+    const { compaction, destination } = view.target;
+    this.target = view.target;
+    this.panel.show(
+      { view },
+      `${compaction ? "Audit" : destination ? "Continue" : "Compact"}: ${oneLine(view.title, 32)}`,
+    );
     if (!view.comparison) void closeSummary(view.target.file);
   }
 }

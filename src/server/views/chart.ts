@@ -3,9 +3,10 @@ import { oneLine } from "../../core/format.ts";
 import { object, strings } from "../../core/json.ts";
 import type { Calibration } from "../../core/session/gauge.ts";
 import { type Entry, sumTokens } from "../../core/session/message.ts";
+import { sharesOf } from "../../core/session/shares.ts";
 import type { Session } from "../../engine/status.ts";
 import type { Chart } from "../../protocol/view.ts";
-import { labelOf, speakerOf } from "./labels.ts";
+import { labelOf } from "./labels.ts";
 
 const MOST_POINTS = 400;
 const LARGEST = 5;
@@ -38,16 +39,6 @@ export function chartOf(session: Session, context: Entry[], cuts: number[], cali
     shares: sharesOf(context, calibration),
     largest: largestOf(context, scale, session.cwd),
   };
-}
-
-function sharesOf(context: Entry[], { scale, prefix }: Calibration): Chart["shares"] {
-  const sizes = { prefix: prefix / scale, you: 0, agent: 0, tool: 0, other: 0 };
-  for (const entry of context) sizes[entry.isPrefix ? "prefix" : speakerOf(entry)] += entry.tokens;
-  const labels = { prefix: "Prefix", you: "You", agent: "Agent", tool: "Tool output", other: "Summaries and injected" };
-  return Object.entries(labels).map(([key, label]) => ({
-    label,
-    tokens: Math.round(scale * sizes[key as keyof typeof sizes]),
-  }));
 }
 
 function largestOf(context: Entry[], scale: number, cwd: string | undefined): Chart["largest"] {

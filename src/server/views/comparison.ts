@@ -87,7 +87,7 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     verdict,
     findings,
     facts: factViews(judgement, plan.material.pins),
-    blocked: plan.session.readOnly ?? (committable ? undefined : "This summary cannot be accepted as it stands."),
+    blocked: committable ? undefined : "This summary cannot be accepted as it stands.",
     cut: plan.cut,
     tokensBefore: plan.tokensBefore,
     tokensAfter: tokensAfter(plan, summary),

@@ -1,8 +1,9 @@
 // Turns a review, or a past compaction, into what the inspector shows.
 import { InputError } from "../../core/errors.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
-import { type CutPlan, currentPhase, finalOutcome, nextStep, type Review, readPins } from "../../engine/compact.ts";
-import { type Opened, openSession, readCapacity, type Settings } from "../../engine/status.ts";
+import { type BaseReview, type CutPlan, currentPhase, finalOutcome, nextStep, readPins } from "../../engine/compact.ts";
+import { agentOf, ContinuationReview } from "../../engine/continue.ts";
+import { type Opened, type Outcome, openSession, readCapacity, type Settings } from "../../engine/status.ts";
 import type { Conclusion, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
@@ -17,12 +18,19 @@ export interface ViewWithRows {
 /** The rows and the window stay the same while a summary is edited. */
 const layouts = new WeakMap<CutPlan, RowLayout & { window: number }>();
 
-export async function showReview(review: Review, settings: Settings): Promise<ViewWithRows> {
+export async function showReview(review: BaseReview, settings: Settings): Promise<ViewWithRows> {
   const { file, state, snapshot, generation } = review;
   const phase = currentPhase(state);
-  if (!snapshot) return { view: { target: { file }, title: "", agentName: "", warnings: [], phase } };
+  const continuation = review instanceof ContinuationReview ? review : undefined;
+  const destination = continuation?.destination;
+  const subject = {
+    target: { file, destination },
+    session: continuation?.source ?? file,
+    destinationName: destination && agentOf(destination)?.name,
+  };
+  if (!snapshot) return { view: { ...subject, title: "", agentName: "", warnings: [], phase } };
   const { opened, proposal, remark } = snapshot;
-  const view = { target: { file }, ...headingOf(opened), phase };
+  const view = { ...subject, ...headingOf(opened), phase };
   const done = proposal ? undefined : await conclude(review, opened);
   if (done) return { view: { ...view, done, notice: remark } };
 
@@ -37,18 +45,25 @@ export async function showReview(review: Review, settings: Settings): Promise<Vi
 
   const { plan } = proposal;
   const layout = layouts.get(plan) ?? {
-    ...layOutProposal(plan, phase !== "awaited"),
+    ...layOutProposal(plan, phase !== "awaited" && !destination),
     window: (await readCapacity(opened, settings)).window,
   };
   layouts.set(plan, layout);
   const comparison = compareProposal(proposal, layout, layout.window);
+  // The source of a continuation is never written to.
+  const readOnly = destination ? undefined : opened.session.readOnly;
+  comparison.blocked = readOnly ?? comparison.blocked;
   const deadline = state.handoff?.deadline;
-  return { rows: layout.rows, view: { ...view, notice, busy: generation?.progress, deadline, comparison } };
+  return {
+    rows: layout.rows,
+    view: { ...view, notice, busy: generation?.progress, deadline, comparison, isReadOnly: !!readOnly },
+  };
 }
 
-async function conclude({ state }: Review, opened: Opened): Promise<Conclusion | undefined> {
+async function conclude({ state }: BaseReview, opened: Opened): Promise<Conclusion | undefined> {
   const phase = currentPhase(state);
   const { name } = opened.agent;
+  if (state.outcome?.created) return concludeContinuation(state.outcome.created);
   const outcome = phase === "idle" || phase === "written" ? finalOutcome(state, opened) : undefined;
   const { tokensBefore, tokensAfter } = state.handoff?.fold ?? state.job?.fold ?? outcome ?? {};
   const saving = { tokensBefore, tokensAfter };
@@ -64,6 +79,14 @@ async function conclude({ state }: Review, opened: Opened): Promise<Conclusion |
   return { outcome: "committed", ...saving, compaction: outcome.compaction, ...next };
 }
 
+function concludeContinuation({ agent, name, file, command, cwd }: NonNullable<Outcome["created"]>): Conclusion {
+  const handed = name
+    ? `The text was put into a new chat of ${name}, for you to send.`
+    : "The text was copied to the clipboard.";
+  const advice = `${file ? `${name} lists the new session as one of its own.` : handed} This session is as it was.`;
+  return { outcome: "continued", createdIn: name, handTo: file ? undefined : agent, advice, command, cwd };
+}
+
 export async function showAudit(target: Target, settings: Settings): Promise<ViewWithRows> {
   const opened = await openSession(target.file);
   const { session } = opened;
@@ -74,5 +97,5 @@ export async function showAudit(target: Target, settings: Settings): Promise<Vie
   const canUndo = !session.readOnly || (session.readOnly === session.unknownShape && !!compaction.mark);
   const inForce = compaction === compactionInForce(session);
   const notice = compaction.undone ? "This compaction has been undone." : undefined;
-  return { rows, view: { target, ...headingOf(opened), inForce, canUndo, notice, comparison } };
+  return { rows, view: { target, session: target.file, ...headingOf(opened), inForce, canUndo, notice, comparison } };
 }

@@ -1,0 +1,25 @@
+// "Continue in…": starts a new session from this one, in any agent.
+import { env, window } from "vscode";
+import { type Conclusion, TEXT_ID } from "../../protocol/view.ts";
+import type { Services } from "../services.ts";
+
+export async function continueIn({ server, inspector }: Services, file: string): Promise<void> {
+  const { key, goneFolder, choices } = await server.request("destinations", { file });
+  const picked = await window.showQuickPick(
+    choices.map((choice) => ({ ...choice, label: choice.name })),
+    { title: "Continue in…", placeHolder: "You review the new session's opening first. This one stays as it is" },
+  );
+  if (!picked) return;
+  let dir: string | undefined;
+  if (goneFolder && picked.needsFolder) {
+    const title = `${goneFolder} is not here. Choose the new session's folder`;
+    dir = (await window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true }))?.[0]?.fsPath;
+    if (!dir) return;
+  }
+  await inspector.open({ file: key, destination: { id: picked.id, dir } });
+}
+
+/** Passes an accepted opening on, where the destination has no file for the server to write. */
+export async function handOn({ handTo }: Conclusion, text: string): Promise<void> {
+  if (handTo === TEXT_ID) await env.clipboard.writeText(text);
+}
