@@ -25,6 +25,9 @@ const FEEDBACK = /^(?:Error: )?The user rejected permission .*? following feedba
 const ofType = (parts: Json[], type: string): Json[] => parts.filter((part) => part.type === type);
 const joined = (parts: Json[]): string => parts.flatMap((part) => text(part.text) || []).join("\n");
 
+const shortened = (entry: Entry, limit: number): Entry =>
+  limit && entry.role === "tool" ? makeEntry({ ...entry, content: entry.content.slice(0, limit) }) : entry;
+
 /** A database has no lines, so an entry's `line` is its message's place in the session. */
 export function replay(rows: MessageRow[]): Transcript {
   const timeline = new Timeline();
@@ -48,7 +51,8 @@ export function replay(rows: MessageRow[]): Transcript {
     if (!marker) continue;
     const summary = makeEntry({ ...place, role: "user", content: joined(ofType(parts, "text")), isSummary: true });
     const tail = sent.slice(indexOf.get(text(marker.tail_start_id)) ?? markerAt).flat();
-    timeline.replace({ ...place, summary: summary.content }, [summary, ...tail]);
+    const kept = tail.map((entry) => shortened(entry, count(marker.outputLimit)));
+    timeline.replace({ ...place, summary: info.isEncrypted ? null : summary.content }, [summary, ...kept]);
   }
   const transcript = timeline.finish(false);
   // Pruned output stays in the database, and so in the history, but is no longer sent.

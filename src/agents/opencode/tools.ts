@@ -15,10 +15,14 @@ import {
 } from "../tools/actions.ts";
 import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
 
-const edit = (args: Json) => changeAction(args.filePath, lastEdit(args).newString, lastEdit(args).oldString);
+// Version 2 says `path` for `filePath`, `shell` for `bash` and `subagent` for `task`.
+const pathIn = ({ filePath, path }: Json): unknown => filePath ?? path;
+const shell = ({ command, workdir }: Json) => commandAction(command, workdir);
+const subagent = ({ description, prompt }: Json) => subagentAction(description, prompt);
+const edit = (args: Json) => changeAction(pathIn(args), lastEdit(args).newString, lastEdit(args).oldString);
 
 const TOOLS: ToolTable = {
-  read: ({ filePath }) => readAction(filePath),
+  read: (args) => readAction(pathIn(args)),
   webfetch: ({ url }) => readAction(url),
   grep: ({ pattern }) => searchAction(pattern),
   glob: ({ pattern }) => searchAction(pattern),
@@ -26,16 +30,18 @@ const TOOLS: ToolTable = {
   websearch: ({ query }) => searchAction(query),
   edit,
   multiedit: edit,
-  write: ({ filePath, content }) => changeAction(filePath, content),
+  write: (args) => changeAction(pathIn(args), args.content),
   patch: ({ patchText }) => patchAction(patchText),
   apply_patch: ({ patchText }) => patchAction(patchText),
-  bash: ({ command, workdir }) => commandAction(command, workdir),
+  bash: shell,
+  shell,
   todowrite: ({ todos }) => taskListAction(todos),
   question: ({ questions }) => questionAction(questions),
-  task: ({ description, prompt }) => subagentAction(description, prompt),
+  task: subagent,
+  subagent,
 };
 
-const REFUSED = /^(?:Error: )?(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;
+const REFUSED = /^(?:Error: )?(?:The user (?:rejected|declined|dismissed|has specified a rule)|Tool execution aborted)/;
 
 function result({ content, isError, exitCode }: StoredResult): ToolResult {
   if (isError && REFUSED.test(content)) return refusedResult();

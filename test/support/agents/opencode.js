@@ -2,8 +2,8 @@ import { join, resolve } from "node:path";
 import { Driver } from "./driver.js";
 
 export class OpenCode extends Driver {
-  constructor(scratch, mock, { settings, ...options } = {}) {
-    super("opencode", scratch, mock, options);
+  constructor(scratch, mock, { settings, id = "opencode", ...options } = {}) {
+    super(id, scratch, mock, options);
     scratch.env.npm_config_offline = "true";
     for (const feature of ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE"]) {
       scratch.env[`OPENCODE_DISABLE_${feature}`] = "1";
@@ -45,5 +45,28 @@ export class OpenCode extends Driver {
 
   compact(summary) {
     return this.compactAt(95_000, summary);
+  }
+}
+
+/** Version 2, which shares the database and the settings. It takes the place of any `opencode` in the scratch. */
+export class OpenCode2 extends OpenCode {
+  constructor(scratch, mock, options) {
+    // Without this option it would leave a server running.
+    super(scratch, mock, { ...options, id: "opencode-2", args: ["--standalone"] });
+  }
+
+  // It repeats what follows `--`.
+  commandLine(prompt, args) {
+    return super.commandLine(prompt, args).filter((word) => word !== "--");
+  }
+
+  readCall(path) {
+    return { name: "read", args: { path: resolve(this.scratch.workspace, path) } };
+  }
+
+  /** The mock takes its request for a summary for a turn. */
+  compact(summary, promptTokens = 95_000) {
+    this.mock.defaults.turn = ({ messages }) => (messages.at(-1).text.includes("<template>") ? summary : "Done.");
+    return this.compactAt(promptTokens);
   }
 }
