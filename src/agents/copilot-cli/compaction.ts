@@ -14,20 +14,23 @@ export interface Step {
 
 interface Allowance {
   prompts: number;
-  characters: number;
+  bytes: number;
 }
 
-/** The list holds the first and the last prompts. One that is cut short does not count as kept. */
-const FIRST: Allowance = { prompts: 3, characters: 5900 };
-const LAST: Allowance = { prompts: 16, characters: 18_000 };
+/**
+ * The list holds the first prompts, up to about 6,000 characters, and the last, up to about 24,000. These sizes err on
+ * the low side, and a prompt that is cut short does not count as kept.
+ */
+const FIRST: Allowance = { prompts: 3, bytes: 5900 };
+const LAST: Allowance = { prompts: 16, bytes: 23_500 };
 
 const wordsOf = ({ event }: Step): string => text(event.data.content);
 
-function within({ prompts, characters }: Allowance, steps: Step[]): Step[] {
+function within({ prompts, bytes }: Allowance, steps: Step[]): Step[] {
   let size = 0;
   return steps.slice(0, prompts).filter((step) => {
-    size += wordsOf(step).length;
-    return size <= characters;
+    size += Buffer.byteLength(wordsOf(step));
+    return size <= bytes;
   });
 }
 

@@ -76,7 +76,7 @@ export const connector: Connector = {
       const { disableAllHooks } = await readCommentedSettings(join(copilotHome(), "settings.json"));
       return disableAllHooks === true ? "disableAllHooks" : undefined;
     },
-    // VS Code's chat runs the same hooks, for sessions that are not in this folder.
+    // Subagents and VS Code's chat run the same hooks, with ids that have no file here.
     async read({ sessionId }) {
       const file = sessionFile(text(sessionId));
       return existsSync(file) ? { file, moment: "restore" } : undefined;

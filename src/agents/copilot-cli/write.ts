@@ -28,8 +28,9 @@ export function foldRecords(replay: Replay, lastId: string | null, fold: Fold): 
   const data = {
     success: true,
     summaryContent: fold.summary,
-    preCompactionTokens: fold.tokensBefore,
-    postCompactionTokens: fold.mark.tokens,
+    // Copilot CLI refuses a whole session over one event that breaks its schema.
+    preCompactionTokens: Math.round(fold.tokensBefore),
+    postCompactionTokens: Math.round(fold.mark.tokens ?? 0),
   };
   const summary = { id: randomUUID(), type: COMPACTED, data };
   const skills = events.slice(0, cut).filter(invokesSkill);

@@ -44,10 +44,14 @@ export class CopilotCli extends Driver {
   async open() {
     const editor = this.converse([...QUIET, "--acp"]);
     let id = 0;
-    const call = (method, params) =>
-      editor.ask({ jsonrpc: "2.0", id: ++id, method, params }, (event) => event.id === id);
+    async function call(method, params) {
+      const request = { jsonrpc: "2.0", id: ++id, method, params };
+      return (await editor.ask(request, (event) => event.id === request.id && !event.method)).result;
+    }
+    const { sessionId } = this;
     await call("initialize", { protocolVersion: 1, clientCapabilities: {} });
-    await call("session/load", { sessionId: this.sessionId, cwd: this.scratch.workspace, mcpServers: [] });
-    return Object.assign(editor, { call });
+    await call("session/load", { sessionId, cwd: this.scratch.workspace, mcpServers: [] });
+    const prompt = (text) => call("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
+    return Object.assign(editor, { call, prompt });
   }
 }

@@ -19,7 +19,7 @@ export class CopilotCliSession extends Builder {
     const { sessionId, workspace: cwd, options } = this;
     const copilotVersion = options.version ?? "1.0.102";
     const data = { sessionId, version: 1, producer: "copilot-agent", copilotVersion, context: { cwd } };
-    return [this.event("session.start", { ...data, ...options.header })];
+    return [this.event("session.start", { ...data, startTime: this.now(), ...options.header })];
   }
 
   prompt(content, fields) {
@@ -34,12 +34,12 @@ export class CopilotCliSession extends Builder {
     const outcome = ({ result, isError }) =>
       isError ? { success: false, error: { message: result } } : { success: true, result: { content: result } };
     return [
-      this.event("assistant.turn_start", {}),
+      this.event("assistant.turn_start", { turnId: "0" }),
       this.event("session.usage_record", { usage }),
       this.event("assistant.message", { messageId: this.newId(), model, content: text, toolRequests }),
       ...calls.map(({ id, name }) => this.event("tool.execution_start", { toolCallId: id, toolName: name })),
       ...answered.map((call) => this.event("tool.execution_complete", { toolCallId: call.id, ...outcome(call) })),
-      this.event("assistant.turn_end", {}),
+      this.event("assistant.turn_end", { turnId: "0" }),
     ];
   }
 
