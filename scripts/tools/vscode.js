@@ -7,6 +7,8 @@ import { newerNode } from "./node.js";
 const VERSION = "4.114.0";
 // conda-forge's build brings Node 22. From npm it runs on ours, and on Node 24 that release's extension host hangs.
 const VERSION_FOR_NODE_24 = "4.139.1";
+// This release bundles Copilot Chat 0.67.0. The older one has none.
+const VERSION_WITH_COPILOT = "4.139.1";
 const CONDA_FOLDER = `code-server-${VERSION}`;
 const ENTRY = "code-server/out/node/entry.js";
 const MAC_CLI = "/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code";
@@ -26,9 +28,8 @@ function fromConda() {
   return [join(folder, "bin", "node"), join(folder, "share", ENTRY)];
 }
 
-function fromNpm() {
+function fromNpm(version = process.versions.node.startsWith("22.") ? VERSION : VERSION_FOR_NODE_24) {
   const node = newerNode();
-  const version = process.versions.node.startsWith("22.") ? VERSION : VERSION_FOR_NODE_24;
   const label = `code-server ${version} from npm`;
   const folder = installOnce(`code-server-npm-${version}`, label, (into) => installFromNpm(into, version));
   return [node, join(folder, "node_modules", ENTRY)];
@@ -38,6 +39,9 @@ function fromNpm() {
 export function codeServer() {
   return isInstalled(CONDA_FOLDER) || which("micromamba") ? fromConda() : fromNpm();
 }
+
+/** The command line that starts a code-server with Copilot Chat in it. */
+export const codeServerWithCopilot = () => fromNpm(VERSION_WITH_COPILOT);
 
 /** Gets all that a script needs to drive the packaged extension in a browser. */
 export function prepareEditor() {
