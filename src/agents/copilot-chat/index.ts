@@ -1,0 +1,34 @@
+import type { Head } from "../../files/records.ts";
+import type { Agent } from "../agent.ts";
+import { guessWindow } from "../catalogue.ts";
+import { folders, sessionsAt } from "./places.ts";
+import { withoutFooter } from "./unwrap.ts";
+
+const DEFAULT_WINDOW = 128_000;
+/** It starts a summary in the background somewhere between 78% and 82%. */
+const COMPACTS_AT = 0.78;
+
+/** A log opens with a snapshot. An export and the older format are that snapshot alone, as one document. */
+function recognises({ text: start, records }: Head): boolean {
+  if (records.some(({ kind, v }) => kind === 0 && "requests" in Object(v))) return true;
+  return /^\s*\{(?:\s*"version":\s*\d+,)?\s*"(?:requester|responder)Username"/.test(start);
+}
+
+export const copilotChat: Agent = {
+  id: "copilot-chat",
+  name: "Copilot Chat",
+  usualPrefix: 13_000,
+  inEditor: true,
+  folders,
+  sessionsAt,
+  recognises,
+  read: async (source) => (await import("./read.ts")).read(source),
+  limits: async ({ model }) => ({
+    ...guessWindow(model, DEFAULT_WINDOW),
+    compactsAt: (window) => Math.round(window * COMPACTS_AT),
+  }),
+  // Only a window that runs Foldcheck says that it is open.
+  live: async () => null,
+  resume: () => null,
+  unwrap: withoutFooter,
+};

@@ -1,0 +1,74 @@
+// A request of a chat as messages: the prompt, and then each round, which is one reply with the results of its calls.
+import { count, instant, type Json, object, objects, text, tryParse } from "../../core/json.ts";
+import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { blockText, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { textOf } from "../content.ts";
+import { noteAnswers } from "../questions.ts";
+
+export const metadataOf = (request: Json): Json => object(object(request.result).metadata);
+export const roundsOf = (request: Json): Json[] => objects(metadataOf(request).toolCallRounds);
+
+export const isCompactCommand = (request: Json): boolean =>
+  (object(request.slashCommand).name ?? metadataOf(request).command) === "compact";
+
+/** A line is a message's number in its chat, since VS Code rewrites the file and puts many messages on one line. */
+export type NextLine = () => number;
+
+export function promptOf(request: Json, id: string, nextLine: NextLine): Entry {
+  const words = text(object(request.message).text);
+  const sent = textOf(metadataOf(request).renderedUserMessage);
+  const record = words.includes("<foldcheck-record>") ? "" : blockText(sent, "foldcheck-record");
+  const content = record ? `<foldcheck-record>${record}</foldcheck-record>\n${words}` : words;
+  // VS Code words a request itself for a button such as Continue, and when a command ends in the background.
+  const typed = request.isSystemInitiated || request.confirmation ? undefined : withoutPastedSummary(words);
+  const fields = { id, line: nextLine(), time: instant(request.timestamp), role: "user" as const, content, typed };
+  return makeEntry(fields, Math.max(0, tokensIn(sent) - tokensIn(content)));
+}
+
+/** A tool's output is a string, or the tree that Copilot renders it from. */
+function outputOf(value: unknown): string {
+  let output = "";
+  for (const waiting = [object(value).node ?? value]; waiting.length; ) {
+    const node = waiting.pop();
+    const { text: leaf, lineBreakBefore, children } = object(node);
+    if (lineBreakBefore && output && !output.endsWith("\n")) output += "\n";
+    output += text(node) || text(leaf);
+    for (const each of objects(children).toReversed()) waiting.push(each);
+  }
+  return output;
+}
+
+/** What the chat shows of a reply. It is all that is stored of one that ran no rounds. */
+export function shownReply({ response }: Json): string {
+  const shown = ({ kind, value, inlineReference }: Json) => (kind ? text(object(inlineReference).path) : text(value));
+  return objects(response).map(shown).join("");
+}
+
+const callOf = ({ id, name, arguments: given }: Json): ToolCall => ({
+  id: text(id),
+  name: text(name),
+  args: tryParse(text(given)) ?? given,
+});
+
+/** `results` are by the id of their call. */
+export function entriesOf(round: Json, id: string, results: Map<string, unknown>, nextLine: NextLine): Entry[] {
+  const time = instant(round.timestamp);
+  const calls = objects(round.toolCalls).map(callOf);
+  const toolCalls = calls.length ? calls : undefined;
+  const reply = makeEntry({ id, line: nextLine(), time, role: "assistant", content: text(round.response), toolCalls });
+  const answers = calls.flatMap((call, index) => {
+    // Every call takes a line, so that a result which is stored late moves no other.
+    const line = nextLine();
+    if (!results.has(call.id)) return [];
+    const parts = objects(object(results.get(call.id)).content).map(({ value }) => outputOf(value));
+    const content = parts.filter(Boolean).join("\n");
+    const result = makeEntry({ id: `${id}:${index}`, line, time, role: "tool", content, toolCallId: call.id });
+    noteAnswers(result, { ...call, name: call.name.replace(/^vscode_askQuestions$/, "ask_questions") });
+    return result;
+  });
+  return [reply, ...answers];
+}
+
+/** The size of the prompt of the request's last round. 0 in versions that record none. */
+export const promptTokensOf = (request: Json): number =>
+  count(metadataOf(request).promptTokens ?? request.promptTokens ?? object(object(request.result).usage).promptTokens);

@@ -1,0 +1,75 @@
+// Where VS Code keeps chats: in a folder for each workspace, which is named by a hash.
+import { stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { text } from "../../core/json.ts";
+import { canonical, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { readHead } from "../../files/records.ts";
+import type { Found, Scope } from "../agent.ts";
+import { foundAt, inScope } from "../discovery.ts";
+
+const CHATS = "chatSessions";
+const EDITIONS = ["Code", "Code - Insiders", "VSCodium"];
+
+let windowsFolder: string | undefined;
+
+/** A window knows the folder of its own chats, wherever its profile is. */
+export function useChatFolder(folder: string): void {
+  windowsFolder = folder;
+}
+
+function applicationData(): string {
+  if (process.platform === "win32") return folderFrom("APPDATA", "AppData", "Roaming");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
+  return folderFrom("XDG_CONFIG_HOME", ".config");
+}
+
+/** The path of a `file:` address. */
+export function localPath(address: unknown): string | undefined {
+  try {
+    return fileURLToPath(text(address));
+  } catch {
+    return undefined;
+  }
+}
+
+const workspaces = new Map<string, string | undefined>();
+
+/** The folder that a storage folder is for. For a workspace of several folders it is the one that holds its file. */
+export async function workspaceOf(storage: string): Promise<string | undefined> {
+  if (workspaces.has(storage)) return workspaces.get(storage);
+  const { folder, workspace } = await readSettings(join(storage, "workspace.json"));
+  const file = localPath(workspace);
+  const path = file ? dirname(file) : localPath(folder);
+  if (folder || workspace) workspaces.set(storage, path && (await canonical(path)));
+  return workspaces.get(storage);
+}
+
+async function isOfScope(storage: string, scope: Scope): Promise<boolean> {
+  if (join(storage, CHATS) === windowsFolder) return true;
+  const workspace = await workspaceOf(storage);
+  return !!workspace && inScope(workspace, scope);
+}
+
+export async function folders(scope: Scope): Promise<string[]> {
+  const roots = EDITIONS.map((edition) => join(applicationData(), edition, "User", "workspaceStorage"));
+  const all = (await Promise.all(roots.map(foldersIn))).flat();
+  if (windowsFolder) all.push(dirname(windowsFolder));
+  const own = await Promise.all(all.map(async (storage) => ((await isOfScope(storage, scope)) ? storage : [])));
+  return [...roots, ...own.flat().flatMap((storage) => [storage, join(storage, CHATS)])];
+}
+
+/** VS Code also stores each chat that was opened and never used. */
+async function isUnused(file: string): Promise<boolean> {
+  const { text: start } = await readHead(file);
+  return !start.includes('"requestId"') && Buffer.byteLength(start) >= (await stat(file)).size;
+}
+
+export async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
+  if (!/[\\/]chatSessions[\\/][^\\/]+\.jsonl?$/.test(file)) return [];
+  if (!(await isOfScope(dirname(dirname(file)), scope))) return [];
+  // A chat of the older format that is taken up again leaves its old file behind.
+  if (file.endsWith(".json") && (await foundAt(`${file}l`)).length) return [];
+  return (await isUnused(file)) ? [] : foundAt(file);
+}
