@@ -23,6 +23,7 @@ export const copilotChat: Agent = {
   sessionsAt,
   recognises,
   read: async (source) => (await import("./read.ts")).read(source),
+  connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
     ...guessWindow(model, DEFAULT_WINDOW),
     compactsAt: (window) => Math.round(window * COMPACTS_AT),

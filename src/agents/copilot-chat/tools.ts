@@ -53,7 +53,7 @@ const TOOLS: ToolTable = {
 const REFUSED = /^The user (?:chose to skip the tool call|cancell?ed the tool call)/;
 const FAILED = /^(?:ERROR(?: while calling tool)?:|String replacement failed|Applying patch failed)/;
 const EXIT_STATUS = /\s*^Command exited with code (\d+)\s*$/m;
-const IN_BACKGROUND = /^Command is running in terminal with ID=([\w-]+)/m;
+const IN_BACKGROUND = /^.{0,2000}\bis (?:now )?running in terminal with ID=([\w-]+)/;
 
 /** A result has no field for its outcome, and a command's states only a status other than 0. */
 function result({ content }: StoredResult, action: ToolAction): ToolResult {

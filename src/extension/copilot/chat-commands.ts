@@ -1,0 +1,39 @@
+// VS Code's commands for its chat. All of them act on the chat that last had the focus.
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { commands, Uri } from "vscode";
+import { type Json, object, objects, tryParse } from "../../core/json.ts";
+
+export const runInChat = (options: Json): Thenable<unknown> =>
+  commands.executeCommand("workbench.action.chat.open", options);
+
+export const revealChat = (id: string): Thenable<unknown> =>
+  commands.executeCommand("vscode.open", Uri.parse(`vscode-chat-session://local/${Buffer.from(id).toString("base64url")}`));
+
+export const chatIdOf = ({ path }: Pick<Uri, "path">): string => Buffer.from(path.slice(1), "base64url").toString();
+
+/** Writes nothing if no chat is open. */
+export const exportChat = (file: string): Thenable<unknown> =>
+  commands.executeCommand("workbench.action.chat.export", Uri.file(file));
+
+/** The chat's requests as they are now, which its file shows only later. */
+export async function focusedRequests(): Promise<Json[]> {
+  const folder = await mkdtemp(join(tmpdir(), "foldcheck-"));
+  try {
+    const file = join(folder, "chat.json");
+    await exportChat(file);
+    return objects(object(tryParse(await readFile(file, "utf8").catch(() => ""))).requests);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Opens a new chat with this text in its input box. The person sends it, so no model is called unasked. */
+export async function startCopilotChat(text: string): Promise<void> {
+  const known = await commands.getCommands(true);
+  const command = ["workbench.action.chat.newLocalChat", "workbench.action.chat.newChat"].find((id) => known.includes(id));
+  if (!command) throw new Error("This editor has no Copilot Chat.");
+  await commands.executeCommand(command);
+  await runInChat({ query: text, isPartialQuery: true, mode: "agent" });
+}
