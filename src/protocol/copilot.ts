@@ -11,7 +11,7 @@ export interface CopilotRequests {
   /** Gives the folder's address, with which the addresses of its chats start. */
   holdChats(place: { folder: string }): string;
   takeChatJob(job: { file: string; route: "live" | "append" }): Delivery;
-  askHistory(call: { file: string; question: HistoryQuestion }): string;
+  answerTool(call: { file: string; question: HistoryQuestion }): string;
 }
 
 /** What the server asks of the extension, which alone can reach an open chat. */

@@ -5,11 +5,11 @@ import { openSession } from "../engine/status.ts";
 import { COMPACT_CHAT, type CompactAnswer, type CompactRequest } from "../protocol/copilot.ts";
 import type { Handlers, Host } from "./host.ts";
 
-export function copilotHandlers({ connection }: Host): Handlers<"takeChatJob" | "askHistory"> {
+export function copilotHandlers({ connection }: Host): Handlers<"takeChatJob" | "answerTool"> {
   const compact = (request: CompactRequest) => connection.sendRequest<CompactAnswer>(COMPACT_CHAT, request);
   return {
     takeChatJob: ({ file, route }) => takeChatJob(file, route === "live" ? compact : undefined),
-    async askHistory({ file, question }) {
+    async answerTool({ file, question }) {
       const { history } = (await openSession(file)).session;
       const answer =
         "query" in question

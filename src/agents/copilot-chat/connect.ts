@@ -38,7 +38,9 @@ export const connector: Connector = {
     // Copilot CLI reads the same folder, and its calls name no such transcript.
     async read({ transcript_path: transcript, agent_id: subagent }) {
       const [, storage, name] = TRANSCRIPT.exec(text(transcript)) ?? [];
-      return storage && name && !subagent ? { file: join(storage, "chatSessions", name), moment: "restore" } : undefined;
+      return storage && name && !subagent
+        ? { file: join(storage, "chatSessions", name), moment: "restore" }
+        : undefined;
     },
     answer: addedContext,
   },

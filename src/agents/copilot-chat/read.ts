@@ -62,12 +62,13 @@ export async function read(source: Source): Promise<CopilotChat> {
     broken,
     readOnly: whyReadOnly(log, isLog),
     ...noveltiesOf(log),
-    warnings: warningsOf(requests, replay),
+    warnings: warningsOf(replay, broken),
     advice: replay.appended.at(-1)?.request === requests.length - 1 ? RELOAD : undefined,
     requestIds: requests.map(({ requestId }) => text(requestId)),
     selectedModel: model,
     takesCompact:
-      roundsOf(last).length > 0 && objects(object(last.agent).slashCommands).some(({ name }) => name === "compact"),
+      roundsOf(last).some(({ foldcheck }) => !foldcheck) &&
+      objects(object(last.agent).slashCommands).some(({ name }) => name === "compact"),
     fold: async (fold) => ({ append: foldRecords(replay, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replay, compaction, mark) }),
     label: (compaction, mark) => labelRecords(replay, compaction, mark),
@@ -91,17 +92,20 @@ function noveltiesOf({ chat, unknownKind }: Log): Pick<Session, "untested" | "un
   const version = count(chat.version);
   return {
     untested:
-      version > FORMAT_VERSION ? `This chat is from an untested version of VS Code: its format is ${version}.` : undefined,
+      version > FORMAT_VERSION
+        ? `This chat is from an untested version of VS Code: its format is ${version}.`
+        : undefined,
     unknownShape: unknownKind && `This chat has a record of the kind ${unknownKind}, which Foldcheck does not know.`,
   };
 }
 
-function warningsOf(requests: Json[], { timeline }: Replay): string[] {
+function warningsOf({ requests, timeline }: Replay, broken: number[]): string[] {
   const last = requests.at(-1);
   const isUnmeasured = requests.some(({ result }) => result) && !timeline.history.some((entry) => entry.promptTokens);
   return [
     "VS Code saves a chat about once a minute, and a turn's steps and usage only when it ends, so these figures can lag.",
     ...(last && !last.result ? ["The newest turn has not ended in the file, so its steps are not counted."] : []),
     ...(isUnmeasured ? ["This chat records no usage, so its size is an estimate."] : []),
+    ...(broken.length ? ["VS Code cannot load a chat that has a damaged line."] : []),
   ];
 }

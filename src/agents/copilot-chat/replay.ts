@@ -49,15 +49,16 @@ export class Replay {
     const id = text(request.requestId) || `request ${at}`;
     this.add(promptOf(request, id, this.nextLine));
     const stored = roundsOf(request);
-    const response = stored.length ? "" : shownReply(request);
-    const rounds: Json[] = stored.length || !(request.result || response) ? stored : [{ response }];
+    const rounds: Json[] = stored.length ? stored : [{ response: shownReply(request), foldcheck: true }];
     rounds.forEach((round, index) => {
-      const entries = entriesOf(round, `${id}:${index}`, this.results, this.nextLine);
+      const all = entriesOf(round, `${id}:${index}`, this.results, this.nextLine);
+      // A round that we made up for a request with no reply is no message.
+      const entries = round.foldcheck && !round.response ? [] : all;
       const [reply] = entries;
       if (reply && index === rounds.length - 1) reply.promptTokens = promptTokensOf(request) || undefined;
       for (const entry of entries) this.add(entry);
-      const last = entries.at(-1)?.id ?? "";
-      if (request.result) this.roundEnds.set(last, { request: at, round: text(round.id) });
+      const last = entries.at(-1)?.id ?? id;
+      this.roundEnds.set(last, { request: at, round: text(round.id) });
       if (round.id) this.lastEntries.set(text(round.id), last);
       for (const summary of own) if (summary.round === round.id) this.compact(summary);
     });

@@ -57,7 +57,8 @@ export function summariesOf(requests: Json[]): { summaries: Summary[]; undos: Un
     objects(metadataOf(request)[UNDOS]).flatMap((note): Undo[] => {
       const mark = readMark(note.foldcheck);
       // An undo whose summary is still in Copilot's fields was not written to its end.
-      const isDone = mark && isObject(note.summary) && add(summaryOf(object(note.summary), count(note.request)), isSame);
+      const isDone =
+        mark && isObject(note.summary) && add(summaryOf(object(note.summary), count(note.request)), isSame);
       return isDone ? [{ request: at, order: count(note.order), mark }] : [];
     }),
   );

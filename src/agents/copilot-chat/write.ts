@@ -13,6 +13,7 @@ const metadataPath = (request: number): Path => ["requests", request, "result", 
 /** VS Code cannot load a chat in which a record's path leads through something that is missing. */
 function setMetadata({ requests }: Replay, request: number, fields: Json): Json[] {
   const path = metadataPath(request);
+  if (!isObject(requests[request]?.result)) return [setRecord(path.slice(0, -1), { metadata: fields })];
   if (!isObject(object(requests[request]?.result).metadata)) return [setRecord(path, fields)];
   return Object.entries(fields).map(([name, value]) => setRecord([...path, name], value));
 }
@@ -24,10 +25,8 @@ const nextOrder = ({ appended }: Replay): number => (appended.at(-1)?.order ?? 0
 export function foldRecords(replay: Replay, { cut, summary, mark }: Fold): Json[] {
   if (!cut) return [];
   const end = replay.roundEnds.get(replay.timeline.context[cut - 1]?.id ?? "");
-  if (!end) {
-    throw new InputError("The chat's last turn has not ended in its file. Wait for that, or move the cut before it.");
-  }
-  const holder = lastEnded(replay);
+  if (!end) throw new InputError("Copilot Chat can keep only what follows a whole step. Move the cut.");
+  const holder = Math.max(lastEnded(replay), end.request);
   const toolCallRoundId = end.round || mark.id;
   const ours = { toolCallRoundId, text: summary, time: Date.now(), foldcheck: mark, foldcheckOrder: nextOrder(replay) };
   const summaries = [...listedIn(object(replay.requests[holder])), ours];
@@ -35,7 +34,7 @@ export function foldRecords(replay: Replay, { cut, summary, mark }: Fold): Json[
 
   // Copilot makes up such a round for a request that has none, but under a new id each time.
   const response = shownReply(object(replay.requests[end.request]));
-  const toolCallRounds = [{ id: toolCallRoundId, response, toolCalls: [] }];
+  const toolCallRounds = [{ id: toolCallRoundId, response, toolCalls: [], foldcheck: true }];
   if (end.request === holder) return setMetadata(replay, holder, { toolCallRounds, summaries });
   return [...setMetadata(replay, end.request, { toolCallRounds }), ...setMetadata(replay, holder, { summaries })];
 }
@@ -49,13 +48,15 @@ export function undoRecords(replay: Replay, { id }: Compaction, mark: Mark): Jso
   const note = { foldcheck: mark, order: nextOrder(replay), request, summary: stored };
   const notes = [...list(metadataOf(object(replay.requests[holder]))[UNDOS]), note];
   const copies = replay.requests.flatMap((each, at) =>
-    roundsOf(each).flatMap((copy, index) =>
+    roundsOf(each).flatMap((copy, index): Json[] =>
       copy.id === round && copy.summary === text
-        ? deleteRecord([...metadataPath(at), "toolCallRounds", index, "summary"])
+        ? [deleteRecord([...metadataPath(at), "toolCallRounds", index, "summary"])]
         : [],
     ),
   );
-  const summaries = listedIn(object(replay.requests[request])).filter((one) => !isSame(summaryOf(one, request), summary));
+  const summaries = listedIn(object(replay.requests[request])).filter(
+    (one) => !isSame(summaryOf(one, request), summary),
+  );
   return [
     ...setMetadata(replay, holder, { [UNDOS]: notes }),
     ...copies,

@@ -9,7 +9,10 @@ export const runInChat = (options: Json): Thenable<unknown> =>
   commands.executeCommand("workbench.action.chat.open", options);
 
 export const revealChat = (id: string): Thenable<unknown> =>
-  commands.executeCommand("vscode.open", Uri.parse(`vscode-chat-session://local/${Buffer.from(id).toString("base64url")}`));
+  commands.executeCommand(
+    "vscode.open",
+    Uri.parse(`vscode-chat-session://local/${Buffer.from(id).toString("base64url")}`),
+  );
 
 export const chatIdOf = ({ path }: Pick<Uri, "path">): string => Buffer.from(path.slice(1), "base64url").toString();
 
@@ -32,7 +35,9 @@ export async function focusedRequests(): Promise<Json[]> {
 /** Opens a new chat with this text in its input box. The person sends it, so no model is called unasked. */
 export async function startCopilotChat(text: string): Promise<void> {
   const known = await commands.getCommands(true);
-  const command = ["workbench.action.chat.newLocalChat", "workbench.action.chat.newChat"].find((id) => known.includes(id));
+  const command = ["workbench.action.chat.newLocalChat", "workbench.action.chat.newChat"].find((id) =>
+    known.includes(id),
+  );
   if (!command) throw new Error("This editor has no Copilot Chat.");
   await commands.executeCommand(command);
   await runInChat({ query: text, isPartialQuery: true, mode: "agent" });

@@ -21,7 +21,7 @@ export function registerHistoryTools({ server, sessions }: Services, whyMissing:
     lm.registerTool<Json>(name, {
       async invoke({ input, toolInvocationToken }) {
         const file = await callingChat(toolInvocationToken);
-        const answer = await server.request("askHistory", { file, question: questionOf(input) });
+        const answer = await server.request("answerTool", { file, question: questionOf(input) });
         return new LanguageModelToolResult([new LanguageModelTextPart(answer)]);
       },
     });

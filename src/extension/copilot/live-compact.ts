@@ -31,7 +31,8 @@ async function restoreModel(request: CompactRequest): Promise<void> {
 
 async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
   const { model, requestIds, summary } = request;
-  if (!(await lm.selectChatModels(OUR_MODEL)).length) return { closed: "VS Code allows no model of an extension here." };
+  if (!(await lm.selectChatModels(OUR_MODEL)).length)
+    return { closed: "VS Code allows no model of an extension here." };
   if (!(await lm.selectChatModels(model)).length) return { closed: `The chat's model, ${model.id}, is not available.` };
   const requests = await focus(request);
   if (!requests.length) return { closed: "The chat could not be opened." };
@@ -47,7 +48,9 @@ async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
   const { result } = object((await focus(request))[requestIds.length]);
   const stored = text(object(object(object(result).metadata).summary).text);
   if (!stored) return { closed: "Copilot's /compact stored no summary." };
-  return stored.startsWith(summary) ? {} : { altered: "Copilot stored another summary than yours. Undo takes it back." };
+  return stored.startsWith(summary)
+    ? {}
+    : { altered: "Copilot stored another summary than yours. Undo takes it back." };
 }
 
 let turn: Promise<unknown> = Promise.resolve();
