@@ -9,7 +9,7 @@ import { chromium } from "./tools/chromium.js";
 import { ensureDependencies, filesUnder, root } from "./tools/install.js";
 import { isolation } from "./tools/isolated.js";
 import { newerNode } from "./tools/node.js";
-import { codeServer } from "./tools/vscode.js";
+import { codeServer, codeServerWithCopilot } from "./tools/vscode.js";
 
 const agents = () => Object.keys(AGENTS).map(agentCommand);
 const editor = () => [codeServer(), chromium()];
@@ -34,6 +34,7 @@ const STAGES = {
   agents: { built: true, tools: [agents], node: newerNode },
   host: { built: true, tools: [editor], runner: ["test/support/vscode/host.js"] },
   browser: { built: true, tools: [editor, agents] },
+  copilot: { built: true, tools: [codeServerWithCopilot, chromium] },
   install: { built: true, online: true },
 };
 

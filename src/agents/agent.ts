@@ -72,6 +72,8 @@ export interface Session extends Transcript, Identity {
   untested?: string;
   /** What the person should know of how the session was read, as sentences. */
   warnings?: string[];
+  /** What the person has to do before the agent sees the newest fold or undo, if the session shows that. */
+  advice?: string;
   /** Set if an undo has to be written again: one of our writes was torn, and the agent would load neither state. */
   torn?: boolean;
   fold(fold: Fold): Promise<Change>;
@@ -94,6 +96,8 @@ export interface Agent {
   usualPrefix: number;
   /** Whether a fold replaces the file. Such a fold is made only on the person's own command. */
   rewrites?: boolean;
+  /** It runs in VS Code, whose window is its companion. A fold reaches an open chat only if it keeps no tail. */
+  inEditor?: boolean;
   /** Every folder that can directly hold a session, and those above them that gain such folders. They need not exist. */
   folders(scope: Scope): Promise<string[]>;
   /** The scope's sessions that a file in one of those folders holds. Never a subagent's. */

@@ -2,6 +2,7 @@ import { type ExtensionContext, window } from "vscode";
 import { Server } from "./client/server.ts";
 import { registerCommands } from "./commands/register.ts";
 import { Compactions } from "./compactions.ts";
+import { startCopilotCompanion } from "./copilot/index.ts";
 import { Summarizers } from "./models/summarizers.ts";
 import { Sessions } from "./sessions.ts";
 import { registerDocuments } from "./views/documents.ts";
@@ -32,6 +33,7 @@ export function activate(context: ExtensionContext): void {
     registerCommands(services, tree),
     watchForDueFolds(services),
     relayNotices(services),
+    startCopilotCompanion(context, services),
     server,
     log,
   );

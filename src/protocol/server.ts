@@ -4,6 +4,7 @@ import type { Answer } from "../core/summarize/model.ts";
 import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
 import type { Outcome, Phase, Settings, Status } from "../engine/status.ts";
 import type { CompanionPreferences } from "../engine/watch.ts";
+import type { CopilotRequests } from "./copilot.ts";
 import type { Question, Answer as RowAnswer } from "./rows.ts";
 import type { Comparison, Edit, HistoryView, Target, View } from "./view.ts";
 
@@ -88,7 +89,7 @@ export interface Destinations {
 type Of = { file: string };
 
 /** What the extension asks of the server. */
-export interface Requests {
+export interface Requests extends CopilotRequests {
   /** Resolves once the workspace's sessions have been found. */
   configure(config: Config): null;
   rescan(scope: { folders: boolean }): null;

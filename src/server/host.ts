@@ -33,7 +33,7 @@ export function hostOn(connection: MessageConnection): Host {
 }
 
 /** The requests that the watching thread answers. The worker answers the rest. */
-export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOffer";
+export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOffer" | "holdChats";
 
 export type Handlers<Names extends keyof Requests> = {
   [Name in Names]: (

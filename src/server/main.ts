@@ -4,6 +4,7 @@
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { explain } from "../core/explain-error.ts";
 import { refreshConnected } from "../engine/connect.ts";
+import { holdChats } from "../engine/editor-chat.ts";
 import { canonical, placesSearched } from "../engine/status.ts";
 import { claimOffer, offerReviews, saveCompanionPreferences } from "../engine/watch.ts";
 import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
@@ -25,6 +26,7 @@ serve<WatchRequest>(connection, {
     host.log(`Watching ${monitor.sessions.size} sessions.`);
     refreshConnected(DIST).catch((error) => host.log(explain(error)));
   },
+  holdChats: ({ folder }) => holdChats(folder),
   rescan: ({ folders }) => monitor.rescan(folders),
   placesSearched: () =>
     placesSearched({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs }),

@@ -22,6 +22,7 @@ import { sourceOfKey } from "../engine/continue.ts";
 import { agents, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
 import type { Requests } from "../protocol/server.ts";
 import { destinationsFor } from "./continuations.ts";
+import { copilotHandlers } from "./copilot.ts";
 import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
 import { modelOf } from "./models.ts";
 import type { OpenHistory } from "./open-history.ts";
@@ -41,6 +42,7 @@ export function handlersFor(
   history: OpenHistory,
 ): Handlers<Exclude<keyof Requests, WatchRequest>> {
   return {
+    ...copilotHandlers(host),
     compactions: ({ file }) => compactionsOf(file),
     pins: readPins,
     folderPins: ({ folders }) => readFolderPins(folders),

@@ -5,6 +5,8 @@ export interface Keep {
   keepTokens: number;
 }
 
+export const KEEP_NOTHING: Keep = { keepTurns: 0, keepTokens: 0 };
+
 /**
  * Every index at which the tail may start, in order: those that part no call from its result.
  * The context's length, which keeps nothing, is one unless a call in the newest step is still pending.

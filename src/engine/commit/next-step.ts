@@ -26,6 +26,10 @@ export interface NextStep {
 /** What the person has to do for the agent to see a fold or an undo. */
 export async function nextStep({ agent, session }: Opened, outcome: Result["outcome"]): Promise<NextStep> {
   const { name } = agent;
+  if (agent.inEditor) {
+    const waiting = `The VS Code window hands it to ${name}. It counts as applied once the chat is saved, within a minute.`;
+    return { advice: outcome === "queued" ? waiting : (session.advice ?? `${name} has it already.`) };
+  }
   if (await findCompanion(session.file)) {
     const waiting = `${name} takes it when it next can, and at the latest when the session is closed.`;
     return { advice: outcome === "queued" ? waiting : `${name} has it already.` };

@@ -5,7 +5,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { explain } from "../../core/explain-error.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
-import { findCompanion } from "../connect/presence.ts";
+import { findCompanion, findWindow } from "../connect/presence.ts";
 import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
 import type { Job, StoredProposal } from "../lifecycle/records.ts";
 import { waitingJob } from "../lifecycle/state.ts";
@@ -42,7 +42,8 @@ async function submit(job: Job, approval: Approval): Promise<Result> {
     const cause = verdict === "pass" ? `${untested} Writing to it` : `The verdict is ${verdict}, which`;
     return { outcome: "kept", reason: `${cause} needs your approval.` };
   });
-  return result.outcome === "queued" && (await findCompanion(job.file)) ? awaitCompanion(job) : result;
+  const hasTaker = result.outcome === "queued" && ((await findCompanion(job.file)) ?? (await findWindow(job.file)));
+  return hasTaker ? awaitCompanion(job) : result;
 }
 
 /** Reports a job as done only once the session's own file shows it. */

@@ -17,7 +17,8 @@ export async function fetchAdvice({ agent, session: { file } }: Opened): Promise
   const { tools } = await readConnection(agent.id);
   const hasOwnTools = tools === "own" || ((await findCompanion(file)) && (await agent.connector?.())?.hasOwnTools);
   const kept = `The full history is in ${file}`;
-  if (hasOwnTools) return `To fetch a \`line\`, call the tool \`foldcheck_read\` with its number. ${kept}`;
+  if (hasOwnTools || agent.inEditor)
+    return `To fetch a \`line\`, call the tool \`foldcheck_read\` with its number. ${kept}`;
   if (tools === "mcp") {
     return `To fetch a \`line\`, call the foldcheck MCP server's tool \`read\`; its \`recall\` searches. ${kept}`;
   }

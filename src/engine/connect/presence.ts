@@ -1,5 +1,6 @@
 // Which sessions are open in a running agent, and which of those have a companion.
 import { stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import * as v from "valibot";
 import type { Agent, Identity } from "../../agents/agent.ts";
 import { canonical, isWithin } from "../../files/paths.ts";
@@ -27,6 +28,9 @@ export async function findCompanion(file: string): Promise<Announcement | undefi
   return announcement && (await isRunning(announcement.pid, announcement.start)) ? announcement : undefined;
 }
 
+/** A VS Code window announces the folder of its chats. It takes their jobs, but checks no compaction of theirs. */
+export const findWindow = (file: string): Promise<Announcement | undefined> => findCompanion(dirname(file));
+
 /** Also clears away what ended processes left behind. */
 export async function announce(file: string, pid: number, window?: number, helper?: string): Promise<void> {
   const known = await findCompanion(file);
@@ -50,7 +54,7 @@ export async function withdrawAllIn(folder: string): Promise<void> {
 }
 
 export async function isLive(agent: Agent, session: Identity): Promise<boolean | null> {
-  if (await findCompanion(session.file)) return true;
+  if (await (agent.inEditor ? findWindow : findCompanion)(session.file)) return true;
   const { holders, closed } = (await findHooked(session.file)) ?? {};
   if ((await runningHolders({ holders })).length) return true;
   const live = await agent.live(session);

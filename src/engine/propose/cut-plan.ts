@@ -1,6 +1,6 @@
 // A session at one cut, with all that any summary for that cut needs.
 import type { Opened } from "../../agents/open.ts";
-import { cutPoints, findCut, foldedContext, foldsSomething } from "../../core/session/cut.ts";
+import { cutPoints, findCut, foldedContext, foldsSomething, KEEP_NOTHING } from "../../core/session/cut.ts";
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
 import { makeEntry } from "../../core/session/message.ts";
 import {
@@ -67,7 +67,11 @@ export async function planCut(
 /** `undefined` if no new message lies before the turns that the settings keep. */
 export async function planUsualCut(opened: Opened, settings: Settings, earlier?: EarlierEdits) {
   const { agent, session } = opened;
-  const cut = findCut(session.context, settings, calibrate(session, agent.usualPrefix).scale);
+  const cut = findCut(
+    session.context,
+    agent.inEditor ? KEEP_NOTHING : settings,
+    calibrate(session, agent.usualPrefix).scale,
+  );
   return foldsSomething(session.context, cut)
     ? planCut(opened, cut, false, earlier, settings.contextWindow)
     : undefined;

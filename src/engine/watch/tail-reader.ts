@@ -2,7 +2,7 @@
 import { open, stat } from "node:fs/promises";
 import type { Agent, Identity } from "../../agents/agent.ts";
 import { type Opened, openSession } from "../../agents/open.ts";
-import { findCut, foldsSomething, type Keep } from "../../core/session/cut.ts";
+import { findCut, foldsSomething, KEEP_NOTHING, type Keep } from "../../core/session/cut.ts";
 import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/gauge.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { findLastRecord } from "../../files/last-record.ts";
@@ -44,7 +44,7 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
     const calibration = calibrate(session, agent.usualPrefix);
     const fill = measure(session, calibration);
     const { context, history } = session;
-    const foldable = foldsSomething(context, findCut(context, keep, calibration.scale));
+    const foldable = foldsSomething(context, findCut(context, agent.inEditor ? KEEP_NOTHING : keep, calibration.scale));
     const prompt = history.findLast((entry) => entry.typed !== undefined);
     const isMeasured = fill.recordedTokens !== null || !!session.stretches.at(-1)?.mark?.tokens;
     // A window with too little to fold settles nothing, unless it holds the start of the current context.

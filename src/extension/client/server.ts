@@ -1,8 +1,10 @@
 // Keeps the server configured, and gives typed access to it.
 import { createRequire } from "node:module";
 import { Disposable, type Event, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
+import { COMPACT_CHAT } from "../../protocol/copilot.ts";
 import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests } from "../../protocol/server.ts";
 import { SUMMARY_SCHEME } from "../../protocol/uris.ts";
+import { compactChat } from "../copilot/live-compact.ts";
 import { askEditorModel } from "../models/editor-models.ts";
 import { relayPosts } from "../models/relay-posts.ts";
 import { changedPreferences, companionPreferences, serverConfig } from "../settings.ts";
@@ -71,6 +73,7 @@ export class Server {
     const { connection } = this.process;
     connection.onRequest<ModelAnswer, never>(ASK_MODEL, askEditorModel);
     relayPosts(connection);
+    connection.onRequest(COMPACT_CHAT, compactChat);
     connection.onNotification((name, params) => this.handlers.get(name)?.(params as never));
     const scanned = this.configure();
     this.languageClient = undefined;

@@ -1,6 +1,7 @@
 import { ChatSession } from "./chat.js";
 import { ClaudeCodeSession } from "./claude-code.js";
 import { CodexSession } from "./codex.js";
+import { CopilotChatSession } from "./copilot-chat.js";
 import { CopilotCliSession } from "./copilot-cli.js";
 import { GeminiCliSession } from "./gemini-cli.js";
 import { PiSession } from "./pi.js";
@@ -18,6 +19,8 @@ export const FORMATS = {
   "gemini-cli": [GeminiCliSession],
   "qwen-code": [QwenCodeSession],
   "copilot-cli": [CopilotCliSession],
+  "copilot-chat": [CopilotChatSession],
+  "copilot-chat-automatic": [CopilotChatSession, { automatic: true }],
   chat: [ChatSession, { shape: "lines" }],
   "chat-array": [ChatSession, { shape: "array" }],
   "chat-object": [ChatSession, { shape: "object" }],

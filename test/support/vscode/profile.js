@@ -31,9 +31,10 @@ export async function installExtension(scratch, [command, ...args], vsix, env) {
 /** Starts code-server on loopback with the `extensions` (.vsix files) installed. It ends with the scratch. */
 export async function startCodeServer(scratch, options) {
   const { settings, extensions = [], folder = scratch.workspace, port = 0, asksForTrust, workspaceFile } = options;
+  const editor = options.editor ?? codeServer();
   const env = { EXTENSIONS_GALLERY: "{}" };
   const config = scratch.write(join(scratch.root, "code-server.yaml"), "auth: none\n");
-  const [node, ...args] = [...codeServer(), "--config", config, ...writeProfile(scratch, settings)];
+  const [node, ...args] = [...editor, "--config", config, ...writeProfile(scratch, settings)];
   for (const vsix of extensions) await installExtension(scratch, [node, ...args], vsix, env);
 
   const disabled = ["telemetry", "update-check", "proxy", ...(asksForTrust ? [] : ["workspace-trust"])].map(

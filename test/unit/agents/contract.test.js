@@ -36,6 +36,8 @@ const UNKNOWN_VERSIONS = {
   "copilot-cli": "9.0.1",
 };
 
+/** Its summary ends at a reply, it is replayed whole when it changes, and its lines are the numbers of its messages. */
+const isEditorChat = ({ agent }) => agent === "copilot-chat";
 const prompts = (script) => script.map(({ prompt }) => prompt);
 const prefixOf = ({ context }) => context.filter((entry) => entry.isPrefix).map((entry) => entry.content);
 const assertSame = (actual, expected) =>
@@ -95,8 +97,9 @@ describe("the agents' contract", () => {
           { prompt: "Build it.", steps: [{ text: "Building.", calls: [{ name: "make", args: {} }] }] },
         ]);
         const session = await read(built);
-        assert.equal(cutPoints(session.context).at(-1), indexOf(session, "Building."));
-        assert.equal((await fold(built, "Building.")).context.at(-1).toolCalls[0].name, "make");
+        const first = isEditorChat(built) ? "Build it." : "Building.";
+        assert.equal(cutPoints(session.context).at(-1), indexOf(session, first));
+        assert.equal((await fold(built, first)).context.at(-1).toolCalls[0].name, "make");
       });
 
       it("reads a fragment from any offset, with no wrong usage and no made-up compaction", async () => {
@@ -199,7 +202,8 @@ function describeAppendedFormat(write) {
       assert.equal(reading.recordedTokens, fresh.recordedTokens);
       assert.ok(Math.abs(reading.tokens - fresh.tokens) < 50, `${reading.tokens} is not ${fresh.tokens} after ${line}`);
     }
-    assert.deepEqual([reading.recordedTokens, reading.replacements], [built.recordedTokens, 0]);
+    assert.equal(reading.recordedTokens, built.recordedTokens);
+    if (!isEditorChat(built)) assert.equal(reading.replacements, 0);
   });
 
   it("reports a fold and its own compaction in the fragment that holds them", async () => {
@@ -222,7 +226,8 @@ function describeAppendedFormat(write) {
       [compaction.by, unwrapSummary(compaction.summary).trim(), others],
       ["agent", "Four totals were checked.", []],
     );
-    assert.match(readFileSync(built.file, "utf8").split("\n")[compaction.line - 1], /compact|Four totals/);
+    if (isEditorChat(built)) assert.equal(compaction.line, before.history.length);
+    else assert.match(readFileSync(built.file, "utf8").split("\n")[compaction.line - 1], /compact|Four totals/);
     assertSame(compaction.before, before.context);
     assert.deepEqual(typed(compacted), prompts(turns(5)));
     assert.equal(recordedIn(compacted), built.recordedTokens);

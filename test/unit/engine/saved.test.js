@@ -32,7 +32,7 @@ describe("a session as it is really saved", () => {
     it(`gives ${format} the same gauge, fold and undo, through a link with spaces and another script`, async () => {
       const clean = writeSession(format, place, SCRIPT);
       const [expected, before, text] = [await gauge(clean.file), await said(clean), readFileSync(clean.file, "utf8")];
-      const tail = before.slice(before.indexOf(SCRIPT.at(-1).prompt));
+      const tail = clean.agent === "copilot-chat" ? [] : before.slice(before.indexOf(SCRIPT.at(-1).prompt));
       for (const [how, save] of Object.entries({ ...ANY, ...(clean.isDocument ? {} : LINES) })) {
         const link = join(place.workspace, `${how} #1 (копия)`);
         symlinkSync(place.scratch.write(`会話 ${how}/my session.jsonl`, save(text)), link);
