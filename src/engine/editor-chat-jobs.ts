@@ -48,9 +48,8 @@ async function openLabelled(file: string) {
   return { agent: copilotChat, session: await readChat(file) };
 }
 
-function whyNotLive({ context, takesCompact, selectedModel, advice }: CopilotChat, { cut, summary }: Fold) {
+function whyNotLive({ context, takesCompact, selectedModel }: CopilotChat, { cut, summary }: Fold) {
   if (cut < context.length) return "It keeps the newest messages, and Copilot's /compact keeps none.";
-  if (advice) return "An earlier change to this chat may still need a reload.";
   if (!takesCompact) return "Copilot's /compact gives a lasting summary only straight after a turn in agent mode.";
   if (!selectedModel.id) return "The chat names no model, so yours could not be selected again.";
   const isCutShort = summary.includes("<summary>") && summary.includes("</summary>");
