@@ -24,7 +24,7 @@ export type CompactAnswer = { closed?: string; altered?: string };
 export type Delivery =
   /** Nothing waits, or the chat has it and its file is yet to show that. */
   | { outcome: "nothing" }
-  | { outcome: "appended"; isUndo: boolean }
+  | { outcome: "appended" }
   /** It still waits. It can be appended, or go into a new chat if it covers the whole conversation. */
   | { outcome: "closed"; reason: string; wholeSummary?: string };
 
@@ -63,7 +63,7 @@ async function append(work: Work, chat: CopilotChat): Promise<Delivery> {
     const change = await (work.fold ? session.fold(work.fold) : session.undo(work.undo.compaction, work.undo.mark));
     return { change, value: undefined };
   });
-  return { outcome: "appended", isUndo: !work.fold };
+  return { outcome: "appended" };
 }
 
 /** With `compact` a fold goes to the open chat. Without it, it is appended, as an undo always is. */
