@@ -80,6 +80,7 @@ describe("Copilot Chat", () => {
     await chat.input.getByText("Half a thought").waitFor();
     await chat.input.click();
     await window.page.keyboard.press("Control+a");
+    await window.page.keyboard.press("Backspace");
 
     const toolCalls = [{ name: "foldcheck_recall", args: { query: "zone 77 costs" } }];
     const answer = { text: "Zone 77 costs that much.", promptTokens: 15_000 };
@@ -149,5 +150,12 @@ describe("Copilot Chat", () => {
     await chat.input.getByText("previous-context-summary").first().waitFor();
     assert.equal(mock.turns.length, asked);
     assert.equal((await audit()).filter((line) => line.startsWith("foldcheck")).length, 2);
+  });
+
+  it("lets that new chat read a line of the old one", async () => {
+    const toolCalls = [{ name: "foldcheck_read", args: { line: 3, session: file } }];
+    const { text } = await chat.send("", { toolCalls }, "I have it.");
+    assert.ok(text.includes(OURS) && text.includes(RULE));
+    assert.ok(mock.lastTurn.messages.findLast(({ role }) => role === "tool").text.includes(DETAIL));
   });
 });

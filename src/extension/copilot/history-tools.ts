@@ -17,10 +17,21 @@ export function registerHistoryTools({ server, sessions }: Services, whyMissing:
     return chat.file;
   }
 
+  /** A chat that goes on from another session reads that one. Only this workspace's sessions are in reach. */
+  async function namedSession(wanted: string): Promise<string> {
+    await server.scanned;
+    const [match, other] = sessions.all.filter(
+      ({ file, id, unplaced }) => !unplaced && (file === wanted || id.startsWith(wanted)),
+    );
+    if (!match || other) throw new Error(`"${wanted}" is not the id or file of one session of this workspace.`);
+    return match.file;
+  }
+
   const register = (name: string, questionOf: (input: Json) => HistoryQuestion) =>
     lm.registerTool<Json>(name, {
       async invoke({ input, toolInvocationToken }) {
-        const file = await callingChat(toolInvocationToken);
+        const wanted = text(input.session).trim();
+        const file = await (wanted ? namedSession(wanted) : callingChat(toolInvocationToken));
         const answer = await server.request("answerTool", { file, question: questionOf(input) });
         return new LanguageModelToolResult([new LanguageModelTextPart(answer)]);
       },
