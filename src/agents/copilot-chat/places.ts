@@ -1,10 +1,11 @@
 // Where VS Code keeps chats: in a folder for each workspace, which is named by a hash.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { text } from "../../core/json.ts";
-import { canonical, folderFrom, foldersIn, readSettings } from "../../files/paths.ts";
+import { folderFrom, foldersIn } from "../../files/paths.ts";
 import { readHead } from "../../files/records.ts";
 import type { Found, Scope } from "../agent.ts";
 import { foundAt, inScope } from "../discovery.ts";
@@ -36,19 +37,26 @@ export function localPath(address: unknown): string | undefined {
 
 const workspaces = new Map<string, string | undefined>();
 
-/** The folder that a storage folder is for. For a workspace of several folders it is the one that holds its file. */
-export async function workspaceOf(storage: string): Promise<string | undefined> {
+/**
+ * The folder that a storage folder is for. For a workspace of several folders it is the one that holds its file.
+ * There can be hundreds of these tiny files, and reading them synchronously is several times as fast.
+ */
+export function workspaceOf(storage: string): string | undefined {
   if (workspaces.has(storage)) return workspaces.get(storage);
-  const { folder, workspace } = await readSettings(join(storage, "workspace.json"));
-  const file = localPath(workspace);
-  const path = file ? dirname(file) : localPath(folder);
-  if (folder || workspace) workspaces.set(storage, path && (await canonical(path)));
+  try {
+    const { folder, workspace } = JSON.parse(readFileSync(join(storage, "workspace.json"), "utf8"));
+    const file = localPath(workspace);
+    const path = file ? dirname(file) : localPath(folder);
+    workspaces.set(storage, path && existsSync(path) ? realpathSync.native(path) : path);
+  } catch {
+    // A new storage folder gets that file a moment later, so its absence is not remembered.
+  }
   return workspaces.get(storage);
 }
 
-async function isOfScope(storage: string, scope: Scope): Promise<boolean> {
+function isOfScope(storage: string, scope: Scope): boolean {
   if (join(storage, CHATS) === windowsFolder) return true;
-  const workspace = await workspaceOf(storage);
+  const workspace = workspaceOf(storage);
   return !!workspace && inScope(workspace, scope);
 }
 
@@ -56,8 +64,7 @@ export async function folders(scope: Scope): Promise<string[]> {
   const roots = EDITIONS.map((edition) => join(applicationData(), edition, "User", "workspaceStorage"));
   const all = (await Promise.all(roots.map(foldersIn))).flat();
   if (windowsFolder) all.push(dirname(windowsFolder));
-  const own = await Promise.all(all.map(async (storage) => ((await isOfScope(storage, scope)) ? storage : [])));
-  return [...roots, ...own.flat().flatMap((storage) => [storage, join(storage, CHATS)])];
+  return [...roots, ...all.flatMap((storage) => (isOfScope(storage, scope) ? [storage, join(storage, CHATS)] : []))];
 }
 
 /** VS Code also stores each chat that was opened and never used. */
@@ -68,7 +75,7 @@ async function isUnused(file: string): Promise<boolean> {
 
 export async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
   if (!/[\\/]chatSessions[\\/][^\\/]+\.jsonl?$/.test(file)) return [];
-  if (!(await isOfScope(dirname(dirname(file)), scope))) return [];
+  if (!isOfScope(dirname(dirname(file)), scope)) return [];
   // A chat of the older format that is taken up again leaves its old file behind.
   if (file.endsWith(".json") && (await foundAt(`${file}l`)).length) return [];
   return (await isUnused(file)) ? [] : foundAt(file);

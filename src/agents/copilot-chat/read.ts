@@ -49,7 +49,7 @@ export async function read(source: Source): Promise<CopilotChat> {
   const { chat, requests, model } = log;
   const replay = new Replay(requests);
   const last = object(requests.at(-1));
-  const cwd = start ? undefined : await folderOf(file, log);
+  const cwd = start ? undefined : folderOf(file, log);
   return {
     ...withTools(replay.timeline.finish(false), copilotTools, cwd),
     file,
@@ -76,9 +76,9 @@ export async function read(source: Source): Promise<CopilotChat> {
 }
 
 /** Outside the desktop's own folders, the only sign of the workspace is the key of Copilot's cache. */
-async function folderOf(file: string, { chat, requests }: Log): Promise<string | undefined> {
+function folderOf(file: string, { chat, requests }: Log): string | undefined {
   const [cached] = text(requests.map((request) => metadataOf(request).cacheKey).findLast(Boolean)).split(",");
-  return localPath(chat.workingDirectory) ?? (await workspaceOf(dirname(dirname(file)))) ?? localPath(cached);
+  return localPath(chat.workingDirectory) ?? workspaceOf(dirname(dirname(file))) ?? localPath(cached);
 }
 
 function whyReadOnly({ chat, requests }: Log, isLog: boolean): string | undefined {
