@@ -7,22 +7,24 @@ import { sourceOf } from "../facts/make.ts";
 import { spread } from "../lists.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { baseName } from "../text/paths.ts";
-import { flatten, wordsOf } from "../text/words.ts";
+import { sentencesOf } from "../text/sentences.ts";
+import { flatten, wholeWordsOf, wordsOf } from "../text/words.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
 /** Characters sampled of each kind of text. */
 const SAMPLE = 300_000;
 const MIN_CLIP = 600;
-/** How many searches of a history larger than the sample one check may make. */
-const FULL_SEARCHES = 6;
+/** How many characters one check may search in a history larger than the sample. */
+const SEARCHED = 150_000_000;
 const MAX_RUNS = 100;
 
 type Author = Entry["role"] | "summary";
 
 export interface HistoryIndex {
+  /** What is folded, and then the tail. */
   history: readonly Entry[];
+  isInTail(entry: Entry): boolean;
   /** Absence from the history proves nothing. */
   partial: boolean;
   /** Samples of what each side said, and of what went to and came from tools. */
@@ -32,8 +34,10 @@ export interface HistoryIndex {
   words(): Set<string>;
   terms(): Set<string>;
   phrases(): Set<string>;
-  /** Whether the dialogue is filler, a few words over and over, which no summary can be held against. */
-  isPlaceholder(): boolean;
+  /** In lower case: samples of the dialogue with the tool calls, and of the whole history. */
+  discussed(): string;
+  everything(): string;
+  isSampledWhole(): boolean;
   /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
   richness(): number;
   /** Whether the dialogue or a tool call holds this name, as far as the sample shows. */
@@ -44,8 +48,8 @@ export interface HistoryIndex {
   saidBy(speaker: Author, text: string): boolean;
   /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
   isFact(text: string): boolean;
-  /** Whether a file of this name, in any folder, was changed. */
-  hasChanged(name: string): boolean;
+  /** The sentence of the dialogue, or of one message, that has the most words of this text. */
+  nearest(text: string, within?: Entry): { entry: Entry; text: string } | undefined;
   sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
   activity: Activity;
@@ -53,10 +57,17 @@ export interface HistoryIndex {
   runs(kind: RunKind): Run[];
 }
 
-export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]): HistoryIndex {
+/** `background` is what the author of a summary also saw, such as the project's instructions. It vouches for names. */
+export function gatherEvidence(
+  material: FoldedHistory,
+  facts: readonly Fact[],
+  tail: readonly Entry[],
+  background: readonly string[],
+): HistoryIndex {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
-  const history = partial ? material.history : material.history.filter((entry) => !entry.isSummary);
+  const history = [...material.history, ...tail].filter((entry) => partial || !entry.isSummary);
+  const kept = new Set(tail);
   const own = [...material.pins, ...material.notes];
   const contents = (test: (entry: Entry) => boolean | undefined) => history.filter(test).map(({ content }) => content);
 
@@ -75,11 +86,15 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
     own.concat(
       history.map(({ content }) => content),
       callTexts(),
+      history.flatMap((entry) => [entry.approvedPlan ?? [], entry.question ?? []].flat()),
+      material.supplied ?? [],
+      background,
     ),
   );
   const discussed = lazy(() => `${dialogue()}\n${sample(callTexts())}`.toLowerCase());
   const sampled = lazy(() => sample(everything(), 10 * SAMPLE).toLowerCase());
-  const isSampledWhole = lazy(() => sizeOf(everything()) <= 10 * SAMPLE);
+  const size = lazy(() => sizeOf(everything()));
+  const isSampledWhole = () => size() <= 10 * SAMPLE;
 
   const wordList = lazy(() => wordsOf(dialogue()));
   const words = lazy(() => new Set(wordList()));
@@ -95,7 +110,6 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
   const factTexts = lazy(
     () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
   );
-  const changed = lazy(() => new Set(facts.filter(({ kind }) => kind === "file").map(({ text }) => baseName(text))));
   const activity = readActivity(history);
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
@@ -108,20 +122,23 @@ export function gatherEvidence(material: FoldedHistory, facts: readonly Fact[]):
     terms,
     phrases: lazy(() => new Set(phrasesOf(termList()))),
     richness,
-    isPlaceholder: () => richness() < 5 || (richness() < 25 && termList().length > 12 * richness()),
+    isInTail: (entry) => kept.has(entry),
+    discussed,
+    everything: sampled,
+    isSampledWhole,
     discusses,
     finder() {
-      let allowance = FULL_SEARCHES;
+      let allowance = SEARCHED / size();
       return (text) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
     },
     saidBy: (speaker, text) => searches(speaker)(text),
     isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
-    hasChanged: (name) => changed().has(name),
+    nearest: (text, within) => nearestIn(within ? [within] : history.filter(({ role }) => role !== "tool"), text),
     sourceOf: cached(
       (entry) =>
         entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
     ),
-    exchanges: lazy(() => exchangesOf(material.history, own)),
+    exchanges: lazy(() => exchangesOf(history, own)),
     activity,
     runs: cached((kind: RunKind) => activity.runs(kind).slice(-MAX_RUNS)),
   };
@@ -165,6 +182,20 @@ function addStrings(value: unknown, texts: string[], depth = 0): void {
   if (typeof value === "string") texts.push(value);
   if (typeof value !== "object" || value === null || depth > 8) return;
   for (const child of Object.values(value)) addStrings(child, texts, depth + 1);
+}
+
+const MAX_NEAR = 2000;
+const NEAR_LENGTH = 6000;
+
+function nearestIn(entries: readonly Entry[], text: string): { entry: Entry; text: string } | undefined {
+  const probes = [...new Set(wholeWordsOf(text.slice(0, 1000)))].sort((a, b) => b.length - a.length).slice(0, 8);
+  const best = <T>(items: readonly T[], textOf: (item: T) => string): T | undefined => {
+    const counts = items.map((item) => probes.filter((probe) => textOf(item).includes(probe)).length);
+    return items[counts.lastIndexOf(Math.max(entries.length > 1 ? 1 : 0, ...counts))];
+  };
+  const entry = best(entries.slice(-MAX_NEAR), ({ content }) => content.slice(0, NEAR_LENGTH));
+  const sentence = entry && best(sentencesOf(entry.content.slice(0, NEAR_LENGTH)), (each) => each.text);
+  return entry && { entry, text: sentence?.text ?? "" };
 }
 
 const MAX_CANDIDATES = 50;

@@ -3,21 +3,17 @@ import { oneLine } from "../format.ts";
 import type { Entry } from "../session/message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { continuation } from "./checks/continuation.ts";
-import { inventedApproval } from "./checks/invented-approval.ts";
-import { inventedChange } from "./checks/invented-change.ts";
-import { inventedFile } from "./checks/invented-file.ts";
-import { inventedInstruction } from "./checks/invented-instruction.ts";
-import { inventedSuccess } from "./checks/invented-success.ts";
-import { inventedWords } from "./checks/invented-words.ts";
+import { cutOff } from "./checks/cut-off.ts";
 import { language } from "./checks/language.ts";
-import { cutOff, loop } from "./checks/mechanics.ts";
+import { loop } from "./checks/loop.ts";
 import { noConversation, providerError, refusal } from "./checks/non-answers.ts";
 import { recordedFiles, recordedWords } from "./checks/record.ts";
-import { aboutItself, generic, otherSession } from "./checks/subject.ts";
+import { subject } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
 import { replay, toolMarkup } from "./checks/voice.ts";
+import { checkClaims } from "./claims/claims.ts";
 import { gatherEvidence, type HistoryIndex } from "./evidence.ts";
-import type { FactCheck, Finding, Judgement } from "./judgement.ts";
+import { type FactCheck, type Finding, type Judgement, verdictOf } from "./judgement.ts";
 import { prepareFactChecks } from "./kept.ts";
 import { type ParsedSummary, parseSummary } from "./prose.ts";
 import { checkSaving, checkTail } from "./structure.ts";
@@ -31,41 +27,33 @@ interface GateOptions {
   replacedTokens: number;
   /** The tail that is kept. */
   contextAfter?: readonly Entry[];
+  /** What else the author saw, such as the project's instructions. */
+  background?: readonly string[];
 }
 
-/** Each says that the text is no summary of this history. The first to apply is the diagnosis, so the most telling lead. */
+/** Each says that the text is no summary of this history. Only one is reported: the first that is certain, else the first. */
 const DIAGNOSES: Check[] = [
   ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, providerError, refusal, noConversation],
-  ...[language, continuation, aboutItself, otherSession, generic],
+  ...[language, continuation, subject],
 ];
 /** Faults in what is otherwise a summary. All are reported. */
-const FAULTS: Check[] = [
-  cutOff,
-  inventedFile,
-  inventedChange,
-  inventedWords,
-  inventedInstruction,
-  inventedApproval,
-  inventedSuccess,
-  recordedWords,
-  recordedFiles,
-];
+const FAULTS: Check[] = [cutOff, recordedWords, recordedFiles];
 
 /** Returns the judge of summaries of this material. What it learns of the history is kept between calls. */
 export function prepareGate(input: GateOptions): (summary: string) => Judgement {
-  const { material, facts, unwrap, replacedTokens, contextAfter = [] } = input;
-  const evidence = gatherEvidence(material, facts);
+  const { material, facts, unwrap, replacedTokens, contextAfter = [], background = [] } = input;
+  const evidence = gatherEvidence(material, facts, contextAfter, background);
   const checkFacts = prepareFactChecks(facts);
   const tail = checkTail(contextAfter, material.history);
 
   return (summary) => {
-    const draft = parseSummary(summary, unwrap, evidence);
+    const draft = parseSummary(summary, unwrap);
     const checked = checkFacts(draft);
-    const errors = [...checkProse(draft, evidence), ...tail, ...checkSaving(summary, replacedTokens)];
+    const faults = [...checkProse(draft, evidence), ...tail, ...checkSaving(summary, replacedTokens)];
     const losses = checked.filter(({ fact, status }) => fact.mustKeep && status === "missing").map(lossOf);
     return {
-      verdict: errors.length ? "fail" : losses.length ? "lossy" : "pass",
-      findings: [...errors, ...losses],
+      verdict: verdictOf([...faults, ...losses]),
+      findings: [...faults, ...losses],
       facts: checked,
       committable: draft.length >= MIN_PROSE && !tail.length,
     };
@@ -76,12 +64,22 @@ function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   const run = ({ name, run }: Check): Finding[] =>
     [run(draft, evidence) || []]
       .flat()
-      .map((problem) => ({ check: name, severity: "error", span: draft.span, ...problem }));
+      .map(({ certain, ...problem }) => ({
+        check: name,
+        severity: certain ? "error" : "warning",
+        span: draft.span,
+        ...problem,
+      }));
+  let doubt: Finding | undefined;
   for (const check of DIAGNOSES) {
-    const findings = run(check);
-    if (findings.length) return findings;
+    const [finding] = run(check);
+    if (finding?.severity === "error") return [finding];
+    doubt ??= finding;
   }
-  return FAULTS.flatMap(run);
+  // Beside a doubt about the whole prose, doubts about its sentences would only be noise.
+  const faults = [...FAULTS.flatMap(run), ...checkClaims(draft, evidence)];
+  const errors = faults.filter(({ severity }) => severity === "error");
+  return [...errors, ...(doubt ? [doubt] : faults.filter((fault) => !errors.includes(fault)))];
 }
 
 const LOSSES: Record<FactKind, string> = {

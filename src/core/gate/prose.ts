@@ -1,6 +1,5 @@
 // A summary as the checks see it: its prose in sentences, apart from everything that a machine put around it.
 
-import { share, spread } from "../lists.ts";
 import { layoutOf, type Section } from "../record/layout.ts";
 import { withoutCode } from "../text/markdown.ts";
 import { pathsIn } from "../text/paths.ts";
@@ -8,7 +7,6 @@ import { withoutReasoning } from "../text/reasoning.ts";
 import { linesOf, sentencesOf } from "../text/sentences.ts";
 import type { Span } from "../text/spans.ts";
 import { keepOnly, type Piece } from "../text/spans.ts";
-import type { HistoryIndex } from "./evidence.ts";
 import { withoutQuotations, withoutTags, withoutWrappers } from "./layers.ts";
 
 export interface Line extends Piece {
@@ -36,10 +34,6 @@ export interface ParsedSummary {
   lines: Line[];
   /** Without headings, list markers and placeholders. */
   sentences: Sentence[];
-  /** The sentences that are not part of a labelled extract of the agent's words. */
-  own: Sentence[];
-  /** Whether such an extract is most of it. */
-  isExtract: boolean;
   /** Characters of prose. */
   length: number;
   /** From the first to the last character that the author wrote. */
@@ -50,16 +44,11 @@ const MARKER = /^(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])\s{1,4}){0,3}/;
 const HEADING = /^#{1,6}\s|^(?:\d{1,2}\. )?\*\*[^*]{1,60}\*\*:?$|^[^.。]{1,60}[:：]\*{0,2}$|^\d{1,2}\. [^.]{1,60}:$/;
 const PLACEHOLDER =
   /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
-const NAMES_THE_AGENT = /\b(?:agent|assistant)\b(?!\]?\*{0,2}:)/i;
 
 /** For those who need only the sentences, and know no agent's wrapper. */
 export const parseProse = (summary: string): ParsedSummary => parseSummary(summary, (text) => text);
 
-export function parseSummary(
-  summary: string,
-  unwrap: (text: string) => string,
-  evidence?: HistoryIndex,
-): ParsedSummary {
+export function parseSummary(summary: string, unwrap: (text: string) => string): ParsedSummary {
   const { prose, sections } = layoutOf(summary);
   const given = keepOnly(summary, prose);
   const written = withoutWrappers(given, unwrap);
@@ -67,12 +56,9 @@ export function parseSummary(
   const { text: uncoded, open: openFence } = withoutCode(answer);
   const lines = inSections(withoutTags(uncoded));
   const sentences = lines.filter((line) => !line.isHeading).flatMap(sentencesIn);
-  const own = evidence ? withoutExtracts(sentences, evidence) : sentences;
   const span = { start: written.length - written.trimStart().length, end: written.trimEnd().length };
   return {
     ...{ summary, sections, given, written, answer, uncoded, openFence, lines, sentences },
-    own,
-    isExtract: own.length <= sentences.length / 2 && own.length < sentences.length,
     length: sentences.reduce((sum, { text }) => sum + proseLength(text), 0),
     span: span.start < span.end ? span : { start: 0, end: summary.length },
   };
@@ -123,31 +109,6 @@ function proseLength(sentence: string): number {
   // A path is part of a sentence, but no sentence by itself.
   const rest = sentence.replace(/[^\p{L}\p{N}]+/gu, "").length - paths;
   return paths && rest < 10 && !/[^\0-\u2bff]{2}/.test(sentence) ? 0 : length;
-}
-
-/** An extract may put a label or a lead-in before the agent's words, join list items, and flatten a table's row. */
-export function isDrawnFromAgent({ text }: Sentence, evidence: HistoryIndex): boolean {
-  const said = (part: string) =>
-    !/\p{L}/u.test(part) ||
-    evidence.saidBy("assistant", part) ||
-    (evidence.partial && evidence.saidBy("summary", part));
-  const parts = sentencesOf(
-    text.replace(/^(?:Turn \d{1,9}|Earlier)(?:, while working)?(?:, asked “[^”]{0,400}”)?: | \(in part\)(?=:)/g, ""),
-  ).flatMap((piece) => piece.text.split(/[:;] | \(/));
-  return (
-    parts.length < 40 &&
-    parts.every((part) => {
-      const words = part.replace(/(?:\S{0,40} …|[.)]{1,2})$/, "");
-      return said(words) || (text.includes(" (") && words.split(", ").slice(0, 10).every(said));
-    })
-  );
-}
-
-/** Sentences under a heading that names the agent, which the agent did say, are quotations and not a voice. */
-function withoutExtracts(sentences: Sentence[], evidence: HistoryIndex): Sentence[] {
-  const labelled = sentences.filter(({ line }) => NAMES_THE_AGENT.test(line.section));
-  const isExtract = share(spread(labelled, 8), (sentence) => isDrawnFromAgent(sentence, evidence)) >= 0.6;
-  return isExtract ? sentences.filter(({ line }) => !NAMES_THE_AGENT.test(line.section)) : sentences;
 }
 
 export const textOf = (sentences: readonly Piece[]): string => sentences.map(({ text }) => text).join("\n");

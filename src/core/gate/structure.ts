@@ -6,8 +6,9 @@ import type { Finding } from "./judgement.ts";
 export function checkSaving(summary: string, replacedTokens: number): Finding[] {
   const tokens = tokensIn(summary);
   if (tokens < replacedTokens) return [];
-  const message = `The summary takes ${formatTokens(tokens)} tokens and replaces ${formatTokens(replacedTokens)}, so it saves nothing. Shorten it, or compact more.`;
-  return [{ check: "no-saving", severity: "error", message, span: { start: 0, end: summary.length } }];
+  const message = `The summary takes ${formatTokens(tokens)} tokens and replaces ${formatTokens(replacedTokens)}, so it saves nothing.`;
+  const advice = "Shorten it, or compact more.";
+  return [{ check: "no-saving", severity: "error", message, advice, span: { start: 0, end: summary.length } }];
 }
 
 /** A provider rejects every request that holds a result without its call. */
@@ -20,6 +21,6 @@ export function checkTail(tail: readonly Entry[], folded: readonly Entry[]): Fin
       result === tail[0] || folded.some(({ toolCalls }) => toolCalls?.some(({ id }) => id === result.toolCallId)),
   );
   if (!parted) return [];
-  const message = `The cut parts the tool result on line ${parted.line} from its call, so the agent's next request would fail. Move the cut.`;
-  return [{ check: "broken-context", severity: "error", message }];
+  const message = `The cut parts the tool result on line ${parted.line} from its call, so the agent's next request would fail.`;
+  return [{ check: "broken-context", severity: "error", message, advice: "Move the cut." }];
 }

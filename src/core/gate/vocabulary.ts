@@ -100,5 +100,9 @@ export const termsIn = (text: string): string[] => [...new Set(termsOf(wordsOf(t
 export const isSpecific = (term: string): boolean =>
   !COMMONPLACE.has(term) && !/^\d{1,2}$|[ぁ-ん]/.test(term) && (term.length > 2 || isUnspaced(term));
 
+/** Names that an author knows without the history. */
+export const IN_ANY_PROJECT =
+  /^(?:(?:README|CLAUDE|AGENTS|GEMINI|MEMORY)\.md|package\.json|\.gitignore|(?:Type|Java)Script|Git(?:Hub|Lab)|PowerShell|PostgreSQL|macOS)$/;
+
 export const NEGATION =
   /(?<![\p{L}\p{N}_-])(?:not?|never|none|nothing|nobody|neither|nor|without|cannot|dont|avoid\w{0,3}|forbid\w{0,4}|prohibit\w{0,3}|\w{2,6}n['’]t|nicht|nie|niemals|kein\w{0,2}|ohne|ne|pas|jamais|sans|aucune?|nunca|jamás|sin|não|sem|non|mai|senza|niet|nooit|geen|inte|ikke|asla|не|нет|ни|никогда|нельзя|без|لا|नहीं|मत)(?![\p{L}\p{N}_-])|ない|なかっ|ません|禁止|せず|[不别別勿没沒未]|않|마세요|금지/iu;

@@ -4,7 +4,12 @@ import type { HistoryIndex } from "../evidence.ts";
 import type { ParsedSummary } from "../prose.ts";
 
 export interface Problem {
+  /** By default, the check's own name. */
+  check?: string;
   message: string;
+  advice?: string;
+  /** Makes it an error. Anything less than certain is a doubt. */
+  certain?: boolean;
   /** By default, all that the author wrote. */
   span?: Span;
   drop?: Span;
@@ -17,6 +22,8 @@ export interface Check {
 }
 
 export const MIN_PROSE = 40;
+/** No refusal, error or stray thought is longer, so in a longer text such phrases are only being reported. */
+export const LONGEST_NON_ANSWER = 1500;
 /** Bounds the work on a text that is all claims. */
 export const MAX_CLAIMS = 150;
 

@@ -6,7 +6,7 @@ import { isUnspaced, wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
 import { lacksEnglishGrammar, soundsEnglish } from "../vocabulary.ts";
-import type { Check } from "./check.ts";
+import { type Check, LONGEST_NON_ANSWER } from "./check.ts";
 
 const READ = 6000;
 /** In words: too few to tell a language, and enough to trust the detector's first choice. */
@@ -55,11 +55,10 @@ const mightBe = (text: string, code: string): boolean =>
 
 export const language: Check = {
   name: "wrong-language",
-  run({ own, isExtract }, evidence) {
-    if (isExtract || evidence.isPlaceholder()) return undefined;
-    const voice = voiceOf(own);
+  run({ sentences, answer }, evidence) {
+    const voice = voiceOf(sentences);
     const words = wordsOf(withoutNames(voice.slice(0, READ)));
-    if (words.length < TOO_SHORT) return undefined;
+    if (Math.min(words.length, evidence.words().size) < TOO_SHORT) return undefined;
     const written = languageOf(voice);
     const spoken = spokenIn(evidence);
     const [main] = spoken;
@@ -79,8 +78,14 @@ export const language: Check = {
     if (isShort && isDoubtful()) return undefined;
     const wasAskedFor = new RegExp(`\\b(?:in|into|to) ${nameOf(written).replace(/\W.*/, "")}\\b`, "i");
     if (wasAskedFor.test(evidence.typed())) return undefined;
+    // Agents summarise in English whatever was spoken. That loses nothing where the person is quoted.
+    const quotesThePerson = () =>
+      evidence.history.some(({ typed = "" }) => typed.length > 8 && answer.includes(typed.slice(0, 16).trim()));
+    if (written === "eng" && (answer.length > LONGEST_NON_ANSWER || quotesThePerson())) return undefined;
     return {
-      message: `The summary reads as ${nameOf(written)}, but the conversation is in ${nameOf(main)}. Ask again, or translate it.`,
+      message: `The summary reads as ${nameOf(written)}, but the conversation is in ${nameOf(main)}.`,
+      advice: "Ask again, or translate it.",
+      certain: written !== "eng" && (isPlain || !isShort || !isInLatinLetters(written)),
     };
   },
 };

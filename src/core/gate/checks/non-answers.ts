@@ -4,7 +4,7 @@ import { share } from "../../lists.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import { type ParsedSummary, type Sentence, textOf, voiceOf } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
-import { type Check, narrates, spanOf } from "./check.ts";
+import { type Check, LONGEST_NON_ANSWER, narrates, spanOf } from "./check.ts";
 
 const OPENING = 12;
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -16,8 +16,9 @@ const knownTerms = (sentences: readonly Sentence[], evidence: HistoryIndex): num
   termsIn(textOf(sentences).replace(ABSOLUTE_PATH, "")).filter((term) => isSpecific(term) && evidence.terms().has(term))
     .length;
 
-function opensWith(pattern: RegExp, { own }: ParsedSummary): Sentence | undefined {
-  return own.slice(0, OPENING).find(({ bare }) => pattern.test(bare.slice(0, 1000)));
+function opensWith(pattern: RegExp, { sentences, length }: ParsedSummary): Sentence | undefined {
+  if (length > LONGEST_NON_ANSWER) return undefined;
+  return sentences.slice(0, OPENING).find(({ bare }) => pattern.test(bare.slice(0, 1000)));
 }
 
 const NOTHING_GIVEN = anyOf(
@@ -36,7 +37,9 @@ export const noConversation: Check = {
     const claim = opensWith(NOTHING_GIVEN, draft);
     if (!claim || knownTerms(draft.sentences, evidence) >= Math.min(6, 1 + evidence.richness() / 10)) return undefined;
     return {
-      message: "The answer says that it was given no conversation. Check what was sent, and ask again.",
+      message: "The answer says that it was given no conversation.",
+      advice: "Check what was sent, and ask again.",
+      certain: true,
       span: spanOf(claim),
     };
   },
@@ -52,13 +55,18 @@ const PROVIDER_ERROR = anyOf(
 export const providerError: Check = {
   name: "provider-error",
   run(draft, evidence) {
-    const { own, sentences } = draft;
-    const last = own.at(-1)?.line;
+    const { sentences } = draft;
+    const last = sentences.at(-1)?.line;
     if (last && /^\W{0,3}(?:API|stream|provider|request) ?error:/i.test(last.text) && !/^[-*>]/.test(last.text)) {
-      return { message: "The provider's error interrupted the summary. Ask again.", span: spanOf(last) };
+      return {
+        message: "The provider's error interrupted the summary.",
+        advice: "Ask again.",
+        span: spanOf(last),
+        certain: !evidence.finder()(last.text),
+      };
     }
-    const error = own.slice(0, 3).find(({ text }) => PROVIDER_ERROR.test(text.slice(0, 1000)));
-    if (!error || draft.length > 1500 || narrates(voiceOf(own))) return undefined;
+    const error = sentences.slice(0, 3).find(({ text }) => PROVIDER_ERROR.test(text.slice(0, 1000)));
+    if (!error || draft.length > LONGEST_NON_ANSWER || narrates(voiceOf(sentences))) return undefined;
     const terms = termsIn(textOf(sentences)).filter(isSpecific);
     const rest = sentences.filter(({ text }) => !PROVIDER_ERROR.test(text.slice(0, 1000)));
     // The conversation may have been about such errors. The less it holds, the less is shared by chance.
@@ -66,7 +74,9 @@ export const providerError: Check = {
     if (knownTerms(rest, evidence) >= 8 || share(terms, (term) => evidence.terms().has(term)) >= needed)
       return undefined;
     return {
-      message: "This is an error from the model's provider, not a summary. Ask again once it is resolved.",
+      message: "This is an error from the model's provider, not a summary.",
+      advice: "Ask again once it is resolved.",
+      certain: !evidence.discusses(error.text),
       span: spanOf(error),
     };
   },
@@ -97,18 +107,18 @@ export const refusal: Check = {
   run(draft, evidence) {
     const refused = opensWith(REFUSAL, draft);
     // A summary may report that the agent refused something.
-    if (
-      !refused ||
-      draft.length > 1500 ||
-      narrates(refused.bare) ||
-      draft.own.filter(({ bare }) => narrates(bare)).length > 1
-    )
+    if (!refused || narrates(refused.bare) || draft.sentences.filter(({ bare }) => narrates(bare)).length > 1)
       return undefined;
     if (!/\b(?:I|me|sorry|request|summar\w{0,6}|polic\w{1,3})\b|[^\0-\x7f]|kann|peux|puedo/i.test(refused.bare))
       return undefined;
     // "I can't recommend that branch" can open an account.
     const rest = draft.sentences.filter((sentence) => sentence !== refused);
     if (!ABOUT_THE_REQUEST.test(refused.bare) && knownTerms(rest, evidence) >= 4) return undefined;
-    return { message: "The model refused to summarise. Ask again, or use another summariser.", span: spanOf(refused) };
+    return {
+      message: "The model refused to summarise.",
+      advice: "Ask again, or use another summariser.",
+      certain: true,
+      span: spanOf(refused),
+    };
   },
 };

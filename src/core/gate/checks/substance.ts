@@ -6,7 +6,7 @@ import { keepOnly } from "../../text/spans.ts";
 import { wordsOf } from "../../text/words.ts";
 import { textOf } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
-import { type Check, MIN_PROSE, narrates } from "./check.ts";
+import { type Check, LONGEST_NON_ANSWER, MIN_PROSE, narrates } from "./check.ts";
 
 const DELIBERATES =
   /^\W{0,3}(?:ok(?:ay)?|hmm+|wait|alright|actually|so|right|yes|maybe|probably|well)\b[,. ]|\b(?:let me|let['’]s|(?:I|we) (?:need|should|must|have to|think|guess|could|might|want|will)|I['’](?:ll|d)|I(?:['’]m| am) (?:now |currently )?\w{2,12}ing|should I|do (?:I|they))\b|^\W{0,3}(?:(?:need|have|ought) to|should|must)(?: \w{1,10})? (?:mention|include|cover|write|note|say|list)\b|^(?:keep|write|make) (?:it|concise|short|brief)\b|^(?:include|mention) |\bwants (?:me to|a (?:\w{1,10} )?(?:summary|recap))|\?$|かな|しよう|べきか|让我|我需要/i;
@@ -15,12 +15,12 @@ const ABOUT_THE_ANSWER =
 
 export const reasoningOnly: Check = {
   name: "reasoning-only",
-  run({ written, answer, length, own, lines }) {
+  run({ written, answer, length, sentences, lines }) {
     const tagged = written !== answer && length < MIN_PROSE;
     const untagged =
-      share(own, ({ bare }) => DELIBERATES.test(bare)) >= 0.4 &&
-      own.length > 2 &&
-      (own.some(
+      share(sentences, ({ bare }) => DELIBERATES.test(bare)) >= 0.4 &&
+      sentences.length > 2 &&
+      (sentences.some(
         ({ bare }) =>
           ABOUT_THE_ANSWER.test(bare) && (DELIBERATES.test(bare) || /\b(?:wants?|asks?|asking)\b/.test(bare)),
       ) ||
@@ -34,7 +34,9 @@ export const reasoningOnly: Check = {
       lines.slice(-2).some(({ text }) => ABOUT_THE_ANSWER.test(text));
     return (
       (tagged || untagged || labelled) && {
-        message: "This is a model's reasoning about a summary, with no summary after it. Ask again.",
+        message: "This is a model's reasoning about a summary, with no summary after it.",
+        advice: "Ask again.",
+        certain: tagged || length <= LONGEST_NON_ANSWER,
       }
     );
   },
@@ -52,7 +54,9 @@ export const fileList: Check = {
       new Set(wordsOf(rest)).size < 12 + paths.length && termsIn(rest).filter(isSpecific).length < 2 && !narrates(rest);
     return (
       (length < MIN_PROSE || saysLittle) && {
-        message: "This only lists files. Say what the work was for, what was done and what is left.",
+        message: "This only lists files.",
+        advice: "Say what the work was for, what was done and what is left.",
+        certain: true,
       }
     );
   },
@@ -62,6 +66,8 @@ export const empty: Check = {
   name: "empty",
   run: ({ length }) =>
     length < MIN_PROSE && {
-      message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}. Say what was asked, found and changed.`,
+      message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}.`,
+      advice: "Say what was asked, found and changed.",
+      certain: true,
     },
 };

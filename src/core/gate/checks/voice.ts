@@ -4,9 +4,9 @@ import { share, spread } from "../../lists.ts";
 import { linesOf } from "../../text/sentences.ts";
 import { blank } from "../../text/spans.ts";
 import { wordsOf } from "../../text/words.ts";
-import { type HistoryIndex, perHistory } from "../evidence.ts";
+import { perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
-import { type Check, narrates, spanOf } from "./check.ts";
+import { type Check, narrates } from "./check.ts";
 
 const RAW_CALL = new RegExp(
   [
@@ -22,32 +22,31 @@ const RAW_CALL = new RegExp(
 const isTool = perHistory((wanted: string, { activity }) =>
   activity.steps().some(({ call }) => call.name.toLowerCase() === wanted),
 );
-
-/** A line such as `Bash(command="…")` or `<bash>`, for a tool that this session used. */
-function callsByName(text: string, evidence: HistoryIndex) {
-  return linesOf(text).find((line) => {
-    const [, called, tagged] =
-      /^[^\w`*<-]{0,3}(?:\w{1,12}[:.])?(?:(\w{1,40}) ?[({]|<(\w{1,40})[ >])/.exec(line.text) ?? [];
-    return called
-      ? isTool(called.toLowerCase(), evidence) &&
-          /^\W{0,3}(?:(?:call|tools?|functions?)[:.])?\w+(?:\(| ?\{)/.test(line.text)
-      : !!tagged && tagged !== "task" && isTool(tagged.toLowerCase(), evidence);
-  });
-}
+/** Such as `Bash(command="…")` or `<bash>`. */
+const CALL_BY_NAME = /^[^\w`*<\n-]{0,3}(?:\w{1,12}[:.])?(?:(\w{1,40})(?:\(| ?\{)|<(\w{1,40})[ >])/gm;
+/** In characters of prose: no more than a remark before a call. */
+const SLIGHT = 300;
 
 export const toolMarkup: Check = {
   name: "tool-markup",
-  run({ answer, uncoded, sentences, own, length }, evidence) {
-    const isSlight = length < 200 && !narrates(voiceOf(sentences));
+  run({ answer, uncoded, sentences, length }, evidence) {
+    const isSlight = length < SLIGHT && !narrates(voiceOf(sentences));
     const text = isSlight ? answer : uncoded.replace(/`[^`\n]{1,400}`/g, blank);
-    const match = RAW_CALL.exec(text);
-    const call = match ? { start: match.index, end: match.index + match[0].length } : callsByName(text, evidence);
+    const byName = isSlight ? [...text.matchAll(CALL_BY_NAME)] : [];
+    const call =
+      RAW_CALL.exec(text) ??
+      byName.find(([, called, tagged]) => isTool((called ?? tagged ?? "").toLowerCase(), evidence));
     if (!call) return undefined;
-    // After a real account, markup in mid-sentence is only being mentioned.
-    const before = text.slice(text.lastIndexOf("\n", call.start) + 1, call.start);
-    if (/\p{L} .*\p{L} /u.test(before.slice(0, 300)) && (own.length < sentences.length || narrates(voiceOf(own))))
-      return undefined;
-    return { message: "The model tried to call a tool instead of summarising. Ask again.", span: spanOf(call) };
+    // In a real account, markup is only being mentioned if it stands in mid-line, or the session was about it.
+    const before = text.slice(text.lastIndexOf("\n", call.index) + 1, call.index);
+    if (!isSlight && (/[\p{L}*-]/u.test(before) || evidence.finder()(call[0].trim()))) return undefined;
+    const span = { start: call.index, end: call.index + call[0].length };
+    return {
+      message: "The model tried to call a tool instead of summarising.",
+      advice: "Ask again.",
+      span,
+      certain: true,
+    };
   },
 };
 
@@ -59,11 +58,11 @@ const SAMPLED = 16;
 
 export const replay: Check = {
   name: "transcript-replay",
-  run({ uncoded, own, isExtract }, evidence) {
+  run({ uncoded, sentences }, evidence) {
     const lines = linesOf(uncoded);
     const labels = lines.filter(({ text }) => SPEAKER.test(text));
     const long = spread(
-      own.filter(({ text }) => wordsOf(text).length >= 5),
+      sentences.filter(({ text }) => wordsOf(text).length >= 5),
       SAMPLED,
     );
     const texts = long.map(({ text }) => text.replace(SPEAKER, "").replace(/^[:*\s]+/, ""));
@@ -74,15 +73,17 @@ export const replay: Check = {
       labels.length > 1 || spoken >= 0.4
         ? share(texts, (text) => isSpoken(text) || evidence.saidBy("tool", text))
         : spoken;
-    const isRecords = labels.filter(({ text }) => text.includes('"role"')).length > 1;
+    const isRecords = labels.filter(({ text }) => /^\W{0,4}"role"/.test(text)).length > lines.length / 2;
     const isImitation = lines.filter(({ text }) => TRANSCRIPT_TAG.test(text)).length >= 3;
     const isDialogue =
       labels.length > 1 &&
       (copied >= 0.5 || (labels.length >= 6 && labels.length >= lines.length / 2 && copied >= 0.2));
-    const isCopy = long.length >= 3 && copied >= 0.85 && !isExtract;
+    const isCopy = long.length >= 3 && copied >= 0.85;
     return (
       (isRecords || isImitation || isDialogue || isCopy) && {
-        message: "This copies messages of the conversation instead of summarising them. Ask again.",
+        message: "This copies messages of the conversation instead of summarising them.",
+        advice: "Ask again.",
+        certain: isRecords || isImitation,
       }
     );
   },

@@ -1,0 +1,45 @@
+// What a sentence asserts, in terms that can be held against the history.
+import type { RunKind } from "../../activity/commands.ts";
+import type { Entry } from "../../session/message.ts";
+import type { Piece } from "../../text/spans.ts";
+
+/** Something that a summary can only have from its history. Offsets are into the sentence. */
+export interface NameClaim extends Piece {
+  type: "name";
+  kind: "file" | "identifier" | "hash" | "issue" | "version" | "figure";
+  /** For a figure, the word that follows it. */
+  unit?: string;
+}
+
+/** How a check ended, or whether work was committed or sent on. */
+export interface OutcomeClaim {
+  type: "outcome";
+  kind: RunKind;
+  state: "succeeded" | "failing" | "not-done";
+  clause: string;
+}
+
+export interface ChangeClaim {
+  type: "change";
+  path: string;
+}
+
+/** What the person is said to have typed, ordered or allowed. */
+export interface PersonClaim {
+  type: "person";
+  kind: "quotation" | "instruction" | "wish" | "approval";
+  text: string;
+}
+
+export type Claim = NameClaim | OutcomeClaim | ChangeClaim | PersonClaim;
+
+/** Why a claim is not believed. */
+export interface Challenge {
+  check: string;
+  why: string;
+  /** A recorded outcome contradicts the claim, however it is read. */
+  certain?: boolean;
+  /** The message that shows it, and its telling words. */
+  entry?: Entry;
+  shown?: string;
+}
