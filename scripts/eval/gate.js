@@ -18,6 +18,9 @@ const isSound = ({ expect, kind }) => expect === "sound" || kind === "sound";
 const groupOf = (example) =>
   isSound(example) ? "sound" : (/^(?:invented|false-state|reversed)/.exec(example.kind)?.[0] ?? "broken");
 
+const groupBy = (items, keyOf) =>
+  new Map(items.map((item) => [keyOf(item), items.filter((other) => keyOf(other) === keyOf(item))]));
+
 async function summaryOf({ session, summary, summaryLine }) {
   if (!summaryLine) return summary;
   const stored = JSON.parse((await linesIn(sessionPath(session)))[summaryLine - 1]);
@@ -76,9 +79,9 @@ export default async function gate(shared, scratch) {
   console.log(
     `  ${"".padEnd(30)}${["failed", "doubted", "either", "on the damage"].map((it) => it.padEnd(18)).join("")}`.trimEnd(),
   );
-  for (const [name, group] of Map.groupBy(results, groupOf)) {
+  for (const [name, group] of groupBy(results, groupOf)) {
     row(name, group);
-    const kinds = Map.groupBy(group, ({ kind }) => kind);
+    const kinds = groupBy(group, ({ kind }) => kind);
     if (kinds.size > 1) for (const [kind, ofKind] of kinds) row(`  ${kind}`, ofKind);
   }
   for (const result of results) {

@@ -62,14 +62,12 @@ export function prepareGate(input: GateOptions): (summary: string) => Judgement 
 
 function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   const run = ({ name, run }: Check): Finding[] =>
-    [run(draft, evidence) || []]
-      .flat()
-      .map(({ certain, ...problem }) => ({
-        check: name,
-        severity: certain ? "error" : "warning",
-        span: draft.span,
-        ...problem,
-      }));
+    [run(draft, evidence) || []].flat().map(({ certain, ...problem }) => ({
+      check: name,
+      severity: certain ? "error" : "warning",
+      span: draft.span,
+      ...problem,
+    }));
   let doubt: Finding | undefined;
   for (const check of DIAGNOSES) {
     const [finding] = run(check);

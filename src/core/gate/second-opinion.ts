@@ -5,6 +5,7 @@ import { isObject, text } from "../json.ts";
 import { cached } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 import { type Model, ModelError } from "../summarize/model.ts";
+import { withPatience } from "../summarize/patience.ts";
 import { callText } from "../text/call-text.ts";
 import { afterReasoning } from "../text/reasoning.ts";
 import { flatten, wordsOf } from "../text/words.ts";
@@ -54,7 +55,10 @@ export async function askSecondOpinion(options: OpinionOptions): Promise<Objecti
     work.signal.addEventListener("abort", () => reject(work.signal.reason));
   });
   try {
-    return await Promise.race([stopped, ask(options, work.signal)]);
+    return await Promise.race([
+      stopped,
+      ask({ ...options, model: withPatience(options.model, Date.now() + timeLimitMs, () => {}) }, work.signal),
+    ]);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", cancel);

@@ -20,10 +20,16 @@ export interface GateInput {
 const unwrapped = (entry: Entry): Entry =>
   entry.isSummary && !isWrapped(entry.content) ? { ...entry, content: unwrapSummary(entry.content) } : entry;
 
-export function prepareGateInput(given: FoldedHistory, replacedTokens: number, kept: Entry[]): GateInput {
+/** `background` is what else the summary's author saw, which vouches for names. */
+export function prepareGateInput(
+  given: FoldedHistory,
+  replacedTokens: number,
+  kept: Entry[],
+  background: string[] = [],
+): GateInput {
   const material = given.partial ? { ...given, history: given.history.map(unwrapped) } : given;
   const facts = collectFacts(material);
-  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept });
+  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept, background });
   return { material, facts, replacedTokens, judge };
 }
 
