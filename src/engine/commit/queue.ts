@@ -19,8 +19,10 @@ import { planUndo, writeUndo } from "./write-undo.ts";
 
 const COMPANION_WAIT_MS = 8000;
 
-const writeJob = (job: Job): Promise<Result> =>
-  (job.fold ? writeFold(job.fold) : writeUndo(job.file, job.undoes)).catch(refusalAsResult);
+const writeJob = (job: Job, isKnownClosed = false): Promise<Result> =>
+  (job.fold ? writeFold(job.fold, isKnownClosed) : writeUndo(job.file, job.undoes, isKnownClosed)).catch(
+    refusalAsResult,
+  );
 
 /** Records that the accepted or waiting job is in the session. It is, even if a full disk allows no record of it. */
 export async function recordWritten({ file, send }: LockedState, job: Job, tokens?: number): Promise<void> {
@@ -102,14 +104,20 @@ export async function undo(file: string): Promise<Result> {
 export const cancel = (file: string): Promise<boolean> => sendEvent(file, { type: "cancel" });
 
 /** Runs a session's waiting job. A fold that no longer fits becomes stale, and waits for review. */
-export function applyJob(file: string): Promise<Result | undefined> {
+export function applyJob(file: string, isKnownClosed = false): Promise<Result | undefined> {
   return withLifecycle(file, async (locked) => {
     const job = waitingJob(locked.state);
     if (!job) return undefined;
-    const result = await writeJob(job).catch((error): Result => ({ outcome: "kept", reason: explain(error, file) }));
+    const result = await writeJob(job, isKnownClosed).catch(
+      (error): Result => ({ outcome: "kept", reason: explain(error, file) }),
+    );
     return recordResult(locked, job, result);
   });
 }
+
+/** The person says that the session is closed, whatever signs it has left. A living companion proves otherwise. */
+export const applyNow = async (file: string): Promise<Result | undefined> =>
+  applyJob(file, !(await findCompanion(file)));
 
 /** Mends a write of ours that was torn: completes it if it can, else undoes it. */
 export function mend(file: string): Promise<void> {

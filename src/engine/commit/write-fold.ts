@@ -45,8 +45,8 @@ export const findFold = (session: Session, { id, summary }: StoredProposal): Com
 const conversationOf = (context: Entry[]): string =>
   context.flatMap(({ id, isSummary, isPrefix }) => (isSummary || isPrefix ? [] : id)).join();
 
-/** Gives `queued` without writing if the session is running. Throws a `Refusal`. */
-export async function writeFold(accepted: StoredProposal): Promise<Result> {
+/** Gives `queued` without writing if the session seems to run, unless it `isKnownClosed`. Throws a `Refusal`. */
+export async function writeFold(accepted: StoredProposal, isKnownClosed = false): Promise<Result> {
   const { file } = accepted;
   const { result, tail } = await changeSession<{ result: Result; tail?: string }>(file, async (opened) => {
     const { agent, session } = opened;
@@ -54,7 +54,7 @@ export async function writeFold(accepted: StoredProposal): Promise<Result> {
     if (earlier?.undone) throw new Refusal("This compaction has been undone.");
     if (earlier) return { value: { result: { outcome: "committed" } } };
     const fold = await revalidate(accepted, opened);
-    if (await isLive(agent, session)) return { value: { result: { outcome: "queued" } } };
+    if (!isKnownClosed && (await isLive(agent, session))) return { value: { result: { outcome: "queued" } } };
     const change = await session.fold(fold);
     if ("append" in change) await assertUndoable(session, fold, change.append);
     return {

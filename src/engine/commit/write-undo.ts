@@ -58,12 +58,12 @@ async function quietFill({ agent, session }: Opened): Promise<number> {
   return Math.round(0.8 * (compactsAt(session.window ?? window) ?? Infinity));
 }
 
-/** Gives `queued` without writing if the session is running. Throws a `Refusal`. */
-export async function writeUndo(file: string, compactionId: string): Promise<Result> {
+/** Gives `queued` without writing as `writeFold` does. Throws a `Refusal`. */
+export async function writeUndo(file: string, compactionId: string, isKnownClosed = false): Promise<Result> {
   const written = await changeSession(file, async (opened) => {
     const { agent, session } = opened;
     const { compaction, mark } = planUndo(opened, compactionId);
-    if (await isLive(agent, session)) return { value: undefined };
+    if (!isKnownClosed && (await isLive(agent, session))) return { value: undefined };
     return {
       change: await session.undo(compaction, mark, Math.min(mark.tokens, await quietFill(opened))),
       isJournalOptional: true,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { catchUp } from "../../../src/engine/commit/confirmation.ts";
-import { applyAll, cancel, commit, undo } from "../../../src/engine/commit/queue.ts";
+import { applyAll, applyNow, cancel, commit, undo } from "../../../src/engine/commit/queue.ts";
 import { jobs, receipts } from "../../../src/engine/lifecycle/stores.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { read, useScratch } from "../agents/helpers.js";
@@ -44,6 +44,11 @@ describe("a fold accepted while the agent runs", () => {
       assert.deepEqual([await outcomes(), readFileSync(built.file)], [[], bytes]);
     });
   }
+
+  it("is written when the person says that the session is closed", async () => {
+    assertOutcome(await applyNow(built.file), "committed");
+    assert.deepEqual([await summariesIn(built), await outcomes()], [[ticket.summary], []]);
+  });
 
   it("gives way to a newer one", async () => {
     const newer = await accepted(built.append([turn(5)]));
