@@ -29,6 +29,12 @@ export const AGENTS = {
     version: "2.2.5",
     native: `@opencode/cli-${platform}/bin/opencode`,
   },
+  cline: {
+    command: "cline",
+    name: `@cline/cli-${platform}`,
+    version: "3.0.76",
+    native: `@cline/cli-${platform}/bin/cline`,
+  },
   "copilot-cli": {
     command: "copilot",
     name: "@github/copilot",
