@@ -39,6 +39,7 @@ export const copilotCli: Agent = {
   sessionsAt: async (path, scope) => (basename(path) === EVENTS_FILE ? sessionsIn(path, scope) : []),
   recognises: ({ records }) => records.some(isOwnRecord),
   read: async (source) => (await import("./read.ts")).read(source),
+  create: async (start) => (await import("./create.ts")).create(start),
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
