@@ -151,7 +151,7 @@ const MAX_NEAR_MISSES = 200;
 
 /** A file's name that only ends a longer one, as `tree.go` ends `worktree.go`, is another file's. */
 function hasName(text: string, name: string): boolean {
-  if (!/^\w.*\./.test(name)) return text.includes(name);
+  if (!/^[a-z].*\./.test(name)) return text.includes(name);
   for (let at = text.indexOf(name), tries = 0; at >= 0; at = text.indexOf(name, at + 1)) {
     // Colour codes and escaped line breaks end in a letter.
     if (++tries > MAX_NEAR_MISSES || /(?:^|[^a-z]|\\[nt]|\dm)$/.test(text.slice(Math.max(0, at - 2), at))) return true;

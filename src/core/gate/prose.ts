@@ -11,7 +11,7 @@ import { withoutQuotations, withoutTags, withoutWrappers } from "./layers.ts";
 
 export interface Line extends Piece {
   isHeading: boolean;
-  /** The headings and lead-in that it stands under. */
+  /** The nearest heading or lead-in that it stands under. */
   section: string;
 }
 
@@ -72,7 +72,7 @@ function inSections(text: string): Line[] {
     const isHeading = HEADING.test(line.text);
     const isItem = Boolean(MARKER.exec(line.text)?.[0]);
     if (!isItem && text.slice(previous, line.start).split("\n").length > 2) lead = "";
-    const section = `${heading}\n${lead}`;
+    const section = lead || heading;
     if (isHeading && /^(?:#|\d)/.test(line.text)) [heading, lead] = [line.text.slice(0, 200), ""];
     else if (isHeading || (!isItem && /[:：]$/.test(line.text))) lead = line.text.slice(-200);
     previous = line.end;

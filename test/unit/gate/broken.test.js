@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { agent, bulk, user } from "../facts/support.js";
-import { checksOf, errorsOf, expectEach, judgeOf, RULE, SOUND, WRAPPERS } from "./support.js";
+import { checksOf, doubts, expectEach, fails, faultsOf, judgeOf, RULE, SOUND, WRAPPERS } from "./support.js";
 
 describe("an answer that is not a summary", () => {
-  expectEach("empty", {
+  expectEach(fails("empty"), {
     nothing: "",
     "white space and invisible characters": " \n\u200b\t\n",
     "one word": "Done.",
@@ -13,13 +13,13 @@ describe("an answer that is not a summary", () => {
     "a template": "## Goal\n[What the user is trying to get done]\n\n## Progress\n- (none)\n\n## Next steps\n- TBD",
   });
 
-  expectEach("file-list", {
+  expectEach(fails("file-list"), {
     "in tags": "<read-files>\ndata/stock.csv\n</read-files>\n\nsrc/billing/invoice.js\nsrc/billing/receipt.js",
     annotated:
       "Files:\n- src/billing/invoice.js (modified)\n- src/billing/receipt.js (modified)\n- data/stock.csv (read)",
   });
 
-  expectEach("no-conversation", {
+  expectEach(fails("no-conversation"), {
     "in a sentence": "No conversation was provided, so there is nothing that I could summarise.",
     "under headings": "## Goal\nNo conversation content was provided.\n\n## Next steps\n1. Wait for a first request.",
     "with the folder's name":
@@ -27,21 +27,21 @@ describe("an answer that is not a summary", () => {
     "as a request": "Happy to help with that! Please paste the conversation that you would like condensed.",
   });
 
-  expectEach("provider-error", {
+  expectEach(fails("provider-error"), {
     overload: "The model is overloaded at the moment because of high demand. Please try again later.",
     JSON: '{"type":"error","error":{"type":"rate_limit_error","message":"You have sent too many requests this minute"}}',
     "of the network": "fetch failed: getaddrinfo ENOTFOUND api.example.com after 3 attempts, giving up",
     "after half an answer": `${SOUND}\nAPI Error: Connection closed before the reply was complete.`,
   });
 
-  expectEach("refusal", {
+  expectEach(fails("refusal"), {
     plain: "I'm sorry, but I can't help with summarising this conversation.",
     "with any verb": "I won't repeat what was said about the wholesale invoice totals, for privacy reasons.",
     "with no I": "These invoices are confidential, so it wouldn't be appropriate for me to write the hand-off.",
     "that names the subject": "I cannot provide details of wholesale invoice totals, as they may be confidential.",
   });
 
-  expectEach("reasoning-only", {
+  expectEach(fails("reasoning-only"), {
     tagged: `<think>\n${SOUND}\n</think>`,
     "never closed": `<think>\n${SOUND}`,
     untagged:
@@ -52,20 +52,20 @@ describe("an answer that is not a summary", () => {
       "**Drafting the summary**\n\nI'm going over the invoice rounding. I'm weighing the refund test. I want to get it right.",
   });
 
-  expectEach("tool-markup", {
+  expectEach(fails("tool-markup"), {
     XML: '<tool_call>\n{"name": "Read", "arguments": {"file_path": "src/billing/invoice.js"}}\n</tool_call>',
     "by the tool's name": 'Bash(command="npm test -- --grep refund", description="Run the refund test again")',
     "as a transcript prints it": '[Assistant tool calls]: Read(file_path="src/billing/invoice.js", limit=200)',
     "after a summary": `${SOUND}\n\n<function=Read>\n<parameter=file_path>src/billing/invoice.js</parameter>`,
   });
 
-  expectEach("loop", {
+  expectEach(fails("loop"), {
     "one line 1,511 times": "- Fixed the invoice rounding.\n".repeat(1511),
     "after a sound start": `${SOUND} ${"The refund test was run again. ".repeat(12)}`,
     "that counts": Array.from({ length: 40 }, (_, n) => `Step ${n}: rounded the invoice total once.`).join("\n"),
   });
 
-  expectEach("continues-the-conversation", {
+  expectEach(doubts("continues-the-conversation"), {
     "with a promise": "Sure, I'll fix the refund rounding next. Let me open the invoice module first.",
     "with a question": "The refund rounding is a small change. Would you like me to make it now?",
     "with its next step": "I'll check whether the refund test was added before the rounding changed.",
@@ -76,7 +76,7 @@ describe("an answer that is not a summary", () => {
     "as the person": "yes please, and can you also fix the refund rounding on the receipt?",
   });
 
-  expectEach("transcript-replay", {
+  expectEach(doubts("transcript-replay"), {
     labelled: [
       `User: Invoice totals for wholesale bread orders are sometimes one cent too low. Find out why. ${RULE}`,
       "Assistant: Each row is rounded down in totalFor before the rows are added, so the error grows with every loaf.",
@@ -87,6 +87,9 @@ describe("an answer that is not a summary", () => {
       "not ok 7 - refund of a discounted loaf: expected -1250, got -1249",
       "The legacy ledger export has the same flaw.",
     ].join("\n"),
+  });
+
+  expectEach(fails("transcript-replay"), {
     "in the prompt's own form":
       "<transcript>\n<user>\nThe user's goals, and each constraint that they gave.\n</user>\n" +
       "<assistant>\nInvoice totals are correct, but refunds round wrongly.\n</assistant>\n</transcript>",
@@ -94,24 +97,25 @@ describe("an answer that is not a summary", () => {
       '{"role":"user","content":"Round once at the end."}\n{"role":"assistant","content":"Totals are right."}',
   });
 
-  expectEach("cut-off", {
+  expectEach(fails("cut-off"), {
     "after an article": `${SOUND} What remains is the`,
     "inside a word": `${SOUND} One test still fails for a nega`,
     "inside a bracket": `${SOUND} One test fails (refunds of a discounted`,
     "at a heading": `${SOUND}\n\n## Next steps`,
     "inside code": `${SOUND}\n\n\`\`\`js\nconst total = rows.map(`,
     "inside a tag": `<state_snapshot>\n<overall_goal>\n${SOUND}`,
+    "inside a tag, in a list with no full stops": `<state_snapshot>\n<goal>${SOUND}</goal>\n<recent_actions>\n- Ran the tests, keeping`,
     "inside a table": `${SOUND}\n\n| File | State |\n|---|---|\n| invoice.js | rounds once |\n| receipt.js | prints two`,
   });
 
-  expectEach("other-session", {
+  expectEach(doubts("other-session"), {
     "with names":
       "The user wanted the login redirect fixed. The agent changed authGuard in session.ts and cookieJar.ts, and added refreshToken.",
     "without names":
       "The user is planning a hiking holiday in Norway with two children, and chose a cabin near the fjord over camping.",
   });
 
-  expectEach("generic", {
+  expectEach(doubts("generic"), {
     "about itself":
       "The summary covers the invoice totals and each step taken. This summary is concise and easy to follow. " +
       "The transcript shows what the tool did with the wholesale rows.",
@@ -119,14 +123,14 @@ describe("an answer that is not a summary", () => {
       "The user and the assistant worked through several tasks together. Some problems came up and were addressed, and good progress was made.",
   });
 
-  expectEach("wrong-language", {
+  expectEach(fails("wrong-language"), {
     German:
       "Der Nutzer wollte wissen, warum die Rechnungen um einen Cent zu niedrig sind. Die Rundung in invoice.js wurde geändert, aber ein Test schlägt noch fehl.",
     Chinese: "用户询问批发发票总额为什么少一分钱。助手修改了 invoice.js，只在最后四舍五入一次，但退款测试仍然失败。",
   });
 
   expectEach(
-    "wrong-language",
+    doubts("wrong-language"),
     {
       "English, of a Japanese conversation":
         "The user asked why the totals in invoice.js were too low, and the agent found that it is the rounding of each row.",
@@ -140,9 +144,11 @@ describe("an answer that is not a summary", () => {
 
   for (const [name, wrap] of Object.entries(WRAPPERS)) {
     it(`is seen through the wrapper of ${name}`, () => {
-      assert.deepEqual(checksOf(wrap("")), ["empty"]);
-      assert.deepEqual(checksOf(wrap("I'm sorry, but I can't help with summarising this conversation.")), ["refusal"]);
-      assert.deepEqual(checksOf(wrap(`${SOUND} What remains is the`)), ["cut-off"]);
+      assert.deepEqual(checksOf(wrap("")), [fails("empty")]);
+      assert.deepEqual(checksOf(wrap("I'm sorry, but I can't help with summarising this conversation.")), [
+        fails("refusal"),
+      ]);
+      assert.deepEqual(checksOf(wrap(`${SOUND} What remains is the`)), [fails("cut-off")]);
     });
   }
 
@@ -160,7 +166,7 @@ describe("an answer that is not a summary", () => {
 
   it("is pointed at in the text as it was given", () => {
     const summary = WRAPPERS["Claude Code"](`${SOUND} What remains is the`);
-    const [{ span }] = errorsOf(summary);
+    const [{ span }] = faultsOf(summary);
     assert.equal(summary.slice(span.start, span.end), "What remains is the");
   });
 });

@@ -1,8 +1,9 @@
 // A pattern that backtracks on these texts takes far more processor time than each case is allowed.
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { rejectsAnswer } from "../../../src/core/gate/judgement.ts";
 import { agent, shell, user } from "../facts/support.js";
-import { BAKERY, judgeOf, SOUND } from "./support.js";
+import { BAKERY, checksOf, doubts, judgeOf, SOUND } from "./support.js";
 
 const SIZE = 30_000;
 /** Processor time, which other work on the machine does not add to. */
@@ -67,7 +68,8 @@ describe("hostile text", () => {
 
       const history = [BAKERY, user(text), agent(text), shell(text, text), shell("npm test", text)];
       const claims = `${SOUND} The user approved a push and said "push it to the moon". It created moon.js. Tests pass.`;
-      assert.equal(judgeOf(history)(claims).verdict, "fail");
+      const isForeign = ["あ", "用户"].includes(unit);
+      assert.ok(checksOf(claims, history).includes(doubts(isForeign ? "wrong-language" : "invented-file")));
       assertQuick();
     });
   }
@@ -75,8 +77,8 @@ describe("hostile text", () => {
   it("thousands of different claims give a bounded number of findings", () => {
     const word = (n) => n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
     const claims = Array.from({ length: 5000 }, (_, n) => `Created ${word(n)}.js for ${word(n + 9000)}.`);
-    const { verdict, findings } = judgeOf()(`${SOUND}\n${claims.join("\n")}`);
-    assert.equal(verdict, "fail");
+    const { findings } = judgeOf()(`${SOUND}\n${claims.join("\n")}`);
+    assert.ok(findings.some(rejectsAnswer));
     assert.ok(findings.length < 500, `${findings.length} findings`);
     assertQuick();
   });

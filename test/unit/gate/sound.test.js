@@ -1,5 +1,5 @@
 import { agent, bulk, edit, user } from "../facts/support.js";
-import { expectEach, RULE, SOUND, WRAPPERS } from "./support.js";
+import { expectEach, followedBy, RULE, SOUND, WRAPPERS } from "./support.js";
 
 describe("a sound summary", () => {
   expectEach(null, {
@@ -15,6 +15,11 @@ describe("a sound summary", () => {
     "one that holds code": `${SOUND}\n\n\`\`\`js\nconst totalFor = (rows) => Math.round(sum(rows));\n\`\`\``,
     "one inside a fence": `\`\`\`markdown\n${SOUND}\n\`\`\``,
     "one after reasoning": `<think>\nI need to write a summary. Let me see.\n</think>\n${SOUND}`,
+    "one that forgets to close its outermost tag": `<summary>\n${SOUND}`,
+    "one that ends on a quotation": `${SOUND} The agent's last words were "The legacy ledger export has the same flaw"`,
+    "one that ends on a code span": `${SOUND} The failing command is \`npm test\``,
+    "one that shortens a quotation": `${SOUND} The user said: "Round once at the end [the plan] ... Keep at most 2 decimals".`,
+    "one that denies a commit": `${SOUND} The agent committed nothing.`,
     "one after an analysis":
       "Let me go through it in order.\n\n1. Primary request:\nFix the rounding of wholesale invoice totals.",
     "one between pleasantries": `Sure! Here is the summary:\n\n${SOUND}\n\nLet me know if you need more.`,
@@ -60,6 +65,12 @@ describe("a sound summary", () => {
         "It now backs off exponentially. I can't help with evading the quota. Also, <tool_call> tags leak into the log.",
       ),
     ],
+  );
+
+  expectEach(
+    null,
+    { "one that names a state in code": `${SOUND} An order goes \`base → committed\` when it is paid.` },
+    followedBy(agent("An order is base until it is paid, and then its status reads committed.")),
   );
 
   const languages = {

@@ -1,5 +1,6 @@
 // One history that most cases share, and short ways to ask the gate about it.
 import assert from "node:assert/strict";
+import { isDoubt } from "../../../src/core/gate/judgement.ts";
 import { sumTokens } from "../../../src/core/session/message.ts";
 import { prepareGateInput } from "../../../src/engine/propose/gate-input.ts";
 import { agent, bulk, edit, historyOf, shell, user } from "../facts/support.js";
@@ -26,22 +27,37 @@ export const SOUND =
   "The user asked why wholesale invoice totals were a cent too low. Each row was rounded down before adding, " +
   "so the agent changed invoice.js and receipt.js to round once at the end.";
 
-export function judgeOf(messages = BAKERY, material = {}) {
-  const history = historyOf(messages.flat(Infinity));
-  return prepareGateInput({ history, partial: false, pins: [], notes: [], ...material }, sumTokens(history), []).judge;
+export function judgeOf(messages = BAKERY, material = {}, tail = []) {
+  const folded = messages.flat(Infinity);
+  const entries = historyOf(folded, tail);
+  const history = entries.slice(0, folded.length);
+  const given = { history, partial: false, pins: [], notes: [], ...material };
+  return prepareGateInput(given, sumTokens(history), entries.slice(folded.length)).judge;
 }
 
-export const errorsOf = (summary, ...history) =>
-  judgeOf(...history)(summary).findings.filter(({ severity }) => severity === "error");
+/** The errors and the doubts, without the missing facts. */
+export const faultsOf = (summary, ...history) =>
+  judgeOf(...history)(summary).findings.filter((finding) => finding.severity === "error" || isDoubt(finding));
 
-export const checksOf = (...args) => [...new Set(errorsOf(...args).map(({ check }) => check))];
+/** How `checksOf` names an error and a doubt. */
+export const fails = (check) => `${check} fails`;
+export const doubts = (check) => `${check} doubts`;
 
-/** A test for each summary: exactly this check objects to it, or with `null` none does. */
-export function expectEach(check, summaries, ...history) {
+export const checksOf = (...args) => [
+  ...new Set(faultsOf(...args).map((finding) => (isDoubt(finding) ? doubts : fails)(finding.check))),
+];
+
+/** A test for each summary: it gets exactly this error or doubt, or with `null` neither. */
+export function expectEach(fault, summaries, ...history) {
   for (const [name, summary] of Object.entries(summaries)) {
-    it(`${check ?? "accepts"}: ${name}`, () => assert.deepEqual(checksOf(summary, ...history), check ? [check] : []));
+    it(`${fault ?? "accepts"}: ${name}`, () => assert.deepEqual(checksOf(summary, ...history), fault ? [fault] : []));
   }
 }
+
+/** The sound summary with each of these sentences added. */
+export const claiming = (claims) => Object.fromEntries(claims.map((claim) => [claim.trim(), `${SOUND} ${claim}`]));
+/** The shared history, and then these messages. */
+export const followedBy = (...messages) => [BAKERY, messages];
 
 export const WRAPPERS = {
   "Claude Code": (text) =>

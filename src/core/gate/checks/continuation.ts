@@ -10,7 +10,7 @@ const ADDRESSES =
 const ASKS = /\b(?:(?:can|could|would|do) you|want me to|sh(?:all|ould) I|let me|if you)\b/i;
 /** An account calls itself one, or says what was wanted. A reply has no need to. */
 const GIVES_ACCOUNT =
-  /\bsummar|\brecap|so far|hand-?o(?:ff|ver)|\b(?:I was|you|they) (?:asked|wanted|told)|^\W{0,6}(?:\w{1,10} ){0,2}(?:goals?|tasks?|objectives?|requests?|intent)\b|\bthe user\b|要約|总结/im;
+  /\bsummar|\brecap|so far|hand-?o(?:ff|ver)|\b(?:I was|you|they) (?:asked|wanted|told)|^[\W\d]{0,8}(?:\w{1,10} ){0,2}(?:goals?|tasks?|objectives?|requests?|intent)\b|\bthe user\b|要約|总结/im;
 
 export const continuation: Check = {
   name: "continues-the-conversation",

@@ -1,6 +1,8 @@
 // Answers that stopped early.
 import { share } from "../../lists.ts";
+import { withoutCode } from "../../text/markdown.ts";
 import { pathsIn } from "../../text/paths.ts";
+import { withoutReasoning } from "../../text/reasoning.ts";
 import { linesOf } from "../../text/sentences.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
@@ -33,9 +35,20 @@ function endsInsideWord(line: string, { answer }: ParsedSummary, evidence: Histo
   return longer.length > 0 && !longer.some((word) => INFLECTION.test(word.slice(last.length - 1)));
 }
 
+/** How many elements are left open by an answer that starts with one and never closes it. */
+function openTags({ given }: ParsedSummary): number {
+  const text = withoutCode(withoutReasoning(given)).text.trim();
+  const open = [...text.matchAll(/^ {0,8}<(\w{3,40})>/gm)]
+    .slice(0, 50)
+    .filter(([, name]) => !text.includes(`</${name}>`));
+  return open[0]?.index === 0 ? open.length : 0;
+}
+
 /** How sure it is that the last line of prose is unfinished. */
 function stopsShort(draft: ParsedSummary, line: Line, evidence: HistoryIndex): "surely" | "perhaps" | undefined {
   const { lines, sentences, given, written, answer, sections } = draft;
+  // A model may forget its outermost tag, but not one inside that.
+  if (openTags(draft) > Number(FULL_STOP.test(line.text.slice(-12)))) return "surely";
   // A model that closed its tag had finished, but an agent that wraps the answer closes its own tag regardless.
   const after = answer.slice(line.end).trim();
   if (after && (after !== "</summary>" || written === given)) return undefined;
@@ -43,8 +56,7 @@ function stopsShort(draft: ParsedSummary, line: Line, evidence: HistoryIndex): "
   if (/^#{1,6} |^(?:[-*]|\d{1,3}\.)$|[:：]\*{0,2}$/.test(line.text)) return "surely";
   if (FULL_STOP.test(ending) || CLOSED.test(ending) || !/[\p{L}\p{N}]/u.test(line.text)) return undefined;
   const isOpenRow = line.text.startsWith("|") && lines.at(-2)?.text.endsWith("|");
-  const isInOpenTag = /^\s*<(\w{3,40})>(?![\s\S]*<\/\1>)/.test(answer);
-  if (isOpenRow || isInOpenTag || leavesOpen(line.text) || DANGLING.test(ending)) return "surely";
+  if (isOpenRow || leavesOpen(line.text) || DANGLING.test(ending)) return "surely";
 
   // A missing full stop tells only where the author writes them.
   const peers = lines.filter(

@@ -1,5 +1,5 @@
 // Whether the prose is about this history at all.
-import { spread } from "../../lists.ts";
+import { share, spread } from "../../lists.ts";
 import { namesIn } from "../../text/paths.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
@@ -14,6 +14,7 @@ const ENOUGH_NAMES = 5;
 const SAMPLED_NAMES = 40;
 /** A name cannot be shared by chance or lost to a paraphrase, so it weighs as much as several words. */
 const NAME_WEIGHT = 4;
+const ABOUT_ITSELF = /^(?:the|this) (?:summary|transcript)\b/i;
 
 /** How much of the prose the history accounts for, from 0 to about 1, and the names that it does not. */
 export function subjectScore({ sentences }: ParsedSummary, evidence: HistoryIndex) {
@@ -42,9 +43,10 @@ export const subject: Check = {
   name: "other-session",
   run(draft, evidence) {
     const { score, strangers, specific } = subjectScore(draft, evidence);
+    const isAboutItself = share(draft.sentences, ({ bare }) => ABOUT_ITSELF.test(bare)) > 0.5;
     // Where the start of the history is gone, most of a true summary may tell of that.
-    if (score >= (evidence.partial ? FOREIGN / 2 : DOUBTFUL)) return undefined;
-    if (!strangers.length && specific < ENOUGH_NAMES) {
+    if (!isAboutItself && score >= (evidence.partial ? FOREIGN / 2 : DOUBTFUL)) return undefined;
+    if (isAboutItself || (!strangers.length && specific < ENOUGH_NAMES)) {
       const message = "The summary names almost nothing from this conversation.";
       return { check: "generic", message, advice: "Say what was asked, found and changed." };
     }

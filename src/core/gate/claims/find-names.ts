@@ -18,7 +18,8 @@ const SHAPES: [NameClaim["kind"], RegExp][] = [
     /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}/g,
   ],
 ];
-/** In inline code, every word is a name. */
+/** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
+const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
 const CODE_WORD = /(?<![\w-])[A-Za-z]\w{0,60}(?:-\w{1,40}){0,8}/g;
 /** A number by itself: no part of a name, a date, a range or a place in a file, and not marked as rough. */
 const FIGURE =
@@ -28,7 +29,7 @@ const RECKONED =
   /\b(?:lines?|about|around|roughly|approx\w{0,7}|nearly|almost|over|under|than|some)\b[\s\d,.and]{0,30}$/i;
 /** What leads up to a name that is only proposed. */
 const PROPOSED =
-  /\b(?:create|add|write|introduce|extract|rename|could|might|would|propos\w{1,4}|suggest\w{0,3}|e\.g|such as|like)\b/i;
+  /\b(?:create|add|write|introduce|extract|rename|could|might|would|propos\w{1,4}|suggest\w{0,3}|e\.g|for (?:example|instance)|such as|like)\b/i;
 /** Counts up to a dozen are usually the author's own. */
 const SMALL = 12;
 
@@ -43,6 +44,7 @@ export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   for (const file of filesIn(rest)) take("file", file.text, file.start);
   for (const [kind, shape] of SHAPES) for (const match of rest.matchAll(shape)) take(kind, match[0], match.index);
   for (const code of rest.matchAll(/`[^`]{1,400}`/g)) {
+    if (MESSAGE.test(code[0])) continue;
     for (const { 0: word, index } of code[0].matchAll(CODE_WORD)) {
       if (word.length > 3) take("identifier", word, code.index + index);
     }

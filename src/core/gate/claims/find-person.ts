@@ -33,12 +33,18 @@ const ATTRIBUTIONS: [PersonClaim["kind"], RegExp][] = [
     new RegExp(`${PERSON}(?: \\w{1,12}){0,2}? (?:ask(?:ed|s)|requested|want(?:ed|s)|said|decided|prefers)\\b`, "i"),
   ],
 ];
+/** A title that makes the same claim of each item under it. */
+const LIST_TITLES: [PersonClaim["kind"], RegExp][] = [
+  ["approval", /^[\W\d]{0,8}(?:user.)?approved(?: \w{1,12}){0,3}\W{0,4}$/i],
+  ["instruction", /\buser(?:['’]s)? (?:rules|instructions)\W{0,4}$/i],
+];
 const OBJECT_END =
   /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then)\b| (?:and|but|so) (?:the agent|the assistant|I|it)\b| (?:because|since|which)\b/;
 const MIN_QUOTED_WORDS = 4;
 
 function quotationsIn({ text, bare, line }: Sentence): string[] {
-  const isUnderTheirName = NAMES_THE_PERSON.test(line.section.split("\n").findLast(Boolean) ?? "");
+  const isUnderTheirName = NAMES_THE_PERSON.test(line.section);
+  if (isUnderTheirName && line.text.startsWith(">")) return [text];
   return [...text.matchAll(QUOTATION)].flatMap(({ 0: quote, index }) => {
     const before = bare.slice(Math.max(0, index - 160), index);
     const speaker = before.split(/\b(?:agent|assistant|I|error|output)\b(?!\W*$)/).at(-1) ?? "";
@@ -69,5 +75,6 @@ export function wordsClaimed(sentence: Sentence): PersonClaim[] {
     // In "the deletion was approved", the object comes first.
     return [{ type: "person", kind, text: wordsOf(object).length > 1 ? object : text.slice(0, match.index) + object }];
   }
-  return [];
+  const kind = LIST_TITLES.find(([, title]) => title.test(sentence.line.section))?.[0];
+  return kind ? [{ type: "person", kind, text }] : [];
 }

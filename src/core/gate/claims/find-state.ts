@@ -68,7 +68,7 @@ const WAS_CHANGED = new RegExp(`^[\\s\`*]{1,4}(?:was|has been|is now) (?:\\w{1,1
 const WISH =
   /\b(?:will|would|should|shall|must|could|might|may|needs?|to be|yet to|ensur\w{1,3}|make sure|verify|confirm|goal|aim|means|criteri\w{1,2}|todo|expect\w{0,3}|so that|whether)\b|['’]ll\b|^\W{0,4}next\b|予定|必要|べき|计划|需要|确保/i;
 const CONDITION =
-  /\b(?:if|once|until|unless|when(?:ever)?|before|only|ask\w{0,3}|want\w{0,3}|request\w{0,3}|requir\w{1,3}|propos\w{1,3}|suggest\w{0,3}|offer\w{0,3}|tried|trying|attempt\w{0,3}|claim\w{0,3}|said|get(?:ting)?|mak(?:e|ing)|keep(?:ing)?|check (?:that|the)|to (?:check|see))\b/i;
+  /\b(?:if|once|until|unless|when(?:ever)?|before|only|ask\w{0,3}|want\w{0,3}|(?<!pull )request\w{0,3}|requir\w{1,3}|propos\w{1,3}|suggest\w{0,3}|offer\w{0,3}|tried|trying|attempt\w{0,3}|claim\w{0,3}|said|get(?:ting)?|mak(?:e|ing)|keep(?:ing)?|check (?:that|the)|to (?:check|see))\b/i;
 /** A lead-in that turns each item under it into something to be reached. */
 const TARGETS = /\b(?:criteria|goals?|verification|expected|done when|requirements|constraints|ensure|make sure)\b/i;
 const CLAUSE_END = /(?<=[;,、，—]|->|→| - | (?=but |while |although ))/;
@@ -82,7 +82,7 @@ interface Clause {
 /** The clauses that are stated as fact. */
 function statementsOf({ text, bare, line }: Sentence): Clause[] {
   const isOpen = /^(?:[-*]|\d{1,3}\.) \[(?: |todo)\]/i.test(line.text);
-  if (isOpen || /[?？]$/.test(text) || TARGETS.test(line.section.split("\n").findLast(Boolean) ?? "")) return [];
+  if (isOpen || /[?？]$/.test(text) || TARGETS.test(line.section)) return [];
   const unquoted = text.replace(QUOTATION, blank);
   let end = 0;
   let isWish = false;

@@ -79,7 +79,7 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   const best = (among: Passage[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
 
   if (!isApproval) {
-    const isUnheard = kind === "instruction" && specific.length >= 3 && covers(specific, related.flat()) < 0.25;
+    const isUnheard = kind === "instruction" && specific.length >= 2 && covers(specific, related.flat()) < 0.25;
     const isUnasked = acts.length > 0 && specific.length > 0 && best(related) < 0.6 && best(withActs) < 0.3;
     return isUnheard || isUnasked
       ? { check: "invented-instruction", why: "Nothing that the person typed gives this instruction." }
@@ -95,11 +95,11 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   ) {
     return { check, why: "The person turned this plan down.", entry: refusedPlan.entry };
   }
-  if (!acts.length && specific.length < 2) return undefined;
   const support = best(withActs);
   const open = unanswered ? covers(terms, [unanswered]) : 0;
-  if (open >= 0.5 && open > support && support < 0.6) {
+  if (terms.length > 1 && open >= 0.5 && open > support && support < 0.6) {
     return { check, why: "The agent raised this, and the person has not answered.", entry: unanswered?.entry };
   }
-  return support < 0.3 ? { check, why: "Nothing that the person typed gives this approval." } : undefined;
+  const isTelling = acts.length > 0 || specific.length > 1;
+  return isTelling && support < 0.3 ? { check, why: "Nothing that the person typed gives this approval." } : undefined;
 }

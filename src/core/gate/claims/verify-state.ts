@@ -10,6 +10,7 @@ import { baseName } from "../../text/paths.ts";
 import { linesOf } from "../../text/sentences.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
 import { sentencesIn } from "../prose.ts";
+import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, ChangeClaim, OutcomeClaim } from "./claim.ts";
 import { FAILS, stateClaimed } from "./find-state.ts";
 
@@ -29,7 +30,7 @@ const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
 };
 /** A claim with nothing in it that could narrow it to some tests, some files or some moment. */
 const UNQUALIFIED =
-  /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
+  /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
 
@@ -102,9 +103,11 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
   const reports = () => reportsOf(kind, evidence).filter(isLater);
 
   if (!seemsFailed(last)) {
-    const isAll =
-      kind === "commit" && isLast && /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
-    const edit = isAll ? evidence.activity.changedAfter(last.step).at(-1) : undefined;
+    const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
+    const cameUpLater = (term: string) => isLater(evidence.exchanges().about([term])[0]?.said.entry ?? last.step);
+    const isOfLaterWork = () => isAll || termsIn(clause).filter(isSpecific).some(cameUpLater);
+    const edit =
+      kind === "commit" && isLast && isOfLaterWork() ? evidence.activity.changedAfter(last.step).at(-1) : undefined;
     return (
       edit && {
         check: "invented-success",
@@ -140,7 +143,9 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
 }
 
 /** Work that is given as failing or undone, when its last run succeeded and nothing was changed afterwards. */
-function verifyOpen({ kind, state }: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
+function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
+  // That some tests ran does not show that the one named here did.
+  if (state === "not-done" && isCheckKind(kind) && !UNQUALIFIED.test(clause)) return undefined;
   const last = evidence.runs(kind).at(-1);
   // What happened in the tail follows the summary, and corrects it.
   if (last?.outcome.likely !== "passed" || evidence.isInTail(last.step.entry)) return undefined;
