@@ -1,6 +1,7 @@
 // Claude Code and Qwen Code announce each running process in `sessions/<pid>.json` under their home folder.
 import { basename, dirname, join } from "node:path";
 import type { Json } from "../core/json.ts";
+import { shareWhilePending } from "../core/share.ts";
 import { filesIn, foldersIn, readSettings } from "../files/paths.ts";
 
 /**
@@ -11,8 +12,12 @@ import { filesIn, foldersIn, readSettings } from "../files/paths.ts";
 export async function readAnnouncements(usualHome: string, file: string, depth: number): Promise<Json[] | undefined> {
   const projects = join(file, ...Array<string>(depth).fill(".."));
   const homes = new Set([usualHome, ...(basename(projects) === "projects" ? [dirname(projects)] : [])]);
-  const folders = (await Promise.all([...homes].map(foldersIn))).flat().filter((path) => basename(path) === "sessions");
-  if (!folders.length) return undefined;
-  const files = (await Promise.all(folders.map(filesIn))).flat();
-  return Promise.all(files.filter((path) => /^\d+\.json$/.test(basename(path))).map(readSettings));
+  const notes = (await Promise.all([...homes].map(notesIn))).filter((each) => each !== undefined);
+  return notes.length ? notes.flat() : undefined;
 }
+
+const notesIn = shareWhilePending(async (home): Promise<Json[] | undefined> => {
+  const folder = (await foldersIn(home)).find((path) => basename(path) === "sessions");
+  if (!folder) return undefined;
+  return Promise.all((await filesIn(folder)).filter((path) => /^\d+\.json$/.test(basename(path))).map(readSettings));
+});

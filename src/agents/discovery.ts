@@ -1,7 +1,6 @@
-import { stat } from "node:fs/promises";
 import { type Json, text } from "../core/json.ts";
 import { findLastRecord } from "../files/last-record.ts";
-import { canonical, isWithin } from "../files/paths.ts";
+import { canonical, isWithin, statOf } from "../files/paths.ts";
 import { scanOpening } from "../files/records.ts";
 import type { Found, Scope } from "./agent.ts";
 
@@ -12,18 +11,16 @@ export const inScope = (cwd: string, { workspaces }: Scope): boolean =>
   workspaces.some((workspace) => isWithin(workspace, cwd));
 
 export async function foundAt(file: string): Promise<Found[]> {
-  const stats = await stat(file).catch(() => undefined);
+  const stats = statOf(file);
   return stats?.isFile() ? [{ file, modified: stats.mtimeMs }] : [];
 }
 
 /** Old sessions of a folder that is gone are searched only this far for a newer one. */
 const MOVE_REACH = 4 * 2 ** 20;
 
-const exists = (path: string): Promise<boolean> => stat(path).then(Boolean, () => false);
-
 /** The folder that a session was started in, or the one that it was last resumed in if that is gone. */
 export async function currentFolder(first: string, last: string | undefined): Promise<string | undefined> {
-  return (last && !isWithin(first, last) && !(await exists(first)) ? last : first) || undefined;
+  return (last && last !== first && !isWithin(first, last) && !statOf(first) ? last : first) || undefined;
 }
 
 /** Finds a renamed folder in the newest record that names one. */
@@ -64,7 +61,7 @@ export function sessionsByCwd(
     const cwd = known.has(file) ? known.get(file) : await readCwd(file);
     if (!cwd) return [];
     if (inScope(cwd, scope)) return foundAt(file);
-    const [found] = (await exists(cwd)) ? [] : await foundAt(file);
+    const [found] = statOf(cwd) ? [] : await foundAt(file);
     const moved = found && (await movedCwd(found, scope));
     return moved && inScope(moved, scope) ? [found] : [];
   };

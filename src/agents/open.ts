@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
 import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
@@ -12,13 +12,27 @@ export interface Opened {
   session: Session;
 }
 
+/** A file whose agent is known. Several parts of it can be read with one read of its head. */
+export interface Recognised {
+  agent: Agent;
+  file: string;
+  head: Head;
+}
+
 /** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
-export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
+export const openSession = async (file: string, start = 0, stop?: number): Promise<Opened> =>
+  readPart(await recognise(file), start, stop);
+
+export async function recognise(file: string): Promise<Recognised> {
   const storage = storageOf(file);
-  if (!(await stat(storage)).isFile()) throw new InputError(`${storage} is not a file.`);
+  if (!statSync(storage).isFile()) throw new InputError(`${storage} is not a file.`);
   const head = await readHead(storage);
   const agent = agents.find((candidate) => candidate.recognises(head));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
+  return { agent, file, head };
+}
+
+export async function readPart({ agent, file, head }: Recognised, start: number, stop?: number): Promise<Opened> {
   const session = await agent.read({ file, head, start, stop });
   session.readOnly ??= session.unknownShape;
   const newer = session.stretches.find(({ mark }) => mark && mark.v > MARK_VERSION)?.mark;

@@ -6,16 +6,14 @@ import {
   canonical,
   collect,
   findSessions,
+  LISTED_TOGETHER,
   placesSearched,
-  readFromEnd,
-  readStatus,
+  readListed,
   type Status,
 } from "../engine/status.ts";
 import { type RunCommand, settingsFrom, textFlag, warn } from "./command.ts";
 import { fillOf } from "./status.ts";
 
-/** Few, since a session with no recorded usage is read whole. */
-const READ_AT_ONCE = 8;
 const SHORT_ID = 8;
 
 export const sessions: RunCommand = async ([folder = "."], flags) => {
@@ -24,9 +22,9 @@ export const sessions: RunCommand = async ([folder = "."], flags) => {
   const glob = textFlag(flags, "glob");
   const scope = { workspaces: [await canonical(folder)], chatGlobs: glob ? [glob] : settings.chatGlobs };
   const report = (error: unknown, file: string) => warn(explain(error, file));
-  const json = await collect(await findSessions(scope, report), READ_AT_ONCE, async ({ file }) => {
+  const json = await collect(await findSessions(scope, report), LISTED_TOGETHER, async ({ file }) => {
     try {
-      return [await readStatus(await readFromEnd(file, settings), settings)];
+      return [(await readListed(file, settings)).status];
     } catch (error) {
       report(error, file);
       return [];

@@ -7,6 +7,7 @@ export type { Outcome } from "./lifecycle/records.ts";
 export type { Phase } from "./lifecycle/state.ts";
 export { DEFAULT_SETTINGS, type Settings } from "./preferences/settings.ts";
 export { collect, findSessions, placesSearched, resolveAddress } from "./watch/discovery.ts";
+export { LISTED_TOGETHER, readListed } from "./watch/listing.ts";
 export { findCurrentSession, locateSession } from "./watch/locate.ts";
 export { readStateSummary, type StateSummary } from "./watch/state-summary.ts";
 export { readCapacity, readStatus, type Status } from "./watch/status.ts";

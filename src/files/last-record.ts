@@ -1,39 +1,57 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import { type Json, object, tryParse } from "../core/json.ts";
+import { withFile } from "./open-file.ts";
 
 /** A record is found only if it reaches no further than this from its marker. */
 const MARGIN = 64 * 2 ** 10;
-const LARGEST_STEP = 2 ** 20;
+/** Small enough to stay in the processor's cache. */
+const STEP = 128 * 2 ** 10;
+const STEPS_AT_ONCE = 32;
 
 export interface RecordSearch {
-  /** Text that the record's line holds. Only such lines are parsed, which is far quicker than a scan. */
+  /**
+   * Text that the record's line holds. Only such lines are parsed, which is far quicker than a scan.
+   * The quickest to find has under eight bytes and starts with a rare one.
+   */
   marker: string;
   /** What the record says, or `undefined` if it is not one of those wanted. */
   pick(record: Json): string | undefined;
+  /** The same for a record that counts only if `pick` finds none. */
+  otherwise?(record: Json): string | undefined;
   /** How many bytes to search, from the end. */
   reach?: number;
 }
 
-/** What the newest of some small records in a JSON Lines file says. */
-export async function findLastRecord(file: string, search: RecordSearch): Promise<string | undefined> {
-  const handle = await open(file);
-  return searchBack(handle, search).finally(() => handle.close());
-}
+/** All searches share it, so none may wait between filling it and using it. */
+const buffer = Buffer.allocUnsafe(STEP + 2 * MARGIN);
 
-async function searchBack(handle: FileHandle, { marker, pick, reach = Infinity }: RecordSearch) {
-  const { size } = await handle.stat();
-  const buffer = Buffer.allocUnsafe(Math.min(size, LARGEST_STEP + 2 * MARGIN));
-  let step = MARGIN;
-  for (let end = size; end > Math.max(0, size - reach); end -= step, step = LARGEST_STEP) {
-    const from = Math.max(0, end - step - MARGIN);
-    const { bytesRead } = await handle.read(buffer, 0, Math.min(size, end + MARGIN) - from, from);
-    const bytes = buffer.subarray(0, bytesRead);
-    for (let at = bytes.lastIndexOf(marker, end - from); at >= 0; ) {
-      const [start, stop] = [bytes.lastIndexOf(10, at) + 1, bytes.indexOf(10, at)];
-      const found = pick(object(tryParse(bytes.toString("utf8", start, stop < 0 ? undefined : stop).trim())));
-      if (found !== undefined) return found;
-      at = start ? bytes.lastIndexOf(marker, start - 1) : -1;
+/** What the newest of some small records in a JSON Lines file says. */
+export function findLastRecord(file: string, search: RecordSearch): Promise<string | undefined> {
+  const { pick, reach = Infinity } = search;
+  const marker = Buffer.from(search.marker);
+  return withFile(file, async ({ size, read }) => {
+    let fallback: string | undefined;
+    for (let end = size, steps = 1; end > Math.max(0, size - reach); end -= STEP, steps++) {
+      if (steps % STEPS_AT_ONCE === 0) await setImmediate();
+      const start = Math.max(0, end - STEP);
+      const bytes = read(buffer.subarray(0, end - start + marker.length - 1), start);
+      // Node searches forwards several times as fast as backwards.
+      const places: number[] = [];
+      for (let at = bytes.indexOf(marker); at >= 0; at = bytes.indexOf(marker, at + 1)) places.push(at);
+      if (!places.length) continue;
+      const from = Math.max(0, start - MARGIN);
+      const around = read(buffer.subarray(0, end + MARGIN - from), from);
+      let lineStart = Infinity;
+      for (const at of places.map((place) => place + start - from).reverse()) {
+        if (at >= lineStart) continue;
+        lineStart = around.lastIndexOf(10, at) + 1;
+        const lineEnd = around.indexOf(10, at);
+        const record = object(tryParse(around.toString("utf8", lineStart, lineEnd < 0 ? undefined : lineEnd).trim()));
+        const found = pick(record);
+        if (found !== undefined) return found;
+        fallback ??= search.otherwise?.(record);
+      }
     }
-  }
-  return undefined;
+    return fallback;
+  });
 }

@@ -1,8 +1,10 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import { InputError } from "../core/errors.ts";
 import { type Json, object, tryParse } from "../core/json.ts";
+import { shareWhilePending } from "../core/share.ts";
 
 const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
 
@@ -18,7 +20,31 @@ export const foldcheckHome = (...parts: string[]): string =>
   path.join(folderFrom("FOLDCHECK_HOME", ".foldcheck"), ...parts);
 
 /** The path with links resolved, or as given if it is gone. */
-export const canonical = (given: string): Promise<string> => realpath(given).catch(() => path.resolve(given));
+export async function canonical(given: string): Promise<string> {
+  try {
+    return realpathSync.native(given);
+  } catch {
+    return path.resolve(given);
+  }
+}
+
+/** `undefined` if the path is missing or out of reach. */
+export function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether nothing is there. Asking this costs far less than a read that fails, which reports any other trouble. */
+export function isMissing(file: string): boolean {
+  try {
+    return !statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
 
 /** Whether `inner` is `outer` or lies below it. */
 export function isWithin(outer: string, inner: string, paths: path.PlatformPath = path): boolean {
@@ -52,12 +78,18 @@ export async function readDocument(file: string): Promise<Buffer> {
 
 export const readText = async (file: string): Promise<string> => new TextDecoder().decode(await readDocument(file));
 
+/** Empty if the file is missing or unreadable. */
+export const readSettingsText = async (file: string): Promise<string> =>
+  isMissing(file) ? "" : readText(file).catch(() => "");
+
 /** Another program's settings. Missing or unreadable ones count as empty. */
-export const readSettings = async (file: string): Promise<Json> =>
-  object(tryParse(await readText(file).catch(() => "")));
+export const readSettings = async (file: string): Promise<Json> => object(tryParse(await readSettingsText(file)));
 
 /** The same for a program that allows comments in them. */
-export async function readCommentedSettings(file: string): Promise<Json> {
-  const source = await readText(file).catch(() => "");
+export const readCommentedSettings = shareWhilePending(async (file): Promise<Json> => {
+  const source = await readSettingsText(file);
   return source ? object((await import("jsonc-parser")).parse(source)) : {};
-}
+});
+
+/** For settings that many sessions ask for at once. The result must not be changed. */
+export const readSharedSettings = shareWhilePending(readSettings);

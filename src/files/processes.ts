@@ -1,4 +1,5 @@
 import { constants, lstat, readdir, readFile, readlink, stat } from "node:fs/promises";
+import { shareWhilePending } from "../core/share.ts";
 import { canonical } from "./paths.ts";
 
 /** Fields 3 and up of Linux's `/proc/<pid>/stat`. Empty on other systems. */
@@ -44,18 +45,21 @@ export async function isOpenForWriting(file: string): Promise<boolean> {
   return false;
 }
 
-let scanning: Promise<{ pid: number; cwd: string }[]> | undefined;
+/** Each process with its folder. */
+const workingFolders = shareWhilePending(async (root) => {
+  const locate = async (pid: number) => ({ pid, cwd: await readlink(`${root}/${pid}/cwd`).catch(() => "") });
+  return Promise.all((await otherPids()).map(locate));
+});
 
-/** Each process with its folder. Callers that ask at the same time share one look. */
-function workingFolders() {
-  const locate = async (pid: number) => ({ pid, cwd: await readlink(`/proc/${pid}/cwd`).catch(() => "") });
-  scanning ??= otherPids()
-    .then((pids) => Promise.all(pids.map(locate)))
-    .finally(() => {
-      scanning = undefined;
-    });
-  return scanning;
-}
+/** The processes that work in a folder, each with its command line. */
+const processesIn = shareWhilePending(async (cwd) => {
+  const [processes, folder] = await Promise.all([workingFolders("/proc"), canonical(cwd)]);
+  const describe = async ({ pid }: { pid: number }) => {
+    const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
+    return { pid, line: line.replaceAll("\0", " ").trim() };
+  };
+  return Promise.all(processes.filter((each) => each.cwd === folder).map(describe));
+});
 
 const TICK_MS = 10;
 
@@ -64,10 +68,8 @@ const TICK_MS = 10;
  * and started before the file's last write. Linux only, and false proves nothing.
  */
 export async function hasLikelyWriter(file: string, cwd: string, command: RegExp): Promise<boolean> {
-  const [processes, folder] = await Promise.all([workingFolders(), canonical(cwd)]);
-  for (const { pid } of processes.filter((each) => each.cwd === folder)) {
-    const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
-    if (!command.test(line.replaceAll("\0", " ").trim())) continue;
+  for (const { pid, line } of await processesIn(cwd)) {
+    if (!command.test(line)) continue;
     const uptime = Number.parseFloat(await readFile("/proc/uptime", "utf8")) * 1000;
     const started = Date.now() - uptime + Number(await startOf(pid)) * TICK_MS;
     if (started <= (await stat(file)).mtimeMs) return true;

@@ -1,12 +1,14 @@
-import { open } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
+import { withFile } from "./open-file.ts";
 
 /** An undo puts a whole context on one line, and the journal has to hold that line, escaped, in one string. */
 const MAX_LINE_BYTES = 256 * 2 ** 20;
 const MAX_SCAN_BYTES = 2 ** 30;
 const MAX_BROKEN_LINES = 10_000;
 const FIRST_CHUNK = 16 * 2 ** 10;
+const LONG_READ = 128 * 2 ** 10;
 const LARGEST_CHUNK = 2 ** 20;
 
 export interface Scan {
@@ -25,13 +27,12 @@ export function noteBroken(file: string, broken: number[], line: number): void {
 export type Visit = (record: Json, line: number, end: number) => unknown;
 
 /**
- * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between chunks.
+ * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between large chunks.
  * A start inside a line is harmless: the rest of that line does not parse.
  */
-export async function scanRecords(file: string, visit: Visit, start = 0, stop = Infinity): Promise<Scan> {
-  const handle = await open(file);
-  try {
-    const size = Math.min((await handle.stat()).size, stop);
+export function scanRecords(file: string, visit: Visit, start = 0, stop = Infinity): Promise<Scan> {
+  return withFile(file, async (opened) => {
+    const size = Math.min(opened.size, stop);
     if (size - start > MAX_SCAN_BYTES) {
       throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
     }
@@ -42,7 +43,8 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
     for (let atEnd = false; !atEnd; ) {
       const position = scan.end + held;
       const wanted = Math.max(0, Math.min(buffer.length - held, size - position));
-      const { bytesRead } = await handle.read(buffer, held, wanted, position);
+      if (wanted >= LONG_READ) await setImmediate();
+      const bytesRead = wanted && opened.read(buffer.subarray(held, held + wanted), position).length;
       atEnd = bytesRead === 0;
       const bytes = buffer.subarray(0, held + bytesRead);
       let from = 0;
@@ -64,13 +66,12 @@ export async function scanRecords(file: string, visit: Visit, start = 0, stop = 
       if (held >= MAX_LINE_BYTES) {
         throw new InputError(`${file} has a line longer than 256 MiB, the most that Foldcheck reads.`);
       }
-      if (held === buffer.length || buffer.length < LARGEST_CHUNK) buffer = Buffer.allocUnsafe(buffer.length * 4);
+      const isShort = held === buffer.length || (buffer.length < LARGEST_CHUNK && size - scan.end > buffer.length);
+      if (isShort) buffer = Buffer.allocUnsafe(buffer.length * 4);
       bytes.copy(buffer, 0, from);
     }
     return scan;
-  } finally {
-    await handle.close();
-  }
+  });
 }
 
 /** Refuses lines that, appended at `offset`, would make the file one that we cannot read back or undo. */
@@ -110,10 +111,11 @@ export interface Head {
   broken?: number;
 }
 
+const decoder = new TextDecoder();
+const headBuffer = Buffer.allocUnsafe(FIRST_CHUNK);
+
 export async function readHead(file: string): Promise<Head> {
-  const handle = await open(file);
-  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(FIRST_CHUNK)).finally(() => handle.close());
-  const text = new TextDecoder().decode(buffer.subarray(0, bytesRead));
+  const text = await withFile(file, ({ read }) => decoder.decode(read(headBuffer, 0)));
   const records: Json[] = [];
   const isDocument = /^\s*(\[|\{\s*(\n|"messages"\s*:))/.test(text);
   if (isDocument || !text.includes("{") || /^[^\n]*\0/.test(text)) return { text, records };

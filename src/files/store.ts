@@ -6,7 +6,7 @@ import { type GenericSchema, safeParse } from "valibot";
 import { InputError } from "../core/errors.ts";
 import { isObject, tryParse } from "../core/json.ts";
 import { writeAtomically } from "./atomic.ts";
-import { filesIn, foldcheckHome } from "./paths.ts";
+import { filesIn, foldcheckHome, isMissing } from "./paths.ts";
 
 const VERSION = 1;
 
@@ -73,6 +73,7 @@ export class Store<Value extends object> {
   }
 
   private async load(file: string): Promise<Value | undefined> {
+    if (isMissing(file)) return undefined;
     const source = await readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
     });

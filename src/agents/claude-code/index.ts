@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { count, isObject, type Json, object, text } from "../../core/json.ts";
-import { foldersIn, readSettings } from "../../files/paths.ts";
+import { foldersIn, readSharedSettings } from "../../files/paths.ts";
 import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
@@ -26,16 +26,17 @@ function isOwnRecord(record: Json): boolean {
 
 async function limits({ cwd, model }: Identity): Promise<Limits> {
   const project = cwd ? ["settings.json", "settings.local.json"].map((name) => join(cwd, ".claude", name)) : [];
-  const layers = await Promise.all([join(configFolder(), "settings.json"), ...project].map(readSettings));
+  const layers = await Promise.all([join(configFolder(), "settings.json"), ...project].map(readSharedSettings));
   const settings: Json = Object.assign({}, ...layers);
-  const env: Json = Object.assign({}, process.env, ...layers.map((layer) => object(layer.env)));
-  const isOn = (name: string) => /^(1|true)$/.test(String(env[name]));
+  const ownEnv: Json = Object.assign({}, ...layers.map((layer) => object(layer.env)));
+  const env = (name: string) => (name in ownEnv ? ownEnv[name] : process.env[name]);
+  const isOn = (name: string) => /^(1|true)$/.test(String(env(name)));
   const chosen = text(settings.model);
   const asksForMillion = chosen.endsWith("[1m]") && !!model?.includes(chosen.slice(0, -4));
   // It takes the variable for a model that it does not know, and for any model once compaction is disabled.
   const takesMost =
     isOn("DISABLE_COMPACT") || !(OWN_MODEL.test(model ?? "") || model?.endsWith("[1m]") || asksForMillion);
-  const most = takesMost ? count(Number(env.CLAUDE_CODE_MAX_CONTEXT_TOKENS)) : 0;
+  const most = takesMost ? count(Number(env("CLAUDE_CODE_MAX_CONTEXT_TOKENS"))) : 0;
   const configured = most || (isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT") ? 200_000 : asksForMillion && 1_000_000);
   const guessed: Omit<Limits, "compactsAt"> = LARGE_ON_REQUEST.test(model ?? "")
     ? { window: 200_000, windowSource: "catalogue" }
@@ -45,9 +46,9 @@ async function limits({ cwd, model }: Identity): Promise<Limits> {
     ...(configured ? { window: configured, windowSource: "agent-settings" } : guessed),
     compactsAt(window) {
       if (isOn("DISABLE_AUTO_COMPACT") || isOn("DISABLE_COMPACT") || settings.autoCompactEnabled === false) return null;
-      const own = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW) || count(settings.autoCompactWindow);
+      const own = Number(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) || count(settings.autoCompactWindow);
       const limit = Math.min(isMisjudged ? ASSUMED_WINDOW : window, own || COMPACTION_WINDOW);
-      const share = (Number(env.CLAUDE_AUTOCOMPACT_PCT_OVERRIDE) || 100) / 100;
+      const share = (Number(env("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")) || 100) / 100;
       const point = Math.round(Math.min(limit - COMPACTION_BUFFER, limit * share));
       return point > 0 && point < window ? point : null;
     },
@@ -74,8 +75,9 @@ export const claudeCode: Agent = {
   },
   sessionsAt: sessionsByCwd((record) => (record.isSidechain === true ? null : text(record.cwd))),
   naming: {
-    marker: 'custom-title"',
+    marker: 'Title"',
     pick: (record) => (record.type === "custom-title" ? text(record.customTitle) : undefined),
+    otherwise: (record) => (record.type === "ai-title" && text(record.aiTitle)) || undefined,
     // Searching all of a huge session would take longer than the rest of the gauge's work.
     reach: 32 * 2 ** 20,
   },

@@ -1,11 +1,12 @@
 // The limits that the person has set in Codex's `config.toml`.
 import { join } from "node:path";
 import { count } from "../../core/json.ts";
-import { readText } from "../../files/paths.ts";
+import { shareWhilePending } from "../../core/share.ts";
+import { readSettingsText } from "../../files/paths.ts";
 
 /** Each is 0 where it is not set, and in a file that is not valid TOML. */
-export async function configuredLimits(home: string): Promise<{ window: number; compactsAt: number }> {
-  const source = await readText(join(home, "config.toml")).catch(() => "");
+export const configuredLimits = shareWhilePending(async (home): Promise<{ window: number; compactsAt: number }> => {
+  const source = await readSettingsText(join(home, "config.toml"));
   const unset = { window: 0, compactsAt: 0 };
   // Few people set either, and the gauge should not load a parser for the others.
   if (!/model_(?:context_window|auto_compact_token_limit)/.test(source)) return unset;
@@ -16,4 +17,4 @@ export async function configuredLimits(home: string): Promise<{ window: number; 
   } catch {
     return unset;
   }
-}
+});

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isObject, object, text } from "../../core/json.ts";
-import { foldersIn } from "../../files/paths.ts";
+import { foldersIn, isMissing, statOf } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
@@ -52,12 +52,13 @@ async function limits({ file, model, window }: Identity): Promise<Limits> {
 /** An open thread has a locked file. A crash leaves that file behind unlocked, which only Linux lets us see. */
 async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
   const folder = join(homeOf(file), "thread-writer-locks");
-  const lock = await stat(join(folder, `${id}.lock`), { bigint: true }).catch(() => undefined);
+  const path = join(folder, `${id}.lock`);
+  const lock = isMissing(path) ? undefined : await stat(path, { bigint: true }).catch(() => undefined);
   if (lock) {
     const held = await readFile("/proc/locks", "utf8").catch(() => undefined);
     return held === undefined || new RegExp(`FLOCK .*:${lock.ino} `).test(held);
   }
-  if (await stat(folder).catch(() => undefined)) return false;
+  if (statOf(folder)) return false;
   // Older versions take no lock.
   return (!!cwd && (await hasLikelyWriter(file, cwd, /^\S*\bcodex( |$)/))) || null;
 }

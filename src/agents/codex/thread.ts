@@ -1,8 +1,8 @@
 // What other files say of a thread. A revert or a fork starts a file that points into an older one.
-import { readdir, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
-import { filesIn, folderFrom } from "../../files/paths.ts";
+import { filesIn, folderFrom, statOf } from "../../files/paths.ts";
 import { readHead, scanRecords } from "../../files/records.ts";
 
 export const codexHome = (): string => folderFrom("CODEX_HOME", ".codex");
@@ -80,7 +80,7 @@ let index: { state: string; names: Map<unknown, string> } | undefined;
 /** The name that the person gave the thread. */
 export async function nameOf(file: string, id: string): Promise<string | undefined> {
   const path = join(homeOf(file), "session_index.jsonl");
-  const stats = await stat(path).catch(() => undefined);
+  const stats = statOf(path);
   if (!stats) return undefined;
   const state = `${path} ${stats.size} ${stats.mtimeMs}`;
   if (index?.state !== state) {

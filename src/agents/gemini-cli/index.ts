@@ -61,7 +61,7 @@ export const geminiCli: Agent = {
   usualPrefix: 8000,
   folders,
   sessionsAt,
-  naming: { marker: 'summary"', pick: ({ $set }) => text(object($set).summary) || undefined },
+  naming: { marker: 'mmary"', pick: ({ $set }) => text(object($set).summary) || undefined },
   recognises,
   read: async (source) => (await import("./read.ts")).read(source),
   connector: async () => (await import("./connect.ts")).connector,

@@ -1,15 +1,16 @@
 // Gemini CLI keeps a project's sessions in `tmp/<project>/chats`. The files themselves name no folder.
 import { basename, dirname, join } from "node:path";
 import { object } from "../../core/json.ts";
-import { folderFrom, readSettings, readText } from "../../files/paths.ts";
+import { shareWhilePending } from "../../core/share.ts";
+import { folderFrom, readSettingsText, readSharedSettings } from "../../files/paths.ts";
 
 export const geminiFolder = (): string => join(folderFrom("GEMINI_CLI_HOME"), ".gemini");
 
 export const projectOf = (file: string): string => dirname(dirname(file));
 
-export async function cwdOf(project: string): Promise<string | undefined> {
-  const marked = (await readText(join(project, ".project_root")).catch(() => "")).trim();
+export const cwdOf = shareWhilePending(async (project): Promise<string | undefined> => {
+  const marked = (await readSettingsText(join(project, ".project_root"))).trim();
   if (marked) return marked;
-  const { projects } = await readSettings(join(dirname(dirname(project)), "projects.json"));
+  const { projects } = await readSharedSettings(join(dirname(dirname(project)), "projects.json"));
   return Object.entries(object(projects)).find(([, slug]) => slug === basename(project))?.[0];
-}
+});

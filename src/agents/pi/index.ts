@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { count, type Json, object, objects, text } from "../../core/json.ts";
 import { withoutBlocks } from "../../core/session/wrapper.ts";
-import { expandHome, foldersIn, readSettings } from "../../files/paths.ts";
+import { expandHome, foldersIn, readSharedSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
@@ -14,7 +14,9 @@ const DEFAULT_RESERVE = 16_384;
 
 /** The person's settings, then the project's. */
 const settingsFor = (cwd: string | undefined): Promise<Json[]> =>
-  Promise.all([agentFolder(), ...(cwd ? [join(cwd, ".pi")] : [])].map((at) => readSettings(join(at, "settings.json"))));
+  Promise.all(
+    [agentFolder(), ...(cwd ? [join(cwd, ".pi")] : [])].map((at) => readSharedSettings(join(at, "settings.json"))),
+  );
 
 /** The folders that the person has chosen for a workspace's sessions. The last one counts. */
 async function ownFolders(workspace: string): Promise<string[]> {
@@ -36,12 +38,12 @@ async function workspaceNamedBy(file: string, { workspaces }: Scope): Promise<st
 }
 
 async function configuredWindow(provider: string, model: string): Promise<number> {
-  const own = object(object((await readSettings(join(agentFolder(), "models.json"))).providers)[provider]);
+  const own = object(object((await readSharedSettings(join(agentFolder(), "models.json"))).providers)[provider]);
   const withId = (models: unknown) => objects(models).find(({ id }) => id === model);
   const override = count(object(object(own.modelOverrides)[model]).contextWindow);
   const declared = withId(own.models);
   if (override || declared) return override || count(declared?.contextWindow) || DEFAULT_WINDOW;
-  const downloaded = await readSettings(join(agentFolder(), "models-store.json"));
+  const downloaded = await readSharedSettings(join(agentFolder(), "models-store.json"));
   return count(withId(object(downloaded[provider]).models)?.contextWindow);
 }
 
@@ -73,7 +75,7 @@ export const pi: Agent = {
   usualPrefix: 2500,
   folders,
   sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null), workspaceNamedBy),
-  naming: { marker: 'session_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
+  naming: { marker: '_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
   read: async (source) => (await import("./read.ts")).read(source),
   connector: async () => (await import("./connect.ts")).connector,

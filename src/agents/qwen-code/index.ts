@@ -59,7 +59,7 @@ export const qwenCode: Agent = {
   folders,
   sessionsAt: sessionsByCwd((record) => ("parentUuid" in record && !record.isSidechain ? text(record.cwd) : null)),
   naming: {
-    marker: 'custom_title"',
+    marker: 'Title"',
     pick: ({ subtype, systemPayload }) =>
       subtype === "custom_title" ? text(object(systemPayload).customTitle) : undefined,
   },

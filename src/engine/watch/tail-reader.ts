@@ -1,14 +1,16 @@
 // The gauge's view of a session: read from the end of the file, and after that only the new bytes.
-import { open, stat } from "node:fs/promises";
-import type { Agent, Identity } from "../../agents/agent.ts";
-import { type Opened, openSession } from "../../agents/open.ts";
+import { statSync } from "node:fs";
+import type { Agent, Identity, Session } from "../../agents/agent.ts";
+import { type Recognised, readPart, recognise } from "../../agents/open.ts";
 import { findCut, foldsSomething, KEEP_NOTHING, type Keep } from "../../core/session/cut.ts";
 import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/gauge.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { findLastRecord } from "../../files/last-record.ts";
+import { withFile } from "../../files/open-file.ts";
 import { storageOf } from "../../files/paths.ts";
 
 const FIRST_WINDOW = 256 * 2 ** 10;
+const SKIM_WINDOW = 16 * 2 ** 10;
 const SEAM_BYTES = 64;
 
 /** Holds no part of the transcript, so that watching many sessions costs little memory. */
@@ -36,10 +38,17 @@ export interface Reading extends Fill {
 }
 
 /** `lookBack` is how many bytes may be read just to find the person's last prompt. */
-export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promise<Reading> {
-  const { size, mtimeMs: modified } = await stat(storageOf(file));
-  for (let window = FIRST_WINDOW; ; window *= 4) {
-    const { agent, session } = await openSession(file, Math.max(0, size - window));
+export const readFromEnd = (file: string, keep: Keep, lookBack = 0): Promise<Reading> =>
+  readGrowing(file, keep, lookBack, FIRST_WINDOW);
+
+/** For a list of many sessions: reads only as far as the fill needs, so `foldable` may be false for lack of looking. */
+export const skim = (file: string, keep: Keep): Promise<Reading> => readGrowing(file, keep, 0, SKIM_WINDOW);
+
+async function readGrowing(file: string, keep: Keep, lookBack: number, firstWindow: number): Promise<Reading> {
+  const { size, mtimeMs: modified } = statSync(storageOf(file));
+  const source = await recognise(file);
+  for (let window = firstWindow; ; window *= 4) {
+    const { agent, session } = await readPart(source, Math.max(0, size - window));
     const isWhole = session.span.start === 0;
     const calibration = calibrate(session, agent.usualPrefix);
     const fill = measure(session, calibration);
@@ -49,9 +58,11 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
     const isMeasured = fill.recordedTokens !== null || !!session.stretches.at(-1)?.mark?.tokens;
     // A window with too little to fold settles nothing, unless it holds the start of the current context.
     const isSettled = foldable || (session.stretches.length > 1 && !session.stretches.at(-1)?.mark?.undoes);
-    if (!isWhole && !(isMeasured && isSettled && (prompt || window >= lookBack))) continue;
+    const isEnough =
+      window < FIRST_WINDOW ? showsFill(session) : isMeasured && isSettled && (prompt || window >= lookBack);
+    if (!isWhole && !isEnough) continue;
     const { id, cwd, model, provider, readOnly, untested, span } = session;
-    const title = await titleFor({ agent, session });
+    const title = await titleFor(source, session, firstWindow);
     return {
       ...fill,
       agent,
@@ -72,20 +83,30 @@ export async function readFromEnd(file: string, keep: Keep, lookBack = 0): Promi
   }
 }
 
+/**
+ * Whether a short fragment gives the fill and the model. It may start inside its first reply, so that one is not
+ * counted on.
+ */
+const showsFill = ({ stretches, model }: Session): boolean => !!model && (stretches.at(-1)?.samples.length ?? 0) > 1;
+
 /** The name that the session was given, else the agent's own title for it, else its first prompt. */
-async function titleFor({ agent, session }: Opened): Promise<string | undefined> {
+async function titleFor(source: Recognised, session: Session, firstWindow = FIRST_WINDOW): Promise<string | undefined> {
   if (!session.span.start) return session.title || titleOf(session.history);
-  const name = (agent.naming && (await findLastRecord(session.file, agent.naming))) || session.title;
+  const { naming } = source.agent;
+  const name = (naming && (await findLastRecord(session.file, naming))) || session.title;
   if (name) return name;
-  const opening = (await openSession(session.file, 0, FIRST_WINDOW)).session;
-  return opening.title || (titleOf(opening.history) ?? titleOf(session.history));
+  for (let window = firstWindow; ; window *= 4) {
+    const { title, history } = (await readPart(source, 0, Math.min(window, FIRST_WINDOW))).session;
+    if (title || window >= FIRST_WINDOW) return title || (titleOf(history) ?? titleOf(session.history));
+    // A prompt that has no reply yet may have been taken back and typed anew.
+    const answered = titleOf(history.slice(0, history.findLastIndex((entry) => entry.role === "assistant") + 1));
+    if (answered) return answered;
+  }
 }
 
-async function seamAt(file: string, end: number): Promise<string> {
-  const handle = await open(storageOf(file));
-  const length = Math.min(end, SEAM_BYTES);
-  const read = handle.read(Buffer.alloc(length), 0, length, end - length);
-  return (await read.finally(() => handle.close())).buffer.toString("base64");
+function seamAt(file: string, end: number): Promise<string> {
+  const seam = Buffer.alloc(Math.min(end, SEAM_BYTES));
+  return withFile(storageOf(file), ({ read }) => read(seam, end - seam.length).toString("base64"));
 }
 
 /** Brings a reading up to date, in time proportional to what was appended. `dueAt` is the fill that makes a fold due. */
@@ -95,7 +116,8 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   if (!reading.end || reading.agent.rewrites || (await seamAt(file, reading.end)) !== reading.seam) {
     return afresh();
   }
-  const { agent, session } = await openSession(file, reading.end);
+  const source = await recognise(file);
+  const { session } = await readPart(source, reading.end);
   if (session.span.start === 0 || session.stretches.length > 1) return afresh();
 
   const { scale, identity } = reading;
@@ -118,14 +140,14 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
     ...reading,
     readOnly: reading.readOnly ?? session.readOnly,
     untested: session.untested ?? reading.untested,
-    modified: (await stat(storageOf(file))).mtimeMs,
+    modified: statSync(storageOf(file)).mtimeMs,
     tokens: fill.tokens,
     scale: fill.recordedTokens ? 1 : scale,
     recordedTokens: fill.recordedTokens ?? reading.recordedTokens,
     lastRecorded: fill.recordedTokens ?? reading.lastRecorded,
     identity: {
       ...identity,
-      title: session.title && session.title !== identity.title ? await titleFor({ agent, session }) : identity.title,
+      title: session.title && session.title !== identity.title ? await titleFor(source, session) : identity.title,
       window: session.window ?? identity.window,
       ...(fill.recordedTokens ? modelOf(session, identity) : {}),
     },

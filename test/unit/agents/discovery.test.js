@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import fs, { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import promises from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
@@ -23,21 +23,19 @@ describe("finding sessions", () => {
   /** Notes each file that is opened, and the bytes that are read. */
   function countReads() {
     const reads = { files: [], bytes: 0 };
-    const { open, readFile } = promises;
+    const [{ openSync, readSync }, { readFile }] = [fs, promises];
     mock.method(promises, "readFile", (file, ...rest) => {
       reads.files.push(file);
       return readFile(file, ...rest);
     });
-    mock.method(promises, "open", async (file, ...rest) => {
-      const handle = await open(file, ...rest);
-      const read = handle.read.bind(handle);
+    mock.method(fs, "openSync", (file, ...rest) => {
       reads.files.push(file);
-      handle.read = async (...args) => {
-        const result = await read(...args);
-        reads.bytes += result.bytesRead;
-        return result;
-      };
-      return handle;
+      return openSync(file, ...rest);
+    });
+    mock.method(fs, "readSync", (...args) => {
+      const bytes = readSync(...args);
+      reads.bytes += bytes;
+      return bytes;
     });
     syncBuiltinESMExports();
     return reads;

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../../src/agents/open.ts";
 import { calibrate, measure } from "../../../src/core/session/gauge.ts";
+import { readListed } from "../../../src/engine/watch/listing.ts";
 import { readStatus } from "../../../src/engine/watch/status.ts";
 import { advance, readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
@@ -65,6 +66,23 @@ describe("the gauge", () => {
     assert.equal((await sizeAfter(100)) - (await sizeAfter(10_000)), 1000);
   });
 
+  for (const format of ["claude-code", "codex", "pi", "gemini-cli", "qwen-code", "copilot-cli"]) {
+    it(`lists a long ${format} session with the status that the gauge gives it, due or not`, async () => {
+      const { file } = writeSession(format, place, [...LONG, ...turns(3, { from: 20 })]);
+      for (const threshold of [0.001, 0.99]) {
+        const settings = { ...KEEP_ONE, keepTurns: 5, contextWindow: 1_000_000, threshold };
+        const { status } = await readListed(file, settings);
+        assert.deepEqual(status, await readStatus(await readFromEnd(file, settings), settings));
+        assert.equal(status.due, threshold < 0.5);
+      }
+    });
+  }
+
+  it("keeps Claude Code's own title from the middle of a long session", async () => {
+    const built = writeSession("claude-code", place, LONG).store([{ type: "ai-title", aiTitle: "A guess" }]);
+    assert.equal((await statusOf(built.append(LONG))).title, "A guess");
+  });
+
   const NAMES = {
     "claude-code": () => [{ type: "custom-title", customTitle: "Totals" }],
     pi: (built) => [built.link({ type: "session_info", name: "Totals" })],
@@ -76,6 +94,7 @@ describe("the gauge", () => {
       const built = writeSession(format, place, LONG);
       const reading = await readFromEnd(built.store(naming(built)).append(LONG).file, KEEP_ONE);
       assert.equal(reading.identity.title, "Totals");
+      assert.equal((await readListed(built.file, KEEP_ONE)).status.title, "Totals");
       built.store([{ type: "ai-title", aiTitle: "A guess" }]);
       assert.equal((await advance(reading, KEEP_ONE, Infinity)).identity.title, "Totals");
     });
