@@ -1,15 +1,18 @@
-// `npm run bench [PART…]`: builds a 10 MB and a 100 MB session, and prints ratios from this one run.
+// `npm run bench -- [PART…] [--session FILE]`: builds sessions of up to 100 MB, and prints ratios from this one run.
+// With `--session`, the part `cli` repeats that Claude Code session to each size instead.
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { makeScratch } from "../../test/support/scratch.js";
 import { installOnce, npmInstall, runQuietly } from "../tools/install.js";
 import { continueIsolated } from "../tools/isolated.js";
 import { prepareEditor } from "../tools/vscode.js";
 import { buildSession } from "./sessions.js";
 
-const PARTS = ["cli", "server", "editor"];
+const PARTS = ["cli", "listing", "memory", "server", "editor"];
 const PEER = "ccstatusline@2.2.30";
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
+const { values, positionals } = parseArgs({ options: { session: { type: "string" } }, allowPositionals: true });
+const asked = positionals.length ? positionals : PARTS;
 const unknown = asked.find((name) => !PARTS.includes(name));
 if (unknown) {
   console.error(`There is no part named ${unknown}. The parts are ${PARTS.join(", ")}.`);
@@ -21,5 +24,6 @@ continueIsolated(asked.includes("editor") ? prepareEditor : () => runQuietly("np
 const scratch = makeScratch();
 const [small, large] = [10e6, 100e6].map((bytes, index) => buildSession(scratch, bytes, index + 1));
 const ccstatusline = join(peer, "node_modules/.bin/ccstatusline");
-for (const name of asked) await (await import(`./${name}.js`)).default({ scratch, small, large, ccstatusline });
+const shared = { scratch, small, large, ccstatusline, given: values.session };
+for (const name of asked) await (await import(`./${name}.js`)).default(shared);
 process.exit(0);
