@@ -4,6 +4,9 @@ import type { Json } from "../core/json.ts";
 import { shareWhilePending } from "../core/share.ts";
 import { filesIn, foldersIn, readSettings } from "../files/paths.ts";
 
+/** A Qwen Code that serves an editor holds several sessions, and adds eight digits to the name of each note. */
+const NOTE_NAME = /^\d+(-[\da-f]{8})?\.json$/;
+
 /**
  * The notes in the agent's usual home, and in the home that holds the session. That one is known by the agent's own
  * layout, in which the session lies `depth` levels below `<home>/projects`; a copy elsewhere has none.
@@ -19,5 +22,5 @@ export async function readAnnouncements(usualHome: string, file: string, depth: 
 const notesIn = shareWhilePending(async (home): Promise<Json[] | undefined> => {
   const folder = (await foldersIn(home)).find((path) => basename(path) === "sessions");
   if (!folder) return undefined;
-  return Promise.all((await filesIn(folder)).filter((path) => /^\d+\.json$/.test(basename(path))).map(readSettings));
+  return Promise.all((await filesIn(folder)).filter((path) => NOTE_NAME.test(basename(path))).map(readSettings));
 });

@@ -3,7 +3,9 @@ import { renameSync } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { InputError } from "../core/errors.ts";
 import { canonical, filesIn } from "./paths.ts";
+import { system } from "./system/index.ts";
 
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
 const LONGEST_WAIT_MS = 1500;
@@ -15,6 +17,9 @@ export async function removeLeftovers(file: string): Promise<void> {
   for (const path of (await filesIn(dirname(file))).filter(isLeftover)) await rm(path, { force: true });
 }
 
+const inUse = (file: string) =>
+  new InputError(`Cannot replace ${file}: another program has it open, or it is read-only.`);
+
 /** Windows refuses to replace a file while a reader, an indexer or a virus scanner has it open, which is seldom long. */
 async function renameWhenFree(from: string, to: string, mayReplace: () => boolean): Promise<boolean> {
   for (let wait = 5; mayReplace(); wait *= 2) {
@@ -22,7 +27,9 @@ async function renameWhenFree(from: string, to: string, mayReplace: () => boolea
       renameSync(from, to);
       return true;
     } catch (error) {
-      if (wait > LONGEST_WAIT_MS || !IN_USE.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+      const { code = "" } = error as NodeJS.ErrnoException;
+      if (!IN_USE.includes(code)) throw error;
+      if (wait > LONGEST_WAIT_MS) throw system.replacesOpenFiles ? error : Object.assign(inUse(to), { code });
     }
     await sleep(wait);
   }

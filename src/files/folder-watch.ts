@@ -1,6 +1,8 @@
 import { type FSWatcher, watch } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { comparable } from "./paths.ts";
+import { system } from "./system/index.ts";
 
 interface WatchedFolder {
   watcher: FSWatcher;
@@ -39,7 +41,7 @@ export class FolderWatch {
     for (let folder of folders) {
       let identity = await identityOf(folder);
       for (; !identity && dirname(folder) !== folder; identity = await identityOf(folder)) {
-        awaited.add(folder);
+        awaited.add(comparable(folder));
         folder = dirname(folder);
       }
       if (identity) present.set(folder, identity);
@@ -61,9 +63,13 @@ export class FolderWatch {
   }
 
   private add(folder: string, identity: string): boolean {
+    const onError = (error: unknown) => {
+      this.events.onError(error, folder);
+      this.drop(folder);
+    };
     try {
       const watcher = watch(folder, (type, name) => void this.handle(folder, type, name ?? ""));
-      this.watched.set(folder, { identity, watcher: watcher.on("error", (error) => this.drop(folder, error)) });
+      this.watched.set(folder, { identity, watcher: watcher.on("error", onError) });
       return true;
     } catch (error) {
       this.events.onError(error, folder);
@@ -71,16 +77,18 @@ export class FolderWatch {
     }
   }
 
-  /** A watcher that has failed is closed, so the folder needs a new one. */
-  private drop(folder: string, error: unknown): void {
+  /** Ends a watcher that is of no more use. If its folder is still there, or comes back, that gets a new one. */
+  private drop(folder: string): void {
+    this.watched.get(folder)?.watcher.close();
     this.watched.delete(folder);
-    this.events.onError(error, folder);
     this.events.onShape();
   }
 
   private async handle(folder: string, type: string, name: string): Promise<void> {
+    // Windows reports a deleted folder under its full path, and repeats that without end until the watcher is closed.
+    if (system.paths.parse(name).root.length > 1) return this.drop(folder);
     const path = join(folder, name);
-    if (this.awaited.has(path) || (type === "rename" && name === basename(folder))) this.events.onShape();
+    if (this.awaited.has(comparable(path)) || (type === "rename" && name === basename(folder))) this.events.onShape();
     if (!this.wanted.has(folder)) return;
     if (type === "rename" && (await identityOf(path))) this.events.onShape();
     else this.events.onFile(path);

@@ -5,6 +5,7 @@ import path from "node:path";
 import { InputError } from "../core/errors.ts";
 import { type Json, object, tryParse } from "../core/json.ts";
 import { shareWhilePending } from "../core/share.ts";
+import { system } from "./system/index.ts";
 
 const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
 
@@ -46,10 +47,14 @@ export function isMissing(file: string): boolean {
   }
 }
 
+/** One spelling for all that the system takes for the same path. macOS spells a name in two Unicode forms. */
+export const comparable = (given: string): string => (system.ignoresCase ? given.toLowerCase() : given).normalize();
+
 /** Whether `inner` is `outer` or lies below it. */
-export function isWithin(outer: string, inner: string, paths: path.PlatformPath = path): boolean {
-  // macOS spells one name in two Unicode forms, and Windows with or without its long-path prefix.
-  const spelled = (given: string) => paths.toNamespacedPath(given.normalize());
+export function isWithin(outer: string, inner: string): boolean {
+  const { paths } = system;
+  // Windows spells a path with or without its prefix for long ones.
+  const spelled = (given: string) => paths.toNamespacedPath(comparable(given));
   const relative = paths.relative(spelled(outer), spelled(inner));
   return relative.split(paths.sep)[0] !== ".." && !paths.isAbsolute(relative);
 }

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { oneLine } from "../core/format.ts";
 import { isObject, list, object, text, tryParse } from "../core/json.ts";
 import { type Answer, type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
-import { findClaude } from "../files/programs.ts";
+import { findClaude } from "../files/system/programs.ts";
 
 const WINDOW = 200_000;
 

@@ -6,7 +6,7 @@ import { type ParseError, parse } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { type Json, object } from "../../core/json.ts";
 import { filesIn, readSettings, readText } from "../../files/paths.ts";
-import { findClaude } from "../../files/programs.ts";
+import { findClaude } from "../../files/system/programs.ts";
 import { linkIn } from "../connecting/link.ts";
 import type { Connector } from "../connector.ts";
 import { configFolder } from "./home.ts";

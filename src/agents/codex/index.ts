@@ -1,8 +1,9 @@
-import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isObject, object, text } from "../../core/json.ts";
+import { findLastRecord, type RecordSearch } from "../../files/last-record.ts";
 import { foldersIn, isMissing, statOf } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
+import { system } from "../../files/system/index.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
@@ -30,10 +31,20 @@ const rolloutsByCwd = sessionsByCwd(
   newestCwd(({ type, payload }) => type === "turn_context" && object(payload).cwd),
 );
 
+const LAST_TIME: RecordSearch = {
+  marker: '{"time',
+  pick: ({ timestamp }) => text(timestamp) || undefined,
+  reach: 2 ** 20,
+};
+
 /** Leaves out a file that a revert has superseded. */
 async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
-  const found = await rolloutsByCwd(file, scope);
-  return found.length && (await successorOf(file)) ? [] : found;
+  const [found] = await rolloutsByCwd(file, scope);
+  if (!found || (await successorOf(file))) return [];
+  if (system.datesOpenFiles) return [found];
+  // Codex keeps a rollout open, so here its time of change can stay that of its first record.
+  const written = Date.parse((await findLastRecord(file, LAST_TIME)) ?? "") || 0;
+  return [{ ...found, modified: Math.max(found.modified, written) }];
 }
 
 async function limits({ file, model, window }: Identity): Promise<Limits> {
@@ -49,15 +60,11 @@ async function limits({ file, model, window }: Identity): Promise<Limits> {
   };
 }
 
-/** An open thread has a locked file. A crash leaves that file behind unlocked, which only Linux lets us see. */
+/** An open thread has a locked file. Codex leaves that file behind, unlocked, when it crashes or is busy. */
 async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
   const folder = join(homeOf(file), "thread-writer-locks");
-  const path = join(folder, `${id}.lock`);
-  const lock = isMissing(path) ? undefined : await stat(path, { bigint: true }).catch(() => undefined);
-  if (lock) {
-    const held = await readFile("/proc/locks", "utf8").catch(() => undefined);
-    return held === undefined || new RegExp(`FLOCK .*:${lock.ino} `).test(held);
-  }
+  const lock = join(folder, `${id}.lock`);
+  if (!isMissing(lock)) return system.isLocked(lock);
   if (statOf(folder)) return false;
   // Older versions take no lock.
   return (!!cwd && (await hasLikelyWriter(file, cwd, /^\S*\bcodex( |$)/))) || null;

@@ -1,12 +1,12 @@
 // Where VS Code keeps chats: in a folder for each workspace, which is named by a hash.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { text } from "../../core/json.ts";
-import { folderFrom, foldersIn } from "../../files/paths.ts";
+import { foldersIn } from "../../files/paths.ts";
 import { readHead } from "../../files/records.ts";
+import { system } from "../../files/system/index.ts";
 import type { Found, Scope } from "../agent.ts";
 import { foundAt, inScope } from "../discovery.ts";
 
@@ -18,12 +18,6 @@ let windowsFolder: string | undefined;
 /** A window knows the folder of its own chats, wherever its profile is. */
 export function useChatFolder(folder: string): void {
   windowsFolder = folder;
-}
-
-function applicationData(): string {
-  if (process.platform === "win32") return folderFrom("APPDATA", "AppData", "Roaming");
-  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
-  return folderFrom("XDG_CONFIG_HOME", ".config");
 }
 
 /** The path of a `file:` address. */
@@ -61,7 +55,7 @@ function isOfScope(storage: string, scope: Scope): boolean {
 }
 
 export async function folders(scope: Scope): Promise<string[]> {
-  const roots = EDITIONS.map((edition) => join(applicationData(), edition, "User", "workspaceStorage"));
+  const roots = EDITIONS.map((edition) => join(system.applicationData(), edition, "User", "workspaceStorage"));
   const all = (await Promise.all(roots.map(foldersIn))).flat();
   if (windowsFolder) all.push(dirname(windowsFolder));
   return [...roots, ...all.flatMap((storage) => (isOfScope(storage, scope) ? [storage, join(storage, CHATS)] : []))];

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { count, object, text } from "../../core/json.ts";
-import { canonical, foldersIn, readCommentedSettings } from "../../files/paths.ts";
+import { canonical, foldersIn, isWithin, readCommentedSettings } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { type Head, readHead } from "../../files/records.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
 import { withoutSnapshotTags } from "../parts.ts";
-import { cwdOf, geminiFolder, projectOf } from "./projects.ts";
+import { cwdOf, geminiFolder, projectOf, sandboxFolder } from "./projects.ts";
 import { isHeader } from "./recognise.ts";
 
 const DEFAULT_WINDOW = 1_048_576;
@@ -19,8 +19,9 @@ const recognises = ({ text: start, records }: Head): boolean =>
   records.length ? records.some(isHeader) : /^\s*\{\s*"sessionId"[^{]*"projectHash"/.test(start);
 
 async function folders(): Promise<string[]> {
-  const root = join(geminiFolder(), "tmp");
-  return [root, ...(await foldersIn(root)).flatMap((project) => [project, join(project, "chats")])];
+  const roots = [geminiFolder(), sandboxFolder()].map((folder) => join(folder, "tmp"));
+  const projects = (await Promise.all(roots.map(foldersIn))).flat();
+  return [...roots, ...projects.flatMap((project) => [project, join(project, "chats")])];
 }
 
 const cwds = new Map<string, string>();
@@ -68,6 +69,6 @@ export const geminiCli: Agent = {
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,
   create: async (start) => (await import("./create.ts")).create(start),
-  resume: ({ id }) => ["gemini", "--resume", id],
+  resume: ({ id, file }) => ["gemini", ...(isWithin(sandboxFolder(), file) ? ["--sandbox"] : []), "--resume", id],
   unwrap: withoutSnapshotTags,
 };

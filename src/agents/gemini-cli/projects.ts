@@ -6,6 +6,9 @@ import { folderFrom, readSettingsText, readSharedSettings } from "../../files/pa
 
 export const geminiFolder = (): string => join(folderFrom("GEMINI_CLI_HOME"), ".gemini");
 
+/** Inside its sandbox on macOS it may not write to its usual folder, and keeps sessions in this one. */
+export const sandboxFolder = (): string => join(folderFrom("GEMINI_CLI_HOME"), ".cache", ".gemini");
+
 export const projectOf = (file: string): string => dirname(dirname(file));
 
 export const cwdOf = shareWhilePending(async (project): Promise<string | undefined> => {

@@ -37,7 +37,7 @@ async function limits({ cwd, model, window }: Identity): Promise<Limits> {
   return { ...guessWindow(model, DEFAULT_WINDOW), compactsAt };
 }
 
-/** An interactive process announces its session in `sessions/<pid>.json`. Headless runs announce nothing. */
+/** An interactive process announces its session in `sessions/<pid>.json`. A headless run shows only as a process. */
 async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
   const notes = await readAnnouncements(qwenHome(), file, 3);
   for (const note of notes ?? []) {
@@ -45,8 +45,8 @@ async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
     const started = text(note.procStart).split(":").at(-1);
     if (note.sessionId === id && (await isRunning(count(note.pid), started))) return true;
   }
-  if (cwd && (await hasLikelyWriter(file, cwd, UNANNOUNCED))) return true;
-  if (notes) return false;
+  const isHeadless = !!cwd && (await hasLikelyWriter(file, cwd, UNANNOUNCED));
+  if (isHeadless || notes) return isHeadless;
   // Older versions leave only this file, which stays after they quit.
   const { pid } = await readSettings(file.replace(/\.jsonl$/, "").concat(".runtime.json"));
   return pid ? isRunning(count(pid)) : null;

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Agent, Found, Scope } from "../../agents/agent.ts";
 import { agents } from "../../agents/index.ts";
 import { coalesce } from "../../core/coalesce.ts";
+import { AppendWatch } from "../../files/append-watch.ts";
 import { FolderWatch } from "../../files/folder-watch.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import type { Settings } from "../preferences/settings.ts";
@@ -27,7 +28,7 @@ export interface WatcherEvents {
 export class Watcher {
   readonly sessions = new Map<string, Watched>();
   private readonly trackers = new Map<string, { agent: Agent; found: Found; update(): Promise<void> }>();
-  private readonly perAgent: { watch: FolderWatch; rescan(): Promise<void> }[];
+  private readonly perAgent: { watch: FolderWatch; appends: AppendWatch; rescan(): Promise<void> }[];
   private readonly scope: Scope;
   private readonly settings: Settings;
   private readonly events: WatcherEvents;
@@ -39,10 +40,14 @@ export class Watcher {
     this.settings = settings;
     this.events = events;
     this.perAgent = agents.map((agent) => {
-      const rescan = coalesce(() => this.scan(agent, watch));
-      const onFile = (path: string) => void this.touch(agent, path, rescan);
+      const rescan = coalesce(() => this.scan(agent, watch, appends));
+      const onFile = (path: string) => {
+        appends.add(path);
+        void this.touch(agent, path, rescan);
+      };
+      const appends: AppendWatch = new AppendWatch(onFile, events.onError);
       const watch: FolderWatch = new FolderWatch({ onFile, onShape: rescan, onError: events.onError });
-      return { watch, rescan };
+      return { watch, appends, rescan };
     });
   }
 
@@ -58,10 +63,10 @@ export class Watcher {
 
   close(): void {
     this.isClosed = true;
-    for (const { watch } of this.perAgent) watch.close();
+    for (const { watch, appends } of this.perAgent) for (const each of [watch, appends]) each.close();
   }
 
-  private async scan(agent: Agent, watch: FolderWatch): Promise<void> {
+  private async scan(agent: Agent, watch: FolderWatch, appends: AppendWatch): Promise<void> {
     const { onError } = this.events;
     let folders: string[];
     do folders = await foldersOf(agent, this.scope, onError);
@@ -69,6 +74,7 @@ export class Watcher {
     const earlier = [...this.trackers.values()].filter((tracker) => tracker.agent === agent);
     const all = newestFirst(await sessionsIn(agent, folders, this.scope, onError));
     const files = new Set(all.map(({ file }) => file));
+    await appends.cover([...files], folders);
     for (const { found } of earlier) if (!files.has(found.file)) this.forget(found.file);
     for (const found of all) {
       if (this.trackers.get(found.file)?.found.modified !== found.modified) await this.track(agent, found);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findClaude } from "../../../src/files/programs.ts";
+import { findClaude } from "../../../src/files/system/programs.ts";
 import { claudeCliModel } from "../../../src/summarizers/claude-cli.ts";
 import { makeScratch } from "../../support/scratch.js";
 
