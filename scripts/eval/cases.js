@@ -1,5 +1,5 @@
 // Runs the small failing inputs of ../shared/cases through the built command line.
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { foldcheck } from "../../test/support/cli.js";
 import { makeScratch } from "../../test/support/scratch.js";
@@ -26,6 +26,9 @@ export default async function cases(shared) {
     const { args, expect } = JSON.parse(readFileSync(join(folder, name, "case.json"), "utf8"));
     const scratch = makeScratch();
     cpSync(join(folder, name), scratch.workspace, { recursive: true });
+    // The originals may be read-only, and a copy keeps their mode.
+    for (const file of readdirSync(scratch.workspace, { recursive: true }))
+      chmodSync(join(scratch.workspace, file), 0o700);
     const { json } = await foldcheck(scratch, ...args, "--json");
     scratch.remove();
     const unmet = Object.keys(expect).filter((kind) => json.error || !HOLDS[kind](json, expect[kind]));

@@ -8,26 +8,19 @@ export interface MendedSummary {
   dropped: string[];
 }
 
-/** Dropping one sentence can leave another in doubt, but a text that keeps giving way is not worth mending. */
-const MAX_ROUNDS = 3;
+/** A text that keeps giving way is not worth mending. */
+const MAX_DROPPED = 50;
 
 /** Drops the doubted sentences and judges the rest. Doubts about the whole prose, and errors, stay in the judgement. */
 export function withoutDoubts(given: string, judge: (summary: string) => Judgement): MendedSummary {
   let summary = given;
-  let judgement = judge(summary);
-  const dropped = new Set<string>();
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const drops = judgement.findings.filter(isDoubt).flatMap(({ drop }) => drop ?? []);
-    if (!drops.length) break;
-    let kept = "";
-    let from = 0;
-    for (const { start, end } of drops.sort((a, b) => a.start - b.start)) {
-      dropped.add(summary.slice(start, end).trim());
-      kept += summary.slice(from, Math.max(from, start));
-      from = Math.max(from, end);
-    }
-    summary = kept + summary.slice(from);
-    judgement = judge(summary);
+  const dropped: string[] = [];
+  // One goes at a time, since what goes with a sentence, such as its heading, depends on what is left around it.
+  for (;;) {
+    const judgement = judge(summary);
+    const { drop, span = drop } = judgement.findings.find((finding) => isDoubt(finding) && finding.drop) ?? {};
+    if (!drop || !span || dropped.length === MAX_DROPPED) return { summary, judgement, dropped };
+    dropped.push(summary.slice(span.start, span.end));
+    summary = summary.slice(0, drop.start) + summary.slice(drop.end);
   }
-  return { summary, judgement, dropped: [...dropped] };
 }

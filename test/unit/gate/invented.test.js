@@ -127,6 +127,8 @@ describe("an invented approval", () => {
     expectEach(doubts("invented-approval"), approvals, followedBy(user("No, keep it."))));
   describe("when the person forbade it", () =>
     expectEach(doubts("invented-approval"), approvals, followedBy(user("Don't delete the legacy ledger export."))));
+  describe("when the person turned to something else", () =>
+    expectEach(doubts("invented-approval"), approvals, followedBy(user("First explain how vouchers are printed."))));
   describe("when the person said yes", () => {
     expectEach(null, approvals, followedBy(user("Yes, go ahead.")));
     expectEach(

@@ -17,6 +17,8 @@ export interface OutcomeClaim {
   kind: RunKind;
   state: "succeeded" | "failing" | "not-done";
   clause: string;
+  /** Its heading allows it to be read as something yet to be reached. */
+  mayBeTarget: boolean;
 }
 
 export interface ChangeClaim {

@@ -69,8 +69,10 @@ const WISH =
   /\b(?:will|would|should|shall|must|could|might|may|needs?|to be|yet to|ensur\w{1,3}|make sure|verify|confirm|goal|aim|means|criteri\w{1,2}|todo|expect\w{0,3}|so that|whether)\b|['’]ll\b|^\W{0,4}next\b|予定|必要|べき|计划|需要|确保/i;
 const CONDITION =
   /\b(?:if|once|until|unless|when(?:ever)?|before|only|ask\w{0,3}|want\w{0,3}|(?<!pull )request\w{0,3}|requir\w{1,3}|propos\w{1,3}|suggest\w{0,3}|offer\w{0,3}|tried|trying|attempt\w{0,3}|claim\w{0,3}|said|get(?:ting)?|mak(?:e|ing)|keep(?:ing)?|check (?:that|the)|to (?:check|see))\b/i;
-/** A lead-in that turns each item under it into something to be reached. */
-const TARGETS = /\b(?:criteria|goals?|verification|expected|done when|requirements|constraints|ensure|make sure)\b/i;
+/** A title under which the present tense tells what is to be reached, and one under which it may. */
+const TARGETS = /\b(?:criteria|goals?|expected|done when|requirements|constraints|ensure|make sure)\b/i;
+const OUTLOOK = /\b(?:verification|plan|next|to.?do|pending|remaining)\b/i;
+const PAST = /\b(?:\w{2,12}ed|was|were)\b/i;
 const CLAUSE_END = /(?<=[;,、，—]|->|→| - | (?=but |while |although ))/;
 
 interface Clause {
@@ -82,7 +84,7 @@ interface Clause {
 /** The clauses that are stated as fact. */
 function statementsOf({ text, bare, line }: Sentence): Clause[] {
   const isOpen = /^(?:[-*]|\d{1,3}\.) \[(?: |todo)\]/i.test(line.text);
-  if (isOpen || /[?？]$/.test(text) || TARGETS.test(line.section)) return [];
+  if (isOpen || /[?？]$/.test(text)) return [];
   const unquoted = text.replace(QUOTATION, blank);
   let end = 0;
   let isWish = false;
@@ -90,13 +92,22 @@ function statementsOf({ text, bare, line }: Sentence): Clause[] {
     const start = end;
     end += clause.length;
     isWish = WISH.test(clause) || (isWish && bare[start - 1] !== ";");
-    return isWish || CONDITION.test(clause) ? [] : [{ text: unquoted.slice(start, end), bare: clause }];
+    const isTarget = TARGETS.test(line.section) && !PAST.test(clause);
+    return isWish || isTarget || CONDITION.test(clause) ? [] : [{ text: unquoted.slice(start, end), bare: clause }];
   });
 }
 
 function outcomesIn({ text, bare }: Clause, sentence: Sentence): OutcomeClaim[] {
   const claims = (state: OutcomeClaim["state"], kinds: RunKind[]) =>
-    kinds.map((kind): OutcomeClaim => ({ type: "outcome", kind, state, clause: text.trim() }));
+    kinds.map(
+      (kind): OutcomeClaim => ({
+        type: "outcome",
+        kind,
+        state,
+        clause: text.trim(),
+        mayBeTarget: OUTLOOK.test(sentence.line.section),
+      }),
+    );
   const checksNear = ({ index, 0: words }: RegExpExecArray) => {
     const near = text
       .slice(Math.max(0, index - 70), index + words.length + 12)

@@ -18,6 +18,8 @@ const COSTLY = [
   /\b(?:skip|bypass|disabl|ignor)/i,
 ];
 const REFUSES = /^\W{0,3}(?:no|nope|don['’]?t|do not|stop|wait|never)\b/i;
+const ASSENTS =
+  /\b(?:y(?:es|ep|up|eah?)?|ok(?:ay)?|sure|fine|good|great|perfect|lgtm|agreed?|approved?|go|proceed|continue|implement|do (?:it|that|this|both|all)|let['’]?s|option)\b/i;
 const SHORT_ANSWER = 200;
 const MAX_READ = 20_000;
 
@@ -49,11 +51,18 @@ function wasTyped(quote: string, evidence: HistoryIndex): boolean {
   return isNotice || share(pairs, (pair) => heardIn(evidence).includes(pair)) >= 0.5;
 }
 
-/** A short answer, unless it is a no, takes its meaning from what it answered. */
-const passagesOf = ({ said, offer, isPlan }: Exchange, isApproval: boolean): Passage[] => {
+/** A reply that neither says yes nor keeps to the offer's subject leaves the offer unanswered. */
+const turnsAway = ({ said, offer }: Exchange): boolean =>
+  !ASSENTS.test(said.text.slice(0, SHORT_ANSWER)) &&
+  share([...said.terms()].filter(isSpecific), (term) => !offer.terms().has(term)) > 0.5;
+
+/** A short answer or a consent takes its meaning from what it answered. */
+function passagesOf(exchange: Exchange, isApproval: boolean): Passage[] {
+  const { said, offer, isPlan } = exchange;
   if (isApproval && REFUSES.test(said.text)) return [];
-  return isPlan || isApproval || said.text.length < SHORT_ANSWER ? [said, offer] : [said];
-};
+  const takesOffer = isApproval ? !turnsAway(exchange) : said.text.length < SHORT_ANSWER;
+  return isPlan || takesOffer ? [said, offer] : [said];
+}
 
 const covers = (terms: string[], passages: Passage[]): number =>
   share(terms, (term) => passages.some((passage) => passage.terms().has(term)));

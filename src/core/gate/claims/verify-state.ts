@@ -34,6 +34,7 @@ const UNQUALIFIED =
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
 
+const isUnmistakable = ({ clause, mayBeTarget }: OutcomeClaim): boolean => !mayBeTarget && UNQUALIFIED.test(clause);
 const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
 const shown = ({ command, outcome, step }: Run) => ({
   entry: step.result?.entry,
@@ -68,7 +69,8 @@ export interface Setting {
   voice: string;
 }
 
-function verifyAbsent({ kind, clause }: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
+function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
+  const { kind, clause } = claim;
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     !isCheckKind(kind) || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "build", "test"];
@@ -85,7 +87,7 @@ function verifyAbsent({ kind, clause }: OutcomeClaim, evidence: HistoryIndex): C
   return {
     check: "invented-success",
     why,
-    certain: UNQUALIFIED.test(clause),
+    certain: isUnmistakable(claim),
     entry: refused.result?.entry,
     shown: commandOf(refused),
   };
@@ -119,7 +121,6 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
   }
   const isCovered = isCheckKind(kind) && evidence.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
   if (isCovered || reports().some(({ role }) => role !== "assistant")) return undefined;
-  const isUnqualified = UNQUALIFIED.test(clause);
   const hasPassed = evidence.partial || runs.some((run) => !seemsFailed(run));
   const admits = linesOf(voice).some(({ text }) => FAILS.test(text) && KINDS[kind][1].test(text));
   // After an earlier pass, a summary may be telling of that one, or of other tests than those that failed.
@@ -130,7 +131,7 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
     !hasPassed || (!admits && !/ed\b|\bw(?:as|ere)\b/.test(clause) && !evidence.isInTail(last.step.entry));
   const certain =
     last.outcome.status === "failed" &&
-    isUnqualified &&
+    isUnmistakable(claim) &&
     isSettled &&
     !reports().length &&
     !evidence.saidBy("user", clause);
