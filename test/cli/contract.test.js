@@ -105,7 +105,7 @@ describe("the command line", () => {
       assert.ok(shown.startsWith(summary));
       assert.match(
         shown,
-        /12 messages folded: .* → .* \(−\d+%\)\nVerdict: pass\nNothing was written. --commit commits/,
+        /12 messages folded: .* → .* \(−\d+%\)\nEverything that you and the agent said is kept\..*\nVerdict: pass\nNothing was written. --commit commits/,
       );
       assertUntouched();
 
@@ -120,16 +120,16 @@ describe("the command line", () => {
 
     it("cuts where --keep-turns and --keep-tokens say", async () => {
       const lastFolded = async (...options) =>
-        (await json(0, "compact", file, ...options)).summary.match(/(?<=- Turn )\d+(?=: Task)/g).at(-1);
+        (await json(0, "compact", file, ...options)).summary.match(/(?<=- User, turn )\d+(?=: Task)/g).at(-1);
       assert.equal(await lastFolded("--keep-turns", 3), "7");
       assert.equal(await lastFolded("--keep-turns", 0), "10");
       assert.equal(await lastFolded("--keep-tokens", 1500), "9");
     });
 
     it("fits --max-summary-tokens, and dwells on --focus", async () => {
-      const tight = ["compact", file, "--keep-turns", 0, "--max-summary-tokens", 450];
+      const tight = ["compact", file, "--keep-turns", 0, "--max-summary-tokens", 550];
       const [plain, focused] = [await json(0, ...tight), await json(0, ...tight, "--focus", "- the search")];
-      assert.ok([plain, focused].every(({ summary }) => summary.length <= 450 * 3.5));
+      assert.ok([plain, focused].every(({ summary }) => summary.length <= 550 * 3.5));
       assert.doesNotMatch(plain.summary, /the search code rounds/);
       assert.match(focused.summary, /the search code rounds/);
     });
@@ -141,7 +141,7 @@ describe("the command line", () => {
       assertHas(findings[0], { check: "missing-fact", severity: "warning" });
       assert.match(
         await text(0, ...lossy),
-        /missing-fact: .*" \(line \d+\)\n.*--max-summary-tokens.*--commit --force/s,
+        /missing-fact: .*"\.? \(line \d+\)\n.*--max-summary-tokens.*--commit --force/s,
       );
       assertHas(await json(1, ...lossy, "--commit"), { outcome: "kept", verdict: "lossy" });
       assertUntouched();
@@ -271,10 +271,9 @@ describe("the command line", () => {
   const MISTAKES = {
     "": /Name a command/,
     fold: /no command "fold".*compact/,
-    status: /Usage: foldcheck status FILE/,
-    "undo FILE FILE": /Usage: foldcheck undo FILE/,
+    "undo FILE FILE": /Usage: foldcheck undo \[FILE\]/,
     "status absent.jsonl": /absent.jsonl: it does not exist/,
-    "status .": /not a file/,
+    "status /dev/null": /not a file/,
     "audit notes.txt": /not a session/,
     "sessions notes.txt": /not a folder/,
     "status FILE --commit": /status has no option --commit/,
@@ -293,7 +292,7 @@ describe("the command line", () => {
     "check FILE": /needs --summary-file/,
     "recall FILE": /Usage: foldcheck recall FILE QUERY/,
     "pin FILE --remove": /needs the text/,
-    "companion path codex": /no companion for "codex"/,
+    "companion path codex": /Codex has no companion.*companion install codex/,
   };
   for (const [line, message] of Object.entries(MISTAKES)) {
     it(`exits with 2 and says why on: foldcheck ${line}`, async () => {

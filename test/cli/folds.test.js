@@ -83,17 +83,17 @@ describe("repeated folds", () => {
   });
 
   it("keep a restored fact, though the budget would drop it again", async () => {
-    const session = writeSession("pi", scratch, [turn(1), { ...turn(2), prompt: RULES[0] }, ...turns(12, { from: 3 })]);
+    const session = writeSession("pi", scratch, [turn(1), { ...turn(2), prompt: RULES[1] }, ...turns(12, { from: 3 })]);
     const tight = ["--max-summary-tokens", 300];
     const { summary } = await propose(session, ...tight);
-    assert.ok(!summary.includes(RULES[0]));
-    const restored = scratch.write("edited.md", summary.replace(/^- Turn 1: Task.*\n/m, `$&- Turn 2: ${RULES[0]}\n`));
+    assert.ok(!summary.includes(RULES[1]));
+    const restored = scratch.write("edited.md", summary.replace(/^- User, turn 1: Task.*\n/m, `$&- User, turn 2: ${RULES[1]}\n`));
     await propose(session, ...tight, "--summary-file", restored, "--commit", "--force");
     for (const from of [20, 30, 40]) {
       session.append(turns(3, { from }));
       const result = await propose(session, ...tight, "--commit", "--force");
-      assert.deepEqual([result.outcome, count(result.summary, RULES[0])], ["committed", 1], result.summary);
-      assert.ok(!result.findings.some(({ message }) => message.includes(RULES[0])));
+      assert.deepEqual([result.outcome, count(result.summary, RULES[1])], ["committed", 1], result.summary);
+      assert.ok(!result.findings.some(({ message }) => message.includes(RULES[1])));
     }
   });
 
@@ -105,7 +105,7 @@ describe("repeated folds", () => {
 
   it("give a pin to its own session or workspace alone, until it is removed", async () => {
     const [first, second] = [1, 2].map((number) => writeSession("pi", scratch, turns(3), { number }));
-    const elsewhere = writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, turns(3));
+    const elsewhere = writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, turns(3), { number: 3 });
     await run("pin", first.file, "Only here.");
     await run("pin", first.file, "All over the shop.", "--workspace");
     const pinsIn = async (session) => (await propose(session)).summary.match(/Only here|All over the shop/g) ?? [];

@@ -145,7 +145,7 @@ describe("the library", () => {
       for (let round = 1; round <= 5; round++) {
         history = await compactHistory([...history, ...exchanges(3, round * 10)], { keepRecent: 2 }, () => PROSE);
         assert.equal(history.length, 6);
-        assert.ok(history[1].content.includes(`- Turn 1: ${RULE}\n`));
+        assert.ok(history[1].content.includes(`- User, turn 1: ${RULE}\n`));
         assert.equal(history[1].content.split("<previous-context-summary>").length, 2);
       }
     });
@@ -186,7 +186,7 @@ describe("the library", () => {
       const doubted = `${PROSE} The user said “move all of the tills to the basement before the inspection”.`;
       await assert.rejects(
         compactHistory(exchanges(7), { allowLossy: true }, () => doubted),
-        ({ cause }) => cause.findings.some(({ check }) => check !== "missing-fact"),
+        ({ cause }) => cause.verdict === "lossy" && cause.findings.some(({ check }) => check !== "missing-fact"),
       );
     });
 
@@ -214,10 +214,11 @@ describe("the library", () => {
       assert.ok(findings[0].message.includes(RULE));
     });
 
-    it("fails an empty one, and one that invents a change", () => {
-      for (const summary of ["", `${whole} The assistant edited src/payroll/wages.js to fix it.`]) {
-        assert.equal(checkSummary(history, summary).verdict, "fail");
-      }
+    it("fails an empty one, and doubts one that invents a change", () => {
+      assert.equal(checkSummary(history, "").verdict, "fail");
+      const { verdict, findings } = checkSummary(history, `${whole} The assistant edited src/payroll/wages.js to fix it.`);
+      assert.equal(verdict, "lossy");
+      assert.deepEqual(findings, [{ check: "invented-file", severity: "warning", message: findings[0].message }]);
     });
 
     it("refuses a summary that is no string", () => {

@@ -22,7 +22,8 @@ function assertSnapshot(name, requests) {
 
 describe("the prompts", () => {
   it("for coding, and its retry, are as in the snapshot", async () => {
-    const [earlier] = entriesOf([{ role: "user", content: "<previous-context-summary>\nA shop was built." }]);
+    const content = "<previous-context-summary>\nA shop was built.\n</previous-context-summary>";
+    const [earlier] = entriesOf([{ role: "user", content }]);
     const refusal = { ...CONTEXT[3], content: "Refused: ask first", isError: true, typed: "ask first" };
     const approval = { ...CONTEXT[3], content: "Approved.", approvedPlan: "Round once, at the end." };
     assertSnapshot("coding", await requestsFor([earlier, ...CONTEXT, refusal, approval], { focus: "the cents" }));
