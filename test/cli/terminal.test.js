@@ -95,7 +95,7 @@ describe("in a terminal", () => {
   });
 
   it("a fold that the agent bypassed is reported as lost", async () => {
-    assert.equal((await json("compact", "--commit")).outcome, "committed");
+    assert.equal((await json("compact", "--keep-turns", 2, "--commit")).outcome, "committed");
     assert.equal((await json("status")).phase, "written");
     const step = { text: "Done.", calls: [], answered: [], promptTokens: session.recordedTokens + 50 };
     session.store([...session.prompt("Go on."), ...session.step(step)]);

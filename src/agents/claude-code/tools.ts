@@ -6,7 +6,7 @@ import {
   changeAction,
   commandAction,
   idText,
-  lastEdit,
+  mergedEdit,
   planAction,
   pollAction,
   questionAction,
@@ -19,7 +19,7 @@ import {
 } from "../tools/actions.ts";
 import { actionsFrom, endedResult, newTaskId, refusedResult, type ToolTable } from "../tools/reader.ts";
 
-const edit = (args: Json) => changeAction(args.file_path, lastEdit(args).new_string, lastEdit(args).old_string);
+const edit = (args: Json) => changeAction(args.file_path, mergedEdit(args).new_string, mergedEdit(args).old_string);
 const subagent = ({ description, prompt }: Json) => subagentAction(description, prompt);
 const other = (): ToolAction => ({ kind: "other" });
 

@@ -5,7 +5,7 @@ import { blockText } from "../../core/session/wrapper.ts";
 import {
   changeAction,
   commandAction,
-  lastEdit,
+  mergedEdit,
   patchAction,
   questionAction,
   readAction,
@@ -19,7 +19,7 @@ import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tool
 const pathIn = ({ filePath, path }: Json): unknown => filePath ?? path;
 const shell = ({ command, workdir }: Json) => commandAction(command, workdir);
 const subagent = ({ description, prompt }: Json) => subagentAction(description, prompt);
-const edit = (args: Json) => changeAction(pathIn(args), lastEdit(args).newString, lastEdit(args).oldString);
+const edit = (args: Json) => changeAction(pathIn(args), mergedEdit(args).newString, mergedEdit(args).oldString);
 
 const TOOLS: ToolTable = {
   read: (args) => readAction(pathIn(args)),

@@ -1,6 +1,6 @@
 // Pi's tools, and how it reports their results.
 import type { StoredResult, ToolAction, ToolReader, ToolResult } from "../../core/session/tool-use.ts";
-import { changeAction, commandAction, lastEdit, readAction, searchAction } from "../tools/actions.ts";
+import { changeAction, commandAction, mergedEdit, readAction, searchAction } from "../tools/actions.ts";
 import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
 
 const TOOLS: ToolTable = {
@@ -8,7 +8,7 @@ const TOOLS: ToolTable = {
   grep: ({ pattern }) => searchAction(pattern),
   find: ({ pattern }) => searchAction(pattern),
   ls: ({ path }) => searchAction(path),
-  edit: (args) => changeAction(args.path ?? args.file_path, lastEdit(args).newText, lastEdit(args).oldText),
+  edit: (args) => changeAction(args.path ?? args.file_path, mergedEdit(args).newText, mergedEdit(args).oldText),
   write: ({ path, file_path, content }) => changeAction(path ?? file_path, content),
   bash: ({ command }) => commandAction(command),
 };

@@ -38,17 +38,24 @@ export function changeAction(
   before?: unknown,
   kind: FileChange["kind"] = "edited",
 ): ToolAction {
-  const linesOf = (value: unknown) => text(value).slice(0, LONGEST_EDIT).split("\n");
   return {
     kind: "change",
     changes: text(path) ? [{ path: text(path), kind }] : [],
     get text() {
-      const old = new Set(linesOf(before));
-      return linesOf(after)
-        .filter((line) => line.trim() && !old.has(line))
-        .join("\n");
+      return linesOnlyIn(after, before);
+    },
+    get removed() {
+      return linesOnlyIn(before, after);
     },
   };
+}
+
+function linesOnlyIn(one: unknown, other: unknown): string {
+  const linesOf = (value: unknown) => text(value).slice(0, LONGEST_EDIT).split("\n");
+  const shared = new Set(linesOf(other));
+  return linesOf(one)
+    .filter((line) => line.trim() && !shared.has(line))
+    .join("\n");
 }
 
 export const patchAction = (patch: unknown): ToolAction => ({ kind: "change", ...readPatch(text(patch)) });
@@ -95,8 +102,12 @@ export function taskListAction(given: unknown, replaces = true): ToolAction {
 
 export const taskAction = (task: TaskChange): ToolAction => ({ kind: "tasks", replaces: false, tasks: [task] });
 
-/** The last of a call's edits, or its own arguments if it makes only one. */
-export const lastEdit = (args: Json): Json => objects(args.edits).at(-1) ?? args;
+/** A call's list of edits as one edit, or its own arguments if it has no list. */
+export function mergedEdit(args: Json): Json {
+  const edits = objects(args.edits);
+  const joined = (field: string) => [field, edits.map((edit) => text(edit[field])).join("\n")];
+  return edits[0] ? Object.fromEntries(Object.keys(edits[0]).map(joined)) : args;
+}
 
 /** The arguments as an object, also where they were left encoded. */
 export const argumentsOf = (args: unknown): Json =>

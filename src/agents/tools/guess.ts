@@ -6,7 +6,7 @@ import {
   changeAction,
   commandAction,
   idText,
-  lastEdit,
+  mergedEdit,
   patchAction,
   planAction,
   questionAction,
@@ -56,7 +56,7 @@ export function guessAction({ name, args: given }: { name: string; args: unknown
 function guessChange(name: string, args: Json, path: string): ToolAction | undefined {
   if (!EDIT.test(name) || /dir|folder/i.test(name)) return undefined;
   if (path) {
-    const edit = lastEdit(args);
+    const edit = mergedEdit(args);
     const after = edit.new_string ?? edit.newString ?? edit.newText ?? edit.new_str ?? edit.content;
     const before = edit.old_string ?? edit.oldString ?? edit.oldText ?? edit.old_str;
     return changeAction(path, after, before, /delete|remove/i.test(name) ? "deleted" : "edited");

@@ -7,8 +7,12 @@ const DIFF_HEADER = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)
 const LONGEST_TEXT = 4000;
 
 export function readPatch(source: string): FileEdit {
-  const added = source.slice(0, LONGEST_TEXT).match(/(?<=^\+(?!\+\+ )).*/gm) ?? [];
-  return { changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source), text: added.join("\n") };
+  const linesOf = (pattern: RegExp) => (source.slice(0, LONGEST_TEXT).match(pattern) ?? []).join("\n");
+  return {
+    changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source),
+    text: linesOf(/(?<=^\+(?!\+\+ )).*/gm),
+    removed: linesOf(/(?<=^-(?!-- )).*/gm),
+  };
 }
 
 function inEnvelope(source: string): FileChange[] {

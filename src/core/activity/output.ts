@@ -70,9 +70,12 @@ export function tellingLines(output: string, most = 3): string[] {
   return chosen.size ? lines.filter((line) => chosen.has(line)) : lines.slice(-2);
 }
 
-/** The last lines of a tally, or else of the output. */
+/** The last lines of a tally, or else of the output, without its logging if it has anything else. */
 export function closingLines(output: string): string[] {
   const lines = linesOf(output.slice(-EDGE));
-  const tallies = lines.filter((line) => TESTS_PASSED.test(line) || /\b\d{1,6} fail|^[#ℹ] fail \d/.test(line));
-  return (tallies.length ? tallies : lines).slice(-2);
+  const tallies = lines.filter(
+    (line) => TESTS_PASSED.test(line) || /\b\d{1,6} (?:fail|error)|^[#ℹ] fail \d/.test(line),
+  );
+  const plain = lines.filter((line) => !NOISE.test(line));
+  return ([tallies, plain].find((some) => some.length) ?? lines).slice(-2);
 }

@@ -1,6 +1,6 @@
 // How large a summary may be. All sizes are in tokens of 3.5 characters.
 import type { FoldedHistory } from "../facts/fact.ts";
-import { sumTokens } from "../session/message.ts";
+import { isPrompt, sumTokens } from "../session/message.ts";
 import { isWrapped } from "../session/wrapper.ts";
 
 export interface Budget {
@@ -25,6 +25,10 @@ const SMALLEST = 4000;
 const LARGEST = 40_000;
 /** Below this, a quarter of the history would hold little more than the record's headings. */
 const FRAME = 600;
+/** From this many steps for each prompt, a run counts as autonomous: little is said, and the steps carry the work. */
+const AUTONOMOUS = 50;
+/** The share of what is replaced up to which a summary is filled with tool traffic. */
+const FILLED = { usual: 0.11, autonomous: 0.22 };
 
 export function budgetFor({ material, replacedTokens, window }: BudgetGrounds, chosen?: number | null): Budget {
   const { history, partial } = material;
@@ -33,11 +37,13 @@ export function budgetFor({ material, replacedTokens, window }: BudgetGrounds, c
   const earlier = newest && isWrapped(newest.content) ? Math.min(newest.tokens, replacedTokens) : 0;
   // A fold must save something, but only on what is new: an earlier summary of ours keeps its room.
   const saving = (share: number) => Math.floor(earlier + share * (replacedTokens - earlier)) - 1;
+  const steps = history.filter(({ role }) => role === "tool").length;
+  const isAutonomous = steps >= AUTONOMOUS * history.filter(isPrompt).length;
   const within = (usual: number, extended: number, most: number): Budget => ({
     usual: Math.min(usual, saving(0.6)),
     extended: Math.min(extended, saving(0.6)),
     most: Math.min(most, saving(0.9)),
-    filled: Math.max(SMALLEST, saving(0.1)),
+    filled: Math.max(SMALLEST, saving(isAutonomous ? FILLED.autonomous : FILLED.usual)),
   });
   if (chosen) return within(chosen, chosen, chosen);
 

@@ -10,7 +10,7 @@ const SHORTEST = 400;
 /** A number, a path, an address or a ticket's key. */
 const REFERENCE = /(?<![\w./-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,})/g;
 
-/** The steps that fetched the first such text and the newest. */
+/** The steps that fetched the newest such text and the first. */
 export function sourceSteps(history: readonly Entry[], steps: readonly Step[]): Step[] {
   const references = [history.find(isPrompt), history.findLast(isPrompt)].flatMap(
     (entry) => entry?.typed?.slice(0, 600).match(REFERENCE) ?? [],
@@ -24,7 +24,7 @@ export function sourceSteps(history: readonly Entry[], steps: readonly Step[]): 
   const newest = steps.slice(-RECENT_STEPS).findLast(isSource);
   const startOf = (step: Step) => readableOutput(step).slice(0, SHORTEST);
   const isSame = first && newest && startOf(first) === startOf(newest);
-  return [first, isSame ? undefined : newest].filter((step) => step !== undefined);
+  return [isSame ? undefined : newest, first].filter((step) => step !== undefined);
 }
 
 /** What a call fetches: a document, an address, or a short command's output. Code can be read again. */

@@ -118,6 +118,11 @@ describe("the state in a summary", () => {
     );
   });
 
+  it("gives a check's tally, and not the notice after it", () => {
+    const run = shell("pyright", "0 errors, 0 warnings\nWARNING: a new version is out.\nPlease install it.");
+    assert.match(stateOf(run), /\$ pyright\n0 errors, 0 warnings\n```/);
+  });
+
   it("claims no outcome behind a pipe", () => {
     assert.match(stateOf(shell("npm test | tail", "1274 pass, 0 fail")), /hidden by a pipe.*printed.*1274 pass/s);
   });
@@ -125,5 +130,45 @@ describe("the state in a summary", () => {
   it("holds an unanswered question", () => {
     const [asked] = call("AskUserQuestion", { questions: [{ question: "Which rate is for cake?" }] });
     assert.match(stateOf(asked), /Not yet answered, line 4: “Which rate is for cake\?”/);
+  });
+});
+
+describe("the tool traffic in a summary", () => {
+  const change = (file_path, old_string, new_string) => call("Edit", { file_path, old_string, new_string });
+  const trafficOf = (...messages) => summarise([REQUEST, bulk(), ...messages]).summary.split("## Latest")[1];
+
+  it("gives what an edit took out, if it put nothing in", () => {
+    assert.match(
+      trafficOf(change("ci.yml", "run: lint\nallowFailure: true", "run: lint")),
+      /- Removed text, line 4, changed ci.yml: allowFailure: true/,
+    );
+  });
+
+  it("gives every part of an edit of several places", () => {
+    const edits = ["rye = 7", "spelt = 19"].map((new_string) => ({ old_string: "x", new_string }));
+    assert.match(trafficOf(call("MultiEdit", { file_path: "tax.js", edits })), /rye = 7\nspelt = 19/);
+  });
+
+  it("gives only the newest output of a command", () => {
+    const traffic = trafficOf(shell("./stock.sh", "rye: 4"), shell("./stock.sh", "rye: 9"));
+    assert.deepEqual(traffic.split("## State")[0].match(/rye: \d/g), ["rye: 9"]);
+  });
+
+  it("takes more room in an autonomous run, and gives way oldest first", () => {
+    const code = (n) => Array.from({ length: 30 }, (_, row) => `const rate_${n}_${row} = ${row};`).join("\n");
+    const work = (isGuided) =>
+      Array.from({ length: 60 }, (_, n) => [
+        isGuided && n % 10 === 0 ? user("Go on.") : [],
+        bulk(150),
+        change(`tax-${n}.js`, "", code(n)),
+      ]);
+    const [alone, guided] = [false, true].map((isGuided) =>
+      trafficOf(...work(isGuided))
+        .match(/(?<=rate_)\d+(?=_0 )/g)
+        .map(Number),
+    );
+    assert.ok(alone.length > 1.5 * guided.length, `${alone} against ${guided}`);
+    assert.deepEqual(alone.slice(-guided.length), guided);
+    assert.equal(guided.at(-1), 59);
   });
 });
