@@ -87,7 +87,10 @@ describe("repeated folds", () => {
     const tight = ["--max-summary-tokens", 300];
     const { summary } = await propose(session, ...tight);
     assert.ok(!summary.includes(RULES[1]));
-    const restored = scratch.write("edited.md", summary.replace(/^- User, turn 1: Task.*\n/m, `$&- User, turn 2: ${RULES[1]}\n`));
+    const restored = scratch.write(
+      "edited.md",
+      summary.replace(/^- User, turn 1: Task.*\n/m, `$&- User, turn 2: ${RULES[1]}\n`),
+    );
     await propose(session, ...tight, "--summary-file", restored, "--commit", "--force");
     for (const from of [20, 30, 40]) {
       session.append(turns(3, { from }));
@@ -105,7 +108,9 @@ describe("repeated folds", () => {
 
   it("give a pin to its own session or workspace alone, until it is removed", async () => {
     const [first, second] = [1, 2].map((number) => writeSession("pi", scratch, turns(3), { number }));
-    const elsewhere = writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, turns(3), { number: 3 });
+    const elsewhere = writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, turns(3), {
+      number: 3,
+    });
     await run("pin", first.file, "Only here.");
     await run("pin", first.file, "All over the shop.", "--workspace");
     const pinsIn = async (session) => (await propose(session)).summary.match(/Only here|All over the shop/g) ?? [];

@@ -47,7 +47,7 @@ describe("input under a cap on memory and time", () => {
       () => saved(readFileSync(session("codex"), "utf8").replace(":", "")),
       /its first line, .* is damaged/,
     ],
-    "a folder": [() => changed(join(place.workspace, "folder"), mkdirSync), /is not a file/],
+    "a folder": [() => changed(join(place.workspace, "folder"), mkdirSync), /No session was found in the folder/],
     "a line over 256 MiB": [() => changed(session(), truncateSync, 260 * MiB), /longer than 256 MiB/],
     "a file over 1 GiB": [() => changed(session(), truncateSync, 1025 * MiB), /larger than 1 GiB/],
     "a plain log over 256 MiB": [() => changed(session("chat-array"), truncateSync, 257 * MiB), /larger than 256 MiB/],

@@ -216,7 +216,10 @@ describe("the library", () => {
 
     it("fails an empty one, and doubts one that invents a change", () => {
       assert.equal(checkSummary(history, "").verdict, "fail");
-      const { verdict, findings } = checkSummary(history, `${whole} The assistant edited src/payroll/wages.js to fix it.`);
+      const { verdict, findings } = checkSummary(
+        history,
+        `${whole} The assistant edited src/payroll/wages.js to fix it.`,
+      );
       assert.equal(verdict, "lossy");
       assert.deepEqual(findings, [{ check: "invented-file", severity: "warning", message: findings[0].message }]);
     });

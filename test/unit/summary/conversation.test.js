@@ -159,7 +159,7 @@ describe("the tool traffic in a summary", () => {
     const work = (isGuided) =>
       Array.from({ length: 60 }, (_, n) => [
         isGuided && n % 10 === 0 ? user("Go on.") : [],
-        bulk(150),
+        bulk(60),
         change(`tax-${n}.js`, "", code(n)),
       ]);
     const [alone, guided] = [false, true].map((isGuided) =>
