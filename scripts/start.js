@@ -7,13 +7,17 @@ import { makeScratch } from "../test/support/scratch.js";
 import { installExtension, startCodeServer, VSIX, writeProfile } from "../test/support/vscode/profile.js";
 import { writeDemo } from "./demo/index.js";
 import { ensureDependencies, runQuietly } from "./tools/install.js";
+import { checkNode } from "./tools/node.js";
+import { checkPort } from "./tools/port.js";
+import { withProgress } from "./tools/progress.js";
 import { desktopVsCode, screenEnv } from "./tools/vscode.js";
 
+const PORT = process.env.PORT || "0";
 const HINT = 'Click the gauge in the status bar, or press F1 and run "Compact session".';
 
 async function openDesktop(scratch, { cli, executable }, folder) {
   const profile = writeProfile(scratch);
-  await installExtension(scratch, [cli, ...profile], VSIX);
+  await installExtension(scratch, [...cli, ...profile], VSIX, { ELECTRON_RUN_AS_NODE: "1" });
   console.log(`Opening VS Code on the demo. ${HINT}\nQuit that VS Code, or press Ctrl+C here, to end it.`);
   const args = [...profile, "--disable-workspace-trust", "--use-inmemory-secretstorage", folder];
   const { status, stderr } = await scratch.run(executable, args, { env: screenEnv() });
@@ -21,20 +25,29 @@ async function openDesktop(scratch, { cli, executable }, folder) {
 }
 
 async function openInBrowser(scratch, folder) {
-  const server = await startCodeServer(scratch, { extensions: [VSIX], folder, port: process.env.PORT });
+  const server = await startCodeServer(scratch, { extensions: [VSIX], folder, port: PORT });
   console.log(`\nVS Code is running on the demo at\n\n  ${server.url}\n\n${HINT}`);
   console.log("It asks for no password, so any user of this machine can open it. Press Ctrl+C to end it.");
   await server.closed;
   throw new Error(`code-server exited:\n${server.output()}`);
 }
 
+/** Says what is missing before the long install begins. */
+async function checkRequirements(desktop) {
+  if (!desktop && process.platform === "win32") {
+    throw new Error("code-server does not run on Windows, so this needs the desktop VS Code, with `code` on PATH.");
+  }
+  checkNode(!desktop);
+  if (!desktop) await checkPort(PORT);
+}
+
 try {
+  const desktop = desktopVsCode();
+  await checkRequirements(desktop);
   ensureDependencies();
-  console.log("Building foldcheck.vsix ...");
-  runQuietly("npm", ["run", "package"]);
+  withProgress("Building foldcheck.vsix", () => runQuietly("npm", ["run", "package"]));
   const scratch = makeScratch();
   const { workspace } = writeDemo({ home: scratch.home, workspace: join(scratch.root, "ridebill") });
-  const desktop = desktopVsCode();
   await (desktop ? openDesktop(scratch, desktop, workspace) : openInBrowser(scratch, workspace));
 } catch (error) {
   console.error(error.message);

@@ -6,13 +6,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AGENTS, agentCommand } from "./tools/agents.js";
 import { chromium } from "./tools/chromium.js";
-import { ensureDependencies, filesUnder, root } from "./tools/install.js";
+import { ensureDependencies, filesUnder, root, withoutShell } from "./tools/install.js";
 import { isolation } from "./tools/isolated.js";
-import { newerNode } from "./tools/node.js";
+import { checkNode, newerNode } from "./tools/node.js";
 import { codeServer, codeServerWithCopilot } from "./tools/vscode.js";
+import { windowsNode } from "./tools/wine.js";
 
-const agents = () => Object.keys(AGENTS).map(agentCommand);
+const agents = () => [newerNode(), Object.keys(AGENTS).map(agentCommand)];
 const editor = () => [codeServer(), chromium()];
+const ON_NEWER_NODE = [agents, editor, codeServerWithCopilot];
 
 const MOCHA = [
   "node_modules/mocha/bin/mocha.js",
@@ -25,6 +27,7 @@ const MOCHA = [
 const IN_PARALLEL = [...MOCHA, "--parallel", "--jobs", "4"];
 
 // A stage is an npm script, or the suite in test/NAME. Suites reach only loopback, unless `online`.
+// A stage that is `onRequest` runs only when it is named.
 const STAGES = {
   lint: { script: true },
   types: { script: true },
@@ -36,9 +39,11 @@ const STAGES = {
   browser: { built: true, tools: [editor, agents] },
   copilot: { built: true, tools: [codeServerWithCopilot, chromium] },
   install: { built: true, online: true },
+  windows: { built: true, onRequest: true, tools: [windowsNode], runner: ["test/support/windows.js"] },
 };
 
-function succeeds([command, ...args], env) {
+function succeeds(line, env) {
+  const [command, ...args] = withoutShell(line);
   return spawnSync(command, args, { cwd: root, stdio: "inherit", env: { ...process.env, ...env } }).status === 0;
 }
 
@@ -72,13 +77,19 @@ function runStage(name, results) {
 }
 
 const all = Object.keys(STAGES);
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...all];
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : all.filter((name) => !STAGES[name].onRequest);
 const unknown = wanted.find((name) => !all.includes(name));
 if (unknown) {
   console.error(`There is no stage "${unknown}". The stages are: ${all.join(", ")}.`);
   process.exit(2);
 }
 if (wanted.some((name) => STAGES[name].built)) wanted.push("package");
+try {
+  checkNode(wanted.some((name) => STAGES[name].tools?.some((tool) => ON_NEWER_NODE.includes(tool))));
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}
 
 const results = new Map();
 for (const name of all.filter((stage) => wanted.includes(stage))) {

@@ -84,7 +84,7 @@ export function piSession({ events, workspace }, { title, start, duration }) {
       used = PREFIX_TOKENS + tokensIn(event.summary) + used - lastTurn.usedBefore;
     } else reply(event);
   }
-  const folder = `-${workspace.replace(/[/:]/g, "-")}--`;
+  const folder = `--${workspace.replace(/^\//, "").replace(/[/\\:]/g, "-")}--`;
   const name = `${header.timestamp.replace(/[:.]/g, "-")}_${header.id}.jsonl`;
   return { id: header.id, path: join(".pi", "agent", "sessions", folder, name), records: [header, ...entries] };
 }

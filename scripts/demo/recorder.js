@@ -1,7 +1,7 @@
 // Plays a scripted conversation in the workspace. Its tools really run, so the results agree with the files.
-import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { carryOut } from "./commands.js";
 
 const CHARS_PER_TOKEN = 3.3;
 
@@ -49,11 +49,7 @@ export class Recorder {
   }
 
   bash(description, command) {
-    // Inside a desktop VS Code the running program is Electron, which acts as Node when asked to.
-    const env = { PATH: "/usr/bin:/bin", NODE: process.execPath, ELECTRON_RUN_AS_NODE: "1" };
-    const script = `exec 2>&1; node() { "$NODE" "$@"; }; ${command}`;
-    const { status, stdout } = spawnSync("/bin/sh", ["-c", script], { cwd: this.workspace, env, encoding: "utf8" });
-    return { tool: "bash", description, command, status, output: stdout.trimEnd() };
+    return { tool: "bash", description, command, ...carryOut(this.workspace, command) };
   }
 
   /** Runs the workspace's tests, which must do what the script goes on to say that they did. */

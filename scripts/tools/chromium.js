@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { runQuietly, which } from "./install.js";
+import { aptInstall, which } from "./install.js";
 
 const ADVICE = "Install Chromium or Chrome, or set FOLDCHECK_CHROMIUM to its path.";
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
@@ -15,12 +15,7 @@ export function chromium() {
   if (chosen && !existsSync(chosen)) throw new Error(`FOLDCHECK_CHROMIUM names ${chosen}, which does not exist.`);
   const found = chosen || findChromium();
   if (found) return found;
-  if (process.getuid?.() !== 0 || !which("apt-get")) throw new Error(`No browser was found. ${ADVICE}`);
-
-  console.error("Installing Chromium with apt-get ...");
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  runQuietly("apt-get", ["update"], { env });
-  runQuietly("apt-get", ["install", "--yes", "--no-install-recommends", "chromium"], { env });
+  aptInstall("Chromium", ["chromium"], ADVICE);
   const installed = findChromium();
   if (!installed) throw new Error(`apt-get left no browser on PATH. ${ADVICE}`);
   return installed;

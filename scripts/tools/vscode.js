@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "./chromium.js";
 import { condaInstall, installOnce, isInstalled, npmInstall, runQuietly, which } from "./install.js";
@@ -50,17 +50,30 @@ export function prepareEditor() {
   runQuietly("npm", ["run", "package"]);
 }
 
-/** The desktop VS Code's `{cli, executable}`, if there is one and a screen for it. FOLDCHECK_CODE_SERVER=1 ignores it. */
+/** On Windows `code` is a batch file, which runs the application as Node on a script that it names. */
+function onWindows(batchFile) {
+  const script = /"%~dp0([^"]*cli\.js)"/.exec(readFileSync(batchFile, "utf8"))?.[1];
+  const executable = join(batchFile, "../../Code.exe");
+  return script && existsSync(executable)
+    ? { cli: [executable, join(batchFile, "..", script)], executable }
+    : undefined;
+}
+
+/**
+ * The desktop VS Code's `{cli, executable}`, if there is one and a screen for it. FOLDCHECK_CODE_SERVER=1 ignores it.
+ * `cli` is a command line, which may need ELECTRON_RUN_AS_NODE=1.
+ */
 export function desktopVsCode() {
   const { DISPLAY, WAYLAND_DISPLAY, FOLDCHECK_CODE_SERVER } = process.env;
-  if (FOLDCHECK_CODE_SERVER || !(process.platform === "darwin" || DISPLAY || WAYLAND_DISPLAY)) return undefined;
+  if (FOLDCHECK_CODE_SERVER || (process.platform === "linux" && !DISPLAY && !WAYLAND_DISPLAY)) return undefined;
   const cli = which("code") ?? MAC_CLI;
   if (!existsSync(cli)) return undefined;
+  if (process.platform === "win32") return onWindows(cli);
   // In a remote terminal `code` only forwards to another machine, and has no application beside it.
   const executable = ["../../code", "../../../../MacOS/Code", "../../../../MacOS/Electron"]
     .map((path) => join(realpathSync(cli), path))
     .find(existsSync);
-  return executable && { cli, executable };
+  return executable && { cli: [cli], executable };
 }
 
 /** What a desktop program needs from the person's environment to open a window. */

@@ -1,5 +1,5 @@
 // A throwaway HOME and workspace, and the only environment in which agents and the product are run.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
@@ -11,13 +11,34 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   process.once(signal, () => process.exit(128 + constants.signals[signal]));
 }
 
+const isWindows = process.platform === "win32";
+const { SystemRoot, ComSpec, PATHEXT } = process.env;
+
+/** Windows has no process groups, so there the child's tree is ended, which needs the child to be alive. */
 function endGroup(child) {
+  if (isWindows && child.pid && child.exitCode === null && child.signalCode === null) {
+    spawnSync(join(SystemRoot, "System32", "taskkill.exe"), ["/f", "/t", "/pid", String(child.pid)]);
+  }
   try {
-    process.kill(-child.pid, "SIGKILL");
+    if (isWindows) child.kill();
+    else process.kill(-child.pid, "SIGKILL");
   } catch {
     // Everything in the group has already exited.
   }
 }
+
+/** Windows names the person's folders by other variables, and few of its programs start without the system's. */
+const windowsEnv = ({ home, bin }, temp) => ({
+  USERPROFILE: home,
+  APPDATA: join(home, "AppData", "Roaming"),
+  LOCALAPPDATA: join(home, "AppData", "Local"),
+  PATH: [bin, dirname(process.execPath), join(SystemRoot, "System32")].join(";"),
+  TEMP: temp,
+  TMP: temp,
+  SystemRoot,
+  ComSpec,
+  PATHEXT,
+});
 
 class Scratch {
   #children = new Set();
@@ -27,16 +48,17 @@ class Scratch {
   };
 
   constructor() {
-    this.root = realpathSync(mkdtempSync(join(tmpdir(), "foldcheck-")));
+    this.root = realpathSync.native(mkdtempSync(join(tmpdir(), "foldcheck-")));
     this.home = join(this.root, "home");
     this.workspace = join(this.root, "workspace");
     /** First on PATH. Each driver puts its agent's command here. */
     this.bin = join(this.root, "bin");
     const temp = join(this.root, "tmp");
     for (const folder of [this.home, this.workspace, this.bin, temp]) mkdirSync(folder);
-    symlinkSync(process.execPath, join(this.bin, "node"));
     /** The whole environment of every child. Drivers and tests add to it. */
     this.env = { HOME: this.home, PATH: `${this.bin}:/usr/bin:/bin`, TMPDIR: temp, LANG: "C.UTF-8" };
+    if (isWindows) Object.assign(this.env, windowsEnv(this, temp));
+    else symlinkSync(process.execPath, join(this.bin, "node"));
     process.setMaxListeners(process.getMaxListeners() + 1).once("exit", this.#removeNow);
   }
 
@@ -57,7 +79,8 @@ class Scratch {
 
   /** Starts a child in its own process group, which `remove` ends. */
   spawn(command, args, { env, cwd = this.workspace, ...options } = {}) {
-    const child = spawn(command, args, { cwd, env: { ...this.env, PWD: cwd, ...env }, detached: true, ...options });
+    const whole = { ...this.env, PWD: cwd, ...env };
+    const child = spawn(command, args, { cwd, env: whole, detached: !isWindows, ...options });
     this.#children.add(child);
     child.once("close", () => {
       endGroup(child);

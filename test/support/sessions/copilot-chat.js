@@ -16,7 +16,7 @@ export class CopilotChatSession extends Builder {
   agent = "copilot-chat";
 
   path() {
-    const data = process.platform === "darwin" ? join("Library", "Application Support") : ".config";
+    const data = { darwin: "Library/Application Support", win32: "AppData/Roaming" }[process.platform] ?? ".config";
     const storage = join(this.home, data, "Code", "User", "workspaceStorage", `hash${this.number}x`);
     return join(storage, "chatSessions", `${this.sessionId}.jsonl`);
   }

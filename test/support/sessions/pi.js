@@ -11,7 +11,8 @@ export class PiSession extends Builder {
   }
 
   path() {
-    const folder = join(this.home, ".pi", "agent", "sessions", `-${this.workspace.replaceAll("/", "-")}--`);
+    const name = `--${this.workspace.replace(/^\//, "").replace(/[/\\:]/g, "-")}--`;
+    const folder = join(this.home, ".pi", "agent", "sessions", name);
     return join(folder, `2026-03-02T09-00-00-000Z_${this.sessionId}.jsonl`);
   }
 

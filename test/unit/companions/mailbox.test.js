@@ -20,7 +20,7 @@ describe("a companion's mailbox", () => {
   let other;
   beforeEach(() => {
     built = writeSession("pi", place, SCRIPT);
-    other = place.scratch.spawn("sleep", ["600"], { stdio: "ignore" });
+    other = place.scratch.spawn(process.execPath, ["-e", "setTimeout(() => {}, 600_000)"], { stdio: "ignore" });
   });
   const endOther = () => other.kill() && once(other, "close");
 

@@ -31,7 +31,7 @@ export function assertOutcome(result, outcome, reason) {
 
 /** Starts a process that Claude Code's own announcement names as holding the session. Gives a way to end it. */
 export function holdOpen({ scratch, home }, { sessionId }) {
-  const child = scratch.spawn("sleep", ["600"], { stdio: "ignore" });
+  const child = scratch.spawn(process.execPath, ["-e", "setTimeout(() => {}, 600_000)"], { stdio: "ignore" });
   scratch.write(`${home}/.claude/sessions/${child.pid}.json`, { pid: child.pid, sessionId });
   return () => new Promise((resolve) => child.once("close", resolve).kill());
 }
