@@ -12,6 +12,7 @@ export interface ChangedFile extends FileChange {
 }
 
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/|[\\/]AppData[\\/]Local[\\/]Temp[\\/]/i;
+const DRIVE = /^([A-Za-z]):[\\/]/;
 const GENERATED = /(?:^|\/)(?:node_modules|__pycache__|\.git|\.cache)(?:\/|$)|\.(?:log|bak|tmp|pid)$/;
 
 /** What one step changed. */
@@ -75,21 +76,27 @@ function looksLikeScratch(path: string, byShell: boolean, project: string | unde
   return project ? !plain(path).startsWith(`${plain(project).replace(/\/$/, "")}/`) : byShell;
 }
 
-/** Lists a file once if it was named both by its absolute path and by a relative one with a folder in it. */
+/** Windows ignores case and takes either slash, and Git Bash writes `C:\` as `/c/`. */
+const windowsSpelling = (path: string): string => path.replace(DRIVE, "/$1/").replaceAll("\\", "/").toLowerCase();
+
+/** Lists a file once, however it was named: in any of Windows' ways, or also by a relative path with a folder in it. */
 function mergeSpellings(files: Map<string, ChangedFile>): ChangedFile[] {
+  const onDrives = [...files.keys()].filter((path) => DRIVE.test(path));
+  const plain = onDrives.length ? windowsSpelling : (path: string) => path;
+  const shown = new Map([...files.keys(), ...onDrives].map((path) => [plain(path), path]));
   const absolute = new Map<string, string>();
-  if (![...files.keys()].some((path) => path.includes("/") && !isAbsolute(path))) return [...files.values()];
-  for (const path of [...files.keys()].filter(isAbsolute)) {
+  const hasRelative = [...shown.keys()].some((path) => path.includes("/") && !isAbsolute(path));
+  for (const path of hasRelative ? [...shown.keys()].filter(isAbsolute) : []) {
     for (let at = path.indexOf("/"); at < path.lastIndexOf("/"); at = path.indexOf("/", at + 1)) {
       const ending = path.slice(at + 1);
-      if (files.has(ending)) absolute.set(ending, absolute.has(ending) ? ending : path);
+      if (shown.has(ending)) absolute.set(ending, absolute.has(ending) ? ending : path);
     }
   }
   const merged = new Map<string, ChangedFile>();
   for (const file of files.values()) {
-    const path = absolute.get(file.path) ?? file.path;
-    merged.delete(path);
-    merged.set(path, { ...file, path });
+    const key = absolute.get(plain(file.path)) ?? plain(file.path);
+    merged.delete(key);
+    merged.set(key, { ...file, path: shown.get(key) ?? file.path });
   }
   return [...merged.values()];
 }
