@@ -74,6 +74,8 @@ export interface Session extends Transcript, Identity {
   warnings?: string[];
   /** What the person has to do before the agent sees the newest fold or undo, if the session shows that. */
   advice?: string;
+  /** It was last used in the agent's own VS Code panel, whose process holds it until the window is reloaded. */
+  inPanel?: boolean;
   /** Set if an undo has to be written again: one of our writes was torn, and the agent would load neither state. */
   torn?: boolean;
   fold(fold: Fold): Promise<Change>;

@@ -80,6 +80,7 @@ export const COMMANDS: Record<string, Command> = {
   apply: {
     operands: [],
     about: "Commit the queued compactions whose sessions have closed.",
+    options: { closed: ["FILE", "only this session, which you know to be closed though it seems to run"] },
     load: async () => (await import("./queue.ts")).apply,
   },
   audit: {

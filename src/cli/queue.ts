@@ -1,9 +1,9 @@
 import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
 import * as engine from "../engine/compact.ts";
-import { nextStep, type Result } from "../engine/compact.ts";
+import { commandLine, nextStep, type Result, type WayForward } from "../engine/compact.ts";
 import { DEFAULT_SETTINGS, locateSession, type Opened, openSession, readCapacity } from "../engine/status.ts";
-import { type RunCommand, warn } from "./command.ts";
+import { type RunCommand, textFlag, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
   committed: "Committed. `foldcheck undo` reverses it.",
@@ -17,11 +17,23 @@ const HEADLINES: Record<Result["outcome"], string> = {
 export const writing = (file: string, write: () => Promise<Result>): Promise<Result> =>
   write().catch((error) => ({ outcome: "kept", reason: explain(error, file) }));
 
+function describeWay(way: WayForward, { agent, session }: Opened): string | undefined {
+  const line = (...words: string[]) => `\n  ${commandLine(["foldcheck", ...words])}`;
+  const sentences: Record<WayForward, string | undefined> = {
+    // The advice says this, and only VS Code has a button for it.
+    reload: undefined,
+    connect: `To have ${agent.name} take it while it runs:${line("companion", "install", agent.id)}`,
+    "apply-now": `If the session is closed already:${line("apply", "--closed", session.file)}`,
+    continue: `To go on in a new session instead:${line("continue", session.file, "--in", agent.create ? agent.id : "AGENT")}`,
+  };
+  return sentences[way];
+}
+
 export async function resultLines(opened: Opened, { outcome, reason }: Result): Promise<(string | undefined)[]> {
   const headline = `${HEADLINES[outcome]} ${reason ?? ""}`.trim();
   if (reason) return [headline];
-  const { advice, command } = await nextStep(opened, outcome);
-  return [headline, advice, command && `  ${command}`];
+  const { advice, resume, ways = [] } = await nextStep(opened, outcome);
+  return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened))];
 }
 
 export const undo: RunCommand = async ([given = "."]) => {
@@ -38,8 +50,15 @@ export const undo: RunCommand = async ([given = "."]) => {
   return { json: { outcome, reason }, lines: await resultLines(opened, result), failed: outcome === "kept" };
 };
 
-export const apply: RunCommand = async () => {
-  const results = await engine.applyAll((error) => warn(explain(error)));
+async function applyClosed(given: string) {
+  const file = await locateSession(given);
+  const result = await engine.applyNow(file);
+  return result ? [{ file, ...result }] : [];
+}
+
+export const apply: RunCommand = async (_, flags) => {
+  const closed = textFlag(flags, "closed");
+  const results = await (closed ? applyClosed(closed) : engine.applyAll((error) => warn(explain(error))));
   const lines = results.map(({ file, outcome, reason }) =>
     [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),
   );

@@ -2,9 +2,21 @@
 
 export { listOriginals, saveOriginal } from "../agents/chat/recovery.ts";
 export { readUtf8 } from "../files/read-text.ts";
+export { commandLine } from "../files/system/shells.ts";
 export { catchUp } from "./commit/confirmation.ts";
-export { type NextStep, nextStep } from "./commit/next-step.ts";
-export { applyAgain, applyAll, applyJob, applyNow, cancel, commit, mend, openMended, undo } from "./commit/queue.ts";
+export { type NextStep, nextStep, type WayForward } from "./commit/next-step.ts";
+export {
+  applyAgain,
+  applyAll,
+  applyJob,
+  applyNow,
+  applyOnClose,
+  cancel,
+  commit,
+  mend,
+  openMended,
+  undo,
+} from "./commit/queue.ts";
 export { Refusal, type Result } from "./commit/result.ts";
 export { planUndo } from "./commit/write-undo.ts";
 export { type Approval, BY_GATE } from "./lifecycle/approval.ts";

@@ -1,5 +1,6 @@
 import { type ExtensionContext, window } from "vscode";
 import { Server } from "./client/server.ts";
+import { applyQueuedOnClose } from "./commands/queued.ts";
 import { registerCommands } from "./commands/register.ts";
 import { Compactions } from "./compactions.ts";
 import { startCopilotCompanion } from "./copilot/index.ts";
@@ -34,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     watchForDueFolds(services),
     relayNotices(services),
     startCopilotCompanion(context, services),
+    applyQueuedOnClose(services),
     server,
     log,
   );

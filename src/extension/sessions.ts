@@ -24,7 +24,7 @@ export class Sessions {
     });
     server.onRestart(() => {
       this.infos.clear();
-      this.sorted = undefined;
+      this.noteChange();
     });
   }
 

@@ -1,6 +1,21 @@
 // The person's settings. A hand-edited value of the wrong kind is named once, and its default is used.
+import { isAbsolute } from "node:path";
 import { ConfigurationTarget, window, workspace } from "vscode";
+import { isObject } from "../core/json.ts";
+import { expandHome } from "../files/paths.ts";
 import type { Config } from "../protocol/server.ts";
+
+/** The keys of `foldcheck.agentFolders`. */
+export const FOLDER_VARIABLES = [
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "PI_CODING_AGENT_DIR",
+  "GEMINI_CLI_HOME",
+  "QWEN_HOME",
+  "COPILOT_HOME",
+  "CLINE_DIR",
+  "OPENCODE_DB",
+];
 
 const isText = (value: unknown): value is string => typeof value === "string";
 const isSwitch = (value: unknown): value is boolean => typeof value === "boolean";
@@ -9,6 +24,11 @@ const isShare = (value: unknown): value is number => typeof value === "number" &
 const isCount = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 0;
 const isSize = (value: unknown): value is number => isCount(value) && value > 0;
 const isSizeOrNull = (value: unknown): value is number | null => value === null || isSize(value);
+const isFolders = (value: unknown): value is Record<string, string> =>
+  isObject(value) &&
+  Object.entries(value).every(
+    ([name, path]) => FOLDER_VARIABLES.includes(name) && isText(path) && isAbsolute(expandHome(path)),
+  );
 const oneOf =
   <const Choice>(...choices: Choice[]) =>
   (value: unknown): value is Choice =>
@@ -21,6 +41,7 @@ const KINDS = {
   keepTokens: isCount,
   maxSummaryTokens: isSizeOrNull,
   chatGlobs: isTexts,
+  agentFolders: isFolders,
   whenDue: oneOf("suggest", "commit", "nothing"),
   notifications: isSwitch,
   "review.enabled": isSwitch,

@@ -115,6 +115,8 @@ export interface Requests extends CopilotRequests {
   /** False if nothing was queued any more. */
   cancelQueued(session: Of): boolean;
   applyAgain(session: Of): Result & NextStep;
+  /** `null` if nothing was queued any more. */
+  applyNow(session: Of): (Result & NextStep) | null;
   recall(search: Of & { query: string }): SearchHit[];
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */
@@ -122,6 +124,9 @@ export interface Requests extends CopilotRequests {
   companions(none: object): Companion[];
   connect(change: { id: string; isConnected: boolean }): string;
 }
+
+/** Started with this argument and the files of some sessions, the server only applies their queued jobs, and ends. */
+export const APPLY_ON_CLOSE = "--apply-on-close";
 
 /** What the server asks of the extension, which alone can reach VS Code's language models. */
 export const ASK_MODEL = "foldcheck/askModel";

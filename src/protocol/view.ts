@@ -4,9 +4,12 @@ import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
 import type { MessageAccount } from "../core/summary/account.ts";
 import type { Span } from "../core/text/spans.ts";
+import type { NextStep, WayForward } from "../engine/compact.ts";
 import type { Destination } from "../engine/continue.ts";
 import type { Phase } from "../engine/status.ts";
 import type { Answer, Goal, Question } from "./rows.ts";
+
+export type { WayForward };
 
 /** A session's proposal or, with `compaction`, the audit of a past one. */
 export interface Target {
@@ -72,7 +75,7 @@ export interface Comparison {
 }
 
 /** What the inspector shows once there is nothing left to review. */
-export interface Conclusion {
+export interface Conclusion extends NextStep {
   outcome: "committed" | "queued" | "undone" | "undo-cancelled" | "handed-over" | "continued";
   /** The agent in which it is continued. */
   createdIn?: string;
@@ -82,13 +85,13 @@ export interface Conclusion {
   tokensAfter?: number;
   /** The compaction that Undo reverses. */
   compaction?: string;
-  advice: string;
+  /** `resume` as a line for the window's shell. The extension adds it. */
   command?: string;
-  cwd?: string;
 }
 
 export interface Heading {
   title: string;
+  agent: string;
   agentName: string;
   /** What the person should know of how the session was read. */
   warnings: string[];
@@ -141,6 +144,9 @@ export type Intent =
         | "compact"
         | "continue"
         | "apply-again"
+        | "apply-now"
+        | "reload"
+        | "connect"
         | "cancel-queued"
         | "copy-resume"
         | "run-resume";

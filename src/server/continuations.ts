@@ -2,6 +2,7 @@
 import { stat } from "node:fs/promises";
 import { continuationKey, creatingAgents } from "../engine/continue.ts";
 import { openSession } from "../engine/status.ts";
+import { COPILOT_CHAT } from "../protocol/copilot.ts";
 import type { Destinations } from "../protocol/server.ts";
 import { TEXT_ID } from "../protocol/view.ts";
 
@@ -16,6 +17,7 @@ export async function destinationsFor(file: string): Promise<Destinations> {
     goneFolder: isGone ? cwd : undefined,
     choices: [
       ...creatingAgents().map(({ id, name }) => ({ id, name, needsFolder: true })),
+      { id: COPILOT_CHAT, name: "Copilot Chat", needsFolder: false },
       { id: TEXT_ID, name: "Copy the text", needsFolder: false },
     ],
   };

@@ -1,39 +1,13 @@
 // The language server, so that no session is ever read on the extension host.
-// This thread only watches. Whatever reads a whole session goes to the worker, so the gauge never waits for it.
+import { APPLY_ON_CLOSE } from "../protocol/server.ts";
+import { serveWindow } from "./watching-thread.ts";
 
-import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
-import { explain } from "../core/explain-error.ts";
-import { refreshConnected } from "../engine/connect.ts";
-import { holdChats } from "../engine/editor-chat.ts";
-import { canonical, placesSearched } from "../engine/status.ts";
-import { claimOffer, offerReviews, saveCompanionPreferences } from "../engine/watch.ts";
-import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
-import { SessionMonitor } from "./session-monitor.ts";
-import { WorkerProxy } from "./worker-proxy.ts";
+/** How long after its window an agent's process may end. */
+const CLOSING_MS = 20_000;
 
-const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
-const host = hostOn(connection);
-const worker = new WorkerProxy(host);
-const monitor = new SessionMonitor(host, worker);
-
-serve<WatchRequest>(connection, {
-  async configure(config) {
-    host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
-    worker.tell("configure", host.config);
-    await offerReviews(host.config.workspaces, config.reviewSeconds).catch((error) => host.log(explain(error)));
-    await saveCompanionPreferences(config.companionPreferences ?? {}).catch((error) => host.log(explain(error)));
-    await monitor.start();
-    host.log(`Watching ${monitor.sessions.size} sessions.`);
-    refreshConnected(DIST).catch((error) => host.log(explain(error)));
-  },
-  holdChats: ({ folder }) => holdChats(folder),
-  rescan: ({ folders }) => monitor.rescan(folders),
-  placesSearched: () =>
-    placesSearched({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs }),
-  async claimOffer({ file }) {
-    const watched = monitor.sessions.get(file);
-    return !!watched && claimOffer(watched.status);
-  },
-});
-connection.listen();
-for (const end of ["disconnect", "SIGTERM"]) process.once(end, () => offerReviews([], 0).finally(() => process.exit()));
+const [mode, ...files] = process.argv.slice(2);
+if (mode === APPLY_ON_CLOSE) {
+  const { applyOnClose } = await import("../engine/compact.ts");
+  // Nobody is left to tell of an error. The job stays queued, and the next window tries again.
+  await Promise.allSettled(files.map((file) => applyOnClose(file, CLOSING_MS)));
+} else serveWindow();

@@ -5,6 +5,7 @@ import { recall } from "../core/session/recall.ts";
 import { compactionInForce } from "../core/session/transcript.ts";
 import {
   applyAgain,
+  applyNow,
   cancel,
   nextStep,
   planUndo,
@@ -80,6 +81,10 @@ export function handlersFor(
     },
     cancelQueued: ({ file }) => cancel(file),
     applyAgain: async ({ file }) => withNextStep(file, await applyAgain(file)),
+    async applyNow({ file }) {
+      const result = await applyNow(file);
+      return result ? withNextStep(file, result) : null;
+    },
     async recall({ file, query }) {
       const { session } = await openSession(file);
       const present = new Set(session.context.map(({ id }) => id));

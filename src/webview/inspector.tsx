@@ -56,7 +56,7 @@ export function Inspector({ view }: { view: View }) {
           <Diff {...{ comparison, filter, setFilter, selection, select }} />
         </>
       ) : done ? (
-        <Done done={done} />
+        <Done done={done} agentName={agentName} />
       ) : (
         <NothingToCompact phase={view.phase} />
       )}

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Conclusion, View } from "../protocol/view.ts";
+import type { Conclusion, View, WayForward } from "../protocol/view.ts";
 import { formatSaving } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
 
@@ -12,11 +12,8 @@ const HEADLINES: Record<Conclusion["outcome"], string> = {
   "handed-over": "Handed to the agent",
 };
 
-export function Done({
-  done: { outcome, tokensBefore, tokensAfter, advice, command, createdIn },
-}: {
-  done: Conclusion;
-}) {
+export function Done({ done, agentName }: { done: Conclusion; agentName: string }) {
+  const { outcome, tokensBefore, tokensAfter, advice, command, createdIn, ways } = done;
   const heading = useRef<HTMLHeadingElement>(null);
   // The button that had the focus is gone.
   useEffect(() => void (document.hasFocus() && heading.current?.focus()), [outcome]);
@@ -28,6 +25,7 @@ export function Done({
       </h2>
       <p>{advice}</p>
       {command && <pre>{command}</pre>}
+      {ways && <WaysForward ways={ways} agentName={agentName} />}
       <div class="actions">
         {command && outcome !== "queued" && (
           <Button does={{ type: "run-resume" }} kind="primary">
@@ -36,12 +34,33 @@ export function Done({
         )}
         {command && <Button does={{ type: "copy-resume" }}>Copy command</Button>}
         {outcome === "committed" && <Button does={{ type: "undo" }}>Undo</Button>}
-        {outcome === "queued" && <Button does={{ type: "continue" }}>Continue in…</Button>}
         {outcome === "queued" && <Button does={{ type: "cancel-queued" }}>Cancel it</Button>}
         {outcome === "undone" && <Button does={{ type: "compact" }}>Compact again</Button>}
         <Button does={{ type: "close" }}>Close</Button>
       </div>
     </section>
+  );
+}
+
+const WAYS: Record<WayForward, [button: string, effect: (agent: string) => string]> = {
+  reload: ["Reload Window", (agent) => `Stops what ${agent} is doing. The change is written during the reload.`],
+  connect: ["Connect agent", (agent) => `Lets ${agent} take the change while it runs, now and in future.`],
+  "apply-now": ["It is closed: apply now", () => "For a session that you have closed, and that still looks open."],
+  continue: ["Continue in…", () => "Starts a new session from a summary of this one, in any agent."],
+};
+
+function WaysForward({ ways, agentName }: { ways: WayForward[]; agentName: string }) {
+  return (
+    <ul class="ways-forward" aria-label="Ways forward">
+      {ways.map((way) => (
+        <li key={way} class="way">
+          <Button does={{ type: way }} kind={way === "reload" ? "primary" : "secondary"} about={way}>
+            {WAYS[way][0]}
+          </Button>
+          <span id={way}>{WAYS[way][1](agentName)}</span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -178,6 +178,21 @@ describe("the command line", () => {
     });
   });
 
+  it("names the ways forward from a queued fold, and writes it when told that the session is closed", async () => {
+    const close = holdOpen({ scratch, home: scratch.home }, session);
+    const said = await text(0, "compact", file, "--commit");
+    for (const way of [
+      "companion install claude-code",
+      `apply --closed ${file}`,
+      `continue ${file} --in claude-code`,
+    ]) {
+      assert.ok(said.includes(`\n  foldcheck ${way}\n`), said);
+    }
+    assert.deepEqual(await json(0, "apply", "--closed", file), [{ file, outcome: "committed" }]);
+    assert.equal(await text(0, "apply", "--closed", file), "Nothing is queued.\n");
+    await close();
+  });
+
   it("queues the fold of a running session, for apply to commit once it has closed", async () => {
     assert.equal(await text(0, "apply"), "Nothing is queued.\n");
     const close = holdOpen({ scratch, home: scratch.home }, session);

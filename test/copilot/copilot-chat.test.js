@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { makeScratch } from "../support/scratch.js";
+import { turns, writeSession } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { MODEL, startCopilot } from "./chat.js";
 
@@ -157,5 +158,20 @@ describe("Copilot Chat", () => {
     const { text } = await chat.send("", { toolCalls }, "I have it.");
     assert.ok(text.includes(OURS) && text.includes(RULE));
     assert.ok(mock.lastTurn.messages.findLast(({ role }) => role === "tool").text.includes(DETAIL));
+  });
+
+  it("continues another agent's session in a new chat", async () => {
+    const session = writeSession("pi", scratch, []);
+    session.now = () => new Date().toISOString();
+    session.append(turns(3));
+    await until("the gauge to follow it", async () => /^Pi's/.test(await window.gauge.getAttribute("aria-label")));
+    await window.tidy();
+    await window.command("Foldcheck: Continue in");
+    await window.pick("Copilot Chat");
+    await window.press("Accept");
+    await window.outcome("Continued in Copilot Chat");
+    await chat.input.getByText("previous-context-summary").first().waitFor();
+    const { text } = await chat.send("", "I will go on.");
+    assert.ok(text.includes("Task 3: find") && !text.includes(RULE));
   });
 });

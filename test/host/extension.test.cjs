@@ -46,6 +46,7 @@ describe("the extension in its host", () => {
       assert.equal(settings[`foldcheck.${name}`].scope, "application");
     }
     assert.equal(settings["foldcheck.claude.command"].scope, "machine");
+    assert.equal(settings["foldcheck.agentFolders"].scope, "machine");
   });
 
   it("opens the inspector and the summary's editor for a session's URI", async () => {

@@ -31,6 +31,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   const queue = new PromptQueue();
   const calls = new Map<string, ToolCall>();
   let strange: string | undefined;
+  let entrypoint = "";
   const first = head.records.find((record) => record.uuid);
   const isSubagent = first?.isSidechain === true;
   let label: Segment["label"];
@@ -52,6 +53,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     stamp.sessionId = text(record.sessionId) || stamp.sessionId;
     stamp.cwd = text(record.cwd) || stamp.cwd;
     stamp.version = text(record.version) || stamp.version;
+    entrypoint = text(record.entrypoint) || entrypoint;
     startCwd ||= text(record.cwd);
     if (link.entries[0]?.promptTokens) names.model = text(object(record.message).model);
     if (record.type === "attachment") {
@@ -92,6 +94,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     title: names.custom || names.automatic,
     // A reply's model lacks the `[1m]` that selects the larger window.
     model: requested && (!model || requested.startsWith(`${model}[`)) ? requested : model,
+    inPanel: entrypoint === "claude-vscode",
     span: { start, end },
     broken,
     readOnly: isSubagent ? "This is a subagent's transcript, which Claude Code cannot resume." : undefined,

@@ -45,6 +45,7 @@ export async function read(source: Source): Promise<Session> {
     model: rollout.model,
     provider: text(meta.model_provider) || undefined,
     window: rollout.window,
+    inPanel: meta.originator === "codex_vscode",
     span: { start, end },
     broken,
     readOnly: await whyReadOnly(file, meta, missing),

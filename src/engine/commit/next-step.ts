@@ -1,47 +1,69 @@
+// What the person has to do for the agent to see a fold or an undo.
 import type { Agent, Identity } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
+import { commandLine } from "../../files/system/shells.ts";
+import { readConnection } from "../connect/installed.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
 import type { Result } from "./result.ts";
 
-/** Quotes a word for a POSIX shell, or for PowerShell. Control characters would act on the terminal, so they go. */
-export function shellWord(word: string, platform: string = process.platform): string {
-  if (/^[\w./:=@+-]+$/.test(word)) return word;
-  const printable = word.replace(/\p{Cc}/gu, "?");
-  return `'${platform === "win32" ? printable.replace(/['‘’‚‛]/g, "$&$&") : printable.replaceAll("'", "'\\''")}'`;
+/** Quoted for the system's usual shell. */
+export function resumeCommand(agent: Agent, session: Identity): string | undefined {
+  const words = agent.resume(session);
+  return words ? commandLine(words) : undefined;
 }
 
-export const resumeCommand = (agent: Agent, session: Identity): string | undefined =>
-  agent
-    .resume(session)
-    ?.map((word) => shellWord(word))
-    .join(" ");
+/** What a front end can offer for a queued job, besides waiting. */
+export type WayForward = "reload" | "connect" | "apply-now" | "continue";
 
 export interface NextStep {
   advice: string;
-  /** Reopens the session, when run in `cwd`. */
-  command?: string;
+  /** The program and arguments that reopen the session, when run in `cwd`. */
+  resume?: string[];
   cwd?: string;
+  /** For a queued job: those that work for this agent and session, the best first. */
+  ways?: WayForward[];
 }
 
-/** What the person has to do for the agent to see a fold or an undo. */
-export async function nextStep({ agent, session }: Opened, outcome: Result["outcome"]): Promise<NextStep> {
+export async function nextStep(opened: Opened, outcome: Result["outcome"]): Promise<NextStep> {
+  if (outcome === "queued") return whileQueued(opened);
+  const { agent, session } = opened;
+  const { name } = agent;
+  if (agent.inEditor) return { advice: session.advice ?? `${name} has it already.` };
+  if (await findCompanion(session.file)) return { advice: `${name} has it already.` };
+  const resume = agent.resume(session);
+  if (!resume) return { advice: "The program that owns this log must load it again to see the change." };
+  const close = session.inPanel ? "reload the VS Code window" : "close it";
+  const advice =
+    (await isLive(agent, session)) === false
+      ? `${name} sees this when you resume the session.`
+      : `${name} must reopen the session to see this. If it has been open since before the change, ${close} before typing anything more.`;
+  return { advice, resume, cwd: session.cwd };
+}
+
+async function whileQueued({ agent, session }: Opened): Promise<NextStep> {
   const { name } = agent;
   if (agent.inEditor) {
-    const waiting = `The VS Code window hands it to ${name}. It counts as applied once the chat is saved, within a minute.`;
-    return { advice: outcome === "queued" ? waiting : (session.advice ?? `${name} has it already.`) };
+    const advice = `The VS Code window hands it to ${name}. It counts as applied once the chat is saved, within a minute.`;
+    return { advice, ways: ["continue"] };
   }
   if (await findCompanion(session.file)) {
-    const waiting = `${name} takes it when it next can, and at the latest when the session is closed.`;
-    return { advice: outcome === "queued" ? waiting : `${name} has it already.` };
+    return {
+      advice: `${name} takes it when it next can, and at the latest when the session is closed.`,
+      ways: ["continue"],
+    };
   }
-  const command = resumeCommand(agent, session);
-  if (!command) return { advice: "The program that owns this log must load it again to see the change." };
-  const reopen = { command, cwd: session.cwd };
-  if (outcome === "queued") {
-    const advice = `${name} has this session open, so nothing is written yet. Close the session, let Foldcheck apply the change, then reopen it.`;
-    return { advice, ...reopen };
+  const sentences = [
+    session.inPanel
+      ? `${name}'s panel holds this session, even once its tab is closed, so nothing is written yet. Reload the VS Code window that has the panel.`
+      : `${name} has this session open, so nothing is written yet. Close the session, let Foldcheck apply the change, then reopen it.`,
+  ];
+  const ways: WayForward[] = session.inPanel ? ["reload"] : [];
+  // Only a companion can take a job while its agent runs. Hooks cannot.
+  const connector = await agent.connector?.();
+  if (connector?.companion !== undefined) {
+    if (!(await readConnection(agent.id)).tools) ways.push("connect");
+    else sentences.push(`Or ${connector.reload} in it: ${name} is connected, and then takes the change as it runs.`);
   }
-  const mayBeOpen = (await isLive(agent, session)) !== false;
-  const warning = `${name} must reopen the session to see this. If it is open now, close it before typing anything more.`;
-  return { advice: mayBeOpen ? warning : `${name} sees this when you resume the session.`, ...reopen };
+  const resume = (!session.inPanel && agent.resume(session)) || undefined;
+  return { advice: sentences.join(" "), resume, cwd: session.cwd, ways: [...ways, "apply-now", "continue"] };
 }

@@ -5,7 +5,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { explain } from "../../core/explain-error.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
-import { findCompanion, findWindow } from "../connect/presence.ts";
+import { findCompanion, findWindow, isLive } from "../connect/presence.ts";
 import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
 import type { Job, StoredProposal } from "../lifecycle/records.ts";
 import { waitingJob } from "../lifecycle/state.ts";
@@ -18,6 +18,7 @@ import { findFold, writeFold } from "./write-fold.ts";
 import { planUndo, writeUndo } from "./write-undo.ts";
 
 const COMPANION_WAIT_MS = 8000;
+const CLOSE_CHECK_MS = 50;
 
 const writeJob = (job: Job, isKnownClosed = false): Promise<Result> =>
   (job.fold ? writeFold(job.fold, isKnownClosed) : writeUndo(job.file, job.undoes, isKnownClosed)).catch(
@@ -118,6 +119,17 @@ export function applyJob(file: string, isKnownClosed = false): Promise<Result | 
 /** The person says that the session is closed, whatever signs it has left. A living companion proves otherwise. */
 export const applyNow = async (file: string): Promise<Result | undefined> =>
   applyJob(file, !(await findCompanion(file)));
+
+/** Runs a session's waiting job the moment that its process ends, if that happens within `waitMs`. */
+export async function applyOnClose(file: string, waitMs: number): Promise<Result | undefined> {
+  const { agent, session } = await openSession(file);
+  // A window saves its own chats as it closes, over whatever was appended.
+  if (agent.inEditor) return undefined;
+  for (const deadline = Date.now() + waitMs; Date.now() < deadline; await sleep(CLOSE_CHECK_MS)) {
+    if (!(await isLive(agent, session))) return applyJob(file);
+  }
+  return undefined;
+}
 
 /** Mends a write of ours that was torn: completes it if it can, else undoes it. */
 export function mend(file: string): Promise<void> {

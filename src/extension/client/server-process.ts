@@ -1,7 +1,10 @@
 // Runs the server, and starts it again if it crashes.
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, fork, spawn } from "node:child_process";
+import { isDeepStrictEqual } from "node:util";
 import { EventEmitter, type LogOutputChannel } from "vscode";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
+import { APPLY_ON_CLOSE } from "../../protocol/server.ts";
+import { agentFolders } from "../agent-folders.ts";
 import { notify } from "../views/messages.ts";
 
 const MOST_CRASHES = 5;
@@ -15,6 +18,7 @@ export class ServerProcess {
   private readonly log: LogOutputChannel;
   private child?: ChildProcess;
   private crashes: number[] = [];
+  private folders = agentFolders();
   connection;
 
   constructor(module: string, log: LogOutputChannel) {
@@ -28,9 +32,31 @@ export class ServerProcess {
     this.connection.dispose();
   }
 
+  /** The agents' folders are in the process's environment, so others need a new process. True if one was started. */
+  followFolders(): boolean {
+    const folders = agentFolders();
+    if (isDeepStrictEqual(folders, this.folders)) return false;
+    this.folders = folders;
+    this.dispose();
+    this.restart();
+    return true;
+  }
+
+  /**
+   * An agent's panel lets go of a session only as its window closes or reloads, and the next window reopens it at
+   * once. So the sessions' queued jobs are left to a process that outlives this window.
+   */
+  applyOnClose(files: string[]): void {
+    const options = { env: this.env, detached: true, stdio: "ignore", windowsHide: true } as const;
+    spawn(process.execPath, [this.module, APPLY_ON_CLOSE, ...files], options).unref();
+  }
+
+  private get env(): NodeJS.ProcessEnv {
+    return { ...process.env, ...this.folders, ELECTRON_RUN_AS_NODE: "1" };
+  }
+
   private start() {
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
-    const child = fork(this.module, { env, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    const child = fork(this.module, { env: this.env, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
     child.stderr?.on("data", (text) => this.log.error(String(text)));
     child.on("error", (error) => this.log.error(error));
     child.once("exit", (code, signal) => this.recover(signal ?? code));

@@ -15,7 +15,7 @@ export class Server {
   /** Resolves once the workspace's sessions have been found. */
   scanned: Promise<unknown>;
   readonly onRestart: Event<void>;
-  private readonly process: ServerProcess;
+  readonly process: ServerProcess;
   private readonly module: string;
   private readonly log: LogOutputChannel;
   private readonly handlers = new Map<string, (params: never) => void>();
@@ -35,6 +35,7 @@ export class Server {
     this.listeners = Disposable.from(
       workspace.onDidChangeConfiguration(() => this.reconfigure()),
       workspace.onDidChangeWorkspaceFolders(() => this.reconfigure()),
+      workspace.onDidGrantWorkspaceTrust(() => this.reconfigure()),
       workspace.onDidOpenTextDocument(({ uri }) => uri.scheme === SUMMARY_SCHEME && this.serveEditors()),
       window.onDidChangeWindowState(({ focused }) => focused && this.rescan(false)),
       this.onRestart(() => {
@@ -82,6 +83,7 @@ export class Server {
   }
 
   private reconfigure(): void {
+    if (this.process.followFolders()) return;
     if (JSON.stringify([serverConfig(), companionPreferences()]) !== this.sentConfig) this.scanned = this.configure();
   }
 
@@ -97,7 +99,11 @@ export class Server {
     for (const watcher of watchers) watcher.onDidCreate(() => this.rescan(true));
     this.logWatchers?.dispose();
     this.logWatchers = Disposable.from(...watchers);
-    return this.request("configure", config).catch(showError);
+    const { connection } = this.process;
+    // A process that has been replaced meanwhile gives no answer, and the new one is configured in its turn.
+    return this.request("configure", config).catch(
+      (error) => connection === this.process.connection && showError(error),
+    );
   }
 
   private rescan(folders: boolean): void {

@@ -1,12 +1,16 @@
 // "Continue in…": starts a new session from this one, in any agent.
 import { env, window } from "vscode";
+import { COPILOT_CHAT } from "../../protocol/copilot.ts";
 import { type Conclusion, TEXT_ID } from "../../protocol/view.ts";
+import { hasCopilotChat, startCopilotChat } from "../copilot/chat-commands.ts";
 import type { Services } from "../services.ts";
 
 export async function continueIn({ server, inspector }: Services, file: string): Promise<void> {
   const { key, goneFolder, choices } = await server.request("destinations", { file });
   const picked = await window.showQuickPick(
-    choices.map((choice) => ({ ...choice, label: choice.name })),
+    choices
+      .filter(({ id }) => id !== COPILOT_CHAT || hasCopilotChat())
+      .map((choice) => ({ ...choice, label: choice.name })),
     { title: "Continue in…", placeHolder: "You review the new session's opening first. This one stays as it is" },
   );
   if (!picked) return;
@@ -22,4 +26,5 @@ export async function continueIn({ server, inspector }: Services, file: string):
 /** Passes an accepted opening on, where the destination has no file for the server to write. */
 export async function handOn({ handTo }: Conclusion, text: string): Promise<void> {
   if (handTo === TEXT_ID) await env.clipboard.writeText(text);
+  if (handTo === COPILOT_CHAT) await startCopilotChat(text);
 }

@@ -12,8 +12,9 @@ import { chooseSummarizer } from "./choose-summarizer.ts";
 import { connectAgent } from "./connect-agent.ts";
 import { continueIn } from "./continue-in.ts";
 import { currentSession, pickSession } from "./pick-session.ts";
+import { cancelQueued } from "./queued.ts";
 import { searchHistory } from "./search-history.ts";
-import { cancelQueued, tellResult } from "./undo.ts";
+import { tellResult } from "./undo.ts";
 
 /** A link in a summary's editor gives that editor's address as `summary`. */
 type Subject = Pick<Node, "file" | "compaction" | "pin"> & { line?: number; summary?: string };
@@ -51,7 +52,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
       typeof row === "object" && "pin" in row && row.pin && server.request("setPin", { pin: row.pin, isPinned: false }),
     chooseBrief: onSession(({ file }) => chooseBrief(server, file)),
     cancelQueued: onSession(({ file }) => cancelQueued(server, file)),
-    applyAgain: onSession(async ({ file }) => tellResult(await server.request("applyAgain", { file }))),
+    applyAgain: onSession(async ({ file }) => tellResult(file, await server.request("applyAgain", { file }))),
     follow: onSession(({ file }) => sessions.follow(file)),
     pickSession: () => pickSession(services),
     filterSessions: () => tree.askForFilter(),

@@ -2,8 +2,10 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { commands, Uri } from "vscode";
+import { commands, extensions, Uri } from "vscode";
 import { type Json, object, objects, tryParse } from "../../core/json.ts";
+
+export const hasCopilotChat = (): boolean => !!extensions.getExtension("GitHub.copilot-chat");
 
 export const runInChat = (options: Json): Thenable<unknown> =>
   commands.executeCommand("workbench.action.chat.open", options);

@@ -1,14 +1,12 @@
 // Has the server take what was accepted for this window's chats, and tells the person what is left for them to do.
 import { dirname } from "node:path";
-import { commands } from "vscode";
 import { coalesce } from "../../core/coalesce.ts";
 import type { Delivery } from "../../protocol/copilot.ts";
 import { isQueued } from "../../protocol/wording.ts";
+import { reloadWindow } from "../commands/queued.ts";
 import type { Services } from "../services.ts";
 import { notify, showError } from "../views/messages.ts";
 import { startCopilotChat } from "./chat-commands.ts";
-
-const reload = () => commands.executeCommand("workbench.action.reloadWindow");
 
 /** Gives the function to call whenever a session has changed. `folder` gives the address of the window's chats. */
 export function chatJobTaker({ server, sessions }: Services, folder: () => Promise<string>): () => Promise<void> {
@@ -20,7 +18,8 @@ export function chatJobTaker({ server, sessions }: Services, folder: () => Promi
     const cancel = () => server.request("cancelQueued", { file });
     notify("warning", `The compaction could not be handed to the open chat, and is still queued. ${reason}`, {
       async "Write it and reload"() {
-        if ((await server.request("takeChatJob", { file, route: "append" })).outcome === "appended") await reload();
+        if ((await server.request("takeChatJob", { file, route: "append" })).outcome === "appended")
+          await reloadWindow();
       },
       ...(wholeSummary && { "New chat": async () => (await cancel()) && startCopilotChat(wholeSummary) }),
       Cancel: cancel,
@@ -32,7 +31,7 @@ export function chatJobTaker({ server, sessions }: Services, folder: () => Promi
     if (delivery.outcome === "closed") offerOtherRoutes(file, delivery);
     if (delivery.outcome === "appended") {
       const message = "The undo is written. Copilot Chat gets the history back only when this window is reloaded.";
-      notify("warning", message, { "Reload window": reload });
+      notify("warning", message, { "Reload window": reloadWindow });
     }
   }
 

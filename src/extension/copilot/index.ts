@@ -10,8 +10,6 @@ import { chatJobTaker } from "./chat-jobs.ts";
 import { registerHistoryTools } from "./history-tools.ts";
 import { registerSummaryModel } from "./summary-model.ts";
 
-export { startCopilotChat } from "./chat-commands.ts";
-
 /** A second process that uses a workspace's storage gets a folder with a number at its end. The chats stay in the first. */
 const chatFolderOf = ({ storageUri }: ExtensionContext): string | undefined =>
   storageUri && join(dirname(storageUri.fsPath).replace(/-\d$/, ""), "chatSessions");

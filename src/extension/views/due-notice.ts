@@ -3,6 +3,7 @@ import { type Disposable, workspace } from "vscode";
 import { oneLine, percent, plural } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
 import { formatSaving, isAtRest } from "../../protocol/wording.ts";
+import { showWaysForward } from "../commands/queued.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";
 import { saveSettings, setting } from "../settings.ts";
@@ -70,6 +71,7 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
     const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
     notify("info", `${headline} ${info.agentName}'s session: ${saving}.${dropped} ${done.advice}`, {
       Undo: () => inspector.undo({ ...target, compaction: done.compaction }),
+      ...(done.outcome === "queued" && showWaysForward(info.file)),
     });
   } finally {
     if (!inspector.isShowing(target)) await act({ type: "close" });

@@ -3,8 +3,10 @@ import { commands } from "vscode";
 import type { Action } from "../../protocol/server.ts";
 import type { Request, View } from "../../protocol/view.ts";
 import { askForCheck, askForGeneration } from "../commands/ask-model.ts";
+import { connectAgent } from "../commands/connect-agent.ts";
 import { continueIn, handOn } from "../commands/continue-in.ts";
-import { cancelQueued, copyResume, runResume } from "../commands/undo.ts";
+import { applyNow, cancelQueued, reloadWindow } from "../commands/queued.ts";
+import { copyResume, runResume } from "../commands/resume.ts";
 import type { Services } from "../services.ts";
 import { closeSummary, openSummary } from "./documents.ts";
 import { askForApproval, mayDiscard } from "./questions.ts";
@@ -42,6 +44,13 @@ export async function carryOut(services: Services, view: View, request: Request)
     case "cancel-queued":
       await cancelQueued(server, file);
       return inspector.open(target, "show");
+    case "apply-now":
+      return applyNow(server, file, view.agentName);
+    case "reload":
+      return reloadWindow();
+    case "connect":
+      await connectAgent(server, view.agent);
+      return inspector.isShowing(target) && inspector.open(target, "show");
     case "apply-again":
       return commands.executeCommand("foldcheck.applyAgain", file);
     case "compact":

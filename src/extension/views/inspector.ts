@@ -1,11 +1,12 @@
 // The inspector's tab: which proposal or audit it shows.
-import type { ExtensionContext } from "vscode";
+import { type ExtensionContext, env } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Action } from "../../protocol/server.ts";
 import { keyOf, type Request, type Target, type View } from "../../protocol/view.ts";
 import { isAtRest } from "../../protocol/wording.ts";
 import type { Server } from "../client/server.ts";
+import { resumeLine } from "../commands/resume.ts";
 import { tellResult, undo } from "../commands/undo.ts";
 import { generation, type Summarizers } from "../models/summarizers.ts";
 import { closeSummary } from "./documents.ts";
@@ -34,6 +35,8 @@ export class Inspector {
       onRequest: async (request) => this.view && carryOut(this.view, request),
     });
     server.on("view", (view) => this.show(view));
+    // The resume command is quoted for the shell.
+    context.subscriptions.push(env.onDidChangeShell(() => this.view && this.show(this.view)));
     server.onRestart(() => this.target && this.load(this.target, "show"));
   }
 
@@ -74,7 +77,7 @@ export class Inspector {
     const result = await undo(this.server, target);
     if (!result) return;
     const showsOutcome = !thenPropose && this.view?.done && this.isVisible({ file: target.file });
-    if (result.reason || !showsOutcome) tellResult(result);
+    if (result.reason || !showsOutcome) tellResult(target.file, result);
     if (this.target?.file !== target.file) return;
     const startsOver = this.target.compaction || (thenPropose && !result.reason);
     await this.load(this.target, startsOver ? "start" : "show");
@@ -119,7 +122,7 @@ export class Inspector {
     const { compaction, destination } = view.target;
     this.target = view.target;
     this.panel.show(
-      { view },
+      { view: { ...view, done: view.done && { ...view.done, command: resumeLine(view.done) } } },
       `${compaction ? "Audit" : destination ? "Continue" : "Compact"}: ${oneLine(view.title, 32)}`,
     );
     if (!view.comparison) void closeSummary(view.target.file);

@@ -32,6 +32,7 @@ export function headingOf({ agent, session }: Opened): Heading {
     broken.length && `${plural(broken.length, "line")} of the file could not be read, from line ${broken[0]}.`;
   return {
     title: title ?? titleOf(history) ?? "Untitled session",
+    agent: agent.id,
     agentName: agent.name,
     warnings: [skipped, ...warnings, untested].flatMap((sentence) => sentence || []),
   };

@@ -28,7 +28,7 @@ export async function showReview(review: BaseReview, settings: Settings): Promis
     session: continuation?.source ?? file,
     destinationName: destination && agentOf(destination)?.name,
   };
-  if (!snapshot) return { view: { ...subject, title: "", agentName: "", warnings: [], phase } };
+  if (!snapshot) return { view: { ...subject, title: "", agent: "", agentName: "", warnings: [], phase } };
   const { opened, proposal, remark } = snapshot;
   const view = { ...subject, ...headingOf(opened), phase };
   const done = proposal ? undefined : await conclude(review, opened);
@@ -79,12 +79,14 @@ async function conclude({ state }: BaseReview, opened: Opened): Promise<Conclusi
   return { outcome: "committed", ...saving, compaction: outcome.compaction, ...next };
 }
 
-function concludeContinuation({ agent, name, file, command, cwd }: NonNullable<Outcome["created"]>): Conclusion {
+async function concludeContinuation({ agent, name, file, cwd }: NonNullable<Outcome["created"]>): Promise<Conclusion> {
   const handed = name
     ? `The text was put into a new chat of ${name}, for you to send.`
     : "The text was copied to the clipboard.";
   const advice = `${file ? `${name} lists the new session as one of its own.` : handed} This session is as it was.`;
-  return { outcome: "continued", createdIn: name, handTo: file ? undefined : agent, advice, command, cwd };
+  const created = file ? await openSession(file).catch(() => undefined) : undefined;
+  const resume = created?.agent.resume(created.session) ?? undefined;
+  return { outcome: "continued", createdIn: name, handTo: file ? undefined : agent, advice, resume, cwd };
 }
 
 export async function showAudit(target: Target, settings: Settings): Promise<ViewWithRows> {

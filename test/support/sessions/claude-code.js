@@ -30,6 +30,7 @@ export class ClaudeCodeSession extends Builder {
       cwd,
       sessionId,
       version,
+      entrypoint: this.options.entrypoint,
       ...fields,
     };
   }

@@ -77,7 +77,7 @@ export class CodexSession extends Builder {
       id: this.sessionId,
       timestamp: "2026-03-02T09:00:00.000Z",
       cwd: this.workspace,
-      originator: "codex_exec",
+      originator: this.options.originator ?? "codex_exec",
       cli_version: this.options.version ?? (this.isPaginated ? "0.177.3" : "0.118.0"),
       source: "exec",
       model_provider: "openai",

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { homeOf } from "../../../src/agents/codex/thread.ts";
-import { shellWord } from "../../../src/engine/commit/next-step.ts";
 import { storageOf } from "../../../src/files/paths.ts";
 
 describe("Windows and macOS paths", () => {
@@ -13,10 +12,5 @@ describe("Windows and macOS paths", () => {
     assert.equal(storageOf("C:\\data\\opencode.db#ses_1"), "C:\\data\\opencode.db");
     assert.equal(storageOf("/Users/me/sessions.sqlite#ses_1"), "/Users/me/sessions.sqlite");
     assert.equal(storageOf("C:\\C#\\notes#1"), "C:\\C#\\notes#1");
-  });
-
-  it("quotes a path for PowerShell and for a POSIX shell", () => {
-    assert.equal(shellWord("C:\\it's $HOME\\a.jsonl", "win32"), "'C:\\it''s $HOME\\a.jsonl'");
-    assert.equal(shellWord("/Users/me/it's $HOME", "darwin"), "'/Users/me/it'\\''s $HOME'");
   });
 });
