@@ -6,6 +6,8 @@ import { Button } from "./button.tsx";
 import { type FactProps, FactRow, HistoryLink, ShortList } from "./facts.tsx";
 
 const QUOTED = 300;
+/** A message quotes the sentence for places that show nothing else. Here it stands beside its evidence. */
+const OWN_QUOTATION = / The summary says: ".*"$/;
 
 const rankOf = (finding: Finding): number => (finding.severity === "error" ? 0 : isDoubt(finding) ? 1 : 2);
 
@@ -51,7 +53,7 @@ function FindingRow({
           {severity === "error" ? "✕" : isDoubt(finding) ? "?" : "·"}
         </span>
         <span class="whole">
-          {message} {canEdit && advice}
+          {sentence ? message.replace(OWN_QUOTATION, "") : message} {canEdit && advice}
           {(sentence || evidence) && (
             <span class="quotes">
               {sentence && (

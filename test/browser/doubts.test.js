@@ -61,6 +61,7 @@ describe("a window with a model", () => {
       (await problems().locator("q").allInnerTexts()).filter((text) => INVENTIONS.includes(text)),
       INVENTIONS,
     );
+    assert.equal((await problems().innerText()).split(INVENTIONS[0]).length, 2, "The sentence is quoted once.");
     await assertAccessible(window);
     await window.press("Drop claim");
     await window.says("1 claim to check");

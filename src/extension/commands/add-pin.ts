@@ -3,7 +3,7 @@ import { window } from "vscode";
 import { oneLine } from "../../core/format.ts";
 import type { Server } from "../client/server.ts";
 import { workspaceFolders } from "../settings.ts";
-import { notify } from "../views/messages.ts";
+import { FOLLOW_UP, notify } from "../views/messages.ts";
 
 export async function addPin(server: Server, file: string): Promise<void> {
   const title = "Pin a fact";
@@ -14,7 +14,7 @@ export async function addPin(server: Server, file: string): Promise<void> {
     { label: "This session", pin: { text, owner: file } },
     ...(folders[0] ? [{ label: "Every session of this workspace", pin: { text, owner: folders[0], folders } }] : []),
   ];
-  const picked = await window.showQuickPick(scopes, { title, placeHolder: "For which sessions?" });
+  const picked = await window.showQuickPick(scopes, { ...FOLLOW_UP, title, placeHolder: "For which sessions?" });
   if (!picked) return;
   await server.request("setPin", { pin: picked.pin, isPinned: true });
   notify("info", `Pinned for ${picked.label.toLowerCase()}: “${oneLine(text, 120)}”`);

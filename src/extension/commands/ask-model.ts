@@ -4,7 +4,7 @@ import type { Action } from "../../protocol/server.ts";
 import type { Server } from "../client/server.ts";
 import { type Chosen, generation, requireTrust, type Summarizers } from "../models/summarizers.ts";
 import { setting } from "../settings.ts";
-import { confirm } from "../views/messages.ts";
+import { confirm, FOLLOW_UP } from "../views/messages.ts";
 import { chooseSummarizer } from "./choose-summarizer.ts";
 
 const title = "Regenerate the summary";
@@ -20,7 +20,11 @@ export async function askForGeneration(server: Server, summarizers: Summarizers)
   const item = await window.showQuickPick(items, { title, placeHolder: "Who should write it?" });
   if (!item || (item.isSetup && !(await chooseSummarizer(server, summarizers)))) return undefined;
   const chosen = item.isSetup ? await summarizers.chosen() : item.chosen;
-  const focus = await window.showInputBox({ title, prompt: "What should it dwell on? Leave this empty for no focus" });
+  const focus = await window.showInputBox({
+    ...FOLLOW_UP,
+    title,
+    prompt: "What should it dwell on? Leave this empty for no focus",
+  });
   if (focus === undefined || (chosen && !(await summarizers.askConsent(chosen)))) return undefined;
   return generation(chosen, focus.trim() || undefined);
 }

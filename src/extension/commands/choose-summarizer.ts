@@ -4,7 +4,7 @@ import type { Server } from "../client/server.ts";
 import { editorModels } from "../models/editor-models.ts";
 import { requireTrust, type Summarizers } from "../models/summarizers.ts";
 import { saveSettings, setting, type Values } from "../settings.ts";
-import { confirm, notify } from "../views/messages.ts";
+import { confirm, FOLLOW_UP, notify } from "../views/messages.ts";
 
 /** `undefined` if the person gave up. */
 type Setup = { values: Partial<Values>; apiKey?: string } | undefined;
@@ -30,7 +30,7 @@ function faultOfAddress(address: string): string | undefined {
 }
 
 async function setUpEndpoint(summarizers: Summarizers): Promise<Setup> {
-  const box = { title, ignoreFocusOut: true };
+  const box = { ...FOLLOW_UP, title };
   const endpoint = await window.showQuickPick(ENDPOINTS, { ...box, placeHolder: "Which endpoint?" });
   if (!endpoint) return undefined;
   const prompt = "The endpoint's base URL, which usually ends in /v1";
@@ -59,7 +59,7 @@ async function setUpEndpoint(summarizers: Summarizers): Promise<Setup> {
 async function setUpEditorModel(): Promise<Setup> {
   const items = (await editorModels()).map(({ id, model }) => ({ id, label: model.name, description: model.vendor }));
   if (!items.length) throw new Error("VS Code has no language model. Sign in to a provider, or choose an endpoint.");
-  const picked = await window.showQuickPick(items, { title, placeHolder: "Which model?" });
+  const picked = await window.showQuickPick(items, { ...FOLLOW_UP, title, placeHolder: "Which model?" });
   return picked && { values: { "vscode.model": picked.id, summarizer: "vscode" } };
 }
 

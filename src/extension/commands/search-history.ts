@@ -3,7 +3,7 @@ import { ProgressLocation, type QuickPickItem, window } from "vscode";
 import { oneLine } from "../../core/format.ts";
 import type { SearchHit } from "../../protocol/server.ts";
 import type { Services } from "../services.ts";
-import { notify, withoutIcons } from "../views/messages.ts";
+import { FOLLOW_UP, notify, withoutIcons } from "../views/messages.ts";
 
 export async function searchHistory({ server, history }: Services, file: string): Promise<void> {
   const title = "Search session history";
@@ -14,6 +14,7 @@ export async function searchHistory({ server, history }: Services, file: string)
   );
   if (!hits.length) return notify("info", `No message of this session matches “${oneLine(query, 80)}”.`);
   const picked = await window.showQuickPick(hits.map(itemOf), {
+    ...FOLLOW_UP,
     title,
     placeHolder: "Best match first",
     matchOnDescription: true,

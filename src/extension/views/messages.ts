@@ -11,6 +11,12 @@ const withoutLinks = (text: string): string => text.replaceAll("](", "]\u200b(")
 /** For a quick pick, where `$(name)` would become an icon. */
 export const withoutIcons = (text: string): string => text.replaceAll("$(", "$\u200b(");
 
+/**
+ * For a question that follows another. Between the two, VS Code hands the focus back to the inspector, and if that
+ * takes it late, the second question would close unanswered.
+ */
+export const FOLLOW_UP = { ignoreFocusOut: true };
+
 export const showError = (error: unknown): void => void window.showErrorMessage(withoutLinks(messageOf(error)));
 
 /** Shows a notification without waiting for it, and runs the action that the person picks. */

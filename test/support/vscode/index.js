@@ -34,6 +34,10 @@ class Window {
     // An open palette does not list commands that become available later, as they do while extensions start.
     for (let attempts = 20; ; attempts--) {
       try {
+        // A webview that had the focus gets it back after the palette, late enough to close the command's question.
+        await this.page.evaluate(() => {
+          if (document.activeElement?.tagName === "IFRAME") document.querySelector(".part.statusbar").focus();
+        });
         await this.page.keyboard.press("F1");
         await input.fill(`>${title}`, { timeout: 4000 });
         return await row.click({ timeout: 4000 });
@@ -52,8 +56,9 @@ class Window {
   /** Answers the input box whose prompt contains `prompt`. */
   async answer(text, prompt = "Press 'Enter' to confirm") {
     await this.page.locator(".quick-input-message:visible", { hasText: prompt }).waitFor();
-    await this.page.locator(".quick-input-box input").fill(text);
-    await this.page.keyboard.press("Enter");
+    const input = this.page.locator(".quick-input-box input");
+    await input.fill(text);
+    await input.press("Enter");
   }
 
   /** Presses the inspector's first button of this name. */
