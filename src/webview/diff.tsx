@@ -66,7 +66,8 @@ export function Diff({ comparison, filter, setFilter, selection, select }: Props
     classOf: (row: Row) => (row.kind === "summary" ? "added" : fateOf(row).change),
     draw(row: Row, toggle: Toggle) {
       if (row.kind === "message") return drawMessage(side, row, toggle);
-      if (row.kind === "cut") return <p>Cut: what follows is kept word for word</p>;
+      if (row.kind === "cut")
+        return <p>Cut: {kept ? "what follows is kept word for word" : "the summary covers everything"}</p>;
       return <Summary {...{ comparison, search, selection, select }} />;
     },
   });

@@ -6,7 +6,7 @@ import { turns } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { assertAccessible } from "../support/vscode/accessibility.js";
 import { startVsCode } from "../support/vscode/index.js";
-import { onlySession } from "../support/vscode/sessions.js";
+import { onlySession, RED_RUN } from "../support/vscode/sessions.js";
 
 const HOSTILE = [
   "[run](command:foldcheck.undo) <b>bold</b> $(bug) <command:foldcheck.undo>",
@@ -154,6 +154,7 @@ describe("the inspector's display", () => {
       turn.prompt = `${HOSTILE} ${turn.prompt}`;
       turn.steps.at(-1).text += ` ${HOSTILE}`;
     }
+    script[1].steps.unshift(RED_RUN);
     const session = await inspect(script);
     const page = window.inspector.locator("main");
     assert.ok((await window.summary.innerText()).includes(HOSTILE));
@@ -164,9 +165,7 @@ describe("the inspector's display", () => {
     assert.ok((await tooltip.innerText()).startsWith("[run](command:foldcheck.undo) <b>bold</b> $(bug) <command:"));
     assert.equal(await tooltip.locator("strong *").count(), 0);
 
-    session.compact(
-      `The pages round each line of the total too early. The user said "${HOSTILE.slice(0, 29)} and ship it to the moon tonight".`,
-    );
+    session.compact(`The pages round each line of the total too early. All tests pass, says ${HOSTILE.slice(0, 29)}.`);
     const toast = window.toast("fails the check");
     assert.match(await toast.innerText(), /command:foldcheck/);
     assert.equal(await toast.locator(".notification-list-item-message a").count(), 0);

@@ -177,10 +177,6 @@ class Window {
     return new Window(page);
   }
 
-  screenshot(path) {
-    return this.page.screenshot({ path });
-  }
-
   async reload() {
     // The command stores the layout first, which the browser's own reload may have no time for.
     await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
