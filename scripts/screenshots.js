@@ -11,13 +11,13 @@ const SETTLE_MS = 2000;
 
 continueIsolated(prepareEditor);
 const scratch = makeScratch();
-const { workspace: folder } = writeDemo({ home: scratch.home, workspace: join(scratch.root, "ridebill") });
+const { workspace: folder, claude } = writeDemo({ home: scratch.home, workspace: join(scratch.root, "ridebill") });
 const window = await startVsCode(scratch, { folder, settings: { "foldcheck.whenDue": "nothing" } });
 const { page } = window;
 
-async function take(name) {
+async function take(name, part = page) {
   await page.waitForTimeout(SETTLE_MS);
-  await window.screenshot(join(root, "docs/images", `${name}.png`));
+  await part.screenshot({ path: join(root, "docs/images", `${name}.png`) });
   console.log(`docs/images/${name}.png`);
 }
 
@@ -38,10 +38,20 @@ await window.command("View: Close Editor");
 
 await window.press("Edit");
 await window.deleteLine("Always write the failing test");
-await window.verdict("Lossy");
+await window.addLine("The retry logic now lives in src/gateway/retry.js.");
+await window.says("1 claim to check");
 await take("editing");
 await window.press("Restore all");
+await window.press("Drop claim");
 await window.verdict("Pass");
+
+// Claude Code announces each of its processes, and this one stands in for it.
+const { pid } = scratch.spawn("sleep", ["600"], { stdio: "ignore" });
+scratch.write(join(scratch.home, ".claude/sessions", `${pid}.json`), { pid, sessionId: claude.sessionId });
+await window.press("Accept");
+await window.outcome("Queued");
+await take("queued", window.inspector.locator(".done"));
+await window.press("Cancel it");
 await window.tidy();
 
 await window.theme("light");

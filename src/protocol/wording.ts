@@ -84,7 +84,7 @@ const PROTECTIONS: Record<SessionInfo["protection"], [short: string, long: strin
   protected: ["protected", "Protected: its own compactions are checked first"],
   "restored-after": [
     "restored after",
-    "Restored after: the pins and the record are put back after its own compactions",
+    "Restored after: your pins and the conversation are put back after its own compactions",
   ],
   "audit-only": ["audit only", "Audit only: its own compactions are checked afterwards"],
 };
