@@ -49,7 +49,10 @@ function outputSteps(recent: readonly Step[]): Step[] {
   // What was only looked at can be looked at again, unless the agent was in the middle of it.
   const isWanted = (step: Step, age: number) =>
     step.action.kind === "command" ? isNewestRun(step) : age < 3 && /^(?:read|search|other)$/.test(step.action.kind);
-  return steps.filter((step, age) => !editOf(step.action) && isWanted(step, age)).slice(0, MOST_OUTPUTS);
+  const outputs = steps.filter((step, age) => !editOf(step.action) && isWanted(step, age)).slice(0, MOST_OUTPUTS);
+  // It alone shows the changes that are not the agent's, which a commit must leave out.
+  const workingTree = recent.find((step) => /\bgit status\b/.test(commandOf(step)));
+  return workingTree && !outputs.includes(workingTree) ? outputs.toSpliced(2, 0, workingTree) : outputs;
 }
 
 /** Adds their slots, in the order of the history. */

@@ -6,11 +6,12 @@ import { type Entry, isPrompt } from "../session/message.ts";
 
 const FIRST_STEPS = 20;
 const RECENT_STEPS = 200;
+const MOST_RECENT = 2;
 const SHORTEST = 400;
 /** A number, a path, an address or a ticket's key. */
 const REFERENCE = /(?<![\w./-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,})/g;
 
-/** The steps that fetched the newest such text and the first. */
+/** The steps that fetched the newest such texts and the first, each text once. */
 export function sourceSteps(history: readonly Entry[], steps: readonly Step[]): Step[] {
   const references = [history.find(isPrompt), history.findLast(isPrompt)].flatMap(
     (entry) => entry?.typed?.slice(0, 600).match(REFERENCE) ?? [],
@@ -20,11 +21,11 @@ export function sourceSteps(history: readonly Entry[], steps: readonly Step[]): 
     hasSucceeded(step) &&
     readableOutput(step).length >= SHORTEST &&
     readsAsWriting(readableOutput(step));
-  const first = steps.slice(0, FIRST_STEPS).find(isSource);
-  const newest = steps.slice(-RECENT_STEPS).findLast(isSource);
   const startOf = (step: Step) => readableOutput(step).slice(0, SHORTEST);
-  const isSame = first && newest && startOf(first) === startOf(newest);
-  return [isSame ? undefined : newest, first].filter((step) => step !== undefined);
+  const first = steps.slice(0, FIRST_STEPS).filter(isSource).slice(0, 1);
+  const newest = steps.slice(-RECENT_STEPS).filter(isSource).slice(-MOST_RECENT).reverse();
+  const found = [...newest, ...first];
+  return found.filter((step) => found.find((other) => startOf(other) === startOf(step)) === step);
 }
 
 /** What a call fetches: a document, an address, or a short command's output. Code can be read again. */

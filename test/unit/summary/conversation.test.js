@@ -123,6 +123,11 @@ describe("the state in a summary", () => {
     assert.match(stateOf(run), /\$ pyright\n0 errors, 0 warnings\n```/);
   });
 
+  it("names the branch of the last checkout, even if it changed nothing", () => {
+    const state = stateOf(shell("git status", "On branch main"), shell("git checkout tax", "Already on 'tax'"));
+    assert.match(state, /on branch tax\./);
+  });
+
   it("claims no outcome behind a pipe", () => {
     assert.match(stateOf(shell("npm test | tail", "1274 pass, 0 fail")), /hidden by a pipe.*printed.*1274 pass/s);
   });
@@ -152,6 +157,11 @@ describe("the tool traffic in a summary", () => {
   it("gives only the newest output of a command", () => {
     const traffic = trafficOf(shell("./stock.sh", "rye: 4"), shell("./stock.sh", "rye: 9"));
     assert.deepEqual(traffic.split("## State")[0].match(/rye: \d/g), ["rye: 9"]);
+  });
+
+  it("gives the last look at the working tree, however many commands came after it", () => {
+    const others = Array.from({ length: 12 }, (_, n) => shell(`./till-${n}.sh`, "fine"));
+    assert.match(trafficOf(shell("git status --short", "?? notes.txt"), others), /\?\? notes\.txt/);
   });
 
   it("takes more room in an autonomous run, and gives way oldest first", () => {
