@@ -12,6 +12,7 @@ export class AppendWatch {
   private readonly onFile: (file: string) => void;
   private readonly onError: (error: unknown, file: string) => void;
   private means = system.openFileWatch;
+  private newest: string[] = [];
 
   constructor(onFile: (file: string) => void, onError: (error: unknown, file: string) => void) {
     this.onFile = onFile;
@@ -23,7 +24,10 @@ export class AppendWatch {
     if (!this.means) return;
     const newest = files.filter(isAppendedTo).slice(0, this.means.limit);
     const logs = (await Promise.all(folders.map(filesIn))).flat().filter((file) => file.endsWith("-wal"));
-    for (const file of [...newest.reverse(), ...logs]) this.add(file);
+    // Those that were the newest before do not displace a file that has been taken up since.
+    const arrivals = newest.filter((file) => !this.newest.includes(file));
+    this.newest = newest;
+    for (const file of [...arrivals.reverse(), ...logs]) this.add(file);
   }
 
   /** For a file that was created, changed or removed. Call it before reading the file, so that no append is missed. */

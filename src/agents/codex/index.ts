@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isObject, object, text } from "../../core/json.ts";
 import { findLastRecord, type RecordSearch } from "../../files/last-record.ts";
 import { foldersIn, isMissing, statOf } from "../../files/paths.ts";
@@ -8,19 +8,21 @@ import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
-import { codexHome, homeOf, successorOf } from "./thread.ts";
+import { codexHome, homeOf, rolloutsOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
 
 /** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
 const USABLE = 0.95;
 const COMPACTS_AT = 0.9;
 const DEFAULT_WINDOW = 272_000;
+const LOCKS = "thread-writer-locks";
 
 /** The root, and its folders by year, month and day. */
 async function folders(): Promise<string[]> {
   const levels = [[join(codexHome(), "sessions")]];
   for (let depth = 0; depth < 3; depth++) levels.push((await Promise.all((levels[depth] ?? []).map(foldersIn))).flat());
-  return levels.flat();
+  // Where appends to an open file go unreported, only its new lock tells that an old thread was resumed.
+  return [...levels.flat(), ...(system.openFileWatch ? [join(codexHome(), LOCKS)] : [])];
 }
 
 const rolloutsByCwd = sessionsByCwd(
@@ -38,13 +40,19 @@ const LAST_TIME: RecordSearch = {
 };
 
 /** Leaves out a file that a revert has superseded. */
-async function sessionsAt(file: string, scope: Scope): Promise<Found[]> {
+async function sessionIn(file: string, scope: Scope): Promise<Found[]> {
   const [found] = await rolloutsByCwd(file, scope);
   if (!found || (await successorOf(file))) return [];
   if (system.datesOpenFiles) return [found];
   // Codex keeps a rollout open, so here its time of change can stay that of its first record.
   const written = Date.parse((await findLastRecord(file, LAST_TIME)) ?? "") || 0;
   return [{ ...found, modified: Math.max(found.modified, written) }];
+}
+
+async function sessionsAt(path: string, scope: Scope): Promise<Found[]> {
+  if (!path.endsWith(".lock")) return sessionIn(path, scope);
+  const files = await rolloutsOf(basename(path, ".lock"));
+  return (await Promise.all(files.map((file) => sessionIn(file, scope)))).flat();
 }
 
 async function limits({ file, model, window }: Identity): Promise<Limits> {
@@ -62,7 +70,7 @@ async function limits({ file, model, window }: Identity): Promise<Limits> {
 
 /** An open thread has a locked file. Codex leaves that file behind, unlocked, when it crashes or is busy. */
 async function live({ file, id, cwd }: Identity): Promise<boolean | null> {
-  const folder = join(homeOf(file), "thread-writer-locks");
+  const folder = join(homeOf(file), LOCKS);
   const lock = join(folder, `${id}.lock`);
   if (!isMissing(lock)) return system.isLocked(lock);
   if (statOf(folder)) return false;

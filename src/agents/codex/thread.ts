@@ -2,6 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
+import { shareWhilePending } from "../../core/share.ts";
 import { filesIn, folderFrom, statOf } from "../../files/paths.ts";
 import { readHead, scanRecords } from "../../files/records.ts";
 
@@ -20,6 +21,14 @@ async function rolloutsIn(home: string): Promise<string[]> {
   });
   return (await Promise.all(lists)).flat();
 }
+
+const sharedRolloutsIn = shareWhilePending(rolloutsIn);
+
+/** The files of a thread in the person's Codex home, unless it is archived. */
+export const rolloutsOf = async (thread: string): Promise<string[]> =>
+  (await sharedRolloutsIn(codexHome())).filter(
+    (file) => ROLLOUT_NAME.exec(basename(file))?.[2] === thread && basename(dirname(file)) !== "archived_sessions",
+  );
 
 export interface Ancestry {
   /** Oldest first, each with the offset up to which it belongs to the thread. */

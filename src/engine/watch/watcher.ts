@@ -41,10 +41,7 @@ export class Watcher {
     this.events = events;
     this.perAgent = agents.map((agent) => {
       const rescan = coalesce(() => this.scan(agent, watch, appends));
-      const onFile = (path: string) => {
-        appends.add(path);
-        void this.touch(agent, path, rescan);
-      };
+      const onFile = (path: string) => void this.touch(agent, path, appends, rescan);
       const appends: AppendWatch = new AppendWatch(onFile, events.onError);
       const watch: FolderWatch = new FolderWatch({ onFile, onShape: rescan, onError: events.onError });
       return { watch, appends, rescan };
@@ -81,11 +78,13 @@ export class Watcher {
     }
   }
 
-  private async touch(agent: Agent, path: string, rescan: () => Promise<void>): Promise<void> {
+  private async touch(agent: Agent, path: string, appends: AppendWatch, rescan: () => Promise<void>): Promise<void> {
+    appends.add(path);
     const found = await sessionsAt(agent, path, this.scope, this.events.onError);
     if (!found.length) return this.refresh(join(await canonical(dirname(path)), basename(path)));
     const isNew = found.some(({ file }) => !this.trackers.has(file));
     for (const session of found) {
+      if (session.file !== path) appends.add(session.file);
       // Two appends can share a timestamp, so it is trusted only where a file holds many sessions.
       const isShared = storageOf(session.file) !== session.file;
       const isCurrent = isShared && this.trackers.get(session.file)?.found.modified === session.modified;

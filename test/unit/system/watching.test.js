@@ -44,6 +44,20 @@ for (const [name, other] of Object.entries(SYSTEMS)) {
       await caughtUp(built.append([turn(6)]));
     });
 
+    it("is followed once Codex resumes it, however many sessions are newer", async () => {
+      system.openFileWatch = { ...system.openFileWatch, limit: 1 };
+      const [old] = [1, 2].map((number) => writeSession("codex", place, SCRIPT, { number }));
+      utimesSync(old.file, 1, 1);
+      const locks = join(place.home, ".codex", "thread-writer-locks");
+      mkdirSync(locks);
+      await watch();
+      const started = mock.method(system.openFileWatch, "start");
+      writeFileSync(join(locks, `${old.sessionId}.lock`), "");
+      await until("the file's own watch", () => started.mock.calls.at(-1)?.arguments[0] === old.file, 20_000);
+      await watcher.rescan();
+      await caughtUp(old.append([turn(5)]));
+    });
+
     it("is found if it was still empty when it appeared", async () => {
       const built = writeSession("codex", place, SCRIPT);
       const records = readFileSync(built.file);
