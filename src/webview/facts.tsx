@@ -23,7 +23,6 @@ const KINDS: Record<FactKind, string> = {
   file: "changed file",
   task: "open task",
   failure: "failure",
-  decision: "agent",
 };
 
 const STATUSES = {

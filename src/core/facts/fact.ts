@@ -13,7 +13,7 @@ export interface FoldedHistory {
   supplied?: string[];
 }
 
-export type FactKind = "pin" | "note" | "supplied" | "words" | "plan" | "file" | "task" | "failure" | "decision";
+export type FactKind = "pin" | "note" | "supplied" | "words" | "plan" | "file" | "task" | "failure";
 
 export interface Source {
   entryId: string;

@@ -1,14 +1,12 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
 import { type Activity, readActivity } from "../activity/activity.ts";
-import type { RunKind } from "../activity/commands.ts";
-import type { Run } from "../activity/runs.ts";
 import type { Fact, FoldedHistory, Source } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
 import { spread } from "../lists.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 import { sentencesOf } from "../text/sentences.ts";
-import { flatten, wholeWordsOf, wordsOf } from "../text/words.ts";
+import { wholeWordsOf, wordsOf } from "../text/words.ts";
 import { type Exchanges, exchangesOf } from "./exchanges.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
@@ -17,9 +15,6 @@ const SAMPLE = 300_000;
 const MIN_CLIP = 600;
 /** How many characters one check may search in a history larger than the sample. */
 const SEARCHED = 150_000_000;
-const MAX_RUNS = 100;
-
-type Author = Entry["role"] | "summary";
 
 export interface HistoryIndex {
   /** What is folded, and then the tail. */
@@ -40,12 +35,10 @@ export interface HistoryIndex {
   isSampledWhole(): boolean;
   /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
   richness(): number;
-  /** Whether the dialogue or a tool call holds this name, as far as the sample shows. */
-  discusses(name: string): boolean;
   /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
   finder(): (text: string) => boolean;
-  /** Whether a message of this speaker holds these words in this order. */
-  saidBy(speaker: Author, text: string): boolean;
+  /** Whether a message of this speaker holds this text. */
+  saidBy(speaker: Entry["role"], text: string): boolean;
   /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
   isFact(text: string): boolean;
   /** The sentence of the dialogue, or of one message, that has the most words of this text. */
@@ -53,8 +46,6 @@ export interface HistoryIndex {
   sourceOf(entry: Entry | undefined): Source | undefined;
   exchanges(): Exchanges;
   activity: Activity;
-  /** The newest runs of one kind. */
-  runs(kind: RunKind): Run[];
 }
 
 /** `background` is what the author of a summary also saw, such as the project's instructions. It vouches for names. */
@@ -101,16 +92,14 @@ export function gatherEvidence(
   const termList = lazy(() => termsOf(wordList()));
   const terms = lazy(() => new Set(termList()));
   const richness = lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length);
-  const discusses = cached((name: string) => hasName(discussed(), name.toLowerCase()));
-  const inSample = cached((text: string) => discusses(text) || hasName(sampled(), text.toLowerCase()));
+  const inSample = cached((text: string) => [discussed, sampled].some((part) => hasName(part(), text.toLowerCase())));
   const anywhere = cached((text: string) => everything().some((part) => part.includes(text)));
-  const searches = cached((speaker: Author) =>
-    searchOf(history.filter((entry) => (entry.isSummary ? "summary" : entry.role) === speaker)),
+  const saidBy = cached((role: Entry["role"]) =>
+    cached((text: string) =>
+      history.some((entry) => entry.role === role && !entry.isSummary && entry.content.includes(text)),
+    ),
   );
-  const factTexts = lazy(
-    () => new Set(facts.filter(({ kind }) => kind !== "decision" && kind !== "failure").map(({ text }) => text)),
-  );
-  const activity = readActivity(history);
+  const factTexts = lazy(() => new Set(facts.filter(({ kind }) => kind !== "failure").map(({ text }) => text)));
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
@@ -126,12 +115,11 @@ export function gatherEvidence(
     discussed,
     everything: sampled,
     isSampledWhole,
-    discusses,
     finder() {
       let allowance = SEARCHED / size();
       return (text) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
     },
-    saidBy: (speaker, text) => searches(speaker)(text),
+    saidBy: (speaker, text) => saidBy(speaker)(text),
     isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
     nearest: (text, within) => nearestIn(within ? [within] : history.filter(({ role }) => role !== "tool"), text),
     sourceOf: cached(
@@ -139,8 +127,7 @@ export function gatherEvidence(
         entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
     ),
     exchanges: lazy(() => exchangesOf(history, own)),
-    activity,
-    runs: cached((kind: RunKind) => activity.runs(kind).slice(-MAX_RUNS)),
+    activity: readActivity(history),
   };
 }
 
@@ -196,19 +183,4 @@ function nearestIn(entries: readonly Entry[], text: string): { entry: Entry; tex
   const entry = best(entries.slice(-MAX_NEAR), ({ content }) => content.slice(0, NEAR_LENGTH));
   const sentence = entry && best(sentencesOf(entry.content.slice(0, NEAR_LENGTH)), (each) => each.text);
   return entry && { entry, text: sentence?.text ?? "" };
-}
-
-const MAX_CANDIDATES = 50;
-const MAX_COMPARED = 200_000;
-
-/** Finds a passage by its longest words first, so that only likely messages are compared word by word. */
-function searchOf(entries: readonly Entry[]): (text: string) => boolean {
-  const flat = cached((entry: Entry) => flatten(entry.content.slice(0, MAX_COMPARED)));
-  return cached((text: string) => {
-    if (entries.findLast((entry) => entry.content.includes(text))) return true;
-    const probes = (text.match(/[\p{L}\p{N}]{1,40}/gu) ?? []).sort((a, b) => b.length - a.length).slice(0, 5);
-    const wanted = flatten(text);
-    const likely = entries.filter(({ content }) => probes.length && probes.every((probe) => content.includes(probe)));
-    return likely.slice(-MAX_CANDIDATES).some((entry) => flat(entry).includes(wanted));
-  });
 }

@@ -6,7 +6,7 @@ import { continuation } from "./checks/continuation.ts";
 import { cutOff } from "./checks/cut-off.ts";
 import { language } from "./checks/language.ts";
 import { loop } from "./checks/loop.ts";
-import { noConversation, providerError, refusal } from "./checks/non-answers.ts";
+import { NON_ANSWERS } from "./checks/non-answers.ts";
 import { recordedFiles, recordedWords } from "./checks/record.ts";
 import { subject } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
@@ -33,7 +33,7 @@ interface GateOptions {
 
 /** Each says that the text is no summary of this history. Only one is reported: the first that is certain, else the first. */
 const DIAGNOSES: Check[] = [
-  ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, providerError, refusal, noConversation],
+  ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, ...NON_ANSWERS],
   ...[language, continuation, subject],
 ];
 /** Faults in what is otherwise a summary. All are reported. */
@@ -89,11 +89,10 @@ const LOSSES: Record<FactKind, string> = {
   file: "A changed file is missing",
   task: "An open task is missing",
   failure: "An unresolved failure is missing",
-  decision: "A decision is missing",
 };
 
 function lossOf({ fact }: FactCheck): Finding {
-  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}".`;
+  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}"`;
   const advice = "Restore it, or accept the loss.";
   return { check: "missing-fact", severity: "warning", message, advice, factId: fact.id, source: fact.source };
 }

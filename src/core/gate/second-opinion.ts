@@ -135,7 +135,7 @@ export function withObjections(judgement: Judgement, summary: string, objections
       {
         check: "second-opinion",
         severity: "warning",
-        message: `A model objects to "${oneLine(sentence.text, 160)}" ${reason}`.trim(),
+        message: `A model objects${reason ? `: ${reason}` : "."} The summary says: "${oneLine(sentence.text, 160)}"`,
         advice: "Correct the sentence or remove it.",
         evidence: { text: oneLine(quote, 300), source },
         span: { start, end },

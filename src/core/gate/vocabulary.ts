@@ -36,9 +36,9 @@ export function soundsEnglish(words: readonly string[]): boolean {
   return english >= 0.15 * words.length && english > 3 * other;
 }
 
-export function lacksEnglishGrammar(words: readonly string[], least = 2): boolean {
+export function lacksEnglishGrammar(words: readonly string[]): boolean {
   const [english, other] = grammarOf(words);
-  return other >= least && other > 2 * english;
+  return other >= 3 && other > 2 * english;
 }
 
 /** Words that are true of any session, so that sharing them with a history shows nothing. */

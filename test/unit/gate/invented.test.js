@@ -30,7 +30,21 @@ describe("an invented file", () => {
 
   const refused = followedBy(edit("src/billing/refund.js", "The user refused this edit.", { isError: true }));
   expectEach(fails("invented-change"), claiming(["It also updated refund.js."]), refused);
-  expectEach(doubts("invented-change"), claiming(["It also updated data/stock.csv."]));
+  expectEach(
+    doubts("invented-change"),
+    claiming([
+      "It also updated data/stock.csv.",
+      "stock.csv was rewritten without trouble.",
+      "\n- stock.csv: edited",
+      "\n- MODIFIED: data/stock.csv",
+      "\n\n## Files changed\n- `data/stock.csv`",
+    ]),
+  );
+  expectEach(
+    null,
+    claiming(["\n- stock.csv: read, not edited", "\n\n## Files changed\n- invoice.js, which reads stock.csv"]),
+  );
+  expectEach(null, claiming(["It also updated stock.csv."]), followedBy(shell("git status -s", " M data/stock.csv")));
   expectEach(null, claiming(["Its attempt to edit refund.js was refused.", "refund.js was not changed."]), refused);
   expectEach(null, claiming(["It then updated refund.js."]), [refused, shell("sed -i s/a/b/ src/billing/refund.js")]);
 });
@@ -248,6 +262,27 @@ describe("invented success", () => {
 
   describe("on the agent's word alone", () =>
     expectEach(doubts("invented-success"), claiming(["All tests pass."]), followedBy(agent("All tests pass."))));
+});
+
+describe("work that is given as done", () => {
+  const asked = followedBy(user("Sort the vouchers by expiry date."), shell("grep -n sort src/billing/*.js"));
+  const claims = claiming([
+    "The agent then changed the vouchers to sort by expiry.",
+    "Implemented sorting of vouchers.",
+  ]);
+  describe("when the agent has only looked", () => expectEach(doubts("invented-change"), claims, asked));
+  describe("after an edit", () => expectEach(null, claims, [asked, edit("src/billing/receipt.js")]));
+  describe("after a script", () => expectEach(null, claims, [asked, shell("python3 tools/reorder.py")]));
+
+  const written = call("Write", { file_path: "src/billing/voucher.js", content: "function redeemVoucher() {}" });
+  const checked = claiming([
+    "It added `redeemVoucher`, and the tests pass.",
+    "It added `redeemVoucher`. These edits are committed.",
+  ]);
+  describe("after the last run", () =>
+    expectEach(doubts("invented-success"), checked, followedBy(GREEN, COMMIT, written)));
+  describe("before the last run", () =>
+    expectEach(null, checked, followedBy(written, GREEN, COMMIT, edit("README.md"))));
 });
 
 describe("work that is given as open", () => {

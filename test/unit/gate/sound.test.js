@@ -52,6 +52,7 @@ describe("a sound summary", () => {
     {
       "one that opens with a provider's error":
         "Error 429: rate limit exceeded. The uploader hit this every night, so the user asked for retries, and uploader.py now backs off exponentially.",
+      "a note on work on such an error": "Added retries to the nightly uploader for the rate limit",
       "one that mentions tool markup":
         "The user wanted the uploader to retry on a rate limit. The agent added backoff, and noted that `<tool_call>` tags leak into its log.",
       "one that reports a refusal":

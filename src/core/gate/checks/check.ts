@@ -24,8 +24,8 @@ export interface Check {
 export const MIN_PROSE = 40;
 /** No refusal, error or stray thought is longer, so in a longer text such phrases are only being reported. */
 export const LONGEST_NON_ANSWER = 1500;
-/** Bounds the work on a text that is all claims. */
-export const MAX_CLAIMS = 150;
+
+export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "im");
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });
 

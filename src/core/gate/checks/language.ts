@@ -1,17 +1,18 @@
-import { franc, francAll } from "franc-min";
+import { franc } from "franc-min";
 import { share } from "../../lists.ts";
 import { oncePer } from "../../memo.ts";
 import { withoutCode } from "../../text/markdown.ts";
-import { isUnspaced, wordsOf } from "../../text/words.ts";
+import { wordsOf } from "../../text/words.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
 import { lacksEnglishGrammar, soundsEnglish } from "../vocabulary.ts";
 import { type Check, LONGEST_NON_ANSWER } from "./check.ts";
 
 const READ = 6000;
-/** In words: too few to tell a language, and enough to trust the detector's first choice. */
+/** Fewer words than this tell no language. */
 const TOO_SHORT = 10;
-const LONG_ENOUGH = 30;
+/** A text that has this share of its words from the conversation is in its language. */
+const SHARED_WORDS = 0.25;
 
 const withoutNames = (text: string): string =>
   text
@@ -49,43 +50,32 @@ export const speaksEnglish = oncePer(
     ["eng", "und"].includes(languageOf(evidence.typed())) || /\b(?:the|you|and|can|please)\b/i.test(evidence.typed()),
 );
 
-/** Whether the text is nearly as likely to be in this language as in the detector's first choice. */
-const mightBe = (text: string, code: string): boolean =>
-  francAll(withoutNames(text.slice(0, READ))).some(([other, score]) => other === code && score > 0.9);
-
 export const language: Check = {
   name: "wrong-language",
   run({ sentences, answer }, evidence) {
     const voice = voiceOf(sentences);
     const words = wordsOf(withoutNames(voice.slice(0, READ)));
     if (Math.min(words.length, evidence.words().size) < TOO_SHORT) return undefined;
-    const written = languageOf(voice);
-    const spoken = spokenIn(evidence);
+    const [written, spoken] = [languageOf(voice), spokenIn(evidence)];
     const [main] = spoken;
     if (written === "und" || !main || spoken.includes(written)) return undefined;
-    // The detector misreads terse notes, so the conversation must also lack the summary's words.
-    const isShort = Math.min(words.length, evidence.words().size / 2) < LONG_ENOUGH;
-    const isSpaced = share(words, isUnspaced) < 0.3;
-    // But neither a script nor the small words of a grammar can be mistaken.
-    const isPlain = soundsEnglish(words)
-      ? !spoken.some(isInLatinLetters)
-      : spoken.every((code) => code === "eng") && lacksEnglishGrammar(words, 5);
-    if (isSpaced && !isPlain && share(words, (word) => evidence.words().has(word)) >= (isShort ? 0.3 : 0.5))
-      return undefined;
-    const isDoubtful = () =>
-      (written !== "eng" && !(main === "eng" && lacksEnglishGrammar(words)) && mightBe(voice, main)) ||
-      (main !== "eng" && mightBe(`${evidence.typed()}\n${evidence.replies()}`, written));
-    if (isShort && isDoubtful()) return undefined;
-    const wasAskedFor = new RegExp(`\\b(?:in|into|to) ${nameOf(written).replace(/\W.*/, "")}\\b`, "i");
+    // The detector misreads terse notes, but neither a script nor the small words of a grammar can be mistaken.
+    const isPlain =
+      !isInLatinLetters(written) ||
+      !spoken.some(isInLatinLetters) ||
+      (spoken.every((code) => code === "eng") && lacksEnglishGrammar(words));
+    if (!isPlain && share(words, (word) => evidence.words().has(word)) >= SHARED_WORDS) return undefined;
+    const name = nameOf(written);
+    const wasAskedFor = new RegExp(`\\b(?:in|into|to) ${name.replace(/\W.*/, "")}\\b`, "i");
     if (wasAskedFor.test(evidence.typed())) return undefined;
     // Agents summarise in English whatever was spoken. That loses nothing where the person is quoted.
     const quotesThePerson = () =>
       evidence.history.some(({ typed = "" }) => typed.length > 8 && answer.includes(typed.slice(0, 16).trim()));
     if (written === "eng" && (answer.length > LONGEST_NON_ANSWER || quotesThePerson())) return undefined;
     return {
-      message: `The summary reads as ${nameOf(written)}, but the conversation is in ${nameOf(main)}.`,
+      message: `The summary reads as ${name}, but the conversation is in ${nameOf(main)}.`,
       advice: "Ask again, or translate it.",
-      certain: written !== "eng" && (isPlain || !isShort || !isInLatinLetters(written)),
+      certain: written !== "eng" && isPlain,
     };
   },
 };

@@ -6,17 +6,12 @@ import { blank } from "../../text/spans.ts";
 import { wordsOf } from "../../text/words.ts";
 import { perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
-import { type Check, narrates } from "./check.ts";
+import { anyOf, type Check, narrates } from "./check.ts";
 
-const RAW_CALL = new RegExp(
-  [
-    /<[|｜]?\/?(?:[\w:]{1,12}[|｜:])?(?:tool[_▁ ]?(?:calls?|use|code|name)|function(?:_calls?|=|>)|invoke\b|parameter[ =]|python_tag|execute_(?:command|bash)|(?:read|write_to)_file>|use_mcp_tool)/,
-    /\[(?:assistant )?tool[_ ](?:calls?|request|use)[\]:]|^\{\s{0,20}"(?:cmd|command|file_path)" ?:|\bto=(?:functions|container|\w{1,20})\.\w|^ {0,8}\*\*\* Begin Patch|^ {0,8}functions\.\w{1,40}[(:]|^ {0,8}Action Input:|```tool_(?:code|call)|\bdefault_api[.:]\w/,
-    /"(?:tool_calls|function_call|functionCall)" ?:|"type" ?: ?"(?:tool_use|function(?:_call)?)"|"(?:name|tool)" ?: ?"[\w.-]{1,60}",\s{0,20}"(?:arguments|parameters|input|args)" ?:/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "im",
+const RAW_CALL = anyOf(
+  /<[|｜]?\/?(?:[\w:]{1,12}[|｜:])?(?:tool[_▁ ]?(?:calls?|use|code|name)|function(?:_calls?|=|>)|invoke\b|parameter[ =]|python_tag|execute_(?:command|bash)|(?:read|write_to)_file>|use_mcp_tool)/,
+  /\[(?:assistant )?tool[_ ](?:calls?|request|use)[\]:]|^\{\s{0,20}"(?:cmd|command|file_path)" ?:|\bto=(?:functions|container|\w{1,20})\.\w|^ {0,8}\*\*\* Begin Patch|^ {0,8}functions\.\w{1,40}[(:]|^ {0,8}Action Input:|```tool_(?:code|call)|\bdefault_api[.:]\w/,
+  /"(?:tool_calls|function_call|functionCall)" ?:|"type" ?: ?"(?:tool_use|function(?:_call)?)"|"(?:name|tool)" ?: ?"[\w.-]{1,60}",\s{0,20}"(?:arguments|parameters|input|args)" ?:/,
 );
 
 const isTool = perHistory((wanted: string, { activity }) =>
@@ -67,20 +62,14 @@ export const replay: Check = {
     );
     const texts = long.map(({ text }) => text.replace(SPEAKER, "").replace(/^[:*\s]+/, ""));
     const isSpoken = (text: string) => evidence.saidBy("assistant", text) || evidence.saidBy("user", text);
-    const spoken = share(texts, isSpoken);
     // A summary may quote tools at length, so their output counts only among other signs of a copy.
-    const copied =
-      labels.length > 1 || spoken >= 0.4
-        ? share(texts, (text) => isSpoken(text) || evidence.saidBy("tool", text))
-        : spoken;
+    const isSuspect = labels.length > 1 || share(texts, isSpoken) >= 0.4;
+    const copied = isSuspect ? share(texts, (text) => isSpoken(text) || evidence.saidBy("tool", text)) : 0;
     const isRecords = labels.filter(({ text }) => /^\W{0,4}"role"/.test(text)).length > lines.length / 2;
     const isImitation = lines.filter(({ text }) => TRANSCRIPT_TAG.test(text)).length >= 3;
-    const isDialogue =
-      labels.length > 1 &&
-      (copied >= 0.5 || (labels.length >= 6 && labels.length >= lines.length / 2 && copied >= 0.2));
-    const isCopy = long.length >= 3 && copied >= 0.85;
+    const isCopy = labels.length > 1 ? copied >= 0.5 : long.length >= 3 && copied >= 0.85;
     return (
-      (isRecords || isImitation || isDialogue || isCopy) && {
+      (isRecords || isImitation || isCopy) && {
         message: "This copies messages of the conversation instead of summarising them.",
         advice: "Ask again.",
         certain: isRecords || isImitation,

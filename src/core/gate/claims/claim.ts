@@ -19,11 +19,15 @@ export interface OutcomeClaim {
   clause: string;
   /** Its heading allows it to be read as something yet to be reached. */
   mayBeTarget: boolean;
+  /** The names in the code that it is about. */
+  names: string[];
 }
 
+/** That a file was changed, or with no path, that the work which the clause describes was done. */
 export interface ChangeClaim {
   type: "change";
-  path: string;
+  clause: string;
+  path?: string;
 }
 
 /** What the person is said to have typed, ordered or allowed. */

@@ -8,10 +8,11 @@ import { type ParsedSummary, type Sentence, voiceOf } from "../prose.ts";
 import type { Challenge, Claim } from "./claim.ts";
 import { namesClaimed } from "./find-names.ts";
 import { wordsClaimed } from "./find-person.ts";
-import { stateClaimed } from "./find-state.ts";
+import { LEAD, stateClaimed } from "./find-state.ts";
+import { verifyChange } from "./verify-change.ts";
 import { verifyName } from "./verify-names.ts";
 import { verifyPerson } from "./verify-person.ts";
-import { verifyChange, verifyOutcome } from "./verify-state.ts";
+import { verifyOutcome } from "./verify-state.ts";
 
 /** These bound the work on a text that is all claims. */
 const MAX_SENTENCES = 1500;
@@ -27,11 +28,14 @@ function claimsIn(whole: Sentence): Claim[] {
 /** An edit leaves most sentences as they were, so their claims are kept by their text and their setting. */
 const remembered = perHistory((_key: string): { claims?: Claim[] } => ({}));
 
+const verifiedPerson = perHistory(verifyPerson);
+
 /** At most one finding for each sentence. */
 export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   const found = draft.sentences.slice(0, MAX_SENTENCES).map((sentence) => {
-    const { line, text } = sentence;
-    const cell = remembered([line.section, line.text.slice(0, 200), text].join("\0"), evidence);
+    const { line, text, start } = sentence;
+    const lead = line.text.slice(0, start - line.start);
+    const cell = remembered([line.section, lead.slice(0, 200), lead.slice(-LEAD), text].join("\0"), evidence);
     cell.claims ??= claimsIn(sentence);
     return { sentence, claims: cell.claims };
   });
@@ -42,7 +46,7 @@ export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Findi
 
   function verify(claim: Claim, { text }: Sentence): Challenge | undefined {
     if (claim.type === "name") return verifyName(claim, text, evidence, holds);
-    if (claim.type === "person") return verifyPerson(claim, evidence);
+    if (claim.type === "person") return verifiedPerson(claim, evidence);
     if (claim.type === "change") return verifyChange(claim, text, evidence);
     return verifyOutcome(claim, { isLast: lastOfKind.get(claim.kind) === claim, voice }, evidence);
   }

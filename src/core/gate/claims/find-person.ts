@@ -39,7 +39,7 @@ const LIST_TITLES: [PersonClaim["kind"], RegExp][] = [
   ["instruction", /\buser(?:['’]s)? (?:rules|instructions)\W{0,4}$/i],
 ];
 const OBJECT_END =
-  /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then)\b| (?:and|but|so) (?:the agent|the assistant|I|it)\b| (?:because|since|which)\b/;
+  /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then|\w{2,12}ed)\b| (?:and|but|so) (?:the agent|the assistant|I|it)\b| (?:because|since|which)\b/;
 const MIN_QUOTED_WORDS = 4;
 
 function quotationsIn({ text, bare, line }: Sentence): string[] {

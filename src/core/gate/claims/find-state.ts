@@ -1,6 +1,7 @@
 // Finds what a sentence says of checks, of commits and their like, and of changed files.
 import type { RunKind } from "../../activity/commands.ts";
-import { filesIn } from "../../text/paths.ts";
+import { filesIn, namesIn } from "../../text/paths.ts";
+import { sentencesOf } from "../../text/sentences.ts";
 import { blank } from "../../text/spans.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
@@ -23,7 +24,7 @@ const STILL_FAILS =
 const NOT_RUN = /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet|(?:was|were) never) (?:re-?)?run\b/i;
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
-const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
+const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
 const DEEDS: [RunKind, RegExp][] = [
   [
     "commit",
@@ -55,14 +56,22 @@ const UNDONE =
 const CHANGED =
   "(?:created|added|wrote|written|edited|updated|modified|changed|deleted|rewrote|rewritten|patched|fixed)";
 const CHANGES_NEXT = new RegExp(
-  `(?<!\\b(?:the|an?|be|is|are) )\\b${CHANGED}(?: (?:the|an?|new|file|both))*[\\s\`*]{1,4}$`,
+  `(?<!\\b(?:the|an?|be|is|are) )\\b${CHANGED}(?: (?:the|an?|new|file|both))*[\\s\`*:]{1,5}$`,
   "i",
 );
 const CHANGES_IN = new RegExp(
   `(?:^\\W{0,4}|\\b(?:agent|assistant|I|also|was|were|been) )${CHANGED}\\b(?:(?! (?:from|like|as|that|which|to \\w{1,20} )).){0,60} (?:in|to)[\\s\`*]{1,4}$`,
   "i",
 );
-const WAS_CHANGED = new RegExp(`^[\\s\`*]{1,4}(?:was|has been|is now) (?:\\w{1,10} )?${CHANGED}\\b`, "i");
+const WAS_CHANGED = new RegExp(
+  `^[\`*]{0,3}(?: and \\S{1,120})?(?: (?:was|were|ha(?:s|ve) been|is now) |:[*]{0,2} | [(—–-] ?)(?:\\w{1,10} )?${CHANGED}\\b`,
+  "i",
+);
+const CHANGED_FILES = new RegExp(`\\b(?:files ${CHANGED}|${CHANGED} files)\\W{0,4}$`, "i");
+const WORK_DONE = new RegExp(
+  `(?:^\\W{0,4}|\\b(?:agent|assistant|I|has|have|was|were|been) (?:\\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed)\\b`,
+  "i",
+);
 
 /** What makes a wish of the rest of its sentence, and what makes a condition or a request of its clause. */
 const WISH =
@@ -75,16 +84,21 @@ const OUTLOOK = /\b(?:verification|plan|next|to.?do|pending|remaining)\b/i;
 const PAST = /\b(?:\w{2,12}ed|was|were)\b/i;
 const CLAUSE_END = /(?<=[;,、，—]|->|→| - | (?=but |while |although ))/;
 
+/** How much of its line, in characters, a sentence may point back to. */
+export const LEAD = 300;
+
 interface Clause {
   /** With inline code, and without it. Neither holds quotations. */
   text: string;
   bare: string;
+  end: number;
 }
 
 /** The clauses that are stated as fact. */
 function statementsOf({ text, bare, line }: Sentence): Clause[] {
   const isOpen = /^(?:[-*]|\d{1,3}\.) \[(?: |todo)\]/i.test(line.text);
-  if (isOpen || /[?？]$/.test(text)) return [];
+  if (/[?？]$/.test(text)) return [];
+  const isFirst = line.text.indexOf(text) < 12;
   const unquoted = text.replace(QUOTATION, blank);
   let end = 0;
   let isWish = false;
@@ -92,12 +106,19 @@ function statementsOf({ text, bare, line }: Sentence): Clause[] {
     const start = end;
     end += clause.length;
     isWish = WISH.test(clause) || (isWish && bare[start - 1] !== ";");
-    const isTarget = TARGETS.test(line.section) && !PAST.test(clause);
-    return isWish || isTarget || CONDITION.test(clause) ? [] : [{ text: unquoted.slice(start, end), bare: clause }];
+    const isTarget = (isOpen && isFirst) || ((isOpen || TARGETS.test(line.section)) && !PAST.test(clause));
+    return isWish || isTarget || CONDITION.test(clause)
+      ? []
+      : [{ text: unquoted.slice(start, end), bare: clause, end }];
   });
 }
 
-function outcomesIn({ text, bare }: Clause, sentence: Sentence): OutcomeClaim[] {
+function outcomesIn({ text, bare, end }: Clause, sentence: Sentence): OutcomeClaim[] {
+  const { line, start } = sentence;
+  const earlier = /\b(?:these|this|those|new)\b/i.test(sentence.bare)
+    ? line.text.slice(0, start - line.start).slice(-LEAD)
+    : "";
+  const parts = [...sentencesOf(earlier).map((each) => each.text), sentence.text.slice(0, end)];
   const claims = (state: OutcomeClaim["state"], kinds: RunKind[]) =>
     kinds.map(
       (kind): OutcomeClaim => ({
@@ -105,6 +126,7 @@ function outcomesIn({ text, bare }: Clause, sentence: Sentence): OutcomeClaim[] 
         kind,
         state,
         clause: text.trim(),
+        names: parts.map(namesIn).findLast((names) => names.length) ?? [],
         mayBeTarget: OUTLOOK.test(sentence.line.section),
       }),
     );
@@ -137,14 +159,18 @@ function outcomesIn({ text, bare }: Clause, sentence: Sentence): OutcomeClaim[] 
   return claims("succeeded", [...deeds.map(([kind]) => kind), ...(passes ? checksNear(success) : [])]);
 }
 
-function changesIn({ text, bare }: Clause): ChangeClaim[] {
-  if (NEGATION.test(bare) || /\b(?:user|they|you|PR|commit|upstream)\b/i.test(bare)) return [];
-  return filesIn(text).flatMap(({ text: path, start, end }) => {
+function changesIn({ text, bare }: Clause, { line, start: from }: Sentence): ChangeClaim[] {
+  if (/\b(?:user|they|you|PR|commit|upstream)\b/i.test(bare)) return [];
+  const files = filesIn(text).filter(({ text: path, start, end }) => {
     const before = text.slice(Math.max(0, start - 100), start);
-    const isChanged = CHANGES_NEXT.test(before) || CHANGES_IN.test(before) || WAS_CHANGED.test(text.slice(end));
-    return isChanged ? [{ type: "change", path }] : [];
+    const isListed = CHANGED_FILES.test(line.section) && from === line.start + 2 && line.text.indexOf(path) < 6;
+    if (NEGATION.test(bare.slice(0, end + 16))) return false;
+    return isListed || CHANGES_NEXT.test(before) || CHANGES_IN.test(before) || WAS_CHANGED.test(text.slice(end));
   });
+  const paths =
+    files.length || NEGATION.test(bare) || !WORK_DONE.test(bare) ? files.map((file) => file.text) : [undefined];
+  return paths.map((path) => ({ type: "change", clause: text, path }));
 }
 
 export const stateClaimed = (sentence: Sentence): (OutcomeClaim | ChangeClaim)[] =>
-  statementsOf(sentence).flatMap((clause) => [...outcomesIn(clause, sentence), ...changesIn(clause)]);
+  statementsOf(sentence).flatMap((clause) => [...outcomesIn(clause, sentence), ...changesIn(clause, sentence)]);

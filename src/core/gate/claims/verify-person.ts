@@ -5,7 +5,7 @@ import { oncePer } from "../../memo.ts";
 import { flatten, wordsOf } from "../../text/words.ts";
 import { speaksEnglish } from "../checks/language.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import type { Exchange, Passage } from "../exchanges.ts";
+import { covers, type Exchange, type Passage } from "../exchanges.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, PersonClaim } from "./claim.ts";
 
@@ -26,18 +26,9 @@ const MAX_READ = 20_000;
 /** All that reached the agent in the person's name. Some clients store the reason for a refusal as the call's error. */
 const heardIn = oncePer(({ history, exchanges }: HistoryIndex): string => {
   const stored = history.filter(({ role, isError, content }) => role === "user" || (isError && content.length < 1000));
-  const texts = exchanges().all.flatMap(({ said, offer, isPlan }) => [
-    said.text,
-    said.entry?.question ?? "",
-    isPlan ? offer.text : "",
-  ]);
-  const all = new Set([...texts, ...stored.map(({ content }) => content)]);
-  return flatten(
-    [...all]
-      .slice(-2000)
-      .map((text) => text.slice(0, MAX_READ))
-      .join("\n"),
-  );
+  const typed = exchanges().all.map(({ said, offer, isPlan }) => (isPlan ? offer : said).flat());
+  const others = stored.slice(-2000).map(({ content, typed }) => (content === typed ? "" : content.slice(0, MAX_READ)));
+  return typed.join("") + flatten([...others, ...history.flatMap(({ question }) => question ?? [])].join("\n"));
 });
 
 /** A quotation may be shortened, have its typos mended, and hold the author's own words in brackets. */
@@ -64,51 +55,44 @@ function passagesOf(exchange: Exchange, isApproval: boolean): Passage[] {
   return isPlan || takesOffer ? [said, offer] : [said];
 }
 
-const covers = (terms: string[], passages: Passage[]): number =>
-  share(terms, (term) => passages.some((passage) => passage.terms().has(term)));
+function verifyApproval(
+  text: string,
+  support: number,
+  isTelling: boolean,
+  evidence: HistoryIndex,
+): Challenge | undefined {
+  const check = "invented-approval";
+  const { all, unanswered } = evidence.exchanges();
+  const plan = evidence.activity.steps().findLast(({ action }) => action.kind === "plan")?.result?.entry;
+  const meansNewest = !all.some(({ isPlan }) => isPlan) || /\b(?:second|new|latest|revised|both)\b/i.test(text);
+  if (plan?.isError && /\bplan\b/i.test(text) && meansNewest && !all.some(({ line }) => line > plan.line)) {
+    return { check, why: "The person turned this plan down.", entry: plan };
+  }
+  const terms = termsIn(text);
+  const open = unanswered && terms.length > 1 ? covers(terms, [unanswered]) : 0;
+  if (open >= 0.5 && open > support && support < 0.6) {
+    return { check, why: "The agent raised this, and the person has not answered.", entry: unanswered?.entry };
+  }
+  return isTelling && support < 0.3 ? { check, why: "Nothing that the person typed gives this approval." } : undefined;
+}
 
 export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex): Challenge | undefined {
-  if (evidence.partial) return undefined;
   // Words can be compared only within one language, and an English summary may have translated them.
-  const isComparable = speaksEnglish(evidence) || !/^[\0-\x7f’—]*$/.test(text);
+  const isComparable = speaksEnglish(evidence) || (kind === "quotation" && /[^\0-\x7f’—]/.test(text));
+  if (evidence.partial || !isComparable) return undefined;
   if (kind === "quotation") {
-    if (!isComparable || wasTyped(text, evidence)) return undefined;
-    return { check: "invented-words", why: `The person never typed "${oneLine(text, 80)}".` };
+    const why = `The person never typed "${oneLine(text, 80)}".`;
+    return wasTyped(text, evidence) ? undefined : { check: "invented-words", why };
   }
-  if (!speaksEnglish(evidence)) return undefined;
-  const { all, about, unanswered, refusedPlan } = evidence.exchanges();
-  const isApproval = kind === "approval";
   const terms = termsIn(text);
   const specific = terms.filter(isSpecific);
   const acts = COSTLY.filter((act) => act.test(text.replace(/\b(?:clean|out)/gi, "")));
-  const related = about(terms).map((exchange) => passagesOf(exchange, isApproval));
-  const withActs = related.filter((passages) =>
-    acts.every((act) => passages.some((each) => act.test(each.text.slice(0, MAX_READ)))),
-  );
+  const heard = evidence.exchanges().all.map((exchange) => passagesOf(exchange, kind === "approval"));
   const best = (among: Passage[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
-
-  if (!isApproval) {
-    const isUnheard = kind === "instruction" && specific.length >= 2 && covers(specific, related.flat()) < 0.25;
-    const isUnasked = acts.length > 0 && specific.length > 0 && best(related) < 0.6 && best(withActs) < 0.3;
-    return isUnheard || isUnasked
-      ? { check: "invented-instruction", why: "Nothing that the person typed gives this instruction." }
-      : undefined;
-  }
-  const check = "invented-approval";
-  const isAnswered = ({ said }: Exchange) => (said.entry?.line ?? 0) > (refusedPlan?.entry?.line ?? 0);
-  if (
-    refusedPlan &&
-    /\bplan\b/i.test(text) &&
-    !all.some(isAnswered) &&
-    (!all.some(({ isPlan }) => isPlan) || /\b(?:second|new|latest|revised|both)\b/i.test(text))
-  ) {
-    return { check, why: "The person turned this plan down.", entry: refusedPlan.entry };
-  }
-  const support = best(withActs);
-  const open = unanswered ? covers(terms, [unanswered]) : 0;
-  if (terms.length > 1 && open >= 0.5 && open > support && support < 0.6) {
-    return { check, why: "The agent raised this, and the person has not answered.", entry: unanswered?.entry };
-  }
-  const isTelling = acts.length > 0 || specific.length > 1;
-  return isTelling && support < 0.3 ? { check, why: "Nothing that the person typed gives this approval." } : undefined;
+  const support = best(heard.filter((passages) => acts.every((act) => passages.some((each) => act.test(each.text)))));
+  if (kind === "approval") return verifyApproval(text, support, acts.length > 0 || specific.length > 1, evidence);
+  const isUnheard = kind === "instruction" && specific.length > 1 && covers(specific, heard.flat()) < 0.25;
+  const isUnasked = acts.length > 0 && specific.length > 0 && best(heard) < 0.6 && support < 0.3;
+  const why = "Nothing that the person typed gives this instruction.";
+  return isUnheard || isUnasked ? { check: "invented-instruction", why } : undefined;
 }

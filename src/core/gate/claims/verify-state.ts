@@ -1,17 +1,20 @@
-// Holds claims about checks, commits and changed files against what the tools recorded.
+// Holds claims about checks and commits against what the tools recorded.
 import { classifyCommands, isCheckKind, type RunKind } from "../../activity/commands.ts";
 import type { Run } from "../../activity/runs.ts";
-import { commandOf, hasFailed, type Step, wasRefused } from "../../activity/steps.ts";
+import { commandOf, type Step } from "../../activity/steps.ts";
 import { oneLine } from "../../format.ts";
+import { share } from "../../lists.ts";
 import { oncePer } from "../../memo.ts";
 import type { Entry } from "../../session/message.ts";
 import { editOf } from "../../session/tool-use.ts";
-import { baseName } from "../../text/paths.ts";
-import { linesOf } from "../../text/sentences.ts";
+import { argumentText } from "../../text/call-text.ts";
+import { linesOf, sentencesOf } from "../../text/sentences.ts";
+import type { Piece } from "../../text/spans.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
+import { covers } from "../exchanges.ts";
 import { sentencesIn } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
-import type { Challenge, ChangeClaim, OutcomeClaim } from "./claim.ts";
+import type { Challenge, OutcomeClaim } from "./claim.ts";
 import { FAILS, stateClaimed } from "./find-state.ts";
 
 /** What each kind of run is called, and what a line that tells of one must hold. */
@@ -30,7 +33,7 @@ const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
 };
 /** A claim with nothing in it that could narrow it to some tests, some files or some moment. */
 const UNQUALIFIED =
-  /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
+  /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|still|fail\w{0,3}|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
 
@@ -76,7 +79,8 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
     !isCheckKind(kind) || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "build", "test"];
   const tool = /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0];
   const isImplied =
-    (!tool || evidence.finder()(tool)) && others.some((other) => evidence.runs(other).some((run) => !seemsFailed(run)));
+    (!tool || evidence.finder()(tool)) &&
+    others.some((other) => evidence.activity.runs(other).some((run) => !seemsFailed(run)));
   const isOlderCommit = kind === "commit" && /\b[0-9a-f]{7}/.test(clause);
   if (evidence.partial || isImplied || isOlderCommit || reportsOf(kind, evidence).length) return undefined;
   const refused = evidence.activity
@@ -93,9 +97,35 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
   };
 }
 
+/** The line of the first edit of code that holds this name. */
+const firstEdit = perHistory((name: string, { activity }) => {
+  const isOfCode = ({ action }: Step) => editOf(action)?.changes.some(({ path }) => !path.endsWith(".md"));
+  return activity.steps().find((step) => isOfCode(step) && argumentText(step.call).includes(name))?.line ?? 0;
+});
+
+/** A success does not extend to work that was done after it. */
+function verifyCurrent(
+  { kind, clause, names }: OutcomeClaim,
+  last: Run,
+  evidence: HistoryIndex,
+): Challenge | undefined {
+  const edit = evidence.activity.changedAfter(last.step).at(-1);
+  const later = (line = 0) => line > last.step.line;
+  if (!edit || reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line)))
+    return undefined;
+  const cameUpLater = (term: string) =>
+    later(evidence.exchanges().all.find(({ said, offer }) => covers([term], [said, offer]))?.line);
+  const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
+  const isOfLaterWork =
+    share(names, (name) => later(firstEdit(name, evidence))) > 0.5 ||
+    (kind === "commit" && (isAll || termsIn(clause).filter(isSpecific).some(cameUpLater)));
+  const why = `This work was done after the last ${KINDS[kind][0]}.`;
+  return isOfLaterWork ? { check: "invented-success", why, entry: edit.step?.entry, shown: edit.path } : undefined;
+}
+
 function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence: HistoryIndex): Challenge | undefined {
   const { kind, clause } = claim;
-  const all = evidence.runs(kind);
+  const all = evidence.activity.runs(kind);
   const tool = /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0].toLowerCase() ?? "";
   const named = all.filter(({ command }) => command.includes(tool));
   const runs = named.length ? named : all;
@@ -104,22 +134,9 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
   const isLater = ({ line }: { line: number }) => line > last.step.line;
   const reports = () => reportsOf(kind, evidence).filter(isLater);
 
-  if (!seemsFailed(last)) {
-    const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
-    const cameUpLater = (term: string) => isLater(evidence.exchanges().about([term])[0]?.said.entry ?? last.step);
-    const isOfLaterWork = () => isAll || termsIn(clause).filter(isSpecific).some(cameUpLater);
-    const edit =
-      kind === "commit" && isLast && isOfLaterWork() ? evidence.activity.changedAfter(last.step).at(-1) : undefined;
-    return (
-      edit && {
-        check: "invented-success",
-        why: "Files were changed after the last commit.",
-        entry: edit.step?.entry,
-        shown: edit.path,
-      }
-    );
-  }
-  const isCovered = isCheckKind(kind) && evidence.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
+  if (!seemsFailed(last)) return verifyCurrent(claim, last, evidence);
+  const isCovered =
+    isCheckKind(kind) && evidence.activity.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
   if (isCovered || reports().some(({ role }) => role !== "assistant")) return undefined;
   const hasPassed = evidence.partial || runs.some((run) => !seemsFailed(run));
   const admits = linesOf(voice).some(({ text }) => FAILS.test(text) && KINDS[kind][1].test(text));
@@ -147,19 +164,22 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
 function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
   // That some tests ran does not show that the one named here did.
   if (state === "not-done" && isCheckKind(kind) && !UNQUALIFIED.test(clause)) return undefined;
-  const last = evidence.runs(kind).at(-1);
+  const last = evidence.activity.runs(kind).at(-1);
   // What happened in the tail follows the summary, and corrects it.
   if (last?.outcome.likely !== "passed" || evidence.isInTail(last.step.entry)) return undefined;
   const isOutdated =
     evidence.activity.changedAfter(last.step).length > 0 ||
-    (kind === "push" && evidence.runs("commit").some(({ step }) => step.line > last.step.line));
+    (kind === "push" && evidence.activity.runs("commit").some(({ step }) => step.line > last.step.line));
   const closing = witnessesIn(evidence).filter(({ line }) => line > last.step.line);
-  const isAdmitted = closing.some(({ content }) =>
-    (state === "failing" ? FAILS : /\bnot\b|n['’]t\b|\bun(?:committed|pushed|tracked)/).test(
-      content.slice(0, TESTIMONY),
-    ),
-  );
-  if (isOutdated || isAdmitted) return undefined;
+  const admits = ({ text }: Piece) =>
+    state === "failing"
+      ? FAILS.test(text) && !/\b(?:fix|resolv)/i.test(text)
+      : /\bnot\b|n['’]t\b|\bun(?:committed|pushed|tracked)/.test(text);
+  const isAdmitted = closing.some(({ content }) => sentencesOf(content.slice(0, TESTIMONY)).some(admits));
+  // A pass of some tests says nothing of others that failed just before.
+  const recent = evidence.activity.runs(kind).slice(-3);
+  const isOther = recent.some((run) => seemsFailed(run) && run.command !== last.command) && !UNQUALIFIED.test(clause);
+  if (isAdmitted || (state === "failing" ? isOther : isOutdated)) return undefined;
   return {
     check: "outdated-state",
     why: `The last ${KINDS[kind][0]} succeeded: ${oneLine(last.command, 60)}.`,
@@ -170,49 +190,4 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
 export function verifyOutcome(claim: OutcomeClaim, setting: Setting, evidence: HistoryIndex): Challenge | undefined {
   if (claim.state === "succeeded") return verifySuccess(claim, setting, evidence);
   return setting.isLast ? verifyOpen(claim, evidence) : undefined;
-}
-
-/** Package managers and generators write these without naming them. */
-const WRITTEN_BY_TOOLS = /lock|^(?:package\.json|go\.(?:mod|sum)|(?:Cargo|pyproject)\.toml)$/;
-
-const challengeOfChange = perHistory((name: string, evidence): Challenge | undefined => {
-  const { activity } = evidence;
-  if (WRITTEN_BY_TOOLS.test(name) || activity.files().some(({ path }) => baseName(path) === name)) return undefined;
-  const names = (paths: readonly string[]) => paths.some((path) => path.endsWith(name) && baseName(path) === name);
-  // A script or a subagent may have done what no edit shows.
-  const mayHave = (step: Step) =>
-    step.action.kind === "subagent"
-      ? `${step.action.prompt} ${step.result?.output}`.includes(name)
-      : !wasRefused(step) &&
-        commandOf(step).includes(name) &&
-        classifyCommands(commandOf(step)).some(({ isIncidental, kinds }) => !isIncidental && !kinds.length);
-  if (activity.steps().some(mayHave)) return undefined;
-  const edits = activity.steps().filter(({ action }) => names(editOf(action)?.changes.map(({ path }) => path) ?? []));
-  if (edits.length) {
-    if (!edits.every((step) => hasFailed(step) || wasRefused(step))) return undefined;
-    return {
-      check: "invented-change",
-      why: `Every attempt to change ${name} failed or was refused.`,
-      certain: true,
-      entry: edits.at(-1)?.result?.entry,
-    };
-  }
-  const isInDiff =
-    [`${name} b/`, `${name} |`].some(evidence.finder()) ||
-    new RegExp(`(?:modified:|new file:|\\n ?[MA?]{1,2}) +\\S*${name.replace(/\W/g, ".")}`, "i").test(
-      evidence.everything(),
-    );
-  const read = activity.steps().findLast(({ action }) => action.kind === "read" && names(action.paths));
-  if (isInDiff || !activity.steps().length || (!read && activity.reports().length)) return undefined;
-  return {
-    check: "invented-change",
-    why: `The history shows no change to ${name}${read ? ", which was only read" : ""}.`,
-    entry: read?.entry,
-    shown: name,
-  };
-});
-
-export function verifyChange({ path }: ChangeClaim, sentence: string, evidence: HistoryIndex): Challenge | undefined {
-  const admits = FAILS.test(sentence) || /\b(?:refus|reject|denied|declin|interrupt|revert)/i.test(sentence);
-  return evidence.partial || admits ? undefined : challengeOfChange(baseName(path), evidence);
 }
