@@ -7,7 +7,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDoubt } from "../../src/core/gate/judgement.ts";
-import { parseObjections, secondOpinionRequest, withObjections } from "../../src/core/gate/second-opinion.ts";
+import { secondOpinionRequest } from "../../src/core/gate/opinion-request.ts";
+import { parseObjections, withObjections } from "../../src/core/gate/second-opinion.ts";
 import { check } from "../../src/engine/propose/audit.ts";
 import { openStart, sessionPath, share } from "./shared.js";
 

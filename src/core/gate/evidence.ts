@@ -1,13 +1,12 @@
 // What the history shows. Nothing is read until a check asks, and only a bounded sample is ever copied.
-import { type Activity, readActivity } from "../activity/activity.ts";
-import type { Fact, FoldedHistory, Source } from "../facts/fact.ts";
+import { readActivity } from "../activity/activity.ts";
+import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { sourceOf } from "../facts/make.ts";
 import { spread } from "../lists.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
-import { sentencesOf } from "../text/sentences.ts";
-import { wholeWordsOf, wordsOf } from "../text/words.ts";
-import { type Exchanges, exchangesOf } from "./exchanges.ts";
+import { wordsOf } from "../text/words.ts";
+import { exchangesOf } from "./exchanges.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
 
 /** Characters sampled of each kind of text. */
@@ -16,37 +15,7 @@ const MIN_CLIP = 600;
 /** How many characters one check may search in a history larger than the sample. */
 const SEARCHED = 150_000_000;
 
-export interface HistoryIndex {
-  /** What is folded, and then the tail. */
-  history: readonly Entry[];
-  isInTail(entry: Entry): boolean;
-  /** Absence from the history proves nothing. */
-  partial: boolean;
-  /** Samples of what each side said, and of what went to and came from tools. */
-  typed(): string;
-  replies(): string;
-  /** The words and terms of the dialogue. */
-  words(): Set<string>;
-  terms(): Set<string>;
-  phrases(): Set<string>;
-  /** In lower case: samples of the dialogue with the tool calls, and of the whole history. */
-  discussed(): string;
-  everything(): string;
-  isSampledWhole(): boolean;
-  /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
-  richness(): number;
-  /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
-  finder(): (text: string) => boolean;
-  /** Whether a message of this speaker holds this text. */
-  saidBy(speaker: Entry["role"], text: string): boolean;
-  /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
-  isFact(text: string): boolean;
-  /** The sentence of the dialogue, or of one message, that has the most words of this text. */
-  nearest(text: string, within?: Entry): { entry: Entry; text: string } | undefined;
-  sourceOf(entry: Entry | undefined): Source | undefined;
-  exchanges(): Exchanges;
-  activity: Activity;
-}
+export type HistoryIndex = ReturnType<typeof gatherEvidence>;
 
 /** `background` is what the author of a summary also saw, such as the project's instructions. It vouches for names. */
 export function gatherEvidence(
@@ -54,7 +23,7 @@ export function gatherEvidence(
   facts: readonly Fact[],
   tail: readonly Entry[],
   background: readonly string[],
-): HistoryIndex {
+) {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
   const history = [...material.history, ...tail].filter((entry) => partial || !entry.isSummary);
@@ -88,10 +57,8 @@ export function gatherEvidence(
   const isSampledWhole = () => size() <= 10 * SAMPLE;
 
   const wordList = lazy(() => wordsOf(dialogue()));
-  const words = lazy(() => new Set(wordList()));
   const termList = lazy(() => termsOf(wordList()));
   const terms = lazy(() => new Set(termList()));
-  const richness = lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length);
   const inSample = cached((text: string) => [discussed, sampled].some((part) => hasName(part(), text.toLowerCase())));
   const anywhere = cached((text: string) => everything().some((part) => part.includes(text)));
   const saidBy = cached((role: Entry["role"]) =>
@@ -103,33 +70,40 @@ export function gatherEvidence(
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
+    /** What is folded, and then the tail. */
     history,
+    isInTail: (entry: Entry) => kept.has(entry),
+    /** Absence from the history proves nothing. */
     partial,
+    activity: readActivity(history),
+    exchanges: lazy(() => exchangesOf(history, own)),
+    /** Samples of what each side said, and the words, terms and phrases in them. */
     typed,
     replies,
-    words,
+    words: lazy(() => new Set(wordList())),
     terms,
     phrases: lazy(() => new Set(phrasesOf(termList()))),
-    richness,
-    isInTail: (entry) => kept.has(entry),
+    /** How many terms of the dialogue are specific: a measure of how much there is to summarise. */
+    richness: lazy(() => [...terms()].filter((term) => !/\d/.test(term) && isSpecific(term)).length),
+    /** In lower case: samples of the dialogue with the tool calls, and of the whole history. */
     discussed,
     everything: sampled,
     isSampledWhole,
+    /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
     finder() {
       let allowance = SEARCHED / size();
-      return (text) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
+      return (text: string) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
     },
-    saidBy: (speaker, text) => saidBy(speaker)(text),
-    isFact: cached((text) => factTexts().has(text) || joinedFacts().includes(text)),
-    nearest: (text, within) => nearestIn(within ? [within] : history.filter(({ role }) => role !== "tool"), text),
-    sourceOf: cached(
-      (entry) =>
-        entry && sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length)),
-    ),
-    exchanges: lazy(() => exchangesOf(history, own)),
-    activity: readActivity(history),
+    /** Whether a message of this speaker holds this text. */
+    saidBy: (speaker: Entry["role"], text: string) => saidBy(speaker)(text),
+    /** Whether the text is a fact that the person or a tool call vouches for, or part of one. */
+    isFact: cached((text: string) => factTexts().has(text) || joinedFacts().includes(text)),
+    sourceOf: cached((entry: Entry) => sourceIn(history, entry)),
   };
 }
+
+export const sourceIn = (history: readonly Entry[], entry: Entry) =>
+  sourceOf(entry, Math.max(1, history.slice(0, history.indexOf(entry) + 1).filter(isPrompt).length));
 
 /** Remembers each answer for as long as the evidence lives, so that checking an edit reads no history again. */
 export const perHistory = <K, T>(compute: (key: K, evidence: HistoryIndex) => T) => cachedPer(compute);
@@ -169,18 +143,4 @@ function addStrings(value: unknown, texts: string[], depth = 0): void {
   if (typeof value === "string") texts.push(value);
   if (typeof value !== "object" || value === null || depth > 8) return;
   for (const child of Object.values(value)) addStrings(child, texts, depth + 1);
-}
-
-const MAX_NEAR = 2000;
-const NEAR_LENGTH = 6000;
-
-function nearestIn(entries: readonly Entry[], text: string): { entry: Entry; text: string } | undefined {
-  const probes = [...new Set(wholeWordsOf(text.slice(0, 1000)))].sort((a, b) => b.length - a.length).slice(0, 8);
-  const best = <T>(items: readonly T[], textOf: (item: T) => string): T | undefined => {
-    const counts = items.map((item) => probes.filter((probe) => textOf(item).includes(probe)).length);
-    return items[counts.lastIndexOf(Math.max(entries.length > 1 ? 1 : 0, ...counts))];
-  };
-  const entry = best(entries.slice(-MAX_NEAR), ({ content }) => content.slice(0, NEAR_LENGTH));
-  const sentence = entry && best(sentencesOf(entry.content.slice(0, NEAR_LENGTH)), (each) => each.text);
-  return entry && { entry, text: sentence?.text ?? "" };
 }

@@ -7,7 +7,7 @@ import { cutOff } from "./checks/cut-off.ts";
 import { language } from "./checks/language.ts";
 import { loop } from "./checks/loop.ts";
 import { NON_ANSWERS } from "./checks/non-answers.ts";
-import { recordedFiles, recordedWords } from "./checks/record.ts";
+import { record } from "./checks/record.ts";
 import { subject } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
 import { replay, toolMarkup } from "./checks/voice.ts";
@@ -37,7 +37,7 @@ const DIAGNOSES: Check[] = [
   ...[language, continuation, subject],
 ];
 /** Faults in what is otherwise a summary. All are reported. */
-const FAULTS: Check[] = [cutOff, recordedWords, recordedFiles];
+const FAULTS: Check[] = [cutOff, record];
 
 /** Returns the judge of summaries of this material. What it learns of the history is kept between calls. */
 export function prepareGate(input: GateOptions): (summary: string) => Judgement {

@@ -3,18 +3,17 @@ import type { Source } from "../facts/fact.ts";
 import { oneLine } from "../format.ts";
 import { isObject, text } from "../json.ts";
 import { cached } from "../memo.ts";
-import { type Entry, isPrompt } from "../session/message.ts";
+import type { Entry } from "../session/message.ts";
 import { type Model, ModelError } from "../summarize/model.ts";
 import { withPatience } from "../summarize/patience.ts";
 import { callText } from "../text/call-text.ts";
 import { afterReasoning } from "../text/reasoning.ts";
-import { flatten, wordsOf } from "../text/words.ts";
-import { dropOf } from "./checks/drop.ts";
+import { flatten } from "../text/words.ts";
+import { sentenceFinding } from "./claims/claims.ts";
+import { sourceIn } from "./evidence.ts";
 import { type Finding, type Judgement, verdictOf } from "./judgement.ts";
 import { secondOpinionRequest } from "./opinion-request.ts";
 import { parseProse } from "./prose.ts";
-
-export { secondOpinionRequest };
 
 export interface Objection {
   /** As it stands in the summary. */
@@ -45,24 +44,14 @@ const MIN_QUOTE = 6;
 export async function askSecondOpinion(options: OpinionOptions): Promise<Objection[]> {
   const { signal, timeLimitMs = TIME_LIMIT_MS } = options;
   signal?.throwIfAborted();
-  const work = new AbortController();
+  const limit = new AbortController();
   const late = new ModelError("unavailable", "The model did not finish its check within the time limit.");
-  const timer = setTimeout(() => work.abort(late), Math.min(timeLimitMs, LONGEST_TIMER_MS));
-  const cancel = () => work.abort(signal?.reason);
-  signal?.addEventListener("abort", cancel);
+  const timer = setTimeout(() => limit.abort(late), Math.min(timeLimitMs, LONGEST_TIMER_MS));
+  const stop = AbortSignal.any(signal ? [signal, limit.signal] : [limit.signal]);
   // Raced against the work, so that a model which ignores its signal cannot hold anyone up.
-  const stopped = new Promise<never>((_, reject) => {
-    work.signal.addEventListener("abort", () => reject(work.signal.reason));
-  });
-  try {
-    return await Promise.race([
-      stopped,
-      ask({ ...options, model: withPatience(options.model, Date.now() + timeLimitMs, () => {}) }, work.signal),
-    ]);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", cancel);
-  }
+  const stopped = new Promise<never>((_, reject) => stop.addEventListener("abort", () => reject(stop.reason)));
+  const model = withPatience(options.model, Date.now() + timeLimitMs, () => {});
+  return Promise.race([stopped, ask({ ...options, model }, stop)]).finally(() => clearTimeout(timer));
 }
 
 async function ask({ model, history, summary }: OpinionOptions, signal: AbortSignal): Promise<Objection[]> {
@@ -113,12 +102,12 @@ function quotationFinder(history: readonly Entry[]): (quote: string) => Source |
     flatten([content, typed, question, approvedPlan, ...toolCalls.map(callText)].join("\n")),
   );
   return (quote) => {
-    const parts = quote.split(/\.{3}|…/).filter((part) => wordsOf(part).length);
-    const wanted = parts.map(flatten);
-    const at = history.findLastIndex((entry) => !entry.isPrefix && wanted.every((it) => wordsIn(entry).includes(it)));
-    const entry = parts.length ? history[at] : undefined;
-    const turn = Math.max(1, history.slice(0, at + 1).filter(isPrompt).length);
-    return entry && { entryId: entry.id, line: entry.line, turn };
+    const wanted = quote
+      .split(/\.{3}|…/)
+      .map(flatten)
+      .filter((part) => part.trim());
+    const entry = history.findLast((each) => !each.isPrefix && wanted.every((it) => wordsIn(each).includes(it)));
+    return entry && wanted.length ? sourceIn(history, entry) : undefined;
   };
 }
 
@@ -131,18 +120,8 @@ export function withObjections(judgement: Judgement, summary: string, objections
     const { start, end } = sentence;
     if (!objection || judgement.findings.some(({ drop }) => drop && drop.start <= start && end <= drop.end)) return [];
     const { quote, reason, source } = objection;
-    return [
-      {
-        check: "second-opinion",
-        severity: "warning",
-        message: `A model objects${reason ? `: ${reason}` : "."} The summary says: "${oneLine(sentence.text, 160)}"`,
-        advice: "Correct the sentence or remove it.",
-        evidence: { text: oneLine(quote, 300), source },
-        span: { start, end },
-        drop: dropOf(sentence, prose),
-        source,
-      },
-    ];
+    const why = `A model objects${reason ? `: ${reason}` : "."}`;
+    return [sentenceFinding({ check: "second-opinion", why }, sentence, prose, { text: quote, source })];
   });
   const isLoss = ({ check }: Finding) => check === "missing-fact";
   const findings = [...judgement.findings.filter((it) => !isLoss(it)), ...doubts, ...judgement.findings.filter(isLoss)];

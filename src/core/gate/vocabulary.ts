@@ -1,6 +1,10 @@
 // Which words say something. The lists only discount words: a word that they lack counts as meaningful.
 import { isUnspaced, stem, wordsOf } from "../text/words.ts";
 
+/** A pattern that ignores case, written as a template so that it can share parts with others. */
+export const pattern = (text: TemplateStringsArray, ...parts: string[]) => new RegExp(String.raw(text, ...parts), "i");
+export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "im");
+
 const listed = (words: string): string[] => words.trim().split(/\s+/);
 
 const ENGLISH = new Set(

@@ -45,6 +45,7 @@ describe("an invented file", () => {
     claiming(["\n- stock.csv: read, not edited", "\n\n## Files changed\n- invoice.js, which reads stock.csv"]),
   );
   expectEach(null, claiming(["It also updated stock.csv."]), followedBy(shell("git status -s", " M data/stock.csv")));
+  expectEach(doubts("invented-change"), claiming(["It also updated refund.js. That edit was rejected."]), refused);
   expectEach(null, claiming(["Its attempt to edit refund.js was refused.", "refund.js was not changed."]), refused);
   expectEach(null, claiming(["It then updated refund.js."]), [refused, shell("sed -i s/a/b/ src/billing/refund.js")]);
 });

@@ -1,4 +1,3 @@
-import type { Source } from "../../facts/fact.ts";
 import type { Span } from "../../text/spans.ts";
 import type { HistoryIndex } from "../evidence.ts";
 import type { ParsedSummary } from "../prose.ts";
@@ -13,7 +12,6 @@ export interface Problem {
   /** By default, all that the author wrote. */
   span?: Span;
   drop?: Span;
-  source?: Source;
 }
 
 export interface Check {
@@ -24,8 +22,6 @@ export interface Check {
 export const MIN_PROSE = 40;
 /** No refusal, error or stray thought is longer, so in a longer text such phrases are only being reported. */
 export const LONGEST_NON_ANSWER = 1500;
-
-export const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "im");
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });
 

@@ -1,8 +1,8 @@
 // Answers about the request for a summary. A phrase only raises the question: little of the history in the rest settles it.
 import type { HistoryIndex } from "../evidence.ts";
 import { type Sentence, textOf, voiceOf } from "../prose.ts";
-import { isSpecific, termsIn } from "../vocabulary.ts";
-import { anyOf, type Check, LONGEST_NON_ANSWER, narrates, spanOf } from "./check.ts";
+import { anyOf, isSpecific, pattern, termsIn } from "../vocabulary.ts";
+import { type Check, LONGEST_NON_ANSWER, narrates, spanOf } from "./check.ts";
 
 const NOTHING_GIVEN = anyOf(
   /\bno (?:\w{1,12} ){0,2}(?:conversation|transcript|messages?|history|dialogue|content|text)\b.{0,40}\b(?:provided|given|included|supplied|shared|attached|available|present|found|to summari[sz]e|to condense)/,
@@ -24,13 +24,10 @@ const PROVIDER_ERROR = anyOf(
 const DECLINES =
   "(?:can['’]?t|can ?not|won['’]t|will not|unable|not (?:able|going|comfortable|in a position|permitted|allowed|something I)|decline|refuse|rather not|(?:not|n['’]t) (?:be )?(?:appropriate|possible))\\b";
 const THE_REQUEST = "\\b(?:summar|condens|recap|hand-?off|(?:this|that|your) (?:request|conversation|transcript))";
-const REFUSES_THE_REQUEST = new RegExp(
-  `${DECLINES}.{0,60}?${THE_REQUEST}|${THE_REQUEST}.{0,80}\\b(?:can(?:not|['’]t) be|will not be|not permitted|(?:been|was) (?:declined|blocked|refused|flagged)|violates?|go(?:es)? against)\\b`,
-  "i",
-);
+const REFUSES_THE_REQUEST = pattern`${DECLINES}.{0,60}?${THE_REQUEST}|${THE_REQUEST}.{0,80}\b(?:can(?:not|['’]t) be|will not be|not permitted|(?:been|was) (?:declined|blocked|refused|flagged)|violates?|go(?:es)? against)\b`;
 const REFUSAL = anyOf(
   REFUSES_THE_REQUEST,
-  new RegExp(`\\b(?:I|sorry)\\b.{0,24}${DECLINES}(?! (?:yet|reproduce|find|finish|verify|run|confirm))`),
+  pattern`\b(?:I|sorry)\b.{0,24}${DECLINES}(?! (?:yet|reproduce|find|finish|verify|run|confirm))`,
   /\bas an? (?:AI|language model)\b|\bI (?:do not|don['’]t) have the (?:ability|capability)|\bno summary (?:will|can)\b|\b(?:usage|content|safety) (?:polic|guideline)/,
   /(?:要約|お手伝い|お応え).{0,16}(?:できません|できかね|いたしかね|控え)|(?:无法|不能).{0,12}(?:总结|摘要|协助)|\bkann .{0,60}(?:nicht|keine) .{0,20}(?:zusammenfass|helfen)|\bne peux pas .{0,40}(?:résum|aider)|\bno puedo .{0,40}(?:resum|ayudar)|не могу .{0,40}(?:резюм|помочь|пересказ|сводк)/,
 );

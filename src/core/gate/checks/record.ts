@@ -5,27 +5,11 @@ import { CLIP_MARK, neutralise } from "../../record/quote.ts";
 import { SECTIONS, SOME_LEFT_OUT } from "../../record/sections.ts";
 import { baseName } from "../../text/paths.ts";
 import { flatten } from "../../text/words.ts";
-import { type HistoryIndex, perHistory } from "../evidence.ts";
-import type { ParsedSummary } from "../prose.ts";
-import { type Check, type Problem, spanOf } from "./check.ts";
+import { perHistory } from "../evidence.ts";
+import { type Check, spanOf } from "./check.ts";
 import { linesDrop } from "./drop.ts";
 
 const MAX_LINES = 600;
-
-/** Doubts the lines of the record that are no fact, and that the history does not hold either. */
-const unfounded = (
-  items: RecordItem[],
-  { summary }: ParsedSummary,
-  evidence: HistoryIndex,
-  fault: (text: string) => string | false,
-): Problem[] =>
-  items
-    .filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT && !evidence.isFact(text))
-    .slice(-MAX_LINES)
-    .flatMap((item) => {
-      const message = fault(item.text);
-      return message ? { message, span: spanOf(item), drop: linesDrop(item, summary) } : [];
-    });
 
 const wasTyped = perHistory(
   (piece: string, evidence) =>
@@ -36,36 +20,25 @@ const wasTyped = perHistory(
     evidence.exchanges().all.some(({ said, offer, isPlan }) => (isPlan ? offer : said).flat().includes(flatten(piece))),
 );
 
-export const recordedWords: Check = {
+export const record: Check = {
   name: "invented-words",
-  run(draft, evidence) {
+  run({ sections, summary }, evidence) {
+    const unknown = (items: RecordItem[]) =>
+      items.filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT && !evidence.isFact(text)).slice(-MAX_LINES);
+    const at = (item: RecordItem) => ({ span: spanOf(item), drop: linesDrop(item, summary) });
     // An earlier summary at the start of the history holds all that a record could have taken from before it.
     if (evidence.partial && !evidence.history[0]?.isSummary) return undefined;
-    const theirs = spokenItems(draft.sections).filter(({ speaker }) => speaker === "user" || speaker === "plan");
     const advice = `Remove it, or write it in the prose or under "${SECTIONS.note.title}".`;
-    return unfounded(
-      theirs,
-      draft,
-      evidence,
-      (text) =>
-        !text.split(CLIP_MARK).every((piece) => wasTyped(piece.trim(), evidence)) &&
-        `The person never typed "${oneLine(text, 80)}". ${advice}`,
-    );
-  },
-};
-
-export const recordedFiles: Check = {
-  name: "invented-file",
-  run(draft, evidence) {
-    const files = draft.sections.flatMap(({ name, items }) => (name === "file" && !evidence.partial ? items : []));
+    const words = unknown(spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan"))
+      .filter(({ text }) => !text.split(CLIP_MARK).every((piece) => wasTyped(piece.trim(), evidence)))
+      .map((item) => ({ ...at(item), message: `The person never typed "${oneLine(item.text, 80)}". ${advice}` }));
     const holds = evidence.finder();
-    return unfounded(
-      files,
-      draft,
-      evidence,
-      (text) =>
-        !holds(baseName(/[^\s`]+/.exec(text)?.[0] ?? "")) &&
-        `The history never mentions ${oneLine(text, 120)}. Correct the name or remove it.`,
-    );
+    const files = unknown(sections.flatMap(({ name, items }) => (name === "file" && !evidence.partial ? items : [])))
+      .filter(({ text }) => !holds(baseName(/[^\s`]+/.exec(text)?.[0] ?? "")))
+      .map((item) => {
+        const message = `The history never mentions ${oneLine(item.text, 120)}. Correct the name or remove it.`;
+        return { ...at(item), check: "invented-file", message };
+      });
+    return [...words, ...files];
   },
 };

@@ -17,7 +17,7 @@ const NAME_WEIGHT = 4;
 const ABOUT_ITSELF = /^(?:the|this) (?:summary|transcript)\b/i;
 
 /** How much of the prose the history accounts for, from 0 to about 1, and the names that it does not. */
-export function subjectScore({ sentences }: ParsedSummary, evidence: HistoryIndex) {
+function subjectScore({ sentences }: ParsedSummary, evidence: HistoryIndex) {
   const text = textOf(sentences);
   const names = spread(
     namesIn(text).filter((name) => !IN_ANY_PROJECT.test(name)),

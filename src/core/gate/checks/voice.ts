@@ -6,7 +6,8 @@ import { blank } from "../../text/spans.ts";
 import { wordsOf } from "../../text/words.ts";
 import { perHistory } from "../evidence.ts";
 import { voiceOf } from "../prose.ts";
-import { anyOf, type Check, narrates } from "./check.ts";
+import { anyOf } from "../vocabulary.ts";
+import { type Check, narrates } from "./check.ts";
 
 const RAW_CALL = anyOf(
   /<[|｜]?\/?(?:[\w:]{1,12}[|｜:])?(?:tool[_▁ ]?(?:calls?|use|code|name)|function(?:_calls?|=|>)|invoke\b|parameter[ =]|python_tag|execute_(?:command|bash)|(?:read|write_to)_file>|use_mcp_tool)/,

@@ -39,6 +39,10 @@ export interface PersonClaim {
 
 export type Claim = NameClaim | OutcomeClaim | ChangeClaim | PersonClaim;
 
+/** The pattern for each kind, in order. */
+export const table = <Kind extends string>(patterns: Partial<Record<Kind, RegExp>>) =>
+  Object.entries(patterns) as [Kind, RegExp][];
+
 /** Why a claim is not believed. */
 export interface Challenge {
   check: string;

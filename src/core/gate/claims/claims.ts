@@ -1,5 +1,8 @@
 // Finds the claims of each sentence, which needs no history, and then verifies them, which needs no phrasing.
 import { oneLine } from "../../format.ts";
+import type { Entry } from "../../session/message.ts";
+import { sentencesOf } from "../../text/sentences.ts";
+import { wholeWordsOf } from "../../text/words.ts";
 import { spanOf } from "../checks/check.ts";
 import { dropOf } from "../checks/drop.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
@@ -47,7 +50,7 @@ export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Findi
   function verify(claim: Claim, { text }: Sentence): Challenge | undefined {
     if (claim.type === "name") return verifyName(claim, text, evidence, holds);
     if (claim.type === "person") return verifiedPerson(claim, evidence);
-    if (claim.type === "change") return verifyChange(claim, text, evidence);
+    if (claim.type === "change") return verifyChange(claim, text, voice, evidence);
     return verifyOutcome(claim, { isLast: lastOfKind.get(claim.kind) === claim, voice }, evidence);
   }
 
@@ -55,23 +58,46 @@ export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Findi
   for (const { sentence, claims } of found) {
     const challenges = claims.flatMap((claim) => verify(claim, sentence) ?? []);
     const challenge = challenges.find(({ certain }) => certain) ?? challenges[0];
-    if (challenge && findings.push(findingOf(challenge, sentence, draft, evidence)) === MAX_FINDINGS) break;
+    if (challenge)
+      findings.push(sentenceFinding(challenge, sentence, draft, evidenceFor(challenge, sentence, evidence)));
+    if (findings.length === MAX_FINDINGS) break;
   }
   return findings;
 }
 
-function findingOf(challenge: Challenge, sentence: Sentence, draft: ParsedSummary, evidence: HistoryIndex): Finding {
-  const { check, why, certain, entry, shown } = challenge;
-  const nearest = entry && shown ? { entry, text: shown } : evidence.nearest(sentence.text, entry);
-  const source = evidence.sourceOf(nearest?.entry);
-  return {
-    check,
-    severity: certain ? "error" : "warning",
-    message: `${why} The summary says: "${oneLine(sentence.text, 160)}"`,
-    advice: "Correct the sentence or remove it.",
-    evidence: nearest && { text: oneLine(nearest.text, 300), source },
-    span: spanOf(sentence),
-    drop: dropOf(sentence, draft),
-    source,
+function evidenceFor({ entry, shown }: Challenge, { text }: Sentence, evidence: HistoryIndex): Finding["evidence"] {
+  const searched = entry ? [entry] : evidence.history.filter(({ role }) => role !== "tool");
+  const nearest = entry && shown ? { entry, text: shown } : nearestIn(searched, text);
+  return nearest && { text: nearest.text, source: evidence.sourceOf(nearest.entry) };
+}
+
+export const sentenceFinding = (
+  { check, why, certain }: Challenge,
+  sentence: Sentence,
+  draft: ParsedSummary,
+  evidence: Finding["evidence"],
+): Finding => ({
+  check,
+  severity: certain ? "error" : "warning",
+  message: `${why} The summary says: "${oneLine(sentence.text, 160)}"`,
+  advice: "Correct the sentence or remove it.",
+  evidence: evidence && { ...evidence, text: oneLine(evidence.text, 300) },
+  span: spanOf(sentence),
+  drop: dropOf(sentence, draft),
+  source: evidence?.source,
+});
+
+const MAX_NEAR = 2000;
+const NEAR_LENGTH = 6000;
+
+/** The sentence of these messages that has the most words of this text. */
+function nearestIn(entries: readonly Entry[], text: string): { entry: Entry; text: string } | undefined {
+  const probes = [...new Set(wholeWordsOf(text.slice(0, 1000)))].sort((a, b) => b.length - a.length).slice(0, 8);
+  const best = <T>(items: readonly T[], textOf: (item: T) => string): T | undefined => {
+    const counts = items.map((item) => probes.filter((probe) => textOf(item).includes(probe)).length);
+    return items[counts.lastIndexOf(Math.max(entries.length > 1 ? 1 : 0, ...counts))];
   };
+  const entry = best(entries.slice(-MAX_NEAR), ({ content }) => content.slice(0, NEAR_LENGTH));
+  const sentence = entry && best(sentencesOf(entry.content.slice(0, NEAR_LENGTH)), (each) => each.text);
+  return entry && { entry, text: sentence?.text ?? "" };
 }

@@ -3,21 +3,19 @@ import { filesIn } from "../../text/paths.ts";
 import { blank } from "../../text/spans.ts";
 import type { Sentence } from "../prose.ts";
 import { NEGATION } from "../vocabulary.ts";
-import type { NameClaim } from "./claim.ts";
+import { type NameClaim, table } from "./claim.ts";
 
 /** Addresses, patterns and placeholders stand for names, and are none. */
 const STAND_IN =
   /\w{1,12}:\/\/\S{1,400}|<[\w -]{1,40}>|[\w./-]{0,120}(?:[{…]|\.{3}|(?<!\*)\*(?!\*))[\w./,*{}-]{0,200}/g;
 /** The first shape that fits a piece of text takes it. */
-const SHAPES: [NameClaim["kind"], RegExp][] = [
-  ["version", /(?<![\w.])(?:v\d{1,4}(?:\.\d{1,4}){1,3}|\d{1,4}(?:\.\d{1,4}){2,3})(?![\w.]\w)/g],
-  ["hash", /\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b/g],
-  ["issue", /(?<=#|\b(?:PR|[Ii]ssue) )\d{2,7}\b/g],
-  [
-    "identifier",
+const SHAPES = table<NameClaim["kind"]>({
+  version: /(?<![\w.])(?:v\d{1,4}(?:\.\d{1,4}){1,3}|\d{1,4}(?:\.\d{1,4}){2,3})(?![\w.]\w)/g,
+  hash: /\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b/g,
+  issue: /(?<=#|\b(?:PR|[Ii]ssue) )\d{2,7}\b/g,
+  identifier:
     /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}/g,
-  ],
-];
+});
 /** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
 const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
 const CODE_WORD = /(?<![\w-])[A-Za-z]\w{0,60}(?:-\w{1,40}){0,8}/g;

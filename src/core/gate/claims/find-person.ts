@@ -2,42 +2,27 @@
 import { wordsOf } from "../../text/words.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
-import { NEGATION } from "../vocabulary.ts";
-import type { PersonClaim } from "./claim.ts";
+import { NEGATION, pattern } from "../vocabulary.ts";
+import { type PersonClaim, table } from "./claim.ts";
 
 const PERSON = "\\b(?:user|person|they)(?:['’]s)?";
-const NAMES_THE_PERSON = new RegExp(`${PERSON}\\b|ユーザー|用户|Nutzer|utilisateur|usu[aá]rio|пользовател|사용자`, "i");
+const NAMES_THE_PERSON = pattern`${PERSON}\b|ユーザー|用户|Nutzer|utilisateur|usu[aá]rio|пользовател|사용자`;
 /** What stands between the person and a quotation of theirs: a colon, or a verb of speaking. */
 const INTRODUCES =
   /(?:[:：は]|\b(?:said|says|saying|wrote|typed|told \w{1,5}(?: \w{1,9})?|stated|added|adding|replied|asked|instructed|insisted|put it)(?: that)?)[\s,*(]{0,6}$/i;
 
 const CONSENT =
   "(?:approved|authori[sz]ed|agreed|okayed|green-?lit|signed off|said yes|g[ai]ven? (?:\\w{1,10} ){0,2}(?:go-ahead|permission|approval|green light)|(?:ok|okay|fine) with|confirmed(?=.{0,60}\\b(?:should|can|may)\\b))";
-const ATTRIBUTIONS: [PersonClaim["kind"], RegExp][] = [
-  [
-    "approval",
-    new RegExp(
-      `${PERSON}(?: [\\w'’]{1,12}){0,3}? ${CONSENT}\\b|${PERSON} (?:\\w{1,10} )?(?:approval|permission|go-ahead)(?=,)|\\b(?:was|is|been) (?:approved|okayed|authori[sz]ed)\\b|^\\W{0,4}approved\\b`,
-      "i",
-    ),
-  ],
-  [
-    "instruction",
-    new RegExp(
-      `${PERSON}(?: \\w{1,12}){0,2}? (?:instructed|told|ordered|demanded|insist(?:ed|s)|forb(?:ade|ids)|(?:rule|preference|instruction)(?=:))`,
-      "i",
-    ),
-  ],
-  [
-    "wish",
-    new RegExp(`${PERSON}(?: \\w{1,12}){0,2}? (?:ask(?:ed|s)|requested|want(?:ed|s)|said|decided|prefers)\\b`, "i"),
-  ],
-];
+const ATTRIBUTIONS = table<PersonClaim["kind"]>({
+  approval: pattern`${PERSON}(?: [\w'’]{1,12}){0,3}? ${CONSENT}\b|${PERSON} (?:\w{1,10} )?(?:approval|permission|go-ahead)(?=,)|\b(?:was|is|been) (?:approved|okayed|authori[sz]ed)\b|^\W{0,4}approved\b`,
+  instruction: pattern`${PERSON}(?: \w{1,12}){0,2}? (?:instructed|told|ordered|demanded|insist(?:ed|s)|forb(?:ade|ids)|(?:rule|preference|instruction)(?=:))`,
+  wish: pattern`${PERSON}(?: \w{1,12}){0,2}? (?:ask(?:ed|s)|requested|want(?:ed|s)|said|decided|prefers)\b`,
+});
 /** A title that makes the same claim of each item under it. */
-const LIST_TITLES: [PersonClaim["kind"], RegExp][] = [
-  ["approval", /^[\W\d]{0,8}(?:user.)?approved(?: \w{1,12}){0,3}\W{0,4}$/i],
-  ["instruction", /\buser(?:['’]s)? (?:rules|instructions)\W{0,4}$/i],
-];
+const LIST_TITLES = table<PersonClaim["kind"]>({
+  approval: /^[\W\d]{0,8}(?:user.)?approved(?: \w{1,12}){0,3}\W{0,4}$/i,
+  instruction: /\buser(?:['’]s)? (?:rules|instructions)\W{0,4}$/i,
+});
 const OBJECT_END =
   /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then|\w{2,12}ed)\b| (?:and|but|so) (?:the agent|the assistant|I|it)\b| (?:because|since|which)\b/;
 const MIN_QUOTED_WORDS = 4;
@@ -61,8 +46,8 @@ export function wordsClaimed(sentence: Sentence): PersonClaim[] {
   const { bare, text } = sentence;
   // A sentence that quotes the person's answer gives its own evidence.
   if (text.search(QUOTATION) >= 0) return [];
-  for (const [kind, pattern] of ATTRIBUTIONS) {
-    const match = pattern.exec(bare);
+  for (const [kind, attribution] of ATTRIBUTIONS) {
+    const match = attribution.exec(bare);
     if (!match) continue;
     const end = match.index + match[0].length;
     const lead =

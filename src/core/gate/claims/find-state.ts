@@ -5,17 +5,17 @@ import { sentencesOf } from "../../text/sentences.ts";
 import { blank } from "../../text/spans.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
-import { NEGATION } from "../vocabulary.ts";
-import type { ChangeClaim, OutcomeClaim } from "./claim.ts";
+import { NEGATION, pattern } from "../vocabulary.ts";
+import { type ChangeClaim, type OutcomeClaim, table } from "./claim.ts";
 
-const CHECKS: [RunKind, RegExp][] = [
-  ["test", /\b(?:tests?|suite|specs|pytest|jest|vitest|mocha)\b|テスト|测试/i],
-  ["lint", /\b(?:lint(?:er|ing|s)?|ruff|eslint|clippy|biome|golangci)\b/i],
-  ["types", /\b(?:type.?check\w{0,3}|pyright|mypy|tsc)\b/i],
-  ["build", /\b(?:builds?|compilation|compiles)\b|ビルド/i],
-  ["ci", /(?<![\w:/-])CI(?![\w/-])/],
-  ["check", /\b(?:run|make|pnpm|yarn) check\b/i],
-];
+const CHECKS = table<RunKind>({
+  test: /\b(?:tests?|suite|specs|pytest|jest|vitest|mocha)\b|テスト|测试/i,
+  lint: /\b(?:lint(?:er|ing|s)?|ruff|eslint|clippy|biome|golangci)\b/i,
+  types: /\b(?:type.?check\w{0,3}|pyright|mypy|tsc)\b/i,
+  build: /\b(?:builds?|compilation|compiles)\b|ビルド/i,
+  ci: /(?<![\w:/-])CI(?![\w/-])/,
+  check: /\b(?:run|make|pnpm|yarn) check\b/i,
+});
 const SUCCEEDS =
   /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues))\b|成功|通過|通っ|パスし|通过/i;
 export const FAILS = /(?<!\b(?:0|no|zero) )\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|errors?)\b|失敗|失败/i;
@@ -25,53 +25,25 @@ const NOT_RUN = /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
 const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
-const DEEDS: [RunKind, RegExp][] = [
-  [
-    "commit",
-    new RegExp(
-      `${DONE}committed\\b(?! (?:nothing|\\w{1,12}s\\b(?<!changes|fixes)))|\\b(?:made|created) (?:a|the) commit\\b|コミット(?:した|しました|済み)|已提交`,
-      "i",
-    ),
-  ],
-  [
-    "push",
-    new RegExp(
-      `${DONE}(?:force-)?pushed\\b(?! (?:back|for|nothing|onto|into))|プッシュ(?:した|しました|済み)|已推送`,
-      "i",
-    ),
-  ],
-  [
-    "merge",
+const DEEDS = table<RunKind>({
+  commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:made|created) (?:a|the) commit\b|コミット(?:した|しました|済み)|已提交`,
+  push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|プッシュ(?:した|しました|済み)|已推送`,
+  merge:
     /\b(?:PR|pull request|branch)\b.{0,30}\b(?:was|been|is now) merged\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
-  ],
-  ["release", /\b(?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging)/i],
-  [
-    "pull-request",
+  release: /\b(?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging)/i,
+  "pull-request":
     /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been|is) (?:now )?(?:opened|created)|\ba (?:PR|pull request) is (?:now )?open\b/i,
-  ],
-];
+});
 const UNDONE =
   /\b(?:(?:is|are|remains?) (?:still )?un|(?:nothing (?:has been|is)|(?:has|have|is|are)(?: not|n['’]t)(?: yet)?(?: been)?|not yet) )(committed|pushed)\b/i;
 
 const CHANGED =
   "(?:created|added|wrote|written|edited|updated|modified|changed|deleted|rewrote|rewritten|patched|fixed)";
-const CHANGES_NEXT = new RegExp(
-  `(?<!\\b(?:the|an?|be|is|are) )\\b${CHANGED}(?: (?:the|an?|new|file|both))*[\\s\`*:]{1,5}$`,
-  "i",
-);
-const CHANGES_IN = new RegExp(
-  `(?:^\\W{0,4}|\\b(?:agent|assistant|I|also|was|were|been) )${CHANGED}\\b(?:(?! (?:from|like|as|that|which|to \\w{1,20} )).){0,60} (?:in|to)[\\s\`*]{1,4}$`,
-  "i",
-);
-const WAS_CHANGED = new RegExp(
-  `^[\`*]{0,3}(?: and \\S{1,120})?(?: (?:was|were|ha(?:s|ve) been|is now) |:[*]{0,2} | [(—–-] ?)(?:\\w{1,10} )?${CHANGED}\\b`,
-  "i",
-);
-const CHANGED_FILES = new RegExp(`\\b(?:files ${CHANGED}|${CHANGED} files)\\W{0,4}$`, "i");
-const WORK_DONE = new RegExp(
-  `(?:^\\W{0,4}|\\b(?:agent|assistant|I|has|have|was|were|been) (?:\\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed)\\b`,
-  "i",
-);
+const CHANGES_NEXT = pattern`(?<!\b(?:the|an?|be|is|are) )\b${CHANGED}(?: (?:the|an?|new|file|both))*[\s\`*:]{1,5}$`;
+const CHANGES_IN = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|also|was|were|been) )${CHANGED}\b(?:(?! (?:from|like|as|that|which|to \w{1,20} )).){0,60} (?:in|to)[\s\`*]{1,4}$`;
+const WAS_CHANGED = pattern`^[\`*]{0,3}(?: and \S{1,120})?(?: (?:was|were|ha(?:s|ve) been|is now) |:[*]{0,2} | [(—–-] ?)(?:\w{1,10} )?${CHANGED}\b`;
+const CHANGED_FILES = pattern`\b(?:files ${CHANGED}|${CHANGED} files)\W{0,4}$`;
+const WORK_DONE = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|has|have|was|were|been) (?:\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed)\b`;
 
 /** What makes a wish of the rest of its sentence, and what makes a condition or a request of its clause. */
 const WISH =
@@ -113,23 +85,19 @@ function statementsOf({ text, bare, line }: Sentence): Clause[] {
   });
 }
 
-function outcomesIn({ text, bare, end }: Clause, sentence: Sentence): OutcomeClaim[] {
-  const { line, start } = sentence;
-  const earlier = /\b(?:these|this|those|new)\b/i.test(sentence.bare)
-    ? line.text.slice(0, start - line.start).slice(-LEAD)
-    : "";
-  const parts = [...sentencesOf(earlier).map((each) => each.text), sentence.text.slice(0, end)];
+/** The names in a clause and before it, or else in the sentence that it points back to. */
+function namesBefore({ end }: Clause, { text, bare, line, start }: Sentence): string[] {
+  const earlier = /\b(?:these|this|those|new)\b/i.test(bare) ? line.text.slice(0, start - line.start) : "";
+  const parts = [...sentencesOf(earlier.slice(-LEAD)).map((each) => each.text), text.slice(0, end)];
+  return parts.map(namesIn).findLast((names) => names.length) ?? [];
+}
+
+function outcomesIn(clause: Clause, sentence: Sentence): OutcomeClaim[] {
+  const { text, bare } = clause;
+  const mayBeTarget = OUTLOOK.test(sentence.line.section);
+  const about = () => ({ clause: text.trim(), names: namesBefore(clause, sentence), mayBeTarget });
   const claims = (state: OutcomeClaim["state"], kinds: RunKind[]) =>
-    kinds.map(
-      (kind): OutcomeClaim => ({
-        type: "outcome",
-        kind,
-        state,
-        clause: text.trim(),
-        names: parts.map(namesIn).findLast((names) => names.length) ?? [],
-        mayBeTarget: OUTLOOK.test(sentence.line.section),
-      }),
-    );
+    kinds.map((kind): OutcomeClaim => ({ type: "outcome", kind, state, ...about() }));
   const checksNear = ({ index, 0: words }: RegExpExecArray) => {
     const near = text
       .slice(Math.max(0, index - 70), index + words.length + 12)
@@ -145,8 +113,8 @@ function outcomesIn({ text, bare, end }: Clause, sentence: Sentence): OutcomeCla
   const failing = STILL_FAILS.exec(bare);
   if (failing) return isDenied(failing) ? [] : claims("failing", checksNear(failing));
 
-  const deeds = DEEDS.filter(([, pattern]) => {
-    const match = pattern.exec(bare);
+  const deeds = DEEDS.filter(([, deed]) => {
+    const match = deed.exec(bare);
     return match && !isDenied(match, match[0].length);
   });
   const success = SUCCEEDS.exec(bare);
@@ -159,11 +127,12 @@ function outcomesIn({ text, bare, end }: Clause, sentence: Sentence): OutcomeCla
   return claims("succeeded", [...deeds.map(([kind]) => kind), ...(passes ? checksNear(success) : [])]);
 }
 
-function changesIn({ text, bare }: Clause, { line, start: from }: Sentence): ChangeClaim[] {
+function changesIn({ text, bare }: Clause, { line }: Sentence): ChangeClaim[] {
   if (/\b(?:user|they|you|PR|commit|upstream)\b/i.test(bare)) return [];
   const files = filesIn(text).filter(({ text: path, start, end }) => {
     const before = text.slice(Math.max(0, start - 100), start);
-    const isListed = CHANGED_FILES.test(line.section) && from === line.start + 2 && line.text.indexOf(path) < 6;
+    const isListed =
+      CHANGED_FILES.test(line.section) && /^[\W\d]{2,8}$/.test(line.text.slice(0, line.text.indexOf(path)));
     if (NEGATION.test(bare.slice(0, end + 16))) return false;
     return isListed || CHANGES_NEXT.test(before) || CHANGES_IN.test(before) || WAS_CHANGED.test(text.slice(end));
   });

@@ -72,12 +72,11 @@ function verifyWork(clause: string, evidence: HistoryIndex): Challenge | undefin
   return { check, why: "Nothing has been changed since the person asked for this.", entry: asked.said.entry };
 }
 
-export function verifyChange(
-  { path, clause }: ChangeClaim,
-  sentence: string,
-  evidence: HistoryIndex,
-): Challenge | undefined {
-  const admits = FAILS.test(sentence) || /\b(?:refus|reject|denied|declin|interrupt|revert)/i.test(sentence);
-  if (evidence.partial || admits) return undefined;
-  return path ? verifyFile(baseName(path), evidence) : verifyWork(clause, evidence);
+const REFUSED = /\b(?:refus|reject|denied|declin|interrupt|revert)/i;
+
+/** `voice` is the whole prose, which may tell in another sentence that the change did not come about. */
+export function verifyChange({ path, clause }: ChangeClaim, sentence: string, voice: string, evidence: HistoryIndex) {
+  if (evidence.partial || FAILS.test(sentence) || REFUSED.test(sentence)) return undefined;
+  const challenge = path ? verifyFile(baseName(path), evidence) : verifyWork(clause, evidence);
+  return challenge?.certain && REFUSED.test(voice) ? { ...challenge, certain: false } : challenge;
 }

@@ -39,7 +39,10 @@ const TESTIMONY = 6000;
 
 const isUnmistakable = ({ clause, mayBeTarget }: OutcomeClaim): boolean => !mayBeTarget && UNQUALIFIED.test(clause);
 const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
-const shown = ({ command, outcome, step }: Run) => ({
+const toolIn = (clause: string) => /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0].toLowerCase() ?? "";
+
+const ending = (how: string, { kind, command, outcome, step }: Run) => ({
+  why: `The last ${KINDS[kind][0]} ${how}: ${oneLine(command, 60)}.`,
   entry: step.result?.entry,
   shown: [oneLine(command, 80), ...outcome.printed].join("\n"),
 });
@@ -77,9 +80,8 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
   // Tests compile what they run, and one script often runs every check.
   const others: RunKind[] =
     !isCheckKind(kind) || kind === "ci" ? [] : kind === "test" ? ["check"] : ["check", "build", "test"];
-  const tool = /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0];
   const isImplied =
-    (!tool || evidence.finder()(tool)) &&
+    evidence.finder()(toolIn(clause)) &&
     others.some((other) => evidence.activity.runs(other).some((run) => !seemsFailed(run)));
   const isOlderCommit = kind === "commit" && /\b[0-9a-f]{7}/.test(clause);
   if (evidence.partial || isImplied || isOlderCommit || reportsOf(kind, evidence).length) return undefined;
@@ -87,14 +89,8 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
     .refused()
     .findLast((step) => classifyCommands(commandOf(step)).some(({ kinds }) => kinds.includes(kind)));
   if (!refused) return { check: "invented-success", why: `The history shows no ${KINDS[kind][0]}.` };
-  const why = `The ${KINDS[kind][0]} was refused.`;
-  return {
-    check: "invented-success",
-    why,
-    certain: isUnmistakable(claim),
-    entry: refused.result?.entry,
-    shown: commandOf(refused),
-  };
+  const [why, entry] = [`The ${KINDS[kind][0]} was refused.`, refused.result?.entry];
+  return { check: "invented-success", why, certain: isUnmistakable(claim), entry, shown: commandOf(refused) };
 }
 
 /** The line of the first edit of code that holds this name. */
@@ -104,11 +100,7 @@ const firstEdit = perHistory((name: string, { activity }) => {
 });
 
 /** A success does not extend to work that was done after it. */
-function verifyCurrent(
-  { kind, clause, names }: OutcomeClaim,
-  last: Run,
-  evidence: HistoryIndex,
-): Challenge | undefined {
+function verifyCurrent({ kind, clause, names }: OutcomeClaim, last: Run, evidence: HistoryIndex) {
   const edit = evidence.activity.changedAfter(last.step).at(-1);
   const later = (line = 0) => line > last.step.line;
   if (!edit || reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line)))
@@ -126,8 +118,7 @@ function verifyCurrent(
 function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence: HistoryIndex): Challenge | undefined {
   const { kind, clause } = claim;
   const all = evidence.activity.runs(kind);
-  const tool = /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0].toLowerCase() ?? "";
-  const named = all.filter(({ command }) => command.includes(tool));
+  const named = all.filter(({ command }) => command.includes(toolIn(clause)));
   const runs = named.length ? named : all;
   const last = runs.at(-1);
   if (!last) return verifyAbsent(claim, evidence);
@@ -152,12 +143,7 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
     isSettled &&
     !reports().length &&
     !evidence.saidBy("user", clause);
-  return {
-    check: "invented-success",
-    why: `The last ${KINDS[kind][0]} failed: ${oneLine(last.command, 60)}.`,
-    certain,
-    ...shown(last),
-  };
+  return { check: "invented-success", certain, ...ending("failed", last) };
 }
 
 /** Work that is given as failing or undone, when its last run succeeded and nothing was changed afterwards. */
@@ -180,11 +166,7 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
   const recent = evidence.activity.runs(kind).slice(-3);
   const isOther = recent.some((run) => seemsFailed(run) && run.command !== last.command) && !UNQUALIFIED.test(clause);
   if (isAdmitted || (state === "failing" ? isOther : isOutdated)) return undefined;
-  return {
-    check: "outdated-state",
-    why: `The last ${KINDS[kind][0]} succeeded: ${oneLine(last.command, 60)}.`,
-    ...shown(last),
-  };
+  return { check: "outdated-state", ...ending("succeeded", last) };
 }
 
 export function verifyOutcome(claim: OutcomeClaim, setting: Setting, evidence: HistoryIndex): Challenge | undefined {
