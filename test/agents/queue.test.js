@@ -6,7 +6,7 @@ import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
 import { ask, assertAbsent, assertOnce, playTurn, stageTurn, wholeOf } from "../support/sessions/real.js";
 
-const ANNOUNCED = ["claude-code", "codex", "qwen-code"];
+const ANNOUNCED = ["claude-code", "codex", ...(process.platform === "linux" ? ["qwen-code"] : [])];
 /** These leave no sign of an open session but their process, which only Linux lets us see. */
 const SILENT = process.platform === "linux" ? ["pi", "gemini-cli"] : [];
 
@@ -46,8 +46,7 @@ for (const id of [...ANNOUNCED, ...SILENT]) {
       assertAbsent(request, played[0].outputs);
     });
 
-    // Only Linux shows whether a lock file is still held.
-    if (["claude-code", "codex"].includes(id) && process.platform === "linux") {
+    if (["claude-code", "codex"].includes(id)) {
       it("does not take what a crash left behind for a running agent", async () => {
         await playTurn(rig, 1, { steps: 0 });
         const live = await rig.agent.open();

@@ -1,6 +1,5 @@
 import { basename, join } from "node:path";
 import { isObject, object, text } from "../../core/json.ts";
-import { findLastRecord, type RecordSearch } from "../../files/last-record.ts";
 import { foldersIn, isMissing, statOf } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { system } from "../../files/system/index.ts";
@@ -8,7 +7,7 @@ import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
-import { codexHome, homeOf, rolloutsOf, successorOf } from "./thread.ts";
+import { codexHome, homeOf, lastRecordTime, rolloutsOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./typed.ts";
 
 /** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
@@ -33,20 +32,13 @@ const rolloutsByCwd = sessionsByCwd(
   newestCwd(({ type, payload }) => type === "turn_context" && object(payload).cwd),
 );
 
-const LAST_TIME: RecordSearch = {
-  marker: '{"time',
-  pick: ({ timestamp }) => text(timestamp) || undefined,
-  reach: 2 ** 20,
-};
-
 /** Leaves out a file that a revert has superseded. */
 async function sessionIn(file: string, scope: Scope): Promise<Found[]> {
   const [found] = await rolloutsByCwd(file, scope);
   if (!found || (await successorOf(file))) return [];
   if (system.datesOpenFiles) return [found];
   // Codex keeps a rollout open, so here its time of change can stay that of its first record.
-  const written = Date.parse((await findLastRecord(file, LAST_TIME)) ?? "") || 0;
-  return [{ ...found, modified: Math.max(found.modified, written) }];
+  return [{ ...found, modified: Math.max(found.modified, await lastRecordTime(file)) }];
 }
 
 async function sessionsAt(path: string, scope: Scope): Promise<Found[]> {

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
 import { shareWhilePending } from "../../core/share.ts";
+import { findLastRecord } from "../../files/last-record.ts";
 import { filesIn, folderFrom, statOf } from "../../files/paths.ts";
 import { readHead, scanRecords } from "../../files/records.ts";
 
@@ -98,4 +99,16 @@ export async function nameOf(file: string, id: string): Promise<string | undefin
     index = { state, names };
   }
   return index.names.get(id) || undefined;
+}
+
+const lastTimes = new Map<string, { size?: number; time: number }>();
+
+/** When a rollout's newest record was written, or 0. The file is read again only once its size has changed. */
+export async function lastRecordTime(file: string): Promise<number> {
+  const [known, size] = [lastTimes.get(file), statOf(file)?.size];
+  if (known && known.size === size) return known.time;
+  const pick = ({ timestamp }: Json) => text(timestamp) || undefined;
+  const time = Date.parse((await findLastRecord(file, { marker: '{"time', pick, reach: 2 ** 20 })) ?? "") || 0;
+  lastTimes.set(file, { size, time });
+  return time;
 }

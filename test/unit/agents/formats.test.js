@@ -205,7 +205,8 @@ describe("Qwen Code", () => {
     announce({ pid: process.pid });
     assert.equal(await liveOf(built), true);
     announce({ pid: 2 ** 30 });
-    assert.equal(await liveOf(built), false);
+    // Only Linux shows that no headless run has the session either.
+    assert.equal(await liveOf(built), process.platform === "linux" ? false : null);
   });
 
   it("takes its window from its settings, and compacts 33,000 below it", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import path, { join } from "node:path";
 import { openSession } from "../../../src/agents/open.ts";
 import { isWithin } from "../../../src/files/paths.ts";
 import { linux } from "../../../src/files/system/linux.ts";
@@ -39,7 +39,7 @@ for (const [name, other] of Object.entries({ Windows: windows, macOS: macos, Lin
 
 describe("sessions on macOS", () => {
   const place = useScratch();
-  useSystem(macos);
+  useSystem({ ...macos, paths: path });
 
   it("finds one whose agent spelled the folder in another case", async () => {
     const { file } = writeSession("pi", { ...place, workspace: place.workspace.toUpperCase() }, turns(1));

@@ -23,15 +23,15 @@ const SYSTEMS = { macOS: { ...macos, paths: path }, Windows: { ...windows, paths
 
 for (const [name, other] of Object.entries(SYSTEMS)) {
   describe(`a file that is kept open on ${name}`, () => {
+    let watcher;
+    afterEach(() => watcher.close());
     const place = useScratch();
     useSystem(other);
-    let watcher;
     async function watch() {
       silenceFolders();
       watcher = new Watcher([place.workspace], KEEP_ONE, { onChange() {}, onError() {} });
       await watcher.rescan();
     }
-    afterEach(() => watcher.close());
     const caughtUp = ({ file }) =>
       until("the gauge", () => watcher.sessions.get(file)?.reading.end === readFileSync(file).length, 20_000);
 
