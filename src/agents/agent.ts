@@ -56,8 +56,15 @@ export interface Fold {
   tokensBefore: number;
 }
 
-/** Records to append in one write, or the new text of a file that has no such record. */
-export type Change = { append: Json[] } | { replace: string };
+/** The new text of a file beside the session's. `was` is its text as it was read, if it existed. */
+export interface SideFileChange {
+  sideFile: string;
+  text: string;
+  was?: string;
+}
+
+/** Records to append in one write, the new text of a file that has no such record, or that of a side file. */
+export type Change = { append: Json[] } | { replace: string } | SideFileChange;
 
 export interface Session extends Transcript, Identity {
   /** The bytes that were read. `start` is 0 if that is the whole session. */
@@ -78,6 +85,8 @@ export interface Session extends Transcript, Identity {
   inPanel?: boolean;
   /** Set if an undo has to be written again: one of our writes was torn, and the agent would load neither state. */
   torn?: boolean;
+  /** Stores the compactions that were read, for an agent that keeps only its newest. */
+  rememberCompactions?(): Promise<void>;
   fold(fold: Fold): Promise<Change>;
   /** Reverses the newest compaction in force and keeps later turns. */
   /** `declared` is the fill to give an agent that keeps its own count, if not the mark's. */
@@ -98,6 +107,8 @@ export interface Agent {
   usualPrefix: number;
   /** Whether a fold replaces the file. Such a fold is made only on the person's own command. */
   rewrites?: boolean;
+  /** A `line` of its sessions is the number of a message, and not a line of a file. */
+  numbersMessages?: boolean;
   /** It runs in VS Code, whose window is its companion. A fold reaches an open chat only if it keeps no tail. */
   inEditor?: boolean;
   /** Every folder that can directly hold a session, and those above them that gain such folders. They need not exist. */

@@ -1,6 +1,7 @@
 import type { Agent } from "./agent.ts";
 import { chat } from "./chat/index.ts";
 import { claudeCode } from "./claude-code/index.ts";
+import { cline } from "./cline/index.ts";
 import { codex } from "./codex/index.ts";
 import { copilotChat } from "./copilot-chat/index.ts";
 import { copilotCli } from "./copilot-cli/index.ts";
@@ -18,6 +19,7 @@ export const agents: readonly Agent[] = [
   qwenCode,
   copilotChat,
   copilotCli,
+  cline,
   opencode,
   chat,
 ];

@@ -25,8 +25,6 @@ export async function isRunning(pid: number, start?: string): Promise<boolean> {
   return !now.hasEnded && (!start || !now.start || now.start === start);
 }
 
-export const isOpenForWriting = (file: string): Promise<boolean> => system.isOpenForWriting(file);
-
 const processesIn = shareWhilePending(async (cwd) => system.processesIn(await canonical(cwd)));
 
 /**

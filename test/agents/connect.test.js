@@ -26,6 +26,11 @@ const AGENTS = {
   },
   "gemini-cli": { settings: [".gemini/settings.json"], tool: { name: "mcp_foldcheck_read" }, args: ["--yolo"] },
   "qwen-code": { settings: [".qwen/settings.json"], tool: { name: "mcp__foldcheck__read" }, args: ["--yolo"] },
+  cline: {
+    settings: [".cline/data/settings/cline_mcp_settings.json", ".cline/hooks/PostToolUse.bash"],
+    tool: { name: "foldcheck__read" },
+    args: [],
+  },
 };
 
 /** Installs from a build that is then deleted, into a home that the agent is not told of, with no Node on PATH. */

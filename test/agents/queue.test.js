@@ -8,7 +8,7 @@ import { ask, assertAbsent, assertOnce, playTurn, stageTurn, wholeOf } from "../
 
 const ANNOUNCED = ["claude-code", "codex", ...(process.platform === "linux" ? ["qwen-code"] : [])];
 /** These leave no sign of an open session but their process, which only Linux lets us see. */
-const SILENT = process.platform === "linux" ? ["pi", "gemini-cli"] : [];
+const SILENT = process.platform === "linux" ? ["pi", "gemini-cli", "cline"] : [];
 
 for (const id of [...ANNOUNCED, ...SILENT]) {
   describe(`a fold accepted while ${id} is running`, () => {

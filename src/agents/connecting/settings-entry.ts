@@ -16,6 +16,9 @@ export interface SettingsEntry {
   remove(source: string): Promise<unknown>;
 }
 
+/** Whether the text starts an installed copy of ours, under whichever $FOLDCHECK_HOME. */
+export const namesLauncher = (text: string): boolean => /installed[\\/]+[\w-]+[\\/]+launch\.(sh|cmd)/.test(text);
+
 const sourceOf = (file: string): Promise<string | null> =>
   readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ENOENT") throw error;

@@ -1,36 +1,24 @@
 // Copilot Chat runs the hooks of every file in one folder. Its tools come from the extension, and need no connecting.
-import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { text } from "../../core/json.ts";
-import { writeAtomically } from "../../files/atomic.ts";
+import { hookFile } from "../connecting/hook-file.ts";
 import { addedContext } from "../connecting/hook-format.ts";
-import { settingsEntry } from "../connecting/settings-entry.ts";
 import type { Connector, Installation, Registration } from "../connector.ts";
 
 /** A second process that uses a workspace's storage gets a folder with a number at its end. */
 const TRANSCRIPT = /^(.*?)(?:-\d)?[\\/]GitHub\.copilot-chat[\\/]transcripts[\\/]([\w-]+\.jsonl)$/i;
 
 /** `SessionStart` does not run after a compaction, and `PreCompact` can add no text. */
-function hookFile(installation: Installation): Registration {
+function promptHook(installation: Installation): Registration {
   const file = join(homedir(), ".copilot", "hooks", "foldcheck-copilot-chat.json");
   const hooks = { UserPromptSubmit: [{ type: "command", command: installation.hookCommand }] };
-  const ours = `${JSON.stringify({ hooks }, null, 2)}\n`;
-  return settingsEntry(
-    {
-      file,
-      change: `adds the hook file ${file}`,
-      find: (source) => (source === ours ? "ours" : source ? "other" : undefined),
-      add: () => writeAtomically(file, ours),
-      remove: () => rm(file),
-    },
-    installation,
-  );
+  return hookFile(file, `${JSON.stringify({ hooks }, null, 2)}\n`, installation);
 }
 
 export const connector: Connector = {
   hasOwnTools: true,
-  registrations: (installation) => [hookFile(installation)],
+  registrations: (installation) => [promptHook(installation)],
   hooks: {
     limit: 20_000,
     tellsIfRunning: false,

@@ -18,6 +18,7 @@ export const copilotChat: Agent = {
   id: "copilot-chat",
   name: "Copilot Chat",
   usualPrefix: 13_000,
+  numbersMessages: true,
   inEditor: true,
   folders,
   sessionsAt,

@@ -23,6 +23,7 @@ export const opencode: Agent = {
   id: "opencode",
   name: "OpenCode",
   usualPrefix: 7600,
+  numbersMessages: true,
   folders: async () => [...new Set([dataFolder(), dirname(mainDatabase())])],
   sessionsAt,
   recognises: ({ text: start }) => start.startsWith("SQLite format 3\0") || isExport(start),

@@ -1,18 +1,18 @@
 // The only code that writes to a session. Callers hold the session's lock.
 
 import { createHash } from "node:crypto";
-import { type BigIntStats, constants, statSync, writeSync } from "node:fs";
+import { type BigIntStats, constants, existsSync, readFileSync, statSync, writeSync } from "node:fs";
 import { appendFile, type FileHandle, open, stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
-import type { Change } from "../../agents/agent.ts";
+import type { Change, SideFileChange } from "../../agents/agent.ts";
 import { type Opened, openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, tryParse } from "../../core/json.ts";
 import { removeLeftovers, writeAtomically } from "../../files/atomic.ts";
-import { isOpenForWriting } from "../../files/processes.ts";
 import { assertReadableAfter } from "../../files/records.ts";
 import { isUnwritable, Store } from "../../files/store.ts";
+import { system } from "../../files/system/index.ts";
 
 /** An append in progress. It outlives only a process that died while writing. */
 export const journal = new Store("journal", v.object({ file: v.string(), offset: v.number(), text: v.string() }));
@@ -45,11 +45,13 @@ export async function changeSession<Value>(
     const { change, isJournalOptional = false, value } = await plan(await openSession(file));
     if (!change) return value;
     if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only. Make it writable, then try again.`);
-    const isWritten = await withHandle(file, APPENDING, (handle) =>
-      "append" in change
-        ? append({ file, handle, seen }, change.append, isJournalOptional)
-        : replace({ file, handle, seen }, change.replace),
-    );
+    const isWritten = await ("sideFile" in change
+      ? replaceSideFile({ file, seen }, change)
+      : withHandle(file, APPENDING, (handle) =>
+          "append" in change
+            ? append({ file, handle, seen }, change.append, isJournalOptional)
+            : replace({ file, handle, seen }, change.replace),
+        ));
     if (isWritten) return value;
   }
   throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
@@ -71,7 +73,8 @@ const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
   a.ino === b.ino && a.size === b.size && a.mtimeNs === b.mtimeNs;
 
 /** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
-const isUntouched = ({ file, seen }: OpenFile): boolean => isSame(statSync(file, { bigint: true }), seen);
+const isUntouched = ({ file, seen }: Omit<OpenFile, "handle">): boolean =>
+  isSame(statSync(file, { bigint: true }), seen);
 
 async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
   const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
@@ -138,9 +141,9 @@ async function digestOf(handle: FileHandle, length: number): Promise<string> {
 async function replace(target: OpenFile, text: string): Promise<boolean> {
   const { file, handle, seen } = target;
   // A program that holds the log open would go on writing to the old file, which then has no name.
-  if (await isOpenForWriting(file)) return false;
+  if (await system.isOpenForWriting(file)) return false;
   await removeLeftovers(file);
-  if (process.platform === "win32") {
+  if (!system.replacesOpenFiles) {
     // Windows replaces no file that is open, be it by us or by the log's program, so there no write can come late.
     await handle.close();
     return writeAtomically(file, text, () => isUntouched(target));
@@ -154,6 +157,15 @@ async function replace(target: OpenFile, text: string): Promise<boolean> {
   const hasGrown = (await digestOf(handle, Number(seen.size))) === old;
   await (hasGrown ? appendFile(file, late.subarray(Number(seen.size))) : writeAtomically(file, late));
   return hasGrown;
+}
+
+/** The session's own file is left alone. Neither file may have changed since it was read. */
+async function replaceSideFile(target: Omit<OpenFile, "handle">, { sideFile, text, was }: SideFileChange) {
+  const current = () => (existsSync(sideFile) ? new TextDecoder().decode(readFileSync(sideFile)) : undefined);
+  await removeLeftovers(sideFile);
+  if (!(await writeAtomically(sideFile, text, () => current() === was && isUntouched(target)))) return false;
+  await (await openSession(target.file)).session.rememberCompactions?.();
+  return true;
 }
 
 /** Sees to an append that a dying process left: completes it, or withdraws what is in the way of the agent's records. */

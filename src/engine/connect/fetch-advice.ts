@@ -1,6 +1,7 @@
 // A summary's last line, which tells the agent how to get back what was set aside.
 import { access, constants } from "node:fs/promises";
 import { delimiter, join } from "node:path";
+import type { Agent } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { readConnection } from "./installed.ts";
 import { findCompanion } from "./presence.ts";
@@ -11,14 +12,15 @@ async function isCommandOnPath(): Promise<boolean> {
   return (await Promise.allSettled(answers)).some(({ status }) => status === "fulfilled");
 }
 
-/** One line. It is empty for a history that is stored nowhere. */
-export async function fetchAdvice({ agent, session: { file } }: Opened): Promise<string> {
+/** One line, for the agent that will read it. It is empty for a history that is stored nowhere. */
+export async function fetchAdvice({ agent, session: { file } }: Opened, reader: Agent = agent): Promise<string> {
   if (!file) return "";
-  const { tools } = await readConnection(agent.id);
-  const hasOwnTools = tools === "own" || ((await findCompanion(file)) && (await agent.connector?.())?.hasOwnTools);
+  const { tools } = await readConnection(reader.id);
+  const hasCompanionsTools = (await findCompanion(file)) && (await agent.connector?.())?.hasOwnTools;
   const kept = `The full history is in ${file}`;
-  if (hasOwnTools || agent.inEditor)
+  if (tools === "own" || reader.inEditor || (reader === agent && hasCompanionsTools)) {
     return `To fetch a \`line\`, call the tool \`foldcheck_read\` with its number. ${kept}`;
+  }
   if (tools === "mcp") {
     return `To fetch a \`line\`, call the foldcheck MCP server's tool \`read\`; its \`recall\` searches. ${kept}`;
   }
@@ -26,5 +28,6 @@ export async function fetchAdvice({ agent, session: { file } }: Opened): Promise
   if (agent.rewrites || (await isCommandOnPath())) {
     return `To fetch a \`line\`, run \`foldcheck show FILE LINE\`; \`foldcheck recall FILE WORDS\` searches. FILE is ${file}`;
   }
+  if (agent.numbersMessages) return `A \`line\` is the number of a message, counted from 1. ${kept}`;
   return `To fetch a \`line\`, read the line of that number in the session's file. ${kept}`;
 }

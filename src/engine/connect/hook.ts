@@ -66,6 +66,8 @@ async function recordDue(opened: Opened, { moment }: HookCall, hooked: Hooked, l
   }
   if (compactionInForce(session)?.by !== "agent" || hooked.restored === compactions) return undefined;
   const isThere = session.context.some((entry) => !entry.isSummary && entry.content.includes(recordLabel(compactions)));
+  // The agent's next compaction has to count as a new one, even if it overwrites this one.
+  await session.rememberCompactions?.();
   const plan = isThere ? undefined : await planRepair(opened);
   const record = plan && restoredRecord(plan, compactions, limit);
   hooked.restored = compactions;

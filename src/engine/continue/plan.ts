@@ -70,7 +70,7 @@ export async function planContinuation(source: Opened, destination: Destination)
     notes: notes.map(maskSecrets),
     supplied: supplied.map(maskSecrets),
   };
-  const advice = await fetchAdvice({ agent: target ?? agent, session });
+  const advice = await fetchAdvice(source, target);
   const footer = `This continues ${agent.name}'s session ${session.id}. Each \`line\` above is in that session, so give its id as a tool's \`session\`. ${advice}`;
   // Nothing is replaced, so the text need not be smaller than the history.
   const input = prepareGateInput(material, Number.MAX_SAFE_INTEGER, []);

@@ -70,7 +70,13 @@ export class Driver {
       child.stdin.on("error", () => clearInterval(pressing));
       await closed.finally(() => clearInterval(pressing));
     };
-    return { close };
+    const submit = async (word) => {
+      const from = screen.length;
+      child.stdin.write(word);
+      await until(`${this.id} to show what was typed`, () => screen.includes(word.at(-1), from));
+      child.stdin.write("\r");
+    };
+    return { close, submit };
   }
 
   /** Starts a process that speaks JSON Lines on its standard streams. */

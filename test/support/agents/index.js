@@ -1,6 +1,7 @@
 import { startMock } from "../mock/index.js";
 import { makeScratch } from "../scratch.js";
 import { ClaudeCode } from "./claude-code.js";
+import { Cline } from "./cline.js";
 import { Codex } from "./codex.js";
 import { CopilotCli } from "./copilot-cli.js";
 import { GeminiCli } from "./gemini-cli.js";
@@ -15,6 +16,7 @@ export const DRIVERS = {
   "gemini-cli": GeminiCli,
   "qwen-code": QwenCode,
   "copilot-cli": CopilotCli,
+  cline: Cline,
   opencode: OpenCode,
 };
 
@@ -24,6 +26,7 @@ export async function startRig(id, options) {
   const mock = await startMock();
   const agent = new DRIVERS[id](scratch, mock, options);
   const stop = async () => {
+    await agent.stop?.();
     scratch.remove();
     await mock.close();
   };

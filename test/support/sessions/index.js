@@ -1,5 +1,6 @@
 import { ChatSession } from "./chat.js";
 import { ClaudeCodeSession } from "./claude-code.js";
+import { ClineSession } from "./cline.js";
 import { CodexSession } from "./codex.js";
 import { CopilotChatSession } from "./copilot-chat.js";
 import { CopilotCliSession } from "./copilot-cli.js";
@@ -21,6 +22,7 @@ export const FORMATS = {
   "copilot-cli": [CopilotCliSession],
   "copilot-chat": [CopilotChatSession],
   "copilot-chat-automatic": [CopilotChatSession, { automatic: true }],
+  cline: [ClineSession],
   chat: [ChatSession, { shape: "lines" }],
   "chat-array": [ChatSession, { shape: "array" }],
   "chat-object": [ChatSession, { shape: "object" }],

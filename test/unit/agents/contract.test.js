@@ -34,10 +34,12 @@ const UNKNOWN_VERSIONS = {
   codex: "9.0.1",
   "qwen-code": "9.0.1",
   "copilot-cli": "9.0.1",
+  cline: "9.0.1",
 };
 
-/** Its summary ends at a reply, it is replayed whole when it changes, and its lines are the numbers of its messages. */
+/** Its summary ends at a reply, and it is replayed whole when it changes. */
 const isEditorChat = ({ agent }) => agent === "copilot-chat";
+const numbersMessages = ({ agent }) => agents.find(({ id }) => id === agent).numbersMessages;
 const prompts = (script) => script.map(({ prompt }) => prompt);
 const prefixOf = ({ context }) => context.filter((entry) => entry.isPrefix).map((entry) => entry.content);
 const assertSame = (actual, expected) =>
@@ -59,6 +61,7 @@ describe("the agents' contract", () => {
     describe(format, () => {
       const write = (script = SCRIPT, options = {}) => writeSession(format, place, script, options);
       const isLog = format.startsWith("chat");
+      const hasSideFile = format === "cline";
       const hasUsage = !isLog || format === "chat-anima";
 
       it("finds the sessions of a workspace and its subfolders, and no others", async () => {
@@ -129,8 +132,9 @@ describe("the agents' contract", () => {
           );
           assertSame(folded.history, before.history);
           assert.equal(recordedIn(folded), null);
+          if (hasSideFile) assert.ok(readFileSync(built.file).equals(bytes));
 
-          built.append([turn(5)]);
+          const grownBytes = readFileSync(built.append([turn(5)]).file);
           const grown = await read(built);
           assert.deepEqual(typed(grown), prompts(turns(5)));
           assert.equal(recordedIn(grown), hasUsage ? built.recordedTokens : null);
@@ -143,7 +147,8 @@ describe("the agents' contract", () => {
           assert.deepEqual(prefixOf(undone), prefixOf(before));
           assert.ok(!undone.context.some((entry) => entry.isSummary));
           assert.equal(compactionInForce(undone), undefined);
-          if (!isLog) assert.ok(readFileSync(built.file).subarray(0, bytes.length).equals(bytes));
+          if (hasSideFile) assert.ok(readFileSync(built.file).equals(grownBytes));
+          else if (!isLog) assert.ok(readFileSync(built.file).subarray(0, bytes.length).equals(bytes));
         });
       }
 
@@ -180,10 +185,52 @@ describe("the agents' contract", () => {
         });
       }
 
-      if (!isLog) describeAppendedFormat(write);
+      if (!isLog) describeOwnCompactions(write);
+      if (!isLog && !hasSideFile) describeAppendedFormat(write);
     });
   }
 });
+
+function describeOwnCompactions(write) {
+  it("reads the agent's own compaction, and undoes it after a later turn", async () => {
+    const built = write();
+    const before = await read(built);
+    const compacted = await read(built.compact("Four totals were checked.").append([turn(5)]));
+    const [compaction, ...others] = compacted.compactions;
+    assert.deepEqual(
+      [compaction.by, unwrapSummary(compaction.summary).trim(), others],
+      ["agent", "Four totals were checked.", []],
+    );
+    if (numbersMessages(built)) assert.equal(compaction.line, before.history.length);
+    else assert.match(readFileSync(built.file, "utf8").split("\n")[compaction.line - 1], /compact|Four totals/);
+    assertSame(compaction.before, before.context);
+    assert.deepEqual(typed(compacted), prompts(turns(5)));
+    assert.equal(recordedIn(compacted), built.recordedTokens);
+
+    const undone = await undo(built);
+    assertSame(undone.context, compacted.history);
+    assert.deepEqual(prefixOf(undone), prefixOf(before));
+    assert.equal(compactionInForce(undone), undefined);
+  });
+
+  it("folds after the agent's own compaction, and the other way round", async () => {
+    const built = write()
+      .compact("Four tasks.")
+      .append(turns(2, { from: 5 }));
+    const compacted = await read(built);
+    await fold(built, "Task 6");
+    const last = await read(built.append([turn(7)]).compact("Seven tasks."));
+    assert.deepEqual(
+      last.compactions.map(({ by }) => by),
+      ["agent", "foldcheck", "agent"],
+    );
+    assert.deepEqual(typed(last), prompts(turns(7)));
+    await undo(built);
+    const back = await undo(built);
+    assert.deepEqual(essence(back.context.slice(0, compacted.context.length)), essence(compacted.context));
+    assertSame((await undo(built)).context, last.history);
+  });
+}
 
 function describeAppendedFormat(write) {
   it("follows a growing file line by line to the same gauge as a whole read", async () => {
@@ -215,45 +262,6 @@ function describeAppendedFormat(write) {
       assert.ok(fragment.compactions.length > 0);
       assert.equal(recordedIn(fragment), null);
     }
-  });
-
-  it("reads the agent's own compaction, and undoes it after a later turn", async () => {
-    const built = write();
-    const before = await read(built);
-    const compacted = await read(built.compact("Four totals were checked.").append([turn(5)]));
-    const [compaction, ...others] = compacted.compactions;
-    assert.deepEqual(
-      [compaction.by, unwrapSummary(compaction.summary).trim(), others],
-      ["agent", "Four totals were checked.", []],
-    );
-    if (isEditorChat(built)) assert.equal(compaction.line, before.history.length);
-    else assert.match(readFileSync(built.file, "utf8").split("\n")[compaction.line - 1], /compact|Four totals/);
-    assertSame(compaction.before, before.context);
-    assert.deepEqual(typed(compacted), prompts(turns(5)));
-    assert.equal(recordedIn(compacted), built.recordedTokens);
-
-    const undone = await undo(built);
-    assertSame(undone.context, compacted.history);
-    assert.deepEqual(prefixOf(undone), prefixOf(before));
-    assert.equal(compactionInForce(undone), undefined);
-  });
-
-  it("folds after the agent's own compaction, and the other way round", async () => {
-    const built = write()
-      .compact("Four tasks.")
-      .append(turns(2, { from: 5 }));
-    const compacted = await read(built);
-    await fold(built, "Task 6");
-    const last = await read(built.append([turn(7)]).compact("Seven tasks."));
-    assert.deepEqual(
-      last.compactions.map(({ by }) => by),
-      ["agent", "foldcheck", "agent"],
-    );
-    assert.deepEqual(typed(last), prompts(turns(7)));
-    await undo(built);
-    const back = await undo(built);
-    assert.deepEqual(essence(back.context.slice(0, compacted.context.length)), essence(compacted.context));
-    assertSame((await undo(built)).context, last.history);
   });
 
   it("skips a broken line and says where it is", async () => {

@@ -62,7 +62,11 @@ export const essence = (entries) =>
     toolCallId,
   }));
 
-export function apply({ file }, change) {
+export async function apply({ file }, change) {
+  if (change.sideFile) {
+    writeFileSync(change.sideFile, change.text);
+    return (await read({ file })).rememberCompactions();
+  }
   if (change.replace !== undefined) return writeFileSync(file, change.replace);
   appendFileSync(file, `${readFileSync(file).at(-1) === 10 ? "" : "\n"}${linesOf(change)}`);
 }
@@ -84,11 +88,11 @@ export function undoOf(session) {
 
 /** Folds the file, and gives the session as it then reads. */
 export async function fold(built, at, summary) {
-  apply(built, await buildFold(await read(built), at, summary));
+  await apply(built, await buildFold(await read(built), at, summary));
   return read(built);
 }
 
 export async function undo(built) {
-  apply(built, await undoOf(await read(built)));
+  await apply(built, await undoOf(await read(built)));
   return read(built);
 }

@@ -65,7 +65,7 @@ describe("generated sessions", () => {
     if (!cuts.length) return;
     const cut = cuts[foldAt % cuts.length];
     const mark = { v: 1, id: `fold-${++folds}`, tokens: 7000 };
-    apply(built, await session.fold({ cut, summary: wrapped(`Fold ${folds}.`), mark, tokensBefore: 30_000 }));
+    await apply(built, await session.fold({ cut, summary: wrapped(`Fold ${folds}.`), mark, tokensBefore: 30_000 }));
     const { context } = await read(built);
     const contents = (entries) => conversation(entries).map(({ content }) => content);
     assert.deepEqual(contents(context), contents(session.context.slice(cut)));
@@ -170,7 +170,7 @@ describe("generated sessions", () => {
         });
       });
 
-      if (/array|object/.test(format)) return;
+      if (/array|object|cline/.test(format)) return;
 
       it("gives the same gauge when it is read in arbitrary chunks", () =>
         check(
