@@ -1,14 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
 import { isObject, type Json, tryParse } from "../core/json.ts";
-import { withFile } from "./open-file.ts";
+import { type OpenFile, withFile } from "./open-file.ts";
 
 /** An undo puts a whole context on one line, and the journal has to hold that line, escaped, in one string. */
 const MAX_LINE_BYTES = 256 * 2 ** 20;
 const MAX_SCAN_BYTES = 2 ** 30;
 const MAX_BROKEN_LINES = 10_000;
 const FIRST_CHUNK = 16 * 2 ** 10;
-const LONG_READ = 128 * 2 ** 10;
+const SEARCH_CHUNK = 64 * 2 ** 10;
 const LARGEST_CHUNK = 2 ** 20;
 
 export interface Scan {
@@ -26,52 +26,65 @@ export function noteBroken(file: string, broken: number[], line: number): void {
 /** `line` counts from 1 at the scan's start; `end` is the offset after the line. Return true to stop. */
 export type Visit = (record: Json, line: number, end: number) => unknown;
 
+/** The last scan's buffer. Thousands of short scans would spend much of their time on getting new ones. */
+let spare: Buffer | undefined;
+
 /**
  * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between large chunks.
  * A start inside a line is harmless: the rest of that line does not parse.
  */
 export function scanRecords(file: string, visit: Visit, start = 0, stop = Infinity): Promise<Scan> {
-  return withFile(file, async (opened) => {
+  return withFile(file, (opened) => {
     const size = Math.min(opened.size, stop);
     if (size - start > MAX_SCAN_BYTES) {
       throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
     }
-    const scan: Scan = { end: start, broken: [] };
-    let buffer = Buffer.allocUnsafe(FIRST_CHUNK);
-    let held = 0;
-    let line = 0;
-    for (let atEnd = false; !atEnd; ) {
-      const position = scan.end + held;
-      const wanted = Math.max(0, Math.min(buffer.length - held, size - position));
-      if (wanted >= LONG_READ) await setImmediate();
-      const bytesRead = wanted && opened.read(buffer.subarray(held, held + wanted), position).length;
-      atEnd = bytesRead === 0;
-      const bytes = buffer.subarray(0, held + bytesRead);
-      let from = 0;
-      while (from < bytes.length) {
-        const newline = bytes.indexOf(10, from);
-        if (newline < 0 && !atEnd) break;
-        const next = newline < 0 ? bytes.length : newline + 1;
-        // trim() also removes a byte order mark and a carriage return.
-        const source = bytes.toString("utf8", from, next).trim();
-        const record = source.startsWith("{") ? tryParse(source) : undefined;
-        line++;
-        if (source && !isObject(record)) noteBroken(file, scan.broken, line);
-        if (newline < 0 && !isObject(record)) return scan;
-        scan.end += next - from;
-        from = next;
-        if (isObject(record) && visit(record, line, scan.end) === true) return scan;
-      }
-      held = bytes.length - from;
-      if (held >= MAX_LINE_BYTES) {
-        throw new InputError(`${file} has a line longer than 256 MiB, the most that Foldcheck reads.`);
-      }
-      const isShort = held === buffer.length || (buffer.length < LARGEST_CHUNK && size - scan.end > buffer.length);
-      if (isShort) buffer = Buffer.allocUnsafe(buffer.length * 4);
-      bytes.copy(buffer, 0, from);
-    }
-    return scan;
+    const buffer = spare ?? Buffer.allocUnsafe(LARGEST_CHUNK);
+    spare = undefined;
+    return scanChunks(file, { ...opened, size }, buffer, visit, start).finally(() => (spare = buffer));
   });
+}
+
+async function scanChunks(file: string, opened: OpenFile, buffer: Buffer, visit: Visit, start: number): Promise<Scan> {
+  const scan: Scan = { end: start, broken: [] };
+  const readInto = (room: Buffer) => opened.read(room.subarray(0, opened.size - scan.end), scan.end);
+  let line = 0;
+  for (let chunk = FIRST_CHUNK; scan.end < opened.size; chunk = Math.min(chunk * 4, LARGEST_CHUNK)) {
+    if (chunk === LARGEST_CHUNK) await setImmediate();
+    let bytes = readInto(buffer.subarray(0, chunk));
+    let isLast = bytes.length < chunk;
+    if (!isLast && !bytes.includes(10)) {
+      bytes = readInto(Buffer.allocUnsafe(lineLength(file, opened, buffer, scan.end)));
+      isLast = bytes.at(-1) !== 10;
+    }
+    for (let from = 0; from < bytes.length; ) {
+      const newline = bytes.indexOf(10, from);
+      if (newline < 0 && !isLast) break;
+      const next = newline < 0 ? bytes.length : newline + 1;
+      // trim() also removes a byte order mark and a carriage return.
+      const source = bytes.toString("utf8", from, next).trim();
+      const record = source.startsWith("{") ? tryParse(source) : undefined;
+      line++;
+      if (source && !isObject(record)) noteBroken(file, scan.broken, line);
+      if (newline < 0 && !isObject(record)) return scan;
+      scan.end += next - from;
+      from = next;
+      if (isObject(record) && visit(record, line, scan.end) === true) return scan;
+    }
+    if (isLast) break;
+  }
+  return scan;
+}
+
+/** Measures a long line before it is read, so that one past the limit takes no memory. */
+function lineLength(file: string, { size, read }: OpenFile, buffer: Buffer, start: number): number {
+  for (let length = 0; length < MAX_LINE_BYTES; length += SEARCH_CHUNK) {
+    const bytes = read(buffer.subarray(0, Math.min(SEARCH_CHUNK, size - start - length)), start + length);
+    const newline = bytes.indexOf(10);
+    if (newline >= 0) return length + newline + 1;
+    if (bytes.length < SEARCH_CHUNK) return length + bytes.length;
+  }
+  throw new InputError(`${file} has a line longer than 256 MiB, the most that Foldcheck reads.`);
 }
 
 /** Refuses lines that, appended at `offset`, would make the file one that we cannot read back or undo. */

@@ -1,6 +1,7 @@
 import type { Agent, Identity } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { duePoint, lastRecorded, type WindowSource } from "../../core/session/gauge.ts";
+import { system } from "../../files/system/index.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
 import { type Protection, readProtection } from "../connect/protection.ts";
 import type { Settings } from "../preferences/settings.ts";
@@ -68,7 +69,7 @@ export async function readStatus(reading: Reading, settings: Settings): Promise<
   return {
     file: identity.file,
     id: identity.id,
-    modified: reading.modified,
+    modified: system.datesOpenFiles ? reading.modified : Math.max(reading.modified, reading.typedAt),
     agent: agent.id,
     title: identity.title ?? "Untitled session",
     model: identity.model ?? null,

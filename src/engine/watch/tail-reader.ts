@@ -44,7 +44,11 @@ export const readFromEnd = (file: string, keep: Keep, lookBack = 0): Promise<Rea
 /** For a list of many sessions: reads only as far as the fill needs, so `foldable` may be false for lack of looking. */
 export const skim = (file: string, keep: Keep): Promise<Reading> => readGrowing(file, keep, 0, SKIM_WINDOW);
 
-async function readGrowing(file: string, keep: Keep, lookBack: number, firstWindow: number): Promise<Reading> {
+/** Reads far enough into a skimmed session to tell whether there is anything to fold. */
+export const readFurther = ({ identity }: Reading, keep: Keep): Promise<Reading> =>
+  readGrowing(identity.file, keep, 0, FIRST_WINDOW, identity.title);
+
+async function readGrowing(file: string, keep: Keep, lookBack: number, firstWindow: number, knownTitle?: string): Promise<Reading> {
   const { size, mtimeMs: modified } = statSync(storageOf(file));
   const source = await recognise(file);
   for (let window = firstWindow; ; window *= 4) {
@@ -62,7 +66,7 @@ async function readGrowing(file: string, keep: Keep, lookBack: number, firstWind
       window < FIRST_WINDOW ? showsFill(session) : isMeasured && isSettled && (prompt || window >= lookBack);
     if (!isWhole && !isEnough) continue;
     const { id, cwd, model, provider, readOnly, untested, span } = session;
-    const title = await titleFor(source, session, firstWindow);
+    const title = knownTitle ?? (await titleFor(source, session));
     return {
       ...fill,
       agent,
@@ -90,13 +94,13 @@ async function readGrowing(file: string, keep: Keep, lookBack: number, firstWind
 const showsFill = ({ stretches, model }: Session): boolean => !!model && (stretches.at(-1)?.samples.length ?? 0) > 1;
 
 /** The name that the session was given, else the agent's own title for it, else its first prompt. */
-async function titleFor(source: Recognised, session: Session, firstWindow = FIRST_WINDOW): Promise<string | undefined> {
+async function titleFor(source: Recognised, session: Session): Promise<string | undefined> {
   if (!session.span.start) return session.title || titleOf(session.history);
   const { naming } = source.agent;
   const name = (naming && (await findLastRecord(session.file, naming))) || session.title;
   if (name) return name;
-  for (let window = firstWindow; ; window *= 4) {
-    const { title, history } = (await readPart(source, 0, Math.min(window, FIRST_WINDOW))).session;
+  for (let window = SKIM_WINDOW; ; window *= 4) {
+    const { title, history } = (await readPart(source, 0, window)).session;
     if (title || window >= FIRST_WINDOW) return title || (titleOf(history) ?? titleOf(session.history));
     // A prompt that has no reply yet may have been taken back and typed anew.
     const answered = titleOf(history.slice(0, history.findLastIndex((entry) => entry.role === "assistant") + 1));

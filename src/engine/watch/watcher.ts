@@ -8,6 +8,7 @@ import { FolderWatch } from "../../files/folder-watch.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { foldersOf, LOOK_BACK, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
+import { LISTED_TOGETHER, readListed } from "./listing.ts";
 import { readStateSummary, type StateSummary } from "./state-summary.ts";
 import { readStatus, type Status } from "./status.ts";
 import { advance, type Reading, readFromEnd } from "./tail-reader.ts";
@@ -73,8 +74,11 @@ export class Watcher {
     const files = new Set(all.map(({ file }) => file));
     await appends.cover([...files], folders);
     for (const { found } of earlier) if (!files.has(found.file)) this.forget(found.file);
-    for (const found of all) {
-      if (this.trackers.get(found.file)?.found.modified !== found.modified) await this.track(agent, found);
+    // The newest go first and alone, so they show at once, and tell which of the others need only be skimmed.
+    for (let from = 0, width = 1; from < all.length; from += width, width = Math.min(2 * width, LISTED_TOGETHER)) {
+      const isChanged = ({ file, modified }: Found) => this.trackers.get(file)?.found.modified !== modified;
+      const changed = all.slice(from, from + width).filter(isChanged);
+      await Promise.all(changed.map((found) => this.track(agent, found)));
     }
   }
 
@@ -108,6 +112,12 @@ export class Watcher {
     return tracker.update();
   }
 
+  /** Only a session that could be the one that the person typed in last is searched for its last prompt. */
+  private async readFirst({ file, modified }: Found): Promise<Reading> {
+    if (modified > this.newestTyped) return readFromEnd(file, this.settings, LOOK_BACK);
+    return (await readListed(file, this.settings)).reading;
+  }
+
   private async update(file: string): Promise<void> {
     const found = this.trackers.get(file)?.found;
     const before = this.sessions.get(file);
@@ -115,7 +125,7 @@ export class Watcher {
     try {
       const reading = before
         ? await advance(before.reading, this.settings, before.status.dueAt)
-        : await readFromEnd(file, this.settings, found.modified > this.newestTyped ? LOOK_BACK : 0);
+        : await this.readFirst(found);
       if (!found.unplaced) this.newestTyped = Math.max(this.newestTyped, reading.typedAt);
       const [status, state] = await Promise.all([
         readStatus(reading, this.settings),
