@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
+import { makeRoomFor } from "../files/garbage.ts";
 import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
-import type { Agent, Session } from "./agent.ts";
+import type { Agent, Identity, Session } from "./agent.ts";
 import { agents } from "./index.ts";
 
 const MARK_VERSION = 1;
@@ -10,6 +11,12 @@ const MARK_VERSION = 1;
 export interface Opened {
   agent: Agent;
   session: Session;
+}
+
+/** What is worth keeping of an opened session while it is read again. */
+export interface Described {
+  agent: Agent;
+  session: Identity & Pick<Session, "advice" | "inPanel">;
 }
 
 /** A file whose agent is known. Several parts of it can be read with one read of its head. */
@@ -20,8 +27,16 @@ export interface Recognised {
 }
 
 /** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
-export const openSession = async (file: string, start = 0, stop?: number): Promise<Opened> =>
-  readPart(await recognise(file), start, stop);
+export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
+  const source = await recognise(file);
+  makeRoomFor(statSync(storageOf(file)).size - start);
+  return readPart(source, start, stop);
+}
+
+export function withoutTranscript({ agent, session }: Opened): Described {
+  const { file, id, cwd, title, model, provider, window, advice, inPanel } = session;
+  return { agent, session: { file, id, cwd, title, model, provider, window, advice, inPanel } };
+}
 
 export async function recognise(file: string): Promise<Recognised> {
   const storage = storageOf(file);

@@ -27,7 +27,7 @@ import {
   toStored,
   withSecondOpinion,
 } from "../engine/compact.ts";
-import { locateSession, type Opened, openSession } from "../engine/status.ts";
+import { allowMakingRoom, locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
 import {
   type Flags,
   numberFlag,
@@ -73,6 +73,13 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
+  if (flags.commit) await allowMakingRoom();
+  const made = await makeProposal(given, flags);
+  return "stored" in made ? decide(made, flags) : made;
+};
+
+/** Gives the command's output at once if there is no proposal. */
+async function makeProposal(given: string, flags: Flags): Promise<Report | Output> {
   const settings = settingsFrom(flags);
   const file = await locateSession(given);
   const author = await authorFrom(flags, file);
@@ -88,7 +95,7 @@ export const compact: RunCommand = async ([given = "."], flags) => {
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
   const attempt = await author(plan);
-  if (attempt.outcome === "summary") return decide(attempt.proposal, flags);
+  if (attempt.outcome === "summary") return reportOf(attempt.proposal, flags);
 
   const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
@@ -97,7 +104,7 @@ export const compact: RunCommand = async ([given = "."], flags) => {
     lines: [...findingLines(findings), ...lines],
     failed: true,
   };
-};
+}
 
 function unchanged({ agent, session }: Opened, reason: string) {
   const { tokens } = measure(session, calibrate(session, agent.usualPrefix));
@@ -130,26 +137,15 @@ function wayToCommit({ plan, judgement }: Proposal): string {
   return needsNoApproval ? "--commit commits it." : "--commit --force commits it all the same.";
 }
 
-async function decide(given: Proposal, flags: Flags): Promise<Output> {
+/** All that is needed of a proposal to commit and report it. A commit reads the session anew, so this holds none of it. */
+function reportOf(given: Proposal, flags: Flags) {
   const { proposal, dropped } = flags["drop-doubts"] ? dropDoubts(given) : { proposal: given, dropped: undefined };
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];
-  const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;
-  const write = () => writing(plan.session.file, () => commit(toStored(proposal), approval));
-  const result = flags.commit ? await write() : undefined;
   const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
   return {
-    json: {
-      outcome: result?.outcome ?? "proposed",
-      verdict,
-      summary,
-      findings: findingsJson(findings),
-      tokensBefore: before,
-      tokensAfter: after,
-      reason: result?.reason,
-      dropped,
-    },
+    json: { verdict, summary, findings: findingsJson(findings), tokensBefore: before, tokensAfter: after, dropped },
     lines: [
       `${summary}\n`,
       ...planLines(plan),
@@ -158,12 +154,29 @@ async function decide(given: Proposal, flags: Flags): Promise<Output> {
       ...(dropped ?? []).map((sentence) => `Dropped, for lack of support: ${sentence}`),
       verdictLine(judgement),
       ...findingLines(findings),
-      ...(result?.outcome === "committed" ? [] : waysToMend(findings)),
-      ...(result ? await resultLines(plan, result) : [`Nothing was written. ${wayToCommit(proposal)}`]),
-      result?.outcome === "kept" && (verdict !== "pass" || plan.session.untested) && !flags.force
-        ? wayToCommit(proposal)
-        : undefined,
     ],
-    failed: isObjectionable(judgement) || result?.outcome === "kept",
+    failed: isObjectionable(judgement),
+    toMend: waysToMend(findings),
+    toCommit: wayToCommit(proposal),
+    needsApproval: verdict !== "pass" || !!plan.session.untested,
+    stored: flags.commit ? toStored(proposal) : undefined,
+    described: withoutTranscript(plan),
+  };
+}
+
+type Report = ReturnType<typeof reportOf>;
+
+async function decide({ json, stored, ...report }: Report, flags: Flags): Promise<Output> {
+  const approval: Approval = flags.force ? { by: "person", verdict: json.verdict } : BY_GATE;
+  const result = stored && (await writing(stored.file, () => commit(stored, approval)));
+  return {
+    json: { outcome: result?.outcome ?? "proposed", ...json, reason: result?.reason },
+    lines: [
+      ...report.lines,
+      ...(result?.outcome === "committed" ? [] : report.toMend),
+      ...(result ? await resultLines(report.described, result) : [`Nothing was written. ${report.toCommit}`]),
+      result?.outcome === "kept" && report.needsApproval && !flags.force ? report.toCommit : undefined,
+    ],
+    failed: report.failed || result?.outcome === "kept",
   };
 }

@@ -2,7 +2,15 @@ import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
 import * as engine from "../engine/compact.ts";
 import { commandLine, nextStep, type Result, type WayForward } from "../engine/compact.ts";
-import { DEFAULT_SETTINGS, locateSession, type Opened, openSession, readCapacity } from "../engine/status.ts";
+import {
+  allowMakingRoom,
+  DEFAULT_SETTINGS,
+  type Described,
+  locateSession,
+  openSession,
+  readCapacity,
+  withoutTranscript,
+} from "../engine/status.ts";
 import { type RunCommand, textFlag, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -17,7 +25,7 @@ const HEADLINES: Record<Result["outcome"], string> = {
 export const writing = (file: string, write: () => Promise<Result>): Promise<Result> =>
   write().catch((error) => ({ outcome: "kept", reason: explain(error, file) }));
 
-function describeWay(way: WayForward, { agent, session }: Opened): string | undefined {
+function describeWay(way: WayForward, { agent, session }: Described): string | undefined {
   const line = (...words: string[]) => `\n  ${commandLine(["foldcheck", ...words])}`;
   const sentences: Record<WayForward, string | undefined> = {
     // The advice says this, and only VS Code has a button for it.
@@ -29,25 +37,30 @@ function describeWay(way: WayForward, { agent, session }: Opened): string | unde
   return sentences[way];
 }
 
-export async function resultLines(opened: Opened, { outcome, reason }: Result): Promise<(string | undefined)[]> {
+export async function resultLines(opened: Described, { outcome, reason }: Result): Promise<(string | undefined)[]> {
   const headline = `${HEADLINES[outcome]} ${reason ?? ""}`.trim();
   if (reason) return [headline];
   const { advice, resume, ways = [] } = await nextStep(opened, outcome);
   return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened))];
 }
 
+async function describe(file: string): Promise<{ described: Described; window: number }> {
+  const opened = await openSession(file);
+  return { described: withoutTranscript(opened), window: (await readCapacity(opened, DEFAULT_SETTINGS)).window };
+}
+
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  const opened = await openSession(file);
+  await allowMakingRoom();
+  const { described, window } = await describe(file);
   const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;
-  const { window } = await readCapacity(opened, DEFAULT_SETTINGS);
   if (tokens > window) {
     warn(
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,
     );
   }
-  return { json: { outcome, reason }, lines: await resultLines(opened, result), failed: outcome === "kept" };
+  return { json: { outcome, reason }, lines: await resultLines(described, result), failed: outcome === "kept" };
 };
 
 async function applyClosed(given: string) {

@@ -1,7 +1,8 @@
 // Entry point: finds and reads sessions, and tells how full they are. `status` loads this alone, so it stays small.
 export type { Session } from "../agents/agent.ts";
 export { agents } from "../agents/index.ts";
-export { type Opened, openSession } from "../agents/open.ts";
+export { type Described, type Opened, openSession, withoutTranscript } from "../agents/open.ts";
+export { allowMakingRoom } from "../files/garbage.ts";
 export { canonical } from "../files/paths.ts";
 export type { Outcome } from "./lifecycle/records.ts";
 export type { Phase } from "./lifecycle/state.ts";

@@ -8,7 +8,7 @@ import { guessWindow } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
 import { codexHome, homeOf, lastRecordTime, rolloutsOf, successorOf } from "./thread.ts";
-import { SUMMARY_LEAD } from "./typed.ts";
+import { SUMMARY_LEAD } from "./unwrap.ts";
 
 /** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
 const USABLE = 0.95;

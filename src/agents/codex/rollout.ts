@@ -4,7 +4,8 @@ import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { noteAnswers } from "../questions.ts";
 import { extend, type ItemGroup, isKnownItem, partOf, type RolloutItem, unitOf } from "./items.ts";
-import { isAutomated, SUMMARY_LEAD } from "./typed.ts";
+import { isAutomated } from "./typed.ts";
+import { SUMMARY_LEAD } from "./unwrap.ts";
 
 export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
   /** `null` if it is encrypted. */

@@ -3,9 +3,7 @@ import { type Json, object, objects, strings, text, tryParse } from "../../core/
 import type { Entry } from "../../core/session/message.ts";
 import { blockText, isOnlySummary, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
 import { withoutEditorContext } from "./editor-context.ts";
-
-/** The one line that Codex puts before its model's summary. */
-export const SUMMARY_LEAD = /^\s*Another language model started to solve this probl[^\n]*\n?/;
+import { SUMMARY_LEAD } from "./unwrap.ts";
 
 const CONTEXT = /^\s*(# AGENTS\.md|<(environment_context|user_instructions|recommended_plugins)>)/;
 /** Reports of something that happened once. Unlike context, they fold with the conversation. */

@@ -7,7 +7,7 @@ import { type Head, readHead } from "../../files/records.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
-import { withoutSnapshotTags } from "../parts.ts";
+import { withoutSnapshotTags } from "../snapshot.ts";
 import { cwdOf, geminiFolder, projectOf, sandboxFolder } from "./projects.ts";
 import { isHeader } from "./recognise.ts";
 

@@ -6,7 +6,7 @@ import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { withoutSnapshotTags } from "../parts.ts";
+import { withoutSnapshotTags } from "../snapshot.ts";
 import { qwenHome } from "./home.ts";
 
 const runtimeFolder = (): string => (process.env.QWEN_RUNTIME_DIR ? folderFrom("QWEN_RUNTIME_DIR") : qwenHome());

@@ -121,7 +121,9 @@ function commitBullets(activity: Activity): string[] {
 function branchOf(steps: readonly Step[]): string | undefined {
   const branchIn = (step: Step) => {
     const output = /\bgit /.test(commandOf(step)) ? (step.result?.output.slice(0, 2000) ?? "") : "";
-    const named = /^(?:On branch |Already on '|Switched to (?:a new )?branch '|## (?=\S+\.\.\.))([^\s']+)/m.exec(output);
+    const named = /^(?:On branch |Already on '|Switched to (?:a new )?branch '|## (?=\S+\.\.\.))([^\s']+)/m.exec(
+      output,
+    );
     return commitIn(output)?.branch ?? named?.[1]?.split("...")[0];
   };
   const step = steps.findLast(branchIn);

@@ -1,6 +1,6 @@
 // What the person has to do for the agent to see a fold or an undo.
 import type { Agent, Identity } from "../../agents/agent.ts";
-import type { Opened } from "../../agents/open.ts";
+import type { Described } from "../../agents/open.ts";
 import { commandLine } from "../../files/system/shells.ts";
 import { readConnection } from "../connect/installed.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
@@ -24,7 +24,7 @@ export interface NextStep {
   ways?: WayForward[];
 }
 
-export async function nextStep(opened: Opened, outcome: Result["outcome"]): Promise<NextStep> {
+export async function nextStep(opened: Described, outcome: Result["outcome"]): Promise<NextStep> {
   if (outcome === "queued") return whileQueued(opened);
   const { agent, session } = opened;
   const { name } = agent;
@@ -40,7 +40,7 @@ export async function nextStep(opened: Opened, outcome: Result["outcome"]): Prom
   return { advice, resume, cwd: session.cwd };
 }
 
-async function whileQueued({ agent, session }: Opened): Promise<NextStep> {
+async function whileQueued({ agent, session }: Described): Promise<NextStep> {
   const { name } = agent;
   if (agent.inEditor) {
     const advice = `The VS Code window hands it to ${name}. It counts as applied once the chat is saved, within a minute.`;

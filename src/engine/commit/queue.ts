@@ -78,6 +78,12 @@ export async function applyAgain(file: string): Promise<Result> {
 
 /** Reverses the newest compaction in force. A fold that is still queued is cancelled instead. */
 export async function undo(file: string): Promise<Result> {
+  const job = await prepareUndo(file);
+  return "outcome" in job ? job : submit(job, BY_GATE).catch(refusalAsResult);
+}
+
+/** The job, or the result if none is needed. The session that was read for it is let go before the write. */
+async function prepareUndo(file: string): Promise<Job | Result> {
   let opened = await openSession(file);
   if (await journal.get(file)) {
     const meant = compactionInForce(opened.session);
@@ -95,7 +101,7 @@ export async function undo(file: string): Promise<Result> {
     const { compaction, mark } = planUndo(opened);
     // The restored history is due for a fold again, and the person has just said no to one.
     await rememberOffer(file, mark.tokens).catch(() => {});
-    return await submit({ id: randomUUID(), file, undoes: compaction.id }, BY_GATE);
+    return { id: randomUUID(), file, undoes: compaction.id };
   } catch (error) {
     return refusalAsResult(error);
   }

@@ -5,6 +5,7 @@ import { calibrate, estimate } from "../../core/session/gauge.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, compactionInForce, contextWithout, type Mark } from "../../core/session/transcript.ts";
 import { foldcheckHome } from "../../files/paths.ts";
+import { digest } from "../../files/store.ts";
 import { isLive } from "../connect/presence.ts";
 import { Refusal, type Result } from "./result.ts";
 import { changeSession } from "./session-writer.ts";
@@ -58,6 +59,10 @@ async function quietFill({ agent, session }: Opened): Promise<number> {
   return Math.round(0.8 * (compactsAt(session.window ?? window) ?? Infinity));
 }
 
+/** Unlike the messages, these take little memory while the session is read back. */
+const digestsOf = (context: Entry[]): string[] =>
+  context.flatMap(({ isPrefix, content }) => (isPrefix ? [] : digest(content)));
+
 /** Gives `queued` without writing as `writeFold` does. Throws a `Refusal`. */
 export async function writeUndo(file: string, compactionId: string, isKnownClosed = false): Promise<Result> {
   const written = await changeSession(file, async (opened) => {
@@ -67,14 +72,12 @@ export async function writeUndo(file: string, compactionId: string, isKnownClose
     return {
       change: await session.undo(compaction, mark, Math.min(mark.tokens, await quietFill(opened))),
       isJournalOptional: true,
-      value: { restored: contextWithout(session, compaction), tokens: mark.tokens },
+      value: { restored: digestsOf(contextWithout(session, compaction)), tokens: mark.tokens },
     };
   });
   if (!written) return { outcome: "queued" };
 
-  const present = new Set((await openSession(file)).session.context.map((entry) => entry.content));
-  if (written.restored.every((entry) => entry.isPrefix || present.has(entry.content))) {
-    return { outcome: "undone", tokens: written.tokens };
-  }
+  const present = new Set(digestsOf((await openSession(file)).session.context));
+  if (written.restored.every((each) => present.has(each))) return { outcome: "undone", tokens: written.tokens };
   throw new Refusal("The undo was written, but the history did not read back. Is the agent still running?");
 }

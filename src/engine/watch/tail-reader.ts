@@ -48,7 +48,13 @@ export const skim = (file: string, keep: Keep): Promise<Reading> => readGrowing(
 export const readFurther = ({ identity }: Reading, keep: Keep): Promise<Reading> =>
   readGrowing(identity.file, keep, 0, FIRST_WINDOW, identity.title);
 
-async function readGrowing(file: string, keep: Keep, lookBack: number, firstWindow: number, knownTitle?: string): Promise<Reading> {
+async function readGrowing(
+  file: string,
+  keep: Keep,
+  lookBack: number,
+  firstWindow: number,
+  knownTitle?: string,
+): Promise<Reading> {
   const { size, mtimeMs: modified } = statSync(storageOf(file));
   const source = await recognise(file);
   for (let window = firstWindow; ; window *= 4) {
