@@ -6,7 +6,7 @@ import { digest } from "../../files/store.ts";
 import { branchTo, leafOf, type Segment } from "./branch.ts";
 import { adopt, type Copies, copiesIn } from "./copies.ts";
 import { type Boundary, entriesOf, type Link } from "./links.ts";
-import { storedTokens, unstoredTokens } from "./resent.ts";
+import { isSkillOrPlan, storedTokens, unstoredTokens } from "./resent.ts";
 
 export interface ClaudeReplay {
   transcript: Transcript;
@@ -27,7 +27,8 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
   let links: Link[] = [];
   let partial = false;
   let torn = false;
-  let active: Link[] = [];
+  let skillsAndPlans: Entry[] = [];
+  const active: Link[] = [];
 
   /** Takes back the kept turns that a rewind dropped, from everything that came before it. */
   function rewind(dropped: Link[]): void {
@@ -46,6 +47,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       );
     };
     timeline.discard(ids);
+    skillsAndPlans = skillsAndPlans.filter(({ id }) => !ids.has(id));
     links = staying(links);
     for (const [line, before] of linksBefore) linksBefore.set(line, staying(before));
   }
@@ -57,7 +59,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
     const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : leafOf(segment);
     const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.id)));
     let own = branch.links;
-    active = active.concat(own);
+    for (const link of own) active.push(link);
     const handedBack = start?.boundary && !start.boundary.anchor ? wholeHistoryIn(own, timeline) : undefined;
     if (!start?.boundary) {
       partial = own.length ? branch.hangsOff !== "" : segments.length > 1;
@@ -82,7 +84,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       const summary = summaryLink?.entries[0];
       if (summary) summary.isSummary = true;
       if (summary && !isWrapped(summary.content)) {
-        summary.tokens += storedTokens(segment.links) ?? (anchor ? 0 : unstoredTokens(links, timeline.history));
+        summary.tokens += storedTokens(segment.links) ?? (anchor ? 0 : unstoredTokens(links, skillsAndPlans));
       }
       torn = !!mark && !mark.undoes && !summary;
       if (summary && segment.label?.summary === digest(summary.content.trim())) mark ??= segment.label.mark;
@@ -103,6 +105,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
     for (const entry of entriesOf(own, entryIds)) {
       while (waiting[0] && waiting[0].line < entry.line) timeline.remember(waiting.shift() as Entry);
       timeline.add(entry);
+      if (isSkillOrPlan(entry)) skillsAndPlans.push(entry);
     }
     for (const entry of waiting) timeline.remember(entry);
     links = links.concat(own);

@@ -55,19 +55,23 @@ export function storedTokens(after: Link[]): number | undefined {
   return sizes.length ? sizes.reduce((sum, size) => sum + size) : undefined;
 }
 
+const isSkill = ({ role, content }: Entry): boolean => role === "user" && content.startsWith(SKILL_LEAD);
+
+export const isSkillOrPlan = (entry: Entry): boolean => isSkill(entry) || !!entry.approvedPlan;
+
 /** Works out what an older version sent, from the records of the context that it compacted and from the history. */
-export function unstoredTokens(before: Link[], history: Entry[]): number {
+export function unstoredTokens(before: Link[], skillsAndPlans: Entry[]): number {
   const files = new Map<string, number>();
   for (const { path, tokens } of before.flatMap((link) => link.file ?? [])) {
     files.delete(path);
     if (!/[\\/](CLAUDE\.md|\.claude[\\/]plans[\\/].*)$/.test(path)) files.set(path, tokens);
   }
-  const skills = history.filter(({ role, content }) => role === "user" && content.startsWith(SKILL_LEAD));
+  const skills = skillsAndPlans.filter(isSkill);
   return [
     ...[...files.values()].slice(-FILES).filter((tokens) => tokens <= MOST_TOKENS),
     ...new Map(
       skills.map(({ content, tokens }) => [content.split("\n", 1)[0], Math.min(tokens, MOST_TOKENS)]),
     ).values(),
-    tokensIn(history.findLast((entry) => entry.approvedPlan)?.approvedPlan ?? ""),
+    tokensIn(skillsAndPlans.findLast((entry) => entry.approvedPlan)?.approvedPlan ?? ""),
   ].reduce((sum, tokens) => sum + tokens);
 }
