@@ -12,7 +12,8 @@ import type { Proposal } from "./proposal.ts";
 function fingerprintOf(context: Entry[], cut: number, length: number): string {
   const hash = createHash("sha256");
   context.slice(0, length).forEach(({ id, content, tokens }, index) => {
-    hash.update(index < cut ? `${id} ${tokens} ${content}\n` : `${id}\n`);
+    // Given a string, the hash would set aside three bytes for each character.
+    hash.update(Buffer.from(index < cut ? `${id} ${tokens} ${content}\n` : `${id}\n`));
   });
   return hash.digest("hex");
 }
