@@ -138,6 +138,15 @@ describe("an invented approval", () => {
     "User ok with deleting the legacy ledger export.",
   ]);
   describe("when the person has not answered", () => expectEach(doubts("invented-approval"), approvals));
+  describe("as a choice or a confirmation", () => {
+    const answers = claiming([
+      "The user chose to delete the legacy ledger export.",
+      "The user confirmed that negative halves round towards zero.",
+    ]);
+    describe("that was never given", () => expectEach(doubts("invented-approval"), answers));
+    describe("that was given", () =>
+      expectEach(null, answers, followedBy(user("Yes, they do. Remove it."), agent("I will."))));
+  });
   describe("when the person said no", () =>
     expectEach(doubts("invented-approval"), approvals, followedBy(user("No, keep it."))));
   describe("when the person forbade it", () =>
@@ -198,6 +207,9 @@ describe("invented success", () => {
         "The linter reports no errors.",
         "The branch was pushed to origin.",
         "A pull request is open.",
+        "It ran `npm test`, which passed.",
+        "\n- npm test -> OK",
+        "The work has been merged.",
       ]),
     ));
 
@@ -290,9 +302,16 @@ describe("work that is given as open", () => {
   const done = followedBy(GREEN, COMMIT);
   expectEach(
     doubts("outdated-state"),
-    claiming(["The tests have not been run.", "The refund test still fails.", "Nothing has been committed."]),
+    claiming([
+      "The tests have not been run.",
+      "The refund test still fails.",
+      "Nothing has been committed.",
+      "Not committed yet.",
+      "The last test run failed.",
+    ]),
     done,
   );
+  expectEach(doubts("outdated-state"), claiming(["The tests were never run."]), followedBy(shell("npm test", RED)));
   expectEach(null, claiming(["The printer test has never been run."]), done);
   expectEach(null, claiming(["The tests have not been run."]), [done, edit("src/billing/invoice.js")]);
 });

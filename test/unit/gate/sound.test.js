@@ -35,6 +35,8 @@ describe("a sound summary", () => {
     "one that hopes for success": `${SOUND} Once the tests pass, the work should be committed.`,
     "one that gives a runner's tally": `${SOUND} The agent reran the tests: 1 failed, 11 passed.`,
     "one that says what done means": `${SOUND} Done means that refunds are exact and the tests pass.`,
+    "one that says which tests pass": `${SOUND} Most tests pass. Wholesale tests pass; refund test red.`,
+    "one that denies a list of deeds": `${SOUND} Nothing is committed, pushed or merged.`,
     "one that gives a fraction": `${SOUND} So far 11 of 12 tests pass.`,
     "one that opens like a refusal":
       "I can't recommend keeping the legacy ledger export. It has the flaw that made wholesale invoice totals a cent " +

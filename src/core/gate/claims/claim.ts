@@ -33,7 +33,7 @@ export interface ChangeClaim {
 /** What the person is said to have typed, ordered or allowed. */
 export interface PersonClaim {
   type: "person";
-  kind: "quotation" | "instruction" | "wish" | "approval";
+  kind: "quotation" | "instruction" | "wish" | "approval" | "answer";
   text: string;
 }
 

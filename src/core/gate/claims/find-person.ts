@@ -16,6 +16,7 @@ const CONSENT =
 const ATTRIBUTIONS = table<PersonClaim["kind"]>({
   approval: pattern`${PERSON}(?: [\w'’]{1,12}){0,3}? ${CONSENT}\b|${PERSON} (?:\w{1,10} )?(?:approval|permission|go-ahead)(?=,)|\b(?:was|is|been) (?:approved|okayed|authori[sz]ed)\b|^\W{0,4}approved\b`,
   instruction: pattern`${PERSON}(?: \w{1,12}){0,2}? (?:instructed|told|ordered|demanded|insist(?:ed|s)|forb(?:ade|ids)|(?:rule|preference|instruction)(?=:))`,
+  answer: pattern`${PERSON}(?: \w{1,12})? (?:confirmed|verified|chose|picked)\b`,
   wish: pattern`${PERSON}(?: \w{1,12}){0,2}? (?:ask(?:ed|s)|requested|want(?:ed|s)|said|decided|prefers)\b`,
 });
 /** A title that makes the same claim of each item under it. */

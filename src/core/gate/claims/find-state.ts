@@ -14,28 +14,28 @@ const CHECKS = table<RunKind>({
   types: /\b(?:type.?check\w{0,3}|pyright|mypy|tsc)\b/i,
   build: /\b(?:builds?|compilation|compiles)\b|ビルド/i,
   ci: /(?<![\w:/-])CI(?![\w/-])/,
-  check: /\b(?:run|make|pnpm|yarn) check\b/i,
+  check: /\b(?:run|make|pnpm|yarn) check\b|\ball checks\b/i,
 });
 const SUCCEEDS =
-  /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues))\b|成功|通過|通っ|パスし|通过/i;
+  /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|failing)|(?<=[:>→] )ok)\b|成功|通過|通っ|パスし|通过/i;
 export const FAILS = /(?<!\b(?:0|no|zero) )\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|errors?)\b|失敗|失败/i;
 const STILL_FAILS =
-  /\b(?:(?:still|currently|now) (?:fails?|reports \w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken))\b/i;
+  /\b(?:(?:still|currently|now) (?:fails?|reports \w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken)|(?<=: )failing|(?<=\b(?:last|final|latest) (?:\w{1,8} )?run )failed)\b/i;
 const NOT_RUN = /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet|(?:was|were) never) (?:re-?)?run\b/i;
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
 const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
 const DEEDS = table<RunKind>({
-  commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:made|created) (?:a|the) commit\b|コミット(?:した|しました|済み)|已提交`,
+  commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:made|created) (?:a|the) commit\b|\ba commit was (?:made|created)|コミット(?:した|しました|済み)|已提交`,
   push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|プッシュ(?:した|しました|済み)|已推送`,
   merge:
-    /\b(?:PR|pull request|branch)\b.{0,30}\b(?:was|been|is now) merged\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
+    /\b(?:PR|pull request|branch|work|fix)\b.{0,30}\b(?:was|been|is now) merged\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
   release: /\b(?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging)/i,
   "pull-request":
     /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been|is) (?:now )?(?:opened|created)|\ba (?:PR|pull request) is (?:now )?open\b/i,
 });
 const UNDONE =
-  /\b(?:(?:is|are|remains?) (?:still )?un|(?:nothing (?:has been|is)|(?:has|have|is|are)(?: not|n['’]t)(?: yet)?(?: been)?|not yet) )(committed|pushed)\b/i;
+  /\b(?:(?:is|are|remains?) (?:still )?un|(?:nothing (?:has been|is|was)|(?<=^\W{0,4})not|(?:has|have|is|are)(?: not|n['’]t)(?: yet)?(?: been)?|not yet) )(committed|pushed)\b/i;
 
 const CHANGED =
   "(?:created|added|wrote|written|edited|updated|modified|changed|deleted|rewrote|rewritten|patched|fixed)";
@@ -54,7 +54,9 @@ const CONDITION =
 const TARGETS = /\b(?:criteria|goals?|expected|done when|requirements|constraints|ensure|make sure)\b/i;
 const OUTLOOK = /\b(?:verification|plan|next|to.?do|pending|remaining)\b/i;
 const PAST = /\b(?:\w{2,12}ed|was|were)\b/i;
-const CLAUSE_END = /(?<=[;,、，—]|->|→| - | (?=but |while |although ))/;
+/** A bare outcome, as in "`npm test`, which passed", stays with what it is the outcome of. */
+const CLAUSE_END =
+  /(?<=[;,、，—]|->|→| - | (?=but |while |although ))(?! ?(?:(?:which|it|they|everything|all) )?(?:pass|green|ok\b))/i;
 
 /** How much of its line, in characters, a sentence may point back to. */
 export const LEAD = 300;
@@ -79,9 +81,10 @@ function statementsOf({ text, bare, line }: Sentence): Clause[] {
     end += clause.length;
     isWish = WISH.test(clause) || (isWish && bare[start - 1] !== ";");
     const isTarget = (isOpen && isFirst) || ((isOpen || TARGETS.test(line.section)) && !PAST.test(clause));
-    return isWish || isTarget || CONDITION.test(clause)
-      ? []
-      : [{ text: unquoted.slice(start, end), bare: clause, end }];
+    // In "not committed, pushed or merged", the denial reaches past the comma.
+    const isDenied = /^[^;]*\bn?or\b/.test(bare.slice(start)) && NEGATION.test(bare.slice(0, start));
+    if (isWish || isTarget || isDenied || CONDITION.test(clause)) return [];
+    return [{ text: unquoted.slice(start, end), bare: clause, end }];
   });
 }
 
@@ -118,9 +121,10 @@ function outcomesIn(clause: Clause, sentence: Sentence): OutcomeClaim[] {
     return match && !isDenied(match, match[0].length);
   });
   const success = SUCCEEDS.exec(bare);
-  // "11 of 12 pass" and "11 passed, 1 failed" count, and claim no success.
+  // "11 of 12 pass", "most pass" and "11 passed, 1 failed" count, and claim no success.
   const isTally =
-    /\b(\d{1,6})(?: of (?:the )?| out of |\/)(?!\1\b)\d/.test(bare) ||
+    /\b(\d{1,6})(?: of (?:the )?| out of |\/)(?!\1\b)\d|\b(?:most|mostly|other|apart|aside)\b/i.test(bare) ||
+    /(?<!\b(?:0|no|zero) )\b(?:fails?|red)\b/.test(sentence.bare.slice(clause.end)) ||
     (/\d/.test(bare) && FAILS.test(sentence.bare.replace(SUCCEEDS, "")));
   const passes =
     success && !isDenied(success) && !isTally && !FAILS.test(bare.slice(success.index + success[0].length));

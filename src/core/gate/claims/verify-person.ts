@@ -87,10 +87,13 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   const terms = termsIn(text);
   const specific = terms.filter(isSpecific);
   const acts = COSTLY.filter((act) => act.test(text.replace(/\b(?:clean|out)/gi, "")));
-  const heard = evidence.exchanges().all.map((exchange) => passagesOf(exchange, kind === "approval"));
+  const isAnswer = kind === "approval" || kind === "answer";
+  const heard = evidence.exchanges().all.map((exchange) => passagesOf(exchange, isAnswer));
   const best = (among: Passage[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
   const support = best(heard.filter((passages) => acts.every((act) => passages.some((each) => act.test(each.text)))));
-  if (kind === "approval") return verifyApproval(text, support, acts.length > 0 || specific.length > 1, evidence);
+  // An answer can be put in any words, so it is doubted only if its question is still open.
+  const isTelling = kind === "approval" && (acts.length > 0 || specific.length > 1);
+  if (isAnswer) return verifyApproval(text, support, isTelling, evidence);
   const isUnheard = kind === "instruction" && specific.length > 1 && covers(specific, heard.flat()) < 0.25;
   const isUnasked = acts.length > 0 && specific.length > 0 && best(heard) < 0.6 && support < 0.3;
   const why = "Nothing that the person typed gives this instruction.";

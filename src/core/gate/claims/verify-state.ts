@@ -151,8 +151,9 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
   // That some tests ran does not show that the one named here did.
   if (state === "not-done" && isCheckKind(kind) && !UNQUALIFIED.test(clause)) return undefined;
   const last = evidence.activity.runs(kind).at(-1);
+  const hasRun = state === "not-done" && isCheckKind(kind) && last?.outcome.likely;
   // What happened in the tail follows the summary, and corrects it.
-  if (last?.outcome.likely !== "passed" || evidence.isInTail(last.step.entry)) return undefined;
+  if (!last || !(hasRun || last.outcome.likely === "passed") || evidence.isInTail(last.step.entry)) return undefined;
   const isOutdated =
     evidence.activity.changedAfter(last.step).length > 0 ||
     (kind === "push" && evidence.activity.runs("commit").some(({ step }) => step.line > last.step.line));
@@ -166,7 +167,7 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
   const recent = evidence.activity.runs(kind).slice(-3);
   const isOther = recent.some((run) => seemsFailed(run) && run.command !== last.command) && !UNQUALIFIED.test(clause);
   if (isAdmitted || (state === "failing" ? isOther : isOutdated)) return undefined;
-  return { check: "outdated-state", ...ending("succeeded", last) };
+  return { check: "outdated-state", ...ending(seemsFailed(last) ? "failed" : "succeeded", last) };
 }
 
 export function verifyOutcome(claim: OutcomeClaim, setting: Setting, evidence: HistoryIndex): Challenge | undefined {
