@@ -54,7 +54,7 @@ describe("ways to go on with a session", () => {
     await window.outcome("Continued in Codex");
     await window.says(/^codex resume /);
 
-    const [file] = scratch.find(scratch.home, /rollout-.*\.jsonl$/);
+    const [file] = scratch.find(".codex", /rollout-.*\.jsonl$/);
     const created = readFileSync(file, "utf8");
     rmSync(file);
     assert.ok(created.includes(NOTE) && created.includes("Task 12"));
@@ -108,16 +108,5 @@ describe("ways to go on with a session", () => {
     await window.outcome("The history is back");
     assert.ok((await foldcheck(scratch, "audit", session.file, "--json")).json[0].undone);
     await close();
-  });
-
-  it("connects the agent from a queued compaction, and then says how the open session takes it", async () => {
-    const close = holdOpen({ scratch, home: scratch.home }, session);
-    await queue();
-    await window.press("Connect agent");
-    await window.confirm("Connect");
-    await window.says("run /reload-plugins");
-    assert.deepEqual(await ways().allInnerTexts(), [APPLY_NOW, "Continue in…"]);
-    await close();
-    await window.outcome("Compacted");
   });
 });

@@ -29,7 +29,7 @@ describe("everyday use, with automatic commits", () => {
 
   const log = () =>
     scratch
-      .find(scratch.root, /Foldcheck\.log$/)
+      .find(`${scratch.root}/data/logs`, /Foldcheck\.log$/)
       .map((file) => readFileSync(file, "utf8"))
       .join("");
   const start = (format, script) => onlySession(window, scratch, format, script);

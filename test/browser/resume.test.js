@@ -103,4 +103,22 @@ describe("compacting a real Claude Code session in VS Code", () => {
     assertOnce(request, [WRAPPER, ...wholeOf(later)]);
     assertAbsent(request, played[0].outputs);
   });
+
+  it("hands a queued compaction to the running agent once that is connected", async () => {
+    const played = await work();
+    const live = await rig.agent.open();
+    await window.command("Compact session");
+    await window.press("Accept");
+    await window.press("Connect agent");
+    await window.confirm("Connect");
+    await window.says("run /reload-plugins");
+    assert.equal(await window.inspector.getByRole("button", { name: "Connect agent" }).count(), 0);
+
+    await live.prompt("/reload-plugins");
+    await window.outcome("Compacted");
+    await live.prompt(stageTurn(rig, 8, { steps: 0 }).prompt);
+    assertOnce(rig.mock.lastTurn, [WRAPPER, ...wholeOf(played[1])]);
+    assertAbsent(rig.mock.lastTurn, played[0].outputs);
+    await live.close();
+  });
 });

@@ -47,20 +47,28 @@ describe("summarisers in VS Code", () => {
   let scratch;
   let mock;
   let window;
-  beforeEach(async () => {
+  let endpoint;
+  let proxy;
+  let answers = false;
+  before(async () => {
     [scratch, mock] = [makeScratch(), await startMock()];
+    endpoint = await listen((_, response) => answers && response.end(delta("ready", "stop")), { host: ELSEWHERE });
+    proxy = await startProxy(endpoint.url);
+    installModelProvider(scratch);
+    const planted = { "foldcheck.openai.baseUrl": `${mock.url}/planted`, "foldcheck.openai.model": "planted" };
+    scratch.write(".vscode/settings.json", planted);
+    window = await startVsCode(scratch, { settings: { "http.proxy": proxy.url } });
   });
-  afterEach(async () => {
+  after(async () => {
     await window.stop();
-    await mock.close();
+    for (const each of [endpoint, proxy, mock]) await each.close();
     scratch.remove();
   });
+  beforeEach(() => window.tidy());
+
   const prose = () => window.inspector.locator(".row.summary", { hasText: "The user wanted to know" }).waitFor();
 
   it("sets up an endpoint, asks once, can be cancelled, and keeps the key out of the settings", async () => {
-    const planted = { "foldcheck.openai.baseUrl": `${mock.url}/planted`, "foldcheck.openai.model": "planted" };
-    scratch.write(".vscode/settings.json", planted);
-    window = await startVsCode(scratch);
     const session = await onlySession(window, scratch, "pi", turns(12));
     await window.command("Choose summariser");
     await window.pick("OpenAI-compatible");
@@ -103,41 +111,29 @@ describe("summarisers in VS Code", () => {
   });
 
   it("refuses a password in the address, takes a cancelled test quietly, and uses VS Code's proxy", async () => {
-    let answers = false;
-    const endpoint = await listen((_, response) => answers && response.end(delta("ready", "stop")), {
-      host: ELSEWHERE,
-    });
-    const proxy = await startProxy(endpoint.url);
-    try {
-      window = await startVsCode(scratch, { settings: { "http.proxy": proxy.url } });
-      await onlySession(window, scratch, "pi", turns(12));
-      const choose = async () => {
-        await window.command("Choose summariser");
-        await window.pick("OpenAI-compatible");
-        await window.pick("Another address");
-        await window.answer(endpoint.url.replace("//", "//me:dummy@"), "base URL");
-        await window.answer(endpoint.url, "Leave out the user name");
-        await window.answer("small-1", "model's id");
-        await window.answer("", "API key");
-      };
-      await choose();
-      await window.toast("Testing the connection").getByRole("button", { name: "Cancel" }).click();
-      await window.toast("Testing the connection").waitFor({ state: "hidden" });
-      assert.equal(await window.page.getByText("The connection test failed").count(), 0);
-      assert.ok(!readFileSync(join(scratch.root, "data/User/settings.json"), "utf8").includes("small-1"));
+    await onlySession(window, scratch, "pi", turns(12));
+    const choose = async () => {
+      await window.command("Choose summariser");
+      await window.pick("OpenAI-compatible");
+      await window.pick("Another address");
+      await window.answer(endpoint.url.replace("//", "//me:dummy@"), "base URL");
+      await window.answer(endpoint.url, "Leave out the user name");
+      await window.answer("small-2", "model's id");
+      await window.answer("", "API key");
+    };
+    await choose();
+    await window.toast("Testing the connection").getByRole("button", { name: "Cancel" }).click();
+    await window.toast("Testing the connection").waitFor({ state: "hidden" });
+    assert.equal(await window.page.getByText("The connection test failed").count(), 0);
+    assert.ok(!readFileSync(join(scratch.root, "data/User/settings.json"), "utf8").includes("small-2"));
 
-      answers = true;
-      await choose();
-      await window.toast("small-1 answered").waitFor();
-      assert.equal(proxy.seen.length, 2);
-    } finally {
-      for (const each of [endpoint, proxy]) each.close();
-    }
+    answers = true;
+    await choose();
+    await window.toast("small-2 answered").waitFor();
+    assert.equal(proxy.seen.length, 2);
   });
 
   it("uses one of VS Code's own models", async () => {
-    installModelProvider(scratch);
-    window = await startVsCode(scratch);
     await onlySession(window, scratch, "pi", turns(12));
     await window.command("Choose summariser");
     await window.pick("VS Code's language models");
@@ -151,8 +147,22 @@ describe("summarisers in VS Code", () => {
     await prose();
     await window.verdict("Pass");
   });
+});
 
-  it("shows the gauge and the preview in an untrusted workspace, but uploads, runs and commits nothing", async () => {
+describe("an untrusted workspace", () => {
+  let scratch;
+  let mock;
+  let window;
+  before(async () => {
+    [scratch, mock] = [makeScratch(), await startMock()];
+  });
+  after(async () => {
+    await window.stop();
+    await mock.close();
+    scratch.remove();
+  });
+
+  it("shows the gauge and the preview, but uploads, runs and commits nothing", async () => {
     const settings = {
       "foldcheck.summarizer": "openai",
       "foldcheck.openai.baseUrl": `${mock.url}/v1`,
