@@ -1,7 +1,8 @@
 // What the tests of this stage share. They run in Windows' own Node.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { foldcheck } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
@@ -31,8 +32,9 @@ export function usePlace() {
   });
   afterEach(async () => {
     await Promise.all(place.children.map(end));
+    // A read that a watcher began may still hold a file, and can end only if this waits without blocking.
+    for (const folder of [projects, place.scratch.root]) await rm(folder, { recursive: true, maxRetries: 10 });
     place.scratch.remove();
-    rmSync(projects, { recursive: true, maxRetries: 5 });
   });
 
   /** The JSON of a command that has to succeed. */
