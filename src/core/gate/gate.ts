@@ -31,11 +31,10 @@ interface GateOptions {
   background?: readonly string[];
 }
 
-/** Each says that the text is no summary of this history. Only one is reported: the first that is certain, else the first. */
-const DIAGNOSES: Check[] = [
-  ...[reasoningOnly, replay, toolMarkup, fileList, empty, loop, ...NON_ANSWERS],
-  ...[language, continuation, subject],
-];
+/** Each says that the text is no summary. Only one is reported: the first that is certain, else the first. */
+const DIAGNOSES: Check[] = [reasoningOnly, replay, toolMarkup, fileList, empty, loop, ...NON_ANSWERS];
+/** The same, but they compare words, and so say nothing of a text in another language. */
+const IN_ONE_LANGUAGE: Check[] = [continuation, subject];
 /** Faults in what is otherwise a summary. All are reported. */
 const FAULTS: Check[] = [cutOff, record];
 
@@ -69,13 +68,14 @@ function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
       ...problem,
     }));
   let doubt: Finding | undefined;
-  for (const check of DIAGNOSES) {
+  const foreign = run(language);
+  for (const check of foreign.length ? DIAGNOSES : [...DIAGNOSES, ...IN_ONE_LANGUAGE]) {
     const [finding] = run(check);
     if (finding?.severity === "error") return [finding];
     doubt ??= finding;
   }
   // Beside a doubt about the whole prose, doubts about its sentences would only be noise.
-  const faults = [...FAULTS.flatMap(run), ...checkClaims(draft, evidence)];
+  const faults = [...foreign, ...FAULTS.flatMap(run), ...checkClaims(draft, evidence)];
   const errors = faults.filter(({ severity }) => severity === "error");
   return [...errors, ...(doubt ? [doubt] : faults.filter((fault) => !errors.includes(fault)))];
 }

@@ -142,6 +142,11 @@ describe("an answer that is not a summary", () => {
     ],
   );
 
+  it("has its names checked in any language", () => {
+    const summary = "用户询问批发发票总额为什么少一分钱。助手把四舍五入移到了 `roundHalfUp`，但退款测试仍然失败。";
+    assert.deepEqual(checksOf(summary), [fails("wrong-language"), doubts("invented-name")]);
+  });
+
   for (const [name, wrap] of Object.entries(WRAPPERS)) {
     it(`is seen through the wrapper of ${name}`, () => {
       assert.deepEqual(checksOf(wrap("")), [fails("empty")]);

@@ -68,8 +68,7 @@ describe("hostile text", () => {
 
       const history = [BAKERY, user(text), agent(text), shell(text, text), shell("npm test", text)];
       const claims = `${SOUND} The user approved a push and said "push it to the moon". It created moon.js. Tests pass.`;
-      const isForeign = ["あ", "用户"].includes(unit);
-      assert.ok(checksOf(claims, history).includes(doubts(isForeign ? "wrong-language" : "invented-file")));
+      assert.ok(checksOf(claims, history).includes(doubts("invented-file")));
       assertQuick();
     });
   }
