@@ -58,6 +58,8 @@ async function forgetDeleted(): Promise<void> {
 async function recordDue(opened: Opened, { moment }: HookCall, hooked: Hooked, limit: number) {
   const { session } = opened;
   const compactions = session.compactions.filter(({ by }) => by === "agent").length;
+  // The agent's next compaction has to count as a new one, even if it overwrites the last.
+  if (compactions !== (hooked.restored ?? 0)) await session.rememberCompactions?.();
   // The record goes with the message that is about to be sent, or the request after the compaction would lack it.
   if (moment === "request" && hooked.expected !== compactions + 1 && (await isAboutToCompact(opened))) {
     const record = restoredRecord(await planCut(opened, session.context.length), compactions + 1, limit);
@@ -66,8 +68,6 @@ async function recordDue(opened: Opened, { moment }: HookCall, hooked: Hooked, l
   }
   if (compactionInForce(session)?.by !== "agent" || hooked.restored === compactions) return undefined;
   const isThere = session.context.some((entry) => !entry.isSummary && entry.content.includes(recordLabel(compactions)));
-  // The agent's next compaction has to count as a new one, even if it overwrites this one.
-  await session.rememberCompactions?.();
   const plan = isThere ? undefined : await planRepair(opened);
   const record = plan && restoredRecord(plan, compactions, limit);
   hooked.restored = compactions;
