@@ -14,7 +14,10 @@ const TARGETS = {
   codex: [["exec", "resume", "--skip-git-repo-check", "--last", "Go on."], /^gpt-5\.5$/],
   "gemini-cli": [["-m", "gemini-2.5-pro", "-r", "latest", "-p", "Go on."], /^gemini/],
   "qwen-code": [["--continue", "-p", "Go on."], /^mock-model$/],
+  "copilot-cli": [["--allow-all-tools", "--no-auto-update", "--continue", "-p", "Go on."], /^mock-model$/],
 };
+/** Each target continues another agent's session. */
+const SOURCES = { pi: "codex", codex: "cline", "gemini-cli": "claude-code", "qwen-code": "copilot-chat" };
 
 for (const [id, [args, model]] of Object.entries(TARGETS)) {
   describe(`a session continued in ${id}`, () => {
@@ -26,7 +29,7 @@ for (const [id, [args, model]] of Object.entries(TARGETS)) {
 
     it("is resumed as its own, with the summary in its first request, and can be continued in turn", async () => {
       const script = [turn(1), { ...turn(2), prompt: RULE }, ...turns(3, { from: 3 })];
-      const source = writeSession(id === "pi" ? "codex" : "pi", rig.scratch, script);
+      const source = writeSession(SOURCES[id] ?? "pi", rig.scratch, script);
       const bytes = readFileSync(source.file);
       const { json } = await foldcheck(rig.scratch, "continue", source.file, "--in", id, "--json");
       assert.deepEqual([json.outcome, json.verdict, json.agent], ["committed", "pass", id]);

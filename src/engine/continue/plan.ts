@@ -32,7 +32,9 @@ const UNKNOWN_WINDOW = 128_000;
 export async function folderFor({ session }: Opened, { dir }: Destination): Promise<string> {
   const folder = await canonical(dir ?? session.cwd ?? dirname(storageOf(session.file)));
   if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder;
-  throw new InputError(dir ? `${dir} is not a folder.` : `The session's folder, ${folder}, is not here. Name another.`);
+  throw new InputError(
+    dir ? `${dir} is not a folder.` : `The session's folder, ${folder}, is not here. Name another with --dir.`,
+  );
 }
 
 /** The window of the agent's newest session in the folder shows the person's usual model better than any default. */

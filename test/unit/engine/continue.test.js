@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openSession } from "../../../src/agents/open.ts";
+import { tokensIn } from "../../../src/core/session/message.ts";
 import { ContinuationReview } from "../../../src/engine/continue/continuation-review.ts";
 import { readSources } from "../../../src/engine/continue/sources.ts";
 import { readPins, setPin } from "../../../src/engine/preferences/pins.ts";
@@ -52,6 +53,39 @@ describe("continuing a session", () => {
     const { session } = await openSession((await accept(await start({ id: "pi", dir }))).created.file);
     assert.deepEqual([session.cwd, (await readPins(session)).map(({ text }) => text)], [dir, [NOTE]]);
     await assert.rejects(start({ id: "pi", dir: join(dir, "missing") }), /is not a folder/);
+  });
+
+  it("masks secrets in replies, pins, commands and their output too", async () => {
+    const call = { name: "Bash", args: { command: `SHOP=${KEY} npm test` }, result: `Refused: ${KEY}`, isError: true };
+    built.append([{ prompt: "Test it.", steps: [{ text: `Trying ${KEY}.`, calls: [call] }, { text: "It fails." }] }]);
+    await setPin({ owner: built.file, text: `Never print ${KEY} again.` }, true);
+    const { created } = await accept(await start({ id: "pi" }), { by: "gate" });
+    const stored = readFileSync(created.file, "utf8");
+    assert.ok(!stored.includes(KEY));
+    for (const text of ["Trying [masked].", "SHOP=[masked] npm test", "Refused: [masked]", "print [masked] again"]) {
+      assert.ok(stored.includes(text), text);
+    }
+  });
+
+  it("takes at most a quarter of the window of the target's usual model", async () => {
+    const wordy = (each) => ({ ...each, steps: [{ text: `${each.prompt} ${"It rounds each line. ".repeat(150)}` }] });
+    built = writeSession("claude-code", place, turns(60).map(wordy));
+    const size = async () => tokensIn((await start({ id: "pi" })).proposal.summary);
+    const usual = await size();
+    const { provider, model } = (await openSession(writeSession("pi", place, turns(1)).file)).session;
+    const providers = { [provider]: { models: [{ id: model, contextWindow: 32_000 }] } };
+    place.scratch.write(join(place.home, ".pi", "agent", "models.json"), { providers });
+    const small = await size();
+    assert.ok(small > 4000 && small <= 8000 && usual > 2 * small && usual <= 32_000, `${usual}, then ${small}`);
+  });
+
+  it("tells the target how to fetch a line of the source, by what the source's lines are", async () => {
+    const footer = async () => (await start({ id: "codex" })).proposal.summary.split("\n").at(-2);
+    assert.match(await footer(), /read the line of that number/);
+    built = writeSession("cline", place, turns(2));
+    assert.match(await footer(), /the number of a message/);
+    built = writeSession("chat", place, turns(2));
+    assert.match(await footer(), /foldcheck show FILE LINE/);
   });
 
   it("works for a session of one short turn", async () => {
