@@ -9,7 +9,14 @@ import { useScratch } from "../agents/helpers.js";
 import { accepted, assertOutcome, proposalFor, SCRIPT, said, summariesIn } from "./helpers.js";
 
 const BY_PERSON = { by: "person", verdict: "pass" };
-const NEWER = { "claude-code": "2.1.999", pi: 9, codex: "1.0.0", "qwen-code": "1.0.0", "copilot-cli": "2.0.0" };
+const NEWER = {
+  "claude-code": "2.1.999",
+  pi: 9,
+  codex: "1.0.0",
+  "qwen-code": "1.0.0",
+  "copilot-cli": "2.0.0",
+  cline: "4.0.0",
+};
 
 describe("an untested version", () => {
   const place = useScratch();
