@@ -46,7 +46,9 @@ export default async function run({ scratch, ccstatusline, given, ...built }) {
   compare("offline proposal, 100 MB / 10 MB", compact, smallCompact, "at most 12×");
   report("offline proposal on 100 MB, peak memory", `${compact.megabytes} MB`, "at most 200 MB");
 
-  const usual = given ? repeatSession(given, join(scratch.root, "usual.jsonl"), 4e6) : buildSession(elsewhere, 4e6, 3);
+  const usual = given
+    ? repeatSession(given, join(scratch.root, "usual.jsonl"), 4e6)
+    : buildSession(elsewhere, 3.8e6, 3, { full: 125_000 });
   const compactions = JSON.parse((await foldcheck("audit", usual)()).stdout).length;
   const [audit, proposal] = await medianUses(7, [foldcheck("audit", usual), foldcheck("compact", usual)]);
   const megabytes = (readFileSync(usual.file).length / 1e6).toFixed(1);

@@ -7,6 +7,7 @@ import { medians, ms, ratio, report, timed } from "./measure.js";
 import { appendTurn } from "./sessions.js";
 
 const IDLE_MS = 10_000;
+const EDITS = 15;
 const MS_PER_TICK = 10;
 
 async function meteredServer(scratch) {
@@ -55,6 +56,8 @@ export default async function run({ scratch, small, large }) {
     text = text.replace("\n", "\nMore. ");
     return server.act(large, { type: "write", text });
   };
-  report("re-check of an edited summary of 100 MB", ms((await medians(15, [edit]))[0]), "under 100 ms");
+  const beforeEdits = server.cpuMs();
+  report("re-check of an edited summary of 100 MB", ms((await medians(EDITS, [edit]))[0]), "under 100 ms");
+  report("  in CPU time, on average", ms((server.cpuMs() - beforeEdits) / EDITS));
   server.stop();
 }

@@ -53,13 +53,13 @@ const forgetful = (Session) =>
   };
 
 /** Stops at the first point past `bytes` at which the context is nearly full. `tokens` is that fill. */
-export function buildSession(place, bytes, number, format = "claude-code") {
+export function buildSession(place, bytes, number, { format = "claude-code", full = FULL_TOKENS } = {}) {
   const [Session, options] = FORMATS[format];
   const session = new (forgetful(Session))(place, { ...options, number });
   let tokens = PREFIX_TOKENS;
   function* play() {
-    for (let count = 1; tokens < FULL_TOKENS || statSync(session.file).size < bytes; count++) {
-      if (tokens >= FULL_TOKENS && session.compact) {
+    for (let count = 1; tokens < full || statSync(session.file).size < bytes; count++) {
+      if (tokens >= full && session.compact) {
         session.compactRecent(`The user had the totals of ${count - 1} pages checked for rounding faults.`);
         tokens = PREFIX_TOKENS;
       }

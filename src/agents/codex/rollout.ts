@@ -145,7 +145,7 @@ export class Rollout {
     }
     const isBare = !Array.isArray(listed);
     const items = (isBare ? [summaryMessage(message)] : objects(listed)).flatMap((item, index) => {
-      const part = partOf(item, { ...at, id: `${at.id}:${index}` });
+      const part = partOf(item, { id: `${at.id}:${index}`, line: at.line, time: at.time });
       if (message && part.role === "user" && part.content === message) {
         Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
       }

@@ -123,7 +123,7 @@ function readItem(
   const written = summary.slice(body.start, body.end).trimStart();
   body.start = body.end - written.length;
   const text = written.replace(/\r\n/g, "\n").trimEnd();
-  const item: RecordItem = { ...label, start, end: lines[last]?.end ?? start, text, body, isFenced: !!fence };
+  const item: RecordItem = { start, end: lines[last]?.end ?? start, text, body, isFenced: !!fence, ...label };
   const state = name === "file" ? "deleted" : "in progress";
   if ((name === "file" || name === "task") && item.text.endsWith(` (${state})`)) {
     Object.assign(item, { state, text: item.text.slice(0, -state.length - 3) });
