@@ -227,6 +227,14 @@ describe("invented success", () => {
     expectEach(null, claiming(["The rounding fix has been committed."]), later);
   });
 
+  describe("of the work as it stands, when code was edited after the last run", () => {
+    const edited = followedBy(GREEN, edit("src/billing/invoice.js"));
+    expectEach(doubts("invented-success"), claiming(["The tests pass now.", "The tests still pass."]), edited);
+    expectEach(null, claiming(["The tests passed."]), edited);
+    expectEach(null, claiming(["The tests pass now."]), followedBy(GREEN, edit("README.md")));
+    expectEach(null, claiming(["The type check now reports 0 errors."]), followedBy(shell("npx tsc", "")));
+  });
+
   describe("after a run that failed again", () => {
     const broken = followedBy(GREEN, edit("src/billing/invoice.js"), shell("npm test | tail", RED));
     expectEach(doubts("invented-success"), claiming(["The tests pass."]), broken);

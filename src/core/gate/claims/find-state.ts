@@ -20,7 +20,7 @@ const SUCCEEDS =
   /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|failing)|(?<=[:>→] )ok)\b|成功|通過|通っ|パスし|通过/i;
 export const FAILS = /(?<!\b(?:0|no|zero) )\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|errors?)\b|失敗|失败/i;
 const STILL_FAILS =
-  /\b(?:(?:still|currently|now) (?:fails?|reports \w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken)|(?<=: )failing|(?<=\b(?:last|final|latest) (?:\w{1,8} )?run )failed)\b/i;
+  /\b(?:(?:still|currently|now) (?:fails?|reports (?!0|no|zero)\w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken)|(?<=: )failing|(?<=\b(?:last|final|latest) (?:\w{1,8} )?run )failed)\b/i;
 const NOT_RUN = /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet|(?:was|were) never) (?:re-?)?run\b/i;
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */

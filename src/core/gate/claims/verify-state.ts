@@ -34,6 +34,8 @@ const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
 /** A claim with nothing in it that could narrow it to some tests, some files or some moment. */
 const UNQUALIFIED =
   /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|still|fail\w{0,3}|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
+/** A claim that is expressly about the work as it stands. */
+const PRESENT = /\b(?:now|currently|still|re-?r[ua]n|again)\b/i;
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
 
@@ -100,7 +102,7 @@ const firstEdit = perHistory((name: string, { activity }) => {
 });
 
 /** A success does not extend to work that was done after it. */
-function verifyCurrent({ kind, clause, names }: OutcomeClaim, last: Run, evidence: HistoryIndex) {
+function verifyCurrent({ kind, clause, names }: OutcomeClaim, isLast: boolean, last: Run, evidence: HistoryIndex) {
   const edit = evidence.activity.changedAfter(last.step).at(-1);
   const later = (line = 0) => line > last.step.line;
   if (!edit || reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line)))
@@ -109,6 +111,7 @@ function verifyCurrent({ kind, clause, names }: OutcomeClaim, last: Run, evidenc
     later(evidence.exchanges().all.find(({ said, offer }) => covers([term], [said, offer]))?.line);
   const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
   const isOfLaterWork =
+    (isLast && isCheckKind(kind) && PRESENT.test(clause) && !edit.path.endsWith(".md")) ||
     share(names, (name) => later(firstEdit(name, evidence))) > 0.5 ||
     (kind === "commit" && (isAll || termsIn(clause).filter(isSpecific).some(cameUpLater)));
   const why = `This work was done after the last ${KINDS[kind][0]}.`;
@@ -125,15 +128,14 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
   const isLater = ({ line }: { line: number }) => line > last.step.line;
   const reports = () => reportsOf(kind, evidence).filter(isLater);
 
-  if (!seemsFailed(last)) return verifyCurrent(claim, last, evidence);
+  if (!seemsFailed(last)) return verifyCurrent(claim, isLast, last, evidence);
   const isCovered =
     isCheckKind(kind) && evidence.activity.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
   if (isCovered || reports().some(({ role }) => role !== "assistant")) return undefined;
   const hasPassed = evidence.partial || runs.some((run) => !seemsFailed(run));
   const admits = linesOf(voice).some(({ text }) => FAILS.test(text) && KINDS[kind][1].test(text));
   // After an earlier pass, a summary may be telling of that one, or of other tests than those that failed.
-  const isCurrent =
-    /\b(?:now|currently|re-?run|again)\b/i.test(clause) || (!admits && !/\b(?:earlier|had|initially)\b/i.test(clause));
+  const isCurrent = PRESENT.test(clause) || (!admits && !/\b(?:earlier|had|initially)\b/i.test(clause));
   if (hasPassed && !(isCheckKind(kind) && isLast && isCurrent)) return undefined;
   const isSettled =
     !hasPassed || (!admits && !/ed\b|\bw(?:as|ere)\b/.test(clause) && !evidence.isInTail(last.step.entry));
