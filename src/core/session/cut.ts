@@ -54,9 +54,13 @@ export function findCut(context: readonly Entry[], { keepTurns, keepTokens }: Ke
   return turns.find(fits) ?? points.find(fits) ?? latest;
 }
 
+/** A prompt that opens no turn is one that the agent sends again beside its summary, or one that follows a reply. */
+const isUnfolded = (entry: Entry): boolean =>
+  entry.role === "assistant" ? !entry.isSummary : isPrompt(entry) && !entry.joinsPrevious;
+
 /** Whether a cut here would fold any message of the conversation that is not folded already. */
 export const foldsSomething = (context: readonly Entry[], cut: number): boolean =>
-  context.some((entry, index) => index < cut && (isPrompt(entry) || (entry.role === "assistant" && !entry.isSummary)));
+  context.some((entry, index) => index < cut && isUnfolded(entry));
 
 /** The context after a fold at `cut`. */
 export const foldedContext = (context: readonly Entry[], cut: number, summary: Entry): Entry[] => [

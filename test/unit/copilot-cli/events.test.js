@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { connector } from "../../../src/agents/copilot-cli/connect.ts";
 import { copilotTools } from "../../../src/agents/copilot-cli/tools.ts";
 import { openSession } from "../../../src/agents/open.ts";
-import { cutPoints } from "../../../src/core/session/cut.ts";
+import { cutPoints, foldsSomething } from "../../../src/core/session/cut.ts";
 import { installationOf } from "../../../src/engine/connect/launcher.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { essence, fold, found, limitsOf, liveOf, read, typed, undo, useScratch } from "../agents/helpers.js";
@@ -58,6 +58,11 @@ describe("Copilot CLI's events", () => {
     const prompts = script.map(({ prompt }) => prompt);
     assert.deepEqual(typed({ history: (await read(built)).context }), [prompts[0], ...prompts.slice(-16)]);
     assert.deepEqual(typed({ history: (await undo(built)).context }), prompts);
+  });
+
+  it("has nothing to fold in the prompts that Copilot CLI sends again", async () => {
+    const { context } = await read(write(turns(3)).compact("Three tasks."));
+    assert.deepEqual([typed({ history: context }).length, foldsSomething(context, context.length)], [3, false]);
   });
 
   it("never cuts between the chunks of one reply", async () => {
