@@ -18,6 +18,11 @@ const GREEN = shell("npm test", "12 passed, 0 failed");
 const COMMIT = shell('git commit -am "Round once"', "[main 4be1f07] Round once\n 2 files changed");
 
 describe("an invented file", () => {
+  it("has the nearest sentence of the history beside it, and none that shares only small words", () => {
+    const nearest = (sentence) => faultsOf(`${SOUND} ${sentence}`)[0].evidence?.text;
+    assert.match(nearest("The legacy ledger export is in ledger.js."), /legacy ledger export/);
+    assert.equal(nearest("The retry logic now lives in the file retry.js."), undefined);
+  });
   expectEach(
     doubts("invented-file"),
     claiming([

@@ -90,14 +90,15 @@ export const sentenceFinding = (
 const MAX_NEAR = 2000;
 const NEAR_LENGTH = 6000;
 
-/** The sentence of these messages that has the most words of this text. */
+/** The sentence of these messages that has the most words of this text. Among several, one must share two long ones. */
 function nearestIn(entries: readonly Entry[], text: string): { entry: Entry; text: string } | undefined {
-  const probes = [...new Set(wholeWordsOf(text.slice(0, 1000)))].sort((a, b) => b.length - a.length).slice(0, 8);
+  const words = wholeWordsOf(text.slice(0, 1000)).filter((word) => !/^\w{1,3}$/.test(word));
+  const probes = [...new Set(words)].sort((a, b) => b.length - a.length).slice(0, 8);
   const best = <T>(items: readonly T[], textOf: (item: T) => string): T | undefined => {
     const counts = items.map((item) => probes.filter((probe) => textOf(item).includes(probe)).length);
-    return items[counts.lastIndexOf(Math.max(entries.length > 1 ? 1 : 0, ...counts))];
+    return items[counts.lastIndexOf(Math.max(entries.length > 1 ? 2 : 0, ...counts))];
   };
   const entry = best(entries.slice(-MAX_NEAR), ({ content }) => content.slice(0, NEAR_LENGTH));
   const sentence = entry && best(sentencesOf(entry.content.slice(0, NEAR_LENGTH)), (each) => each.text);
-  return entry && { entry, text: sentence?.text ?? "" };
+  return entry && sentence && { entry, text: sentence.text };
 }
