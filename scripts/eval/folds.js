@@ -1,4 +1,5 @@
-// Folds a copy of every session and sample, then undoes that.
+// Folds a copy of every session and sample, then undoes that. Any verdict is approved, since most samples are too
+// small for a summary to save anything.
 import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { openSession } from "../../src/agents/open.ts";
@@ -53,7 +54,7 @@ async function roundTrip(file, settings) {
     return sumTokens(unfolded) <= room ? { fits: true } : { problem: "no proposal" };
   }
   if (readOnly) return { readOnly };
-  const committed = await commit(toStored(proposal));
+  const committed = await commit(toStored(proposal), { by: "person", verdict: proposal.judgement.verdict });
   if (committed.outcome !== "committed") return { problem: `not committed. ${committed.reason}` };
   const undone = await undo(file);
   if (undone.outcome !== "undone") return { problem: `not undone. ${undone.reason}` };

@@ -4,9 +4,10 @@ import type { FoldedHistory } from "../facts/fact.ts";
 import { formatTokens, plural } from "../format.ts";
 import { oncePer } from "../memo.ts";
 import { layoutOf, type RecordItem, spokenItems } from "../record/layout.ts";
+import { COMPUTED_OPENING } from "../record/opening.ts";
 import { CLIP_MARK, neutralise } from "../record/quote.ts";
 import { tokensIn } from "../session/message.ts";
-import type { Span } from "../text/spans.ts";
+import { blank, type Span } from "../text/spans.ts";
 
 export type MessageStatus = "whole" | "shortened" | "dropped";
 
@@ -47,9 +48,11 @@ export function accountFor(material: FoldedHistory, summary: string): Account {
     for (const item of items ?? []) if (holds(item) && items?.delete(item)) return item.body;
     return undefined;
   };
+  // The computed opening only names the subject, so what it quotes does not count as kept.
+  const written = summary.replace(COMPUTED_OPENING, blank);
   const inProse = ({ text }: Said): Span | undefined => {
     for (const { start, end } of text.length < DISTINCT ? [] : prose) {
-      const at = summary.slice(start, end).indexOf(text);
+      const at = written.slice(start, end).indexOf(text);
       if (at >= 0) return { start: start + at, end: start + at + text.length };
     }
     return undefined;

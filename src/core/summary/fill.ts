@@ -38,6 +38,10 @@ export function fillSheet(slots: Slots, { material, facts, focus, filled }: Fill
   const newestFirst = replies.toReversed();
 
   share("state", () => putState(sheet, material, facts));
+  // What the state has left of its reserve goes to the person's words before any reply gets it.
+  const missing = prompts.filter(({ fact, slot }) => !slot.bullet && slots.mustKeep.has(fact));
+  for (const { fact, slot } of missing.reverse())
+    if (fact.text.length < sheet.room) sheet.put(slot, factBullet({ ...fact, question: undefined }));
   share("earlier", earlier);
   const written = prompts.filter(({ fact }) => !fact.whole || readsAsWriting(fact.whole));
   const unsaid = [...replies, ...written].reduce(

@@ -41,6 +41,26 @@ describe("the conversation in a summary", () => {
     );
   });
 
+  it("gives a tiny room to the person first, and counts nothing as kept that only the opening quotes", () => {
+    const history = [
+      REQUEST,
+      bulk(),
+      ["rye", "oat", "spelt", "corn"].map((word) => [
+        user(word),
+        agent("Noted. I checked it against the till, and against the list of prices."),
+      ]),
+    ];
+    for (let maxSummaryTokens = 40; maxSummaryTokens < 160; maxSummaryTokens += 3) {
+      const { summary, material, judgement } = summarise(history, { maxSummaryTokens });
+      const { user: kept } = accountFor(material, summary).counts;
+      assert.equal(kept.dropped, judgement.findings.filter(({ check }) => check === "missing-fact").length, summary);
+      assert.ok(
+        !summary.includes("Noted.") || ["rye", "oat", "spelt", "corn"].every((word) => summary.includes(`: ${word}\n`)),
+        summary,
+      );
+    }
+  });
+
   it("favours the focus when room is short", () => {
     const history = [REQUEST, bulk(), agent("Allergens print from the table."), later(80)];
     assert.doesNotMatch(summarise(history, { maxSummaryTokens: 400 }).summary, /Allergens/);
