@@ -23,8 +23,8 @@ const MOCHA = [
   "--reporter",
   "./test/support/reporter.js",
 ];
-// The unit tests spend half of their time waiting for the disk and for timers, so even one core gains from workers.
-const IN_PARALLEL = [...MOCHA, "--parallel", "--jobs", "4"];
+// Tests spend much of their time waiting for the disk, timers and other processes, so even one core gains from workers.
+const inParallel = (jobs) => [...MOCHA, "--parallel", "--jobs", String(jobs)];
 
 // A stage is an npm script, or the suite in test/NAME. Suites reach only loopback, unless `online`.
 // A stage that is `onRequest` runs only when it is named.
@@ -32,9 +32,9 @@ const STAGES = {
   lint: { script: true },
   types: { script: true },
   package: { script: true },
-  unit: { runner: IN_PARALLEL },
-  cli: { built: true },
-  agents: { built: true, tools: [agents], node: newerNode },
+  unit: { runner: inParallel(4) },
+  cli: { built: true, runner: inParallel(2) },
+  agents: { built: true, tools: [agents], node: newerNode, runner: inParallel(2) },
   host: { built: true, tools: [editor], runner: ["test/support/vscode/host.js"] },
   browser: { built: true, tools: [editor, agents] },
   copilot: { built: true, tools: [codeServerWithCopilot, chromium] },
