@@ -25,12 +25,23 @@ export function cachedPer<Owner extends object, K, T>(
   return (key, owner) => answersOf(owner)(key);
 }
 
+/** Remembers the answer for the newest key only. */
+export function cachedLast<K, T>(compute: (key: K) => T): (key: K) => T {
+  let last: { key: K; value: T } | undefined;
+  return (key) => {
+    if (!last || last.key !== key) last = { key, value: compute(key) };
+    return last.value;
+  };
+}
+
 /** Remembers the answer for each key. */
 export function cached<K, T>(compute: (key: K) => T): (key: K) => T {
   const cells = new Map<K, { value: T }>();
   return (key) => {
-    const cell = cells.get(key) ?? { value: compute(key) };
-    cells.set(key, cell);
-    return cell.value;
+    const known = cells.get(key);
+    if (known) return known.value;
+    const value = compute(key);
+    cells.set(key, { value });
+    return value;
   };
 }

@@ -1,4 +1,5 @@
 // The reviews and audits that inspectors have open. Each is opened on demand, so a restart loses nothing.
+import { isDeepStrictEqual } from "node:util";
 import { explain } from "../core/explain-error.ts";
 import { type BaseReview, dismissUnchecked, Review } from "../engine/compact.ts";
 import { ContinuationReview, sourceOfKey } from "../engine/continue.ts";
@@ -79,9 +80,9 @@ export class OpenReviews {
     if (known) return known;
     const settings = () => this.host.config.settings;
     const onChange = async () => {
-      const before = JSON.stringify(open.shown?.view);
+      const before = open.shown?.view;
       open.shown = await showReview(open.review, settings());
-      const isNew = open.review.snapshot && JSON.stringify(open.shown.view) !== before;
+      const isNew = open.review.snapshot && !isDeepStrictEqual(open.shown.view, before);
       if (isNew) this.host.notify("view", open.shown.view);
       await this.onChange(open.review);
     };

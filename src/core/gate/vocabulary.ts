@@ -1,4 +1,5 @@
 // Which words say something. The lists only discount words: a word that they lack counts as meaningful.
+import { cached } from "../memo.ts";
 import { isUnspaced, stem, wordsOf } from "../text/words.ts";
 
 /** A pattern that ignores case, written as a template so that it can share parts with others. */
@@ -82,10 +83,11 @@ const COMMONPLACE = new Set(
 /** What carries meaning: stems, and pairs of characters in scripts without spaces. */
 export function termsOf(words: readonly string[]): string[] {
   const terms: string[] = [];
+  const stemOf = cached(stem);
   words.forEach((word, index) => {
     const next = words[index + 1] ?? "";
     if (!isUnspaced(word)) {
-      if (!FUNCTION_WORDS.has(word)) terms.push(stem(word));
+      if (!FUNCTION_WORDS.has(word)) terms.push(stemOf(word));
     } else if (isUnspaced(next) && !/^[ぁ-ん]{2}/.test(word + next)) terms.push(word + next);
   });
   return terms;

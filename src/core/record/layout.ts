@@ -1,5 +1,6 @@
 // Reads a summary's structure line by line, so that an edit in one place disturbs nothing else.
 
+import { cachedLast } from "../memo.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
 import type { Piece, Span } from "../text/spans.ts";
 import { type Label, readLabel } from "./labels.ts";
@@ -30,7 +31,10 @@ export interface SummaryLayout {
 const HEADING = new RegExp(`^ {0,3}#{0,5}${HEADING_PATTERN}[^()]{0,80}\\)?:?$`, "i");
 const BULLET = /^(?:[-*+]|\d{1,4}\.)[ \t]/;
 
-export function layoutOf(summary: string): SummaryLayout {
+/** The gate, the account and the links all read each edit of a summary. They share the result, so none may change it. */
+export const layoutOf = cachedLast(readLayout);
+
+function readLayout(summary: string): SummaryLayout {
   const lines = linesInside(summary);
   const layout: SummaryLayout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
   /** The span of prose that the next line of it would extend. */

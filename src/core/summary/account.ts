@@ -81,11 +81,12 @@ function isPartOf({ text, line }: Said, item: RecordItem): boolean {
   return text.includes(kept.slice(0, 2 * DISTINCT)) || text.includes(kept.slice(-2 * DISTINCT));
 }
 
-const toolTokensOf = ({ history }: FoldedHistory): number =>
+const toolTokensOf = oncePer(({ history }: FoldedHistory): number =>
   history.reduce((sum, { role, tokens, content, toolCalls }) => {
     if (role === "tool") return sum + tokens;
     return toolCalls?.length ? sum + tokens - tokensIn(content) : sum;
-  }, 0);
+  }, 0),
+);
 
 /** The account in a sentence or two. `scale` turns our sizes into the agent's tokens. */
 export function describeAccount({ counts: { user, agent }, toolTokens }: Account, scale = 1): string {
