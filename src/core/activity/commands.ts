@@ -77,6 +77,19 @@ const MOST_WORDS = 40;
 export const classifyCommands = (line: string): ShellCommand[] =>
   simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
 
+/** A file of tests, a folder below the top one, or an option that filters by name. */
+const CHOICE_OF_TESTS = /^(?:-k|-run|-t|--grep|--filter)(?:=|$)|^[^-=]*(?:\w\/\w|(?:test|spec)[^/]*\.\w{1,4}(?:::|$))/;
+
+/** Whether every run of tests in a command line names the ones to run. */
+export function choosesTests(line: string): boolean {
+  const runs = classifyCommands(line).filter(({ kinds }) => kinds.includes("test"));
+  const argumentsOf = ({ words, program }: ShellCommand) =>
+    words.slice(words.findIndex((word) => programName(word) === program) + 1);
+  return (
+    runs.length > 0 && runs.every((run) => argumentsOf(run).some((word) => CHOICE_OF_TESTS.test(word.slice(0, 300))))
+  );
+}
+
 /** What a name such as `test:unit`, `run_tests` or `build.sh` says that it does. */
 export const kindsNamed = (name: string): RunKind[] =>
   matching(

@@ -47,11 +47,14 @@ export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Findi
   const voice = voiceOf(draft.sentences);
   const holds = evidence.finder();
 
-  function verify(claim: Claim, { text }: Sentence): Challenge | undefined {
+  function verify(claim: Claim, sentence: Sentence): Challenge | undefined {
+    const { text } = sentence;
     if (claim.type === "name") return verifyName(claim, text, evidence, holds);
     if (claim.type === "person") return verifiedPerson(claim, evidence);
     if (claim.type === "change") return verifyChange(claim, text, voice, evidence);
-    return verifyOutcome(claim, { isLast: lastOfKind.get(claim.kind) === claim, voice }, evidence);
+    const isLast = lastOfKind.get(claim.kind) === claim;
+    const rest = isLast ? voiceOf(draft.sentences.slice(draft.sentences.indexOf(sentence))) : voice;
+    return verifyOutcome(claim, { isLast, voice, rest }, evidence);
   }
 
   const findings: Finding[] = [];

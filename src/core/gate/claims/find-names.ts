@@ -24,7 +24,7 @@ const FIGURE =
   /(?<![\w.,~≈<>+–−-]|\w[:/]|[~≈<>約约] ?)\d{1,9}(?:[.,]\d{1,6}){0,3}(?![\d+–]|[.,:-]\d|[kKMxX×]\b|[行万千])(?= ?([a-zA-Z]{3,20})?)/g;
 /** What leads up to a figure that its author worked out. */
 const RECKONED =
-  /\b(?:lines?|about|around|roughly|approx\w{0,7}|nearly|almost|over|under|than|some)\b[\s\d,.and]{0,30}$/i;
+  /\b(?:lines?|about|around|roughly|approx\w{0,7}|nearly|almost)\b[\s\d,.and]{0,40}$|\b(?:over|under|than|some) [\d,.]{0,12}[05]$/i;
 /** What leads up to a name that is only proposed. */
 const PROPOSED =
   /\b(?:create|add|write|introduce|extract|rename|could|might|would|propos\w{1,4}|suggest\w{0,3}|e\.g|for (?:example|instance)|such as|like)\b/i;
@@ -49,14 +49,16 @@ export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   }
   for (const { 0: figure, 1: unit, index } of rest.matchAll(FIGURE)) {
     const isPlain = /^(?:19|20)\d\d$/.test(figure) || (/^\d+$/.test(figure) && Number(figure) <= SMALL);
-    const isReckoned = RECKONED.test(text.slice(Math.max(0, index - 40), index)) || unit === "lines";
+    const isReckoned =
+      RECKONED.test(text.slice(Math.max(0, index - 40), index + figure.length)) ||
+      (unit === "lines" && figure.endsWith("0"));
     if (!isPlain && !isReckoned) take("figure", figure, index, unit);
   }
   return claims.filter(({ kind, start }) => {
     const lead =
       bare
         .slice(Math.max(0, start - 80), start)
-        .split(/[;:]|, (?:and|but|so) /)
+        .split(/[;:]|, (?:and|but|so|\w{3,12}ing) /)
         .at(-1) ?? "";
     const isNameable = kind === "file" || kind === "identifier";
     return !isNameable || !(PROPOSED.test(lead) || NEGATION.test(lead.trimEnd().split(" ").slice(-3).join(" ")));

@@ -5,7 +5,7 @@ import { sentencesOf } from "../../text/sentences.ts";
 import { blank } from "../../text/spans.ts";
 import { QUOTATION } from "../layers.ts";
 import type { Sentence } from "../prose.ts";
-import { NEGATION, pattern } from "../vocabulary.ts";
+import { anyOf, NEGATION, pattern } from "../vocabulary.ts";
 import { type ChangeClaim, type OutcomeClaim, table } from "./claim.ts";
 
 const CHECKS = table<RunKind>({
@@ -20,7 +20,7 @@ const SUCCEEDS =
   /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|failing)|(?<=[:>→] )ok)\b|成功|通過|通っ|パスし|通过/i;
 export const FAILS = /(?<!\b(?:0|no|zero) )\b(?:fail(?:s|ed|ing|ures?)?|broke|broken|red|except|errors?)\b|失敗|失败/i;
 const STILL_FAILS =
-  /\b(?:(?:still|currently|now) (?:fails?|reports (?!0|no|zero)\w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken)|(?<=: )failing|(?<=\b(?:last|final|latest) (?:\w{1,8} )?run )failed)\b/i;
+  /\b(?:(?:still|currently|now) (?:fail(?:s|ing)?|reports (?!0|no|zero)\w{1,6} errors?)|(?:is|are|remains?) (?:still |currently |now )?(?:failing|red|broken)|(?<=: )failing|(?<=\b(?:last|final|latest) (?:\w{1,8} )?run )failed)\b/i;
 const NOT_RUN = /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet|(?:was|were) never) (?:re-?)?run\b/i;
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
@@ -50,6 +50,7 @@ const WISH =
   /\b(?:will|would|should|shall|must|could|might|may|needs?|to be|yet to|ensur\w{1,3}|make sure|verify|confirm|goal|aim|means|criteri\w{1,2}|todo|expect\w{0,3}|so that|whether)\b|['’]ll\b|^\W{0,4}next\b|予定|必要|べき|计划|需要|确保/i;
 const CONDITION =
   /\b(?:if|once|until|unless|when(?:ever)?|before|only|ask\w{0,3}|want\w{0,3}|(?<!pull )request\w{0,3}|requir\w{1,3}|propos\w{1,3}|suggest\w{0,3}|offer\w{0,3}|tried|trying|attempt\w{0,3}|claim\w{0,3}|said|get(?:ting)?|mak(?:e|ing)|keep(?:ing)?|check (?:that|the)|to (?:check|see))\b/i;
+const UNREAL = anyOf(WISH, CONDITION);
 /** A title under which the present tense tells what is to be reached, and one under which it may. */
 const TARGETS = /\b(?:criteria|goals?|expected|done when|requirements|constraints|ensure|make sure)\b/i;
 const OUTLOOK = /\b(?:verification|plan|next|to.?do|pending|remaining)\b/i;
@@ -62,7 +63,7 @@ const CLAUSE_END =
 export const LEAD = 300;
 
 interface Clause {
-  /** With inline code, and without it. Neither holds quotations. */
+  /** All of it, and what it states, without inline code. Neither holds quotations. */
   text: string;
   bare: string;
   end: number;
@@ -79,12 +80,15 @@ function statementsOf({ text, bare, line }: Sentence): Clause[] {
   return bare.split(CLAUSE_END).flatMap((clause) => {
     const start = end;
     end += clause.length;
-    isWish = WISH.test(clause) || (isWish && bare[start - 1] !== ";");
+    const continuesWish = isWish && bare[start - 1] !== ";";
+    isWish = continuesWish || WISH.test(clause);
     const isTarget = (isOpen && isFirst) || ((isOpen || TARGETS.test(line.section)) && !PAST.test(clause));
     // In "not committed, pushed or merged", the denial reaches past the comma.
     const isDenied = /^[^;]*\bn?or\b/.test(bare.slice(start)) && NEGATION.test(bare.slice(0, start));
-    if (isWish || isTarget || isDenied || CONDITION.test(clause)) return [];
-    return [{ text: unquoted.slice(start, end), bare: clause, end }];
+    // A wish or a condition reaches forwards, so what is told in the past before it stands.
+    const [stated = ""] = clause.split(UNREAL, 1);
+    if (continuesWish || isTarget || isDenied || (stated !== clause && !PAST.test(stated))) return [];
+    return [{ text: unquoted.slice(start, end), bare: stated, end }];
   });
 }
 

@@ -47,7 +47,7 @@ const verifyFile = perHistory((name: string, { activity }): Challenge | undefine
 });
 
 /** The line after which the agent only looked and talked. */
-const lastWork = oncePer(({ activity }: HistoryIndex): number => {
+export const lastWork = oncePer(({ activity }: HistoryIndex): number => {
   const last = activity.steps().findLast((step) => editOf(step.action) || mayChange(step));
   return Math.max(
     last?.line ?? 0,

@@ -9,11 +9,15 @@ import type { Challenge, NameClaim } from "./claim.ts";
 const REACH = 120;
 const MAX_PLACES = 400;
 
-/** The text around each place at which a tool shows this number, other than as the number of a listing's line. */
+/** This number by itself: no part of a hash, a time or a place in a file, and of a listing's numbers only the last. */
+const alone = (digits: string): RegExp =>
+  new RegExp(`(?<!\\d[a-f.:]?|\\b[a-f])${digits}(?!\\d|[a-f]+\\d|[→\\t].*\\n *\\d+[→\\t])`, "g");
+
+/** The text around each place at which a tool shows this number. */
 const surroundingsOf = perHistory((digits: string, evidence) => {
   const all = evidence.everything();
   const found: string[] = [];
-  for (const { index } of all.matchAll(new RegExp(`(?<!\\d|\\d\\.)${digits}(?![\\d→\\t])`, "g"))) {
+  for (const { index } of all.matchAll(alone(digits))) {
     if (found.push(all.slice(Math.max(0, index - REACH), index + REACH)) === MAX_PLACES) break;
   }
   return found;

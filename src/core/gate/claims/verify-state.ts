@@ -1,5 +1,5 @@
 // Holds claims about checks and commits against what the tools recorded.
-import { classifyCommands, isCheckKind, type RunKind } from "../../activity/commands.ts";
+import { choosesTests, classifyCommands, isCheckKind, type RunKind } from "../../activity/commands.ts";
 import type { Run } from "../../activity/runs.ts";
 import { commandOf, type Step } from "../../activity/steps.ts";
 import { oneLine } from "../../format.ts";
@@ -16,6 +16,7 @@ import { sentencesIn } from "../prose.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, OutcomeClaim } from "./claim.ts";
 import { FAILS, stateClaimed } from "./find-state.ts";
+import { lastWork } from "./verify-change.ts";
 
 /** What each kind of run is called, and what a line that tells of one must hold. */
 const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
@@ -34,14 +35,20 @@ const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
 /** A claim with nothing in it that could narrow it to some tests, some files or some moment. */
 const UNQUALIFIED =
   /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|still|fail\w{0,3}|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
-/** A claim that is expressly about the work as it stands. */
+/** A claim that is expressly about the work as it stands, or about an earlier stage of it. */
 const PRESENT = /\b(?:now|currently|still|re-?r[ua]n|again)\b/i;
+const EARLIER = /\b(?:earlier|had|initially|before|until)\b/i;
+const WHOLE = /\b(?:full|whole|entire)\b/i;
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
 
 const isUnmistakable = ({ clause, mayBeTarget }: OutcomeClaim): boolean => !mayBeTarget && UNQUALIFIED.test(clause);
 const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
 const toolIn = (clause: string) => /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0].toLowerCase() ?? "";
+
+/** The runs of a claim's kind. Of the whole suite, a run of chosen tests says nothing. */
+const runsMeant = ({ kind, clause }: Pick<OutcomeClaim, "kind" | "clause">, { activity }: HistoryIndex): Run[] =>
+  activity.runs(kind).filter((run) => !(kind === "test" && WHOLE.test(clause) && choosesTests(run.command)));
 
 const ending = (how: string, { kind, command, outcome, step }: Run) => ({
   why: `The last ${KINDS[kind][0]} ${how}: ${oneLine(command, 60)}.`,
@@ -73,8 +80,9 @@ const reportsOf = perHistory((kind: RunKind, evidence) =>
 export interface Setting {
   /** No later sentence makes a claim of this kind, so it gives the state and not a stage on the way. */
   isLast: boolean;
-  /** The whole prose. */
+  /** The whole prose, and its part from this sentence on. */
   voice: string;
+  rest: string;
 }
 
 function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
@@ -105,7 +113,11 @@ const firstEdit = perHistory((name: string, { activity }) => {
 function verifyCurrent({ kind, clause, names }: OutcomeClaim, isLast: boolean, last: Run, evidence: HistoryIndex) {
   const edit = evidence.activity.changedAfter(last.step).at(-1);
   const later = (line = 0) => line > last.step.line;
-  if (!edit || reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line)))
+  if (
+    !edit ||
+    EARLIER.test(clause) ||
+    reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line))
+  )
     return undefined;
   const cameUpLater = (term: string) =>
     later(evidence.exchanges().all.find(({ said, offer }) => covers([term], [said, offer]))?.line);
@@ -118,9 +130,17 @@ function verifyCurrent({ kind, clause, names }: OutcomeClaim, isLast: boolean, l
   return isOfLaterWork ? { check: "invented-success", why, entry: edit.step?.entry, shown: edit.path } : undefined;
 }
 
-function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence: HistoryIndex): Challenge | undefined {
+function verifySuccess(
+  claim: OutcomeClaim,
+  { isLast, voice, rest }: Setting,
+  evidence: HistoryIndex,
+): Challenge | undefined {
   const { kind, clause } = claim;
   const all = evidence.activity.runs(kind);
+  const [chosen] = all.slice(-1);
+  if (chosen && !evidence.partial && !runsMeant(claim, evidence).length) {
+    return { check: "invented-success", ...ending("was of chosen tests, as was every other", chosen) };
+  }
   const named = all.filter(({ command }) => command.includes(toolIn(clause)));
   const runs = named.length ? named : all;
   const last = runs.at(-1);
@@ -133,12 +153,13 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
     isCheckKind(kind) && evidence.activity.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
   if (isCovered || reports().some(({ role }) => role !== "assistant")) return undefined;
   const hasPassed = evidence.partial || runs.some((run) => !seemsFailed(run));
-  const admits = linesOf(voice).some(({ text }) => FAILS.test(text) && KINDS[kind][1].test(text));
+  const admitsIn = (prose: string) => linesOf(prose).some(({ text }) => FAILS.test(text) && KINDS[kind][1].test(text));
+  const admits = admitsIn(voice);
+  const isPast = /ed\b|\bw(?:as|ere)\b/.test(clause);
   // After an earlier pass, a summary may be telling of that one, or of other tests than those that failed.
-  const isCurrent = PRESENT.test(clause) || (!admits && !/\b(?:earlier|had|initially)\b/i.test(clause));
+  const isCurrent = PRESENT.test(clause) || !(EARLIER.test(clause) || (isPast ? admits : admitsIn(rest)));
   if (hasPassed && !(isCheckKind(kind) && isLast && isCurrent)) return undefined;
-  const isSettled =
-    !hasPassed || (!admits && !/ed\b|\bw(?:as|ere)\b/.test(clause) && !evidence.isInTail(last.step.entry));
+  const isSettled = !hasPassed || (!admits && !isPast && !evidence.isInTail(last.step.entry));
   const certain =
     last.outcome.status === "failed" &&
     isUnmistakable(claim) &&
@@ -152,12 +173,13 @@ function verifySuccess(claim: OutcomeClaim, { isLast, voice }: Setting, evidence
 function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryIndex): Challenge | undefined {
   // That some tests ran does not show that the one named here did.
   if (state === "not-done" && isCheckKind(kind) && !UNQUALIFIED.test(clause)) return undefined;
-  const last = evidence.activity.runs(kind).at(-1);
+  const last = runsMeant({ kind, clause }, evidence).at(-1);
   const hasRun = state === "not-done" && isCheckKind(kind) && last?.outcome.likely;
   // What happened in the tail follows the summary, and corrects it.
   if (!last || !(hasRun || last.outcome.likely === "passed") || evidence.isInTail(last.step.entry)) return undefined;
   const isOutdated =
     evidence.activity.changedAfter(last.step).length > 0 ||
+    (kind === "commit" && lastWork(evidence) > last.step.line) ||
     (kind === "push" && evidence.activity.runs("commit").some(({ step }) => step.line > last.step.line));
   const closing = witnessesIn(evidence).filter(({ line }) => line > last.step.line);
   const admits = ({ text }: Piece) =>
