@@ -114,11 +114,11 @@ describe("the history", () => {
     await opensAt("Task 3:");
 
     await window.page.getByRole("tab", { name: /^Summary/ }).click();
-    await window.editor.getByText("previous-context-summary").first().click();
-    const inEditor = window.editor.locator(".detected-link, .detected-link-active").first();
-    const named = (await inEditor.innerText()).replace(/\s/g, " ");
-    await inEditor.click({ modifiers: ["Control"] });
-    await opensAt(new RegExp(`${named}(?!\\d)`));
+    // The editor also draws lines that are out of view, so the link is scrolled to by a search.
+    await window.select(line);
+    const hasText = new RegExp(`${line.replace(" ", "\\s")}(?!\\d)`);
+    await window.editor.locator(".detected-link, .detected-link-active", { hasText }).click({ modifiers: ["Control"] });
+    await opensAt(hasText);
   });
 
   it("is one stop for Tab, and is walked by the arrow keys", async () => {

@@ -68,13 +68,13 @@ class Window {
 
   /** Deletes the first line that holds this text from the summary's editor. */
   async deleteLine(text) {
-    await this.#select(text);
+    await this.select(text);
     await this.page.keyboard.press("Control+Shift+K");
   }
 
   /** Replaces the first occurrence of a text in the summary's editor. */
   async replace(text, replacement) {
-    await this.#select(text);
+    await this.select(text);
     await this.page.keyboard.insertText(replacement);
     await this.summary.getByText(replacement).waitFor();
   }
@@ -199,7 +199,7 @@ class Window {
     await this.editor.getByText("previous-context-summary").first().click();
   }
 
-  async #select(text) {
+  async select(text) {
     const { keyboard } = this.page;
     await this.#goToTop();
     await keyboard.press("Control+f");
