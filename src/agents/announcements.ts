@@ -2,7 +2,8 @@
 import { basename, dirname, join } from "node:path";
 import type { Json } from "../core/json.ts";
 import { shareWhilePending } from "../core/share.ts";
-import { filesIn, foldersIn, readSettings } from "../files/paths.ts";
+import { readSettings } from "../files/documents.ts";
+import { filesIn, foldersIn } from "../files/paths.ts";
 
 /** A Qwen Code that serves an editor holds several sessions, and adds eight digits to the name of each note. */
 const NOTE_NAME = /^\d+(-[\da-f]{8})?\.json$/;

@@ -1,13 +1,8 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
-import { InputError } from "../core/errors.ts";
-import { type Json, object, tryParse } from "../core/json.ts";
-import { shareWhilePending } from "../core/share.ts";
 import { system } from "./system/index.ts";
-
-const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
 
 export const expandHome = (given: string): string => given.replace(/^~(?=$|[\\/])/, () => homedir());
 
@@ -72,29 +67,3 @@ export const filesIn = async (folder: string): Promise<string[]> =>
 
 export const foldersIn = async (folder: string): Promise<string[]> =>
   (await entriesOf(folder)).filter((entry) => !entry.isFile()).map((entry) => path.join(folder, entry.name));
-
-/** A file that has to be read whole, such as one JSON document. */
-export async function readDocument(file: string): Promise<Buffer> {
-  if ((await stat(file)).size > MAX_DOCUMENT_BYTES) {
-    throw new InputError(`${file} is larger than 256 MiB, the most that Foldcheck reads as one document.`);
-  }
-  return readFile(file);
-}
-
-export const readText = async (file: string): Promise<string> => new TextDecoder().decode(await readDocument(file));
-
-/** Empty if the file is missing or unreadable. */
-export const readSettingsText = async (file: string): Promise<string> =>
-  isMissing(file) ? "" : readText(file).catch(() => "");
-
-/** Another program's settings. Missing or unreadable ones count as empty. */
-export const readSettings = async (file: string): Promise<Json> => object(tryParse(await readSettingsText(file)));
-
-/** The same for a program that allows comments in them. */
-export const readCommentedSettings = shareWhilePending(async (file): Promise<Json> => {
-  const source = await readSettingsText(file);
-  return source ? object((await import("jsonc-parser")).parse(source)) : {};
-});
-
-/** For settings that many sessions ask for at once. The result must not be changed. */
-export const readSharedSettings = shareWhilePending(readSettings);

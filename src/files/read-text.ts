@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { readDocument } from "./paths.ts";
+import { readDocument } from "./documents.ts";
 
 /** A summary or a brief that the person saved. In another encoding it would be garbled, so that is an error. */
 export async function readUtf8(file: string): Promise<string> {

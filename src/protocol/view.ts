@@ -58,7 +58,9 @@ export interface Comparison {
   facts: FactView[];
   /** What the summary keeps of the conversation, in a sentence or two. Absent for an agent's own summary. */
   account?: string;
+  /** The messages that it holds, and the ids of the others in which something was said, which can be thousands. */
   messages: Pick<MessageAccount, "entryId" | "status" | "span">[];
+  leftOut: string[];
   /** The places where the summary names a line of the session. */
   links: LineReference[];
   /** On an audit: what the agent keeps by itself, or what is protected of an encrypted summary. */

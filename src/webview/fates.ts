@@ -11,8 +11,9 @@ export interface Fate {
   span?: Span;
 }
 
-export function fatesIn({ messages, facts }: Comparison): (row: Row) => Fate {
-  const accounts = new Map(messages.map((message) => [message.entryId, message]));
+export function fatesIn({ messages, leftOut, facts }: Comparison): (row: Row) => Fate {
+  const dropped = leftOut.map((entryId) => ({ entryId, status: "dropped", span: undefined }));
+  const accounts = new Map([...dropped, ...messages].map((message) => [message.entryId, message]));
   const words = new Map(facts.flatMap((fact) => (fact.kind === "words" ? [[fact.source?.entryId, fact]] : [])));
   return (row) => {
     if (row.change === "kept" || row.change === "added") return { change: "kept" };

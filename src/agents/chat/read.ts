@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { text } from "../../core/json.ts";
 import { Timeline } from "../../core/session/transcript.ts";
-import { readDocument } from "../../files/paths.ts";
+import { readDocument } from "../../files/documents.ts";
 import type { Session, Source } from "../agent.ts";
 import { type ChatLog, parseLog } from "./document.ts";
 import { messagesOf, replay } from "./history.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { count, isObject, type Json, object, text } from "../../core/json.ts";
-import { foldersIn, readSharedSettings } from "../../files/paths.ts";
+import { readSharedSettings } from "../../files/documents.ts";
+import { foldersIn } from "../../files/paths.ts";
 import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";

@@ -168,7 +168,8 @@ export function entriesOf(links: Link[], entryIds: Map<Link, string>): Entry[] {
         continue;
       }
       const id = part === link.entries[0] ? (entryIds.get(link) ?? part.id) : part.id;
-      const entry = link.reply || id !== part.id ? { ...part, id } : part;
+      // The build turns a spread into a loop, which is too slow for every reply of a large session.
+      const entry = link.reply || id !== part.id ? Object.assign({}, part, { id }) : part;
       if (link.reply) replies.set(link.reply, entry);
       // Some proxies give every reply the same id, so a prompt always ends the replies before it.
       if (isPrompt(entry)) replies.clear();

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { count, text } from "../../core/json.ts";
-import { canonical, foldersIn, readSettings } from "../../files/paths.ts";
+import { readSettings } from "../../files/documents.ts";
+import { canonical, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
 import type { Agent, Found, Identity, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../../core/errors.ts";
 import { count, isObject, type Json, object, objects, text, tryParse } from "../../core/json.ts";
-import { readSettings, readText } from "../../files/paths.ts";
+import { readSettings, readText } from "../../files/documents.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
 import { versionNotes } from "../versions.ts";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { count } from "../../core/json.ts";
 import { shareWhilePending } from "../../core/share.ts";
-import { readSettingsText } from "../../files/paths.ts";
+import { readSettingsText } from "../../files/documents.ts";
 
 /** Each is 0 where it is not set, and in a file that is not valid TOML. */
 export const configuredLimits = shareWhilePending(async (home): Promise<{ window: number; compactsAt: number }> => {

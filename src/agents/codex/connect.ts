@@ -1,7 +1,7 @@
 // Codex gets the MCP server in its `config.toml`, and one hook in its `hooks.json`.
 import { join } from "node:path";
 import { object, text } from "../../core/json.ts";
-import { readText } from "../../files/paths.ts";
+import { readText } from "../../files/documents.ts";
 import { addedContext } from "../connecting/hook-format.ts";
 import { settingsEntry } from "../connecting/settings-entry.ts";
 import type { Connector } from "../connector.ts";

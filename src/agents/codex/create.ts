@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { object, text as textIn } from "../../core/json.ts";
-import { readText } from "../../files/paths.ts";
+import { readText } from "../../files/documents.ts";
 import type { NewSession, SessionStart } from "../new-session.ts";
 
 /** The version whose records these are. */

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import type { Json } from "../../core/json.ts";
 import { writeAtomically } from "../../files/atomic.ts";
-import { readSettings } from "../../files/paths.ts";
+import { readSettings } from "../../files/documents.ts";
 import { digest, makePrivateFolder } from "../../files/store.ts";
 
 const noteOn = (folder: string, path: string): string => join(folder, "changes", `${digest(path)}.json`);

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { count, isObject, type Json, object, objects, text, tryParse } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
-import { readDocument } from "../../files/paths.ts";
+import { readDocument } from "../../files/documents.ts";
 import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";

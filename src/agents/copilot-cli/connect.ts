@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "../../core/json.ts";
-import { readCommentedSettings } from "../../files/paths.ts";
+import { readCommentedSettings } from "../../files/documents.ts";
 import { hookFile } from "../connecting/hook-file.ts";
 import { serverEntry } from "../connecting/server-entry.ts";
 import type { Connector, Installation } from "../connector.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text, tryParse } from "../../core/json.ts";
-import { readText } from "../../files/paths.ts";
+import { readText } from "../../files/documents.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Identity, Session, Source } from "../agent.ts";
 import { currentFolder } from "../discovery.ts";

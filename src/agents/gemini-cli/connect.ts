@@ -1,7 +1,8 @@
 // Gemini CLI loads one extension, which holds both the hooks and the MCP server.
 import { dirname, join } from "node:path";
 import { type Json, object, text } from "../../core/json.ts";
-import { filesIn, readCommentedSettings } from "../../files/paths.ts";
+import { readCommentedSettings } from "../../files/documents.ts";
+import { filesIn } from "../../files/paths.ts";
 import { addedContext, hookGroup, hooksFile } from "../connecting/hook-format.ts";
 import { linkIn } from "../connecting/link.ts";
 import type { Connector, HookCall } from "../connector.ts";

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import { basename, join, relative } from "node:path";
 import { object } from "../../core/json.ts";
-import { foldersIn, readSettings } from "../../files/paths.ts";
+import { readSettings } from "../../files/documents.ts";
+import { foldersIn } from "../../files/paths.ts";
 import type { NewSession, SessionStart } from "../new-session.ts";
 import { cwdOf, geminiFolder } from "./projects.ts";
 

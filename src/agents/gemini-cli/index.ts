@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import { count, object, text } from "../../core/json.ts";
-import { canonical, foldersIn, isWithin, readCommentedSettings } from "../../files/paths.ts";
+import { readCommentedSettings } from "../../files/documents.ts";
+import { canonical, foldersIn, isWithin } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { type Head, readHead } from "../../files/records.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";

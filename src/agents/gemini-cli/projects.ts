@@ -2,7 +2,8 @@
 import { basename, dirname, join } from "node:path";
 import { object } from "../../core/json.ts";
 import { shareWhilePending } from "../../core/share.ts";
-import { folderFrom, readSettingsText, readSharedSettings } from "../../files/paths.ts";
+import { readSettingsText, readSharedSettings } from "../../files/documents.ts";
+import { folderFrom } from "../../files/paths.ts";
 
 export const geminiFolder = (): string => join(folderFrom("GEMINI_CLI_HOME"), ".gemini");
 

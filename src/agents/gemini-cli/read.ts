@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { isObject, type Json, objects, text, tryParse } from "../../core/json.ts";
-import { readDocument } from "../../files/paths.ts";
+import { readDocument } from "../../files/documents.ts";
 import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { widened } from "../fragments.ts";

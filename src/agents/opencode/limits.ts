@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
-import { folderFrom, readCommentedSettings, readSettings, storageOf } from "../../files/paths.ts";
+import { readCommentedSettings, readSettings } from "../../files/documents.ts";
+import { folderFrom, storageOf } from "../../files/paths.ts";
 import { readHead } from "../../files/records.ts";
 import type { Identity, Limits } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";

@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
 import { InputError } from "../../core/errors.ts";
 import { count, object, objects, text, tryParse } from "../../core/json.ts";
-import { readText, storageOf } from "../../files/paths.ts";
+import { readText } from "../../files/documents.ts";
+import { storageOf } from "../../files/paths.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
 import { querySession, type StoredSession } from "./queries.ts";

@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { count, type Json, object, objects, text } from "../../core/json.ts";
 import { withoutBlocks } from "../../core/session/wrapper.ts";
-import { expandHome, foldersIn, readSharedSettings } from "../../files/paths.ts";
+import { readSharedSettings } from "../../files/documents.ts";
+import { expandHome, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";

@@ -1,7 +1,7 @@
 // Qwen Code loads one extension, which holds both the hooks and the MCP server.
 import { join } from "node:path";
 import { text } from "../../core/json.ts";
-import { readCommentedSettings } from "../../files/paths.ts";
+import { readCommentedSettings } from "../../files/documents.ts";
 import { addedContext, hookGroup, hooksFile } from "../connecting/hook-format.ts";
 import { linkIn } from "../connecting/link.ts";
 import type { Connector, HookCall } from "../connector.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { count, type Json, object, text } from "../../core/json.ts";
-import { folderFrom, foldersIn, readCommentedSettings, readSettings } from "../../files/paths.ts";
+import { readCommentedSettings, readSettings } from "../../files/documents.ts";
+import { folderFrom, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";

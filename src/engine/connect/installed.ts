@@ -1,5 +1,6 @@
 // Foldcheck's copy for each connected agent, and what is known of it without loading the agent's connector.
-import { foldcheckHome, readSettings } from "../../files/paths.ts";
+import { readSettings } from "../../files/documents.ts";
+import { foldcheckHome } from "../../files/paths.ts";
 
 export const installedFolder = (agent: string, ...parts: string[]): string =>
   foldcheckHome("installed", agent, ...parts);

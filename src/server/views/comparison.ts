@@ -69,7 +69,8 @@ function keptIn(summary: string, material: FoldedHistory, scale: number) {
   const account = accountFor(material, summary);
   return {
     account: describeAccount(account, scale),
-    messages: account.messages.map(({ entryId, status, span }) => ({ entryId, status, span })),
+    messages: account.messages.flatMap(({ entryId, status, span }) => (span ? { entryId, status, span } : [])),
+    leftOut: account.messages.flatMap(({ entryId, span }) => (span ? [] : entryId)),
     links: lineReferences(summary),
   };
 }
