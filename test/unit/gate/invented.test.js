@@ -89,7 +89,7 @@ describe("a figure that the history holds only by chance", () => {
   const listing = Array.from({ length: 57 }, (_, index) => `${index + 1}→const loaf = "rye";`).join("\n");
   const shown = followedBy(
     call("Read", { file_path: "src/billing/invoice.js" }, listing),
-    shell("git log -1", "d43e6355 Bake rye, at 09:38:00"),
+    shell("git log -1", "d43e6355 Bake rye, at 09:38:00, 2 lines"),
   );
   expectEach(
     doubts("invented-figure"),
@@ -103,7 +103,7 @@ describe("a figure that the history holds only by chance", () => {
   );
   expectEach(
     null,
-    claiming(["invoice.js has 57 lines.", "The fix took 20 lines.", "The check ran over 250 invoices."]),
+    claiming(["The module has 57 lines.", "The fix took 20 lines.", "The check ran over 250 invoices."]),
     shown,
   );
 });

@@ -11,7 +11,7 @@ const MAX_PLACES = 400;
 
 /** This number by itself: no part of a hash, a time or a place in a file, and of a listing's numbers only the last. */
 const alone = (digits: string): RegExp =>
-  new RegExp(`(?<!\\d[a-f.:]?|\\b[a-f])${digits}(?!\\d|[a-f]+\\d|[→\\t].*\\n *\\d+[→\\t])`, "g");
+  new RegExp(`(?<!\\d[a-f.:]?|\\b[a-f])${digits}(?!\\d|[a-f]+\\d|[→\\t].{0,400}\\n *\\d+[→\\t])`, "g");
 
 /** The text around each place at which a tool shows this number. */
 const surroundingsOf = perHistory((digits: string, evidence) => {
@@ -45,7 +45,9 @@ function holdsFigure({ text, unit }: NameClaim, sentence: string, evidence: Hist
   const wholes = Number.isNaN(value) ? [] : [Math.floor(value), Math.ceil(value) - 1];
   const around = surroundingsOf(digits, evidence);
   if (!around.length) return wholes.some((whole) => decimalsIn(String(whole), evidence).some(isRounded));
-  if (!unit || around.length === MAX_PLACES || !isCounted(stem(unit.toLowerCase()), evidence)) return true;
+  // A listing gives its length at its end, far from its file's name.
+  if (!unit || unit === "lines" || around.length === MAX_PLACES || !isCounted(stem(unit.toLowerCase()), evidence))
+    return true;
   const terms = termsIn(sentence).filter((term) => /^\D{3}/.test(term));
   return around.some((near) => terms.some((term) => near.includes(term)));
 }
