@@ -88,7 +88,7 @@ describe("an invented name or figure", () => {
 describe("a figure that the history holds only by chance", () => {
   const listing = Array.from({ length: 57 }, (_, index) => `${index + 1}→const loaf = "rye";`).join("\n");
   const shown = followedBy(
-    call("Read", { file_path: "src/billing/invoice.js" }, listing),
+    call("Read", { file_path: "src/billing/invoice.js" }, `${listing}\n58→`),
     shell("git log -1", "d43e6355 Bake rye, at 09:38:00, 2 lines"),
   );
   expectEach(
