@@ -6,6 +6,7 @@ import { refreshConnected } from "../engine/connect.ts";
 import { holdChats } from "../engine/editor-chat.ts";
 import { canonical, placesSearched } from "../engine/status.ts";
 import { claimOffer, offerReviews, saveCompanionPreferences } from "../engine/watch.ts";
+import type { Config } from "../protocol/server.ts";
 import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
@@ -15,16 +16,24 @@ export function serveWindow(): void {
   const host = hostOn(connection);
   const worker = new WorkerProxy(host);
   const monitor = new SessionMonitor(host, worker);
+  const logError = (error: unknown) => host.log(explain(error));
+  let lastChange = Promise.resolve();
+
+  async function takeConfig(config: Config): Promise<void> {
+    host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
+    worker.tell("configure", host.config);
+    await offerReviews(host.config.workspaces, config.reviewSeconds).catch(logError);
+    await saveCompanionPreferences(config.companionPreferences ?? {}).catch(logError);
+  }
 
   serve<WatchRequest>(connection, {
     async configure(config) {
-      host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
-      worker.tell("configure", host.config);
-      await offerReviews(host.config.workspaces, config.reviewSeconds).catch((error) => host.log(explain(error)));
-      await saveCompanionPreferences(config.companionPreferences ?? {}).catch((error) => host.log(explain(error)));
+      // One change waits for another, or the older could be stored last.
+      lastChange = lastChange.then(() => takeConfig(config)).catch(logError);
+      await lastChange;
       await monitor.start();
       host.log(`Watching ${monitor.sessions.size} sessions.`);
-      refreshConnected(DIST).catch((error) => host.log(explain(error)));
+      refreshConnected(DIST).catch(logError);
     },
     holdChats: ({ folder }) => holdChats(folder),
     rescan: ({ folders }) => monitor.rescan(folders),

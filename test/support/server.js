@@ -12,6 +12,8 @@ export async function startServer(scratch, { reviewSeconds = 0, listeners = {} }
   for (const [name, listener] of Object.entries(listeners)) connection.onNotification(method(name), listener);
   connection.listen();
   const request = (name, params) => connection.sendRequest(method(name), params);
-  await request("configure", { workspaces: [scratch.workspace], settings, reviewSeconds });
-  return { child, act: (file, action) => request("act", { target: { file }, action }) };
+  const configure = (seconds) =>
+    request("configure", { workspaces: [scratch.workspace], settings, reviewSeconds: seconds });
+  await configure(reviewSeconds);
+  return { child, configure, act: (file, action) => request("act", { target: { file }, action }) };
 }
