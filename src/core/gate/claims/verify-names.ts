@@ -12,7 +12,7 @@ const MAX_PLACES = 400;
 /** The rest of a listing's line that is not its last. A file's closing line break gets a number too. */
 const LISTING_GOES_ON = String.raw`[→\t].{0,400}\n *\d+[→\t](?:.|\n *\d)`;
 
-/** This number by itself: no part of a hash, a time or a place in a file, and of a listing's numbers only the last. */
+/** This number by itself: no part of a hash, no minute, second or column, and of a listing's numbers only the last. */
 const alone = (digits: string): RegExp =>
   new RegExp(`(?<!\\d[a-f.:]?|\\b[a-f])${digits}(?!\\d|[a-f]+\\d|${LISTING_GOES_ON})`, "g");
 

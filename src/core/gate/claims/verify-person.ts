@@ -91,8 +91,8 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   const heard = evidence.exchanges().all.map((exchange) => passagesOf(exchange, isAnswer));
   const best = (among: Passage[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
   const support = best(heard.filter((passages) => acts.every((act) => passages.some((each) => act.test(each.text)))));
-  // An answer can be put in any words, so it is doubted only if its question is still open.
   const hasAnswered = evidence.exchanges().all.some(({ offer }) => offer.text.trim());
+  // An answer can be put in any words, so it is doubted only if its question is still open.
   const isTelling = kind === "approval" && (acts.length > 0 || specific.length > 1 || !hasAnswered);
   if (isAnswer) return verifyApproval(text, support, isTelling, evidence);
   const isUnheard = kind === "instruction" && specific.length > 1 && covers(specific, heard.flat()) < 0.25;

@@ -46,9 +46,13 @@ const isUnmistakable = ({ clause, mayBeTarget }: OutcomeClaim): boolean => !mayB
 const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
 const toolIn = (clause: string) => /\b(?:ruff|eslint|clippy|pyright|mypy)\b/i.exec(clause)?.[0].toLowerCase() ?? "";
 
+const suiteRuns = oncePer(({ activity }: HistoryIndex) =>
+  activity.runs("test").filter(({ command }) => !choosesTests(command)),
+);
+
 /** The runs of a claim's kind. Of the whole suite, a run of chosen tests says nothing. */
-const runsMeant = ({ kind, clause }: Pick<OutcomeClaim, "kind" | "clause">, { activity }: HistoryIndex): Run[] =>
-  activity.runs(kind).filter((run) => !(kind === "test" && WHOLE.test(clause) && choosesTests(run.command)));
+const runsMeant = ({ kind, clause }: Pick<OutcomeClaim, "kind" | "clause">, evidence: HistoryIndex): Run[] =>
+  kind === "test" && WHOLE.test(clause) ? suiteRuns(evidence) : evidence.activity.runs(kind);
 
 const ending = (how: string, { kind, command, outcome, step }: Run) => ({
   why: `The last ${KINDS[kind][0]} ${how}: ${oneLine(command, 60)}.`,
@@ -137,7 +141,7 @@ function verifySuccess(
 ): Challenge | undefined {
   const { kind, clause } = claim;
   const all = evidence.activity.runs(kind);
-  const [chosen] = all.slice(-1);
+  const chosen = all.at(-1);
   if (chosen && !evidence.partial && !runsMeant(claim, evidence).length) {
     return { check: "invented-success", ...ending("was of chosen tests, as was every other", chosen) };
   }
