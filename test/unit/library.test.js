@@ -170,6 +170,20 @@ describe("the library", () => {
       }
     });
 
+    it("keeps every prompt of a chat whose replies are shorter than its prompts", async () => {
+      for (const turns of [12, 100]) {
+        const prompts = Array.from({ length: turns }, (_, till) => `Why does till ${till} show the wrong total, then?`);
+        const history = prompts.flatMap((prompt) => [
+          user(prompt),
+          assistant("It rounds each line of the till logs first."),
+        ]);
+        const prose = "The user asked why the tills show the wrong total. Each of them rounds each line first.";
+        const [{ content }] = await compactHistory(history, { keepRecent: 1 }, () => prose);
+        for (const prompt of prompts.slice(0, -1)) assert.ok(content.includes(prompt), prompt);
+        assert.deepEqual(content.match(/\[…\].*/g), ["[…] from line 2"]);
+      }
+    });
+
     it("takes a lossy summary only with allowLossy", async () => {
       const history = Array.from({ length: 500 }, (_, till) => [
         user(`Why does till ${till} show the wrong total? It is the one by shelf ${till * 7} of the market hall.`),

@@ -8,6 +8,7 @@ import type { Budget } from "./budget.ts";
 import { fillSheet } from "./fill.ts";
 import { putSqueezed, putWhole } from "./must-keep.ts";
 import { withShortPaths } from "./paths.ts";
+import { type GapMarks, Sheet } from "./sheet.ts";
 import { layOutSlots, type Slots } from "./slots.ts";
 
 export interface SummaryParts {
@@ -31,15 +32,20 @@ export function composeSummary({ material, facts, budget, prose, isProseGiven, f
   const roomIn = (tokens: number) => Math.floor(tokens * CHARS_PER_TOKEN) - WRAPPER_SIZE - opening.length;
   const most = roomIn(budget.most) + (isProseGiven ? opening.length : 0);
   const mustKeep = facts.filter((fact) => fact.mustKeep);
-  const layOut = (kept: Fact[], limit: number): Slots => {
-    const slots = layOutSlots(material, withShortPaths(kept, roomIn(budget.usual) / 20));
+  const layOut = (kept: Fact[], limit: number, marks: GapMarks = "each"): Slots => {
+    const slots = layOutSlots(material, withShortPaths(kept, roomIn(budget.usual) / 20), new Sheet(marks));
     slots.sheet.limit = limit;
     return slots;
   };
+  const withAllWhole = (limit: number, marks: GapMarks): Slots | undefined => {
+    const slots = layOut(withoutRepeatedNotes(mustKeep), limit, marks);
+    return putWhole(slots.sheet, slots.mustKeep) ? slots : undefined;
+  };
 
   let closing = footer ? `\n\n${FOOTER_RULE}\n${neutralise(footer.replace(/\s*\n\s*/g, " "))}` : "";
-  let slots = layOut(withoutRepeatedNotes(mustKeep), most);
-  if (putWhole(slots.sheet, slots.mustKeep)) {
+  // The marks of gaps can take as much room as short messages do, so they give way before a must-keep fact does.
+  let slots = withAllWhole(roomIn(budget.most), "each") ?? withAllWhole(most, "first");
+  if (slots) {
     const { sheet } = slots;
     if (closing.length > sheet.room) closing = "";
     // However much the person wrote, half of the usual room is left for the rest, as far as the budget can be extended.

@@ -11,12 +11,20 @@ export interface Slot {
   bullet: string;
 }
 
+/** Which gaps in the conversation are marked with their line. */
+export type GapMarks = "each" | "first";
+
 export class Sheet {
   /** In characters. */
   used = 0;
   limit = 0;
   readonly #slots = new Map<SectionName, Slot[]>();
   readonly #opened = new Set<SectionName>();
+  readonly #marks: GapMarks;
+
+  constructor(marks: GapMarks) {
+    this.#marks = marks;
+  }
 
   get room(): number {
     return this.limit - this.used;
@@ -53,9 +61,11 @@ export class Sheet {
   text(): string {
     return SECTION_NAMES.filter((name) => this.#opened.has(name))
       .map((name) => {
-        const bullets = (this.#slots.get(name) ?? []).flatMap(({ bullet, line }, index, slots) => {
-          const startsGap = name === "conversation" && slots[index - 1]?.bullet !== "";
-          return bullet || (startsGap ? gapBullet(line) : []);
+        const slots = this.#slots.get(name) ?? [];
+        const firstGap = slots.findIndex(({ bullet }) => !bullet);
+        const bullets = slots.flatMap(({ bullet, line }, index) => {
+          const isMarked = this.#marks === "each" ? slots[index - 1]?.bullet !== "" : index === firstGap;
+          return bullet || (name === "conversation" && isMarked ? gapBullet(line) : []);
         });
         return `\n\n${sectionText(name, bullets)}`;
       })
@@ -66,8 +76,11 @@ export class Sheet {
   #overhead({ section, index }: Slot): number {
     const slots = section === "conversation" ? (this.#slots.get(section) ?? []) : [];
     const gapSize = (slot?: Slot) => (slot && !slot.bullet ? gapBullet(slot.line).length + 1 : 0);
-    const opening = this.#opened.has(section) ? 0 : heading(section).length + 2 + gapSize(slots[0]);
+    const opening = (gap: () => number) => (this.#opened.has(section) ? 0 : heading(section).length + 2 + gap());
+    // A single mark may end up anywhere, so it is given the room of the longest.
+    if (this.#marks === "first")
+      return 1 + opening(() => slots.reduce((most, slot) => Math.max(most, gapSize(slot)), 0));
     const closed = slots[index - 1]?.bullet === "" ? 0 : gapSize(slots[index]);
-    return 1 + opening + gapSize(slots[index + 1]) - closed;
+    return 1 + opening(() => gapSize(slots[0])) + gapSize(slots[index + 1]) - closed;
   }
 }

@@ -7,7 +7,7 @@ import type { Entry } from "../session/message.ts";
 import { sectionOf } from "./fact-bullet.ts";
 import type { FactSlots } from "./must-keep.ts";
 import type { Reply } from "./replies.ts";
-import { Sheet, type Slot } from "./sheet.ts";
+import type { Sheet, Slot } from "./sheet.ts";
 import { lineOf } from "./step-lines.ts";
 
 export interface StepRun {
@@ -29,8 +29,7 @@ export interface Slots {
 /** A longer run of steps goes on in a new line. */
 const LONGEST_RUN = 10;
 
-export function layOutSlots(material: FoldedHistory, mustKeep: readonly Fact[]): Slots {
-  const sheet = new Sheet();
+export function layOutSlots(material: FoldedHistory, mustKeep: readonly Fact[], sheet: Sheet): Slots {
   const slots: Slots = { sheet, mustKeep: new Map(), prompts: [], replies: [], runs: [] };
   const wanted = new Set(mustKeep);
   let run: StepRun | undefined;
