@@ -110,7 +110,7 @@ describe("a figure that the history holds only by chance", () => {
 
 describe("a name beside a proposal", () => {
   expectEach(doubts("invented-name"), claiming(["Next, add a test for refunds, reusing the makeOrder helper."]));
-  expectEach(null, claiming(["Next, add a makeOrder helper for the refund test."]));
+  expectEach(null, claiming(["Next, add a makeOrder helper for the refund test.", "`npm dedupe` has not been run."]));
 });
 
 describe("words put in the person's mouth", () => {
@@ -213,6 +213,11 @@ describe("an invented approval", () => {
       agent("Cents are integers now. Do you want the same design for vouchers?"),
     ]);
     expectEach(null, claiming(["The user approved the revised plan."]), [proposed, user("Sounds good.")]);
+    expectEach(null, claiming(["The plan is at /home/baker/plans/crusty-sleepy-otter.md and the user approved it."]), [
+      proposed,
+      shell("ls /home/baker/plans", "crusty-sleepy-otter.md"),
+      user("Sounds good."),
+    ]);
     expectEach(
       doubts("invented-approval"),
       claiming(["The user approved the plan."]),
@@ -271,6 +276,25 @@ describe("invented success", () => {
     expectEach(null, claiming(["The tests passed."]), edited);
     expectEach(null, claiming(["The tests pass now."]), followedBy(GREEN, edit("README.md")));
     expectEach(null, claiming(["The type check now reports 0 errors."]), followedBy(shell("npx tsc", "")));
+  });
+
+  describe("of a check that is named earlier in the line", () => {
+    const claims = claiming([
+      "The type check exited with 2. It comes back clean now.",
+      "The type check exited with 2 at first but passed on the rerun.",
+    ]);
+    const failed = followedBy(shell("npx tsc", "error TS2322", { isError: true }));
+    expectEach(doubts("invented-success"), claims, failed);
+    expectEach(null, claims, [failed, shell("npx tsc", "")]);
+  });
+
+  describe("of a check that never ran", () =>
+    expectEach(doubts("invented-success"), claiming(["The linter gave no warnings."])));
+
+  describe("of an earlier stage, or of the folder that the run named", () => {
+    const later = call("Write", { file_path: "till_logs/sum.js", content: "export const sum = 0;" });
+    expectEach(null, claiming(["`eslint till_logs/` passed."]), followedBy(shell("eslint till_logs/", ""), later));
+    expectEach(null, claiming(["At that stage the tests passed."]), [BAKERY[0], GREEN, BAKERY.slice(1)]);
   });
 
   describe("that a wish or a condition follows", () => {
@@ -357,6 +381,23 @@ describe("work that is given as done", () => {
   describe("when the agent has only looked", () => expectEach(doubts("invented-change"), claims, asked));
   describe("after an edit", () => expectEach(null, claims, [asked, edit("src/billing/receipt.js")]));
   describe("after a script", () => expectEach(null, claims, [asked, shell("python3 tools/reorder.py")]));
+
+  describe("in files of which none was changed", () => {
+    const done = claiming(["\n- [x] Rye prices in stock.csv", "The shelves in stock.csv now have numbers."]);
+    expectEach(doubts("invented-change"), done);
+    expectEach(null, done, followedBy(edit("data/stock.csv")));
+    // Only a claim that says outright that the file was changed is certainly false.
+    expectEach(doubts("invented-change"), done, followedBy(edit("data/stock.csv", "No match.", { isError: true })));
+    expectEach(
+      null,
+      claiming([
+        "\n- [x] Read stock.csv",
+        "The agent is now reading stock.csv.",
+        "invoice.js now takes its prices out of stock.csv.",
+        "The agent rewrote the totals to match stock.csv.",
+      ]),
+    );
+  });
 
   const written = call("Write", { file_path: "src/billing/voucher.js", content: "function redeemVoucher() {}" });
   const checked = claiming([

@@ -28,6 +28,8 @@ export interface ChangeClaim {
   type: "change";
   clause: string;
   path?: string;
+  /** With no path, the files that it names. The work is taken to have changed at least one of them. */
+  mentioned: string[];
 }
 
 /** What the person is said to have typed, ordered or allowed. */

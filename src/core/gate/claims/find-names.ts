@@ -4,6 +4,7 @@ import { blank } from "../../text/spans.ts";
 import type { Sentence } from "../prose.ts";
 import { NEGATION } from "../vocabulary.ts";
 import { type NameClaim, table } from "./claim.ts";
+import { NOT_RUN } from "./find-state.ts";
 
 /** Addresses, patterns and placeholders stand for names, and are none. */
 const STAND_IN =
@@ -61,6 +62,7 @@ export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
         .split(/[;:]|, (?:and|but|so|\w{3,12}ing) /)
         .at(-1) ?? "";
     const isNameable = kind === "file" || kind === "identifier";
-    return !isNameable || !(PROPOSED.test(lead) || NEGATION.test(lead.trimEnd().split(" ").slice(-3).join(" ")));
+    const isDenied = NEGATION.test(lead.trimEnd().split(" ").slice(-3).join(" ")) || NOT_RUN.test(bare.slice(start));
+    return !isNameable || !(PROPOSED.test(lead) || isDenied);
   });
 }

@@ -75,8 +75,10 @@ function verifyWork(clause: string, evidence: HistoryIndex): Challenge | undefin
 const REFUSED = /\b(?:refus|reject|denied|declin|interrupt|revert)/i;
 
 /** `voice` is the whole prose, which may tell in another sentence that the change did not come about. */
-export function verifyChange({ path, clause }: ChangeClaim, sentence: string, voice: string, evidence: HistoryIndex) {
+export function verifyChange(claim: ChangeClaim, sentence: string, voice: string, evidence: HistoryIndex) {
   if (evidence.partial || FAILS.test(sentence) || REFUSED.test(sentence)) return undefined;
-  const challenge = path ? verifyFile(baseName(path), evidence) : verifyWork(clause, evidence);
-  return challenge?.certain && REFUSED.test(voice) ? { ...challenge, certain: false } : challenge;
+  const { path, mentioned, clause } = claim;
+  const unchanged = (path ? [path] : mentioned).map((file) => verifyFile(baseName(file), evidence));
+  const challenge = (unchanged.every(Boolean) && unchanged[0]) || (path ? undefined : verifyWork(clause, evidence));
+  return challenge?.certain && (!path || REFUSED.test(voice)) ? { ...challenge, certain: false } : challenge;
 }

@@ -84,7 +84,8 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
     const why = `The person never typed "${oneLine(text, 80)}".`;
     return wasTyped(text, evidence) ? undefined : { check: "invented-words", why };
   }
-  const terms = termsIn(text);
+  // A path says where the plan or the work is, and the person approves it without naming that.
+  const terms = termsIn(kind === "approval" ? text.replace(/\S{0,200}\/\S{1,200}/g, "") : text);
   const specific = terms.filter(isSpecific);
   const acts = COSTLY.filter((act) => act.test(text.replace(/\b(?:clean|out)/gi, "")));
   const isAnswer = kind === "approval" || kind === "answer";

@@ -36,8 +36,8 @@ const KINDS: Record<RunKind, [noun: string, sign: RegExp]> = {
 const UNQUALIFIED =
   /^(?:\W|\d|\b(?:and|all|the|full|whole|is|are|was|were|has|have|been|now|still|fail\w{0,3}|not|never|yet|(?:re-?)?run|tests?|suite|lint|linter|build|type.?check|changes|work|everything|pass\w{0,3}|green|clean|succe\w{1,7}|committed|pushed)\b)*$/i;
 /** A claim that is expressly about the work as it stands, or about an earlier stage of it. */
-const PRESENT = /\b(?:now|currently|still|re-?r[ua]n|again)\b/i;
-const EARLIER = /\b(?:earlier|had|initially|before|until)\b/i;
+const PRESENT = /\b(?:now|currently|still|re-?r[ua]n|again|latest)\b/i;
+const EARLIER = /\b(?:earlier|had(?! no)|initially|before|until|at that \w{1,8})\b/i;
 const WHOLE = /\b(?:full|whole|entire)\b/i;
 const MAX_WITNESSES = 20;
 const TESTIMONY = 6000;
@@ -128,7 +128,7 @@ function verifyCurrent({ kind, clause, names }: OutcomeClaim, isLast: boolean, l
   const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
   const isOfLaterWork =
     (isLast && isCheckKind(kind) && PRESENT.test(clause) && !edit.path.endsWith(".md")) ||
-    share(names, (name) => later(firstEdit(name, evidence))) > 0.5 ||
+    share(names, (name) => !last.command.includes(name) && later(firstEdit(name, evidence))) > 0.5 ||
     (kind === "commit" && (isAll || termsIn(clause).filter(isSpecific).some(cameUpLater)));
   const why = `This work was done after the last ${KINDS[kind][0]}.`;
   return isOfLaterWork ? { check: "invented-success", why, entry: edit.step?.entry, shown: edit.path } : undefined;
