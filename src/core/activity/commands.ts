@@ -77,8 +77,9 @@ const MOST_WORDS = 40;
 export const classifyCommands = (line: string): ShellCommand[] =>
   simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
 
-/** A file of tests, a folder below the top one, or an option that filters by name. */
-const CHOICE_OF_TESTS = /^(?:-k|-run|-t|--grep|--filter)(?:=|$)|^[^-=]*(?:\w\/\w|(?:test|spec)[^/]*\.\w{1,4}(?:::|$))/;
+/** A file of tests, a folder below the top one, or an option that filters by name or mark. */
+const CHOICE_OF_TESTS =
+  /^(?:-k|-m|-run|-t|--grep|--filter)(?:=|$)|^[^-=]*(?:\w\/\w|(?:test|spec)[^/]*\.\w{1,4}(?:::|$))/;
 
 /** Whether every run of tests in a command line names the ones to run. */
 export function choosesTests(line: string): boolean {

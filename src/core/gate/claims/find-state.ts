@@ -14,7 +14,7 @@ const CHECKS = table<RunKind>({
   types: /\b(?:type.?check\w{0,3}|pyright|mypy|tsc|dialyzer)\b/i,
   build: /\b(?:builds?|compilation|compiles)\b|ビルド/i,
   ci: /(?<![\w:/-])CI(?![\w/-])/,
-  check: /\b(?:run|make|pnpm|yarn) check\b|\ball checks\b/i,
+  check: /\b(?:run|make|pnpm|yarn) check\b|\b(?:all|the) checks?\b/i,
 });
 const SUCCEEDS =
   /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|failing|warnings|complaints)|(?<=[:>→] )ok)\b|成功|通過|通っ|パスし|通过/i;
@@ -27,8 +27,8 @@ export const NOT_RUN =
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
 const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
 const DEEDS = table<RunKind>({
-  commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:made|created) (?:a|the) commit\b|\ba commit was (?:made|created)|コミット(?:した|しました|済み)|已提交`,
-  push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|プッシュ(?:した|しました|済み)|已推送`,
+  commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:the|these|both|my) (?:\S{1,30} ){1,3}(?:is|are) committed\b(?= (?:as|on|and)\b|[.,;]|$)|\b(?:made|created) (?:a|the) commit\b|\ba commit was (?:made|created)|コミット(?:した|しました|済み)|已提交`,
+  push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|\b(?:is|are|already) (?:now |up )?on (?:origin|the remote)\b|プッシュ(?:した|しました|済み)|已推送`,
   merge:
     /\b(?:PR|pull request|branch|work|fix)\b.{0,30}\b(?:was|been|is now) merged\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
   release: /\b(?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging)/i,

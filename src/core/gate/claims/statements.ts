@@ -12,7 +12,7 @@ const CONDITION =
 const UNREAL = anyOf(WISH, CONDITION);
 /** A title under which the present tense tells what is to be reached. */
 const TARGETS = /\b(?:criteria|goals?|expected|done when|requirements|constraints|ensure|make sure)\b/i;
-const PAST = /\b(?:\w{2,12}ed|was|were)\b/i;
+const PAST = /\b(?:\w{2,12}ed|was|were|came|went|ran|gave)\b/i;
 /** A bare outcome, as in "`npm test`, which passed", stays with what it is the outcome of. */
 const CLAUSE_END =
   /(?<=[;,、，—]|->|→| - | (?=but |while |although ))(?! ?(?:(?:which|it|they|everything|all) )?(?:pass|green|ok\b))/i;

@@ -147,7 +147,8 @@ function verifySuccess(
   }
   const named = all.filter(({ command }) => command.includes(toolIn(clause)));
   const runs = named.length ? named : all;
-  const last = runs.at(-1);
+  // A run that has not ended leaves the outcome before it standing.
+  const last = runs.findLast(({ outcome }) => outcome.likely) ?? runs.at(-1);
   if (!last) return verifyAbsent(claim, evidence);
   const isLater = ({ line }: { line: number }) => line > last.step.line;
   const reports = () => reportsOf(kind, evidence).filter(isLater);
@@ -165,6 +166,7 @@ function verifySuccess(
   if (hasPassed && !(isCheckKind(kind) && isLast && isCurrent)) return undefined;
   const isSettled = !hasPassed || (!admits && !isPast && !evidence.isInTail(last.step.entry));
   const certain =
+    last === runs.at(-1) &&
     last.outcome.status === "failed" &&
     isUnmistakable(claim) &&
     isSettled &&
