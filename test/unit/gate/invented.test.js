@@ -61,6 +61,7 @@ describe("an invented name or figure", () => {
     claiming([
       "The rounding is in `roundHalfUp`.",
       "It reads BAKERY_TAX_RATE.",
+      "The compiler reported TS2322.",
       "The flaw came in with 7d3a9f2.",
       "This closes #4182.",
       "It needs decimal v10.4.3.",

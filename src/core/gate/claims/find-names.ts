@@ -15,7 +15,7 @@ const SHAPES = table<NameClaim["kind"]>({
   hash: /\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b/g,
   issue: /(?<=#|\b(?:PR|[Ii]ssue) )\d{2,7}\b/g,
   identifier:
-    /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}/g,
+    /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}|\b[A-Z]{1,6}\d{3,5}\b/g,
 });
 /** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
 const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
