@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
-import { isObject, type Json, tryParse } from "../core/json.ts";
+import { isObject, type Json, object, tryParse } from "../core/json.ts";
 import { type OpenFile, withFile } from "./open-file.ts";
 
 /** An undo puts a whole context on one line, and the journal has to hold that line, escaped, in one string. */
@@ -26,26 +26,24 @@ export function noteBroken(file: string, broken: number[], line: number): void {
 /** `line` counts from 1 at the scan's start; `end` is the offset after the line. Return true to stop. */
 export type Visit = (record: Json, line: number, end: number) => unknown;
 
-/** The last scan's buffer. Thousands of short scans would spend much of their time on getting new ones. */
-let spare: Buffer | undefined;
+/** All scans share it, so none may wait between filling it and using it, and no visit may start another. */
+const buffer = Buffer.allocUnsafe(LARGEST_CHUNK);
 
 /**
  * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between large chunks.
  * A start inside a line is harmless: the rest of that line does not parse.
  */
 export function scanRecords(file: string, visit: Visit, start = 0, stop = Infinity): Promise<Scan> {
-  return withFile(file, (opened) => {
-    const size = Math.min(opened.size, stop);
+  return withFile(file, ({ size: whole, read }) => {
+    const size = Math.min(whole, stop);
     if (size - start > MAX_SCAN_BYTES) {
       throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
     }
-    const buffer = spare ?? Buffer.allocUnsafe(LARGEST_CHUNK);
-    spare = undefined;
-    return scanChunks(file, { ...opened, size }, buffer, visit, start).finally(() => (spare = buffer));
+    return scanChunks(file, { size, read }, visit, start);
   });
 }
 
-async function scanChunks(file: string, opened: OpenFile, buffer: Buffer, visit: Visit, start: number): Promise<Scan> {
+async function scanChunks(file: string, opened: OpenFile, visit: Visit, start: number): Promise<Scan> {
   const scan: Scan = { end: start, broken: [] };
   const readInto = (room: Buffer) => opened.read(room.subarray(0, opened.size - scan.end), scan.end);
   let line = 0;
@@ -54,7 +52,7 @@ async function scanChunks(file: string, opened: OpenFile, buffer: Buffer, visit:
     let bytes = readInto(buffer.subarray(0, chunk));
     let isLast = bytes.length < chunk;
     if (!isLast && !bytes.includes(10)) {
-      bytes = readInto(Buffer.allocUnsafe(lineLength(file, opened, buffer, scan.end)));
+      bytes = readInto(Buffer.allocUnsafe(lineLength(file, opened, scan.end)));
       isLast = bytes.at(-1) !== 10;
     }
     for (let from = 0; from < bytes.length; ) {
@@ -63,7 +61,8 @@ async function scanChunks(file: string, opened: OpenFile, buffer: Buffer, visit:
       const next = newline < 0 ? bytes.length : newline + 1;
       // trim() also removes a byte order mark and a carriage return.
       const source = bytes.toString("utf8", from, next).trim();
-      const record = source.startsWith("{") ? tryParse(source) : undefined;
+      // A parse that fails is slow, and most parts of a file end in half a line.
+      const record = source.startsWith("{") && source.endsWith("}") ? tryParse(source) : undefined;
       line++;
       if (source && !isObject(record)) noteBroken(file, scan.broken, line);
       if (newline < 0 && !isObject(record)) return scan;
@@ -77,7 +76,7 @@ async function scanChunks(file: string, opened: OpenFile, buffer: Buffer, visit:
 }
 
 /** Measures a long line before it is read, so that one past the limit takes no memory. */
-function lineLength(file: string, { size, read }: OpenFile, buffer: Buffer, start: number): number {
+function lineLength(file: string, { size, read }: OpenFile, start: number): number {
   for (let length = 0; length < MAX_LINE_BYTES; length += SEARCH_CHUNK) {
     const bytes = read(buffer.subarray(0, Math.min(SEARCH_CHUNK, size - start - length)), start + length);
     const newline = bytes.indexOf(10);
@@ -117,6 +116,7 @@ export const scanOpening = (file: string, visit: Visit): Promise<Scan> =>
 
 /** The start of a file: enough to tell whose it is. */
 export interface Head {
+  /** Shows its syntax only: each byte is one character, which spares decoding it. */
   text: string;
   /** Its first JSON Lines records. Empty for what starts like one JSON document. */
   records: Json[];
@@ -124,17 +124,19 @@ export interface Head {
   broken?: number;
 }
 
-const decoder = new TextDecoder();
-const headBuffer = Buffer.allocUnsafe(FIRST_CHUNK);
-
 export async function readHead(file: string): Promise<Head> {
-  const text = await withFile(file, ({ read }) => decoder.decode(read(headBuffer, 0)));
+  const text = await withFile(file, ({ read }) =>
+    read(buffer.subarray(0, FIRST_CHUNK), 0)
+      .toString("latin1")
+      .replace(/^\xef\xbb\xbf/, ""),
+  );
   const records: Json[] = [];
   const isDocument = /^\s*(\[|\{\s*(\n|"messages"\s*:))/.test(text);
   if (isDocument || !text.includes("{") || /^[^\n]*\0/.test(text)) return { text, records };
+  // Bookkeeping can come first, but a message shows whose file it is.
   const { broken } = await scanOpening(
     file,
-    (record, _line, end) => records.push(record) >= 3 && end > FIRST_CHUNK / 2,
+    (record, _line, end) => records.push(record) >= 3 && (end > FIRST_CHUNK / 2 || "role" in object(record.message)),
   );
   return { text, records, broken: broken[0] };
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { scanRecords } from "../../../src/files/records.ts";
+import { readHead, scanRecords } from "../../../src/files/records.ts";
 import { useScratch } from "./helpers.js";
 
 const KiB = 2 ** 10;
@@ -21,7 +21,7 @@ describe("scanning JSON Lines", () => {
       const lengths = [size, 20, size, size];
       const source = lengths.map(lineOf).join("");
       const [file, unended] = [place.scratch.write("a", source), place.scratch.write("b", source.trimEnd())];
-      // Scans at the same time must not share a buffer.
+      // Scans at the same time must not see each other's bytes.
       assert.deepEqual(await Promise.all([scan(file), scan(unended), scan(file, size, source.length - 2)]), [
         { lengths, end: source.length, broken: [] },
         { lengths, end: source.length - 1, broken: [] },
@@ -29,4 +29,16 @@ describe("scanning JSON Lines", () => {
       ]);
     });
   }
+});
+
+describe("a file's head", () => {
+  const place = useScratch();
+
+  it("goes past bookkeeping to the first message, and no further", async () => {
+    const opening = [...Array(4).fill({ type: "summary" }), { message: { role: "user", content: "合計" } }];
+    const lines = [...opening, { type: "later" }].map((record) => `${JSON.stringify(record)}\n`);
+    const { text, records } = await readHead(place.scratch.write("a", `\ufeff${lines.join("")}`));
+    assert.deepEqual(records, opening);
+    assert.ok(text.startsWith(lines[0]));
+  });
 });
