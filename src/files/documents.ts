@@ -3,6 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
 import { type Json, object, tryParse } from "../core/json.ts";
 import { shareWhilePending } from "../core/share.ts";
+import { type OpenFile, withFile } from "./open-file.ts";
 import { isMissing } from "./paths.ts";
 
 const MAX_DOCUMENT_BYTES = 256 * 2 ** 20;
@@ -16,12 +17,16 @@ export async function readDocument(file: string): Promise<Buffer> {
 
 export const readText = async (file: string): Promise<string> => new TextDecoder().decode(await readDocument(file));
 
+const wholeText = ({ size, read }: OpenFile): string =>
+  size > MAX_DOCUMENT_BYTES ? "" : new TextDecoder().decode(read(Buffer.allocUnsafe(size), 0));
+
 /** Empty if the file is missing or unreadable. */
 export const readSettingsText = async (file: string): Promise<string> =>
-  isMissing(file) ? "" : readText(file).catch(() => "");
+  isMissing(file) ? "" : withFile(file, wholeText).catch(() => "");
 
 /** Another program's settings. Missing or unreadable ones count as empty. */
-export const readSettings = async (file: string): Promise<Json> => object(tryParse(await readSettingsText(file)));
+export const readSettings = async (file: string): Promise<Json> =>
+  object(tryParse((await readSettingsText(file)) || "{}"));
 
 /** The same for a program that allows comments in them. */
 export const readCommentedSettings = shareWhilePending(async (file): Promise<Json> => {
