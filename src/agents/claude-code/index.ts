@@ -7,6 +7,7 @@ import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { configFolder } from "./home.ts";
 import { unwrap } from "./unwrap.ts";
 
@@ -83,7 +84,7 @@ export const claudeCode: Agent = {
     reach: 32 * 2 ** 20,
   },
   recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,

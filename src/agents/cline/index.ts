@@ -6,6 +6,7 @@ import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
 import type { Agent, Found, Identity, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { manifestOf, sessionsFolder, sideFileOf, transcriptIn } from "./files.ts";
 
 const DEFAULT_WINDOW = 128_000;
@@ -41,7 +42,7 @@ export const cline: Agent = {
   folders: async () => [sessionsFolder(), ...(await foldersIn(sessionsFolder()))],
   sessionsAt,
   recognises: ({ text: start }) => /^\s*\{\s*"version":[^[{]*"agent":\s*"\w+",\s*"sessionId":/.test(start),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
     ...guessWindow(model, DEFAULT_WINDOW),

@@ -6,6 +6,7 @@ import { system } from "../../files/system/index.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { configuredLimits } from "./config.ts";
 import { codexHome, homeOf, lastRecordTime, rolloutsOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
@@ -77,7 +78,7 @@ export const codex: Agent = {
   folders,
   sessionsAt,
   recognises: ({ records }) => records.some(({ type, payload }) => type === "session_meta" && isObject(payload)),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,

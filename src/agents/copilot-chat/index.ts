@@ -1,6 +1,7 @@
 import type { Head } from "../../files/records.ts";
 import type { Agent } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { folders, sessionsAt } from "./places.ts";
 import { withoutFooter } from "./unwrap.ts";
 
@@ -23,7 +24,7 @@ export const copilotChat: Agent = {
   folders,
   sessionsAt,
   recognises,
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
     ...guessWindow(model, DEFAULT_WINDOW),

@@ -5,6 +5,7 @@ import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { EVENTS_FILE, sessionsFolder } from "./home.ts";
 
 const DEFAULT_WINDOW = 128_000;
@@ -38,7 +39,7 @@ export const copilotCli: Agent = {
   folders: async () => [sessionsFolder(), ...(await foldersIn(sessionsFolder()))],
   sessionsAt: async (path, scope) => (basename(path) === EVENTS_FILE ? sessionsIn(path, scope) : []),
   recognises: ({ records }) => records.some(isOwnRecord),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   create: async (start) => (await import("./create.ts")).create(start),
   connector: async () => (await import("./connect.ts")).connector,
   limits,

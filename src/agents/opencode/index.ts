@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { canonical, folderFrom } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { inScope } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { sessionsIn } from "./listing.ts";
 import { isExport } from "./recognise.ts";
 
@@ -26,7 +27,7 @@ export const opencode: Agent = {
   folders: async () => [...new Set([dataFolder(), dirname(mainDatabase())])],
   sessionsAt,
   recognises: ({ text: start }) => start.startsWith("SQLite format 3\0") || isExport(start),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   limits: async (session) => (await import("./limits.ts")).limits(session),
   live: async () => null,
   resume: ({ id }) => ["opencode", "--session", id],

@@ -7,6 +7,7 @@ import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { agentFolder } from "./home.ts";
 import { isHeader } from "./recognise.ts";
 
@@ -78,7 +79,7 @@ export const pi: Agent = {
   sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null), workspaceNamedBy),
   naming: { marker: '_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,

@@ -7,6 +7,7 @@ import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
+import { lazyReader } from "../lazy-reader.ts";
 import { withoutSnapshotTags } from "../snapshot.ts";
 import { qwenHome } from "./home.ts";
 
@@ -65,7 +66,7 @@ export const qwenCode: Agent = {
       subtype === "custom_title" ? text(object(systemPayload).customTitle) : undefined,
   },
   recognises: ({ records }) => records.some(isOwnRecord),
-  read: async (source) => (await import("./read.ts")).read(source),
+  read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
