@@ -1,4 +1,5 @@
 import { type Json, text } from "../core/json.ts";
+import { shareWhilePending } from "../core/share.ts";
 import { findLastRecord } from "../files/last-record.ts";
 import { canonical, isWithin, statOf } from "../files/paths.ts";
 import { scanOpening } from "../files/records.ts";
@@ -6,6 +7,9 @@ import type { Found, Scope } from "./agent.ts";
 
 /** A session's folder is written near its start. Past this many records, the file is not a session. */
 const HEAD_RECORDS = 500;
+
+/** Most sessions that are found together have the same folder. */
+const sharedCanonical = shareWhilePending(canonical);
 
 export const inScope = (cwd: string, { workspaces }: Scope): boolean =>
   workspaces.some((workspace) => isWithin(workspace, cwd));
@@ -53,7 +57,7 @@ export function sessionsByCwd(
       return cwd !== "";
     });
     // A new file may not have its first record yet, so no answer is not remembered.
-    if (cwd !== "") known.set(file, cwd && (await canonical(cwd)));
+    if (cwd !== "") known.set(file, cwd && (await sharedCanonical(cwd)));
     return known.get(file);
   }
   return async (file: string, scope: Scope): Promise<Found[]> => {

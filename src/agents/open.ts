@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
 import { makeRoomFor } from "../files/garbage.ts";
 import { storageOf } from "../files/paths.ts";
@@ -24,12 +24,14 @@ export interface Recognised {
   agent: Agent;
   file: string;
   head: Head;
+  /** From before anything was read. */
+  stats: Stats;
 }
 
 /** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
 export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
   const source = await recognise(file);
-  makeRoomFor(statSync(storageOf(file)).size - start);
+  makeRoomFor(source.stats.size - start);
   return readPart(source, start, stop);
 }
 
@@ -40,11 +42,12 @@ export function withoutTranscript({ agent, session }: Opened): Described {
 
 export async function recognise(file: string): Promise<Recognised> {
   const storage = storageOf(file);
-  if (!statSync(storage).isFile()) throw new InputError(`${storage} is not a file.`);
+  const stats = statSync(storage);
+  if (!stats.isFile()) throw new InputError(`${storage} is not a file.`);
   const head = await readHead(storage);
   const agent = agents.find((candidate) => candidate.recognises(head));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
-  return { agent, file, head };
+  return { agent, file, head, stats };
 }
 
 export async function readPart({ agent, file, head }: Recognised, start: number, stop?: number): Promise<Opened> {

@@ -87,7 +87,6 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   const replayed = replay(segments, byUuid);
   const { model, requested } = names;
   return {
-    ...withTools(replayed.transcript, claudeCodeTools, startCwd),
     file,
     id: stamp.sessionId,
     cwd: await currentFolder(startCwd, stamp.cwd),
@@ -98,11 +97,12 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     span: { start, end },
     broken,
     readOnly: isSubagent ? "This is a subagent's transcript, which Claude Code cannot resume." : undefined,
-    ...versionNotes("Claude Code", stamp.version, TESTED_VERSION, strange),
     warnings: gapWarnings(replayed.active, (id) => byUuid.has(id)),
     torn: replayed.torn,
     entryIds: new Map(replayed.links.map((link) => [link.id, replayed.entryIds.get(link) ?? link.id])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replayed, stamp, compaction, mark) }),
+    ...withTools(replayed.transcript, claudeCodeTools, startCwd),
+    ...versionNotes("Claude Code", stamp.version, TESTED_VERSION, strange),
   };
 }

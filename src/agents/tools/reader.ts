@@ -34,7 +34,7 @@ export function attachTools(entries: readonly Entry[], tools: ToolReader): void 
 /** Gives every call and result of a session the reader of its agent's tools. */
 export function withTools<T extends Transcript>(transcript: T, reader: ToolReader, project?: string): T {
   const { history, context, compactions } = transcript;
-  const tools = { ...reader, project };
+  const tools = { project, ...reader };
   for (const entries of [history, context, ...compactions.flatMap(({ before, after }) => [before, after])]) {
     attachTools(entries, tools);
   }

@@ -1,4 +1,4 @@
-import type { Agent, Identity } from "../../agents/agent.ts";
+import type { Limits } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { duePoint, lastRecorded, type WindowSource } from "../../core/session/gauge.ts";
 import { system } from "../../files/system/index.ts";
@@ -39,10 +39,11 @@ export interface Status extends Capacity {
 
 const LARGE_WINDOW = 1_000_000;
 
-/** `tokens` is a prompt size that the agent recorded. Unlike an estimate, it disproves a smaller guessed window. */
-async function capacityOf(agent: Agent, session: Identity, tokens: number, settings: Settings): Promise<Capacity> {
-  const limits = await agent.limits(session);
-  const exact = (await findCompanion(session.file))?.window ?? session.window;
+/**
+ * `exact` is the window that a companion or the session reports. `tokens` is a prompt size that the agent recorded.
+ * Unlike an estimate, it disproves a smaller guessed window.
+ */
+function capacityOf(limits: Limits, exact: number | undefined, tokens: number, settings: Settings): Capacity {
   let { window, windowSource } = exact ? { window: exact, windowSource: "session" as const } : limits;
   if (settings.contextWindow) {
     [window, windowSource] = [settings.contextWindow, "setting"];
@@ -53,19 +54,22 @@ async function capacityOf(agent: Agent, session: Identity, tokens: number, setti
 }
 
 /** For a session that was read whole, whose newest recorded prompt shows the least that its window can be. */
-export function readCapacity({ agent, session }: Opened, settings: Settings): Promise<Capacity> {
-  return capacityOf(agent, session, lastRecorded(session), settings);
+export async function readCapacity({ agent, session }: Opened, settings: Settings): Promise<Capacity> {
+  const [limits, companion] = await Promise.all([agent.limits(session), findCompanion(session.file)]);
+  return capacityOf(limits, companion?.window ?? session.window, lastRecorded(session), settings);
 }
 
 export async function readStatus(reading: Reading, settings: Settings): Promise<Status> {
   const { agent, identity, tokens, recordedTokens } = reading;
-  const [capacity, companion, live, protection] = await Promise.all([
-    capacityOf(agent, identity, reading.lastRecorded, settings),
+  const [limits, companion, live, protection] = await Promise.all([
+    agent.limits(identity),
     findCompanion(identity.file),
     isLive(agent, identity),
     readProtection(agent, identity),
   ]);
-  const dueAt = Math.round(duePoint(capacity.window, settings.threshold, capacity.compactsAt));
+  const exact = companion?.window ?? identity.window;
+  const { window, windowSource, compactsAt } = capacityOf(limits, exact, reading.lastRecorded, settings);
+  const dueAt = Math.round(duePoint(window, settings.threshold, compactsAt));
   return {
     file: identity.file,
     id: identity.id,
@@ -75,7 +79,9 @@ export async function readStatus(reading: Reading, settings: Settings): Promise<
     model: identity.model ?? null,
     tokens,
     recordedTokens,
-    ...capacity,
+    window,
+    windowSource,
+    compactsAt,
     dueAt,
     due: tokens > dueAt && reading.foldable,
     live,

@@ -55,8 +55,8 @@ async function readGrowing(
   firstWindow: number,
   knownTitle?: string,
 ): Promise<Reading> {
-  const { size, mtimeMs: modified } = statSync(storageOf(file));
   const source = await recognise(file);
+  const { size, mtimeMs: modified } = source.stats;
   for (let window = firstWindow; ; window *= 4) {
     const { agent, session } = await readPart(source, Math.max(0, size - window));
     const isWhole = session.span.start === 0;
@@ -74,7 +74,6 @@ async function readGrowing(
     const { id, cwd, model, provider, readOnly, untested, span } = session;
     const title = knownTitle ?? (await titleFor(source, session));
     return {
-      ...fill,
       agent,
       identity: { file, id, cwd, title, model, provider, window: session.window },
       readOnly,
@@ -89,6 +88,7 @@ async function readGrowing(
       replacements: 0,
       end: span.end,
       seam: await seamAt(file, span.end),
+      ...fill,
     };
   }
 }
