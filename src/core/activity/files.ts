@@ -18,11 +18,8 @@ const GENERATED = /(?:^|\/)(?:node_modules|__pycache__|\.git|\.cache)(?:\/|$)|\.
 /** What one step changed. */
 export function changesOf(step: Step): (FileChange & { byShell: boolean })[] {
   const edits = hasSucceeded(step) ? (editOf(step.action)?.changes ?? []) : [];
-  return [
-    ...edits.map((change) => ({ ...change, byShell: false })),
-    ...writesOf(step).map((change) => ({ ...change, byShell: true })),
-  ]
-    .map((change) => ({ ...change, path: change.path.replace(/^\.[\\/]/, "") }))
+  return [...edits, ...writesOf(step)]
+    .map(({ path, kind }, index) => ({ path: path.replace(/^\.[\\/]/, ""), kind, byShell: index >= edits.length }))
     .filter(({ path }) => path && path.length <= 400 && !path.includes("\n"));
 }
 
