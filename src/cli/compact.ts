@@ -41,6 +41,7 @@ import {
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { modelChoice, modelFailure, withModel } from "./model.ts";
 import { resultLines, writing } from "./queue.ts";
+import { tuneForShortRun } from "./short-run.ts";
 import { warnIfLost } from "./state.ts";
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
@@ -74,6 +75,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
   if (flags.commit) await allowMakingRoom();
+  tuneForShortRun();
   const made = await makeProposal(given, flags);
   return "stored" in made ? decide(made, flags) : made;
 };

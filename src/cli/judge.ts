@@ -6,6 +6,7 @@ import { locateSession, openSession } from "../engine/status.ts";
 import { type RunCommand, textFlag, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { modelChoice, withModel } from "./model.ts";
+import { tuneForShortRun } from "./short-run.ts";
 import { warnIfLost } from "./state.ts";
 
 export const check: RunCommand = async ([file = "."], flags) => {
@@ -34,6 +35,7 @@ export const check: RunCommand = async ([file = "."], flags) => {
 };
 
 export const audit: RunCommand = async ([file = "."]) => {
+  tuneForShortRun();
   const { agent, session } = await openSession(await locateSession(file));
   await warnIfLost(session.file);
   const rows = engine.audit(session, await engine.readPins(session));

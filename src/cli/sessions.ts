@@ -12,12 +12,14 @@ import {
   type Status,
 } from "../engine/status.ts";
 import { type RunCommand, settingsFrom, textFlag, warn } from "./command.ts";
+import { tuneForShortRun } from "./short-run.ts";
 import { fillOf } from "./status.ts";
 
 const SHORT_ID = 8;
 
 export const sessions: RunCommand = async ([folder = "."], flags) => {
   if (!(await stat(folder)).isDirectory()) throw new InputError(`${folder} is not a folder.`);
+  tuneForShortRun();
   const settings = settingsFrom(flags);
   const glob = textFlag(flags, "glob");
   const scope = { workspaces: [await canonical(folder)], chatGlobs: glob ? [glob] : settings.chatGlobs };
