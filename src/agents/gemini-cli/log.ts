@@ -1,7 +1,8 @@
 // Replays Gemini CLI's log of edits to a list of messages, and finds the compactions among those edits.
-import { instant, isObject, type Json, object, objects, strings, text } from "../../core/json.ts";
+import { instant, isObject, type Json, list, object, objects, strings, text } from "../../core/json.ts";
 import { readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
+import { Repeats } from "../repeats.ts";
 import { entriesOf, isOwnAcknowledgement, keyOf, type Stored, textOfMessage } from "./messages.ts";
 
 type Replacement = Parameters<Timeline["replace"]>[0];
@@ -22,6 +23,7 @@ export class Log {
 
   private list = new Map<string, Stored>();
   private readonly origins = new Map<string, Omit<Stored, "record">>();
+  private readonly results = new Repeats();
   private readonly timeline = new Timeline();
   /** Ids of entries: those in the history, those that a rewind took back, and the summaries that we wrote. */
   private readonly seen = new Set<string>();
@@ -71,7 +73,16 @@ export class Log {
   private store(record: Json, line: number): Stored {
     const origin = this.origins.get(text(record.id)) ?? { id: text(record.id), line };
     this.origins.set(text(record.id), origin);
+    this.shareResults(record);
     return { record, ...origin };
+  }
+
+  /** A result is stored in its reply, in the message after that, and in every list that keeps either. */
+  private shareResults({ content, toolCalls }: Json): void {
+    for (const part of objects([content, ...objects(toolCalls).map(({ result }) => result)].flatMap(list))) {
+      const result = part.functionResponse;
+      if (isObject(result)) part.functionResponse = this.results.share(text(result.id), result);
+    }
   }
 
   private setList(messages: Stored[]): void {
@@ -81,6 +92,7 @@ export class Log {
   private patch(patch: Json): void {
     for (const update of [patch, ...objects(patch.updates)]) {
       const message = this.list.get(text(update.id));
+      this.shareResults(update);
       if (message) this.list.set(text(update.id), { ...message, record: updated(message.record, update) });
     }
     if (!patch.removeIds && !patch.orderIds) return;
