@@ -1,9 +1,9 @@
 // Rebuilds history and context from a rollout's steps, as Codex does on resume.
-import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { isPrompt } from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { extend, type ItemGroup, type RolloutItem, unitOf } from "./items.ts";
-import type { RolloutEvent } from "./rollout.ts";
+import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
+import type { Checkpoint, RolloutEvent } from "./rollout.ts";
 
 export interface CodexReplay {
   transcript: Transcript;
@@ -23,14 +23,14 @@ export function replay(steps: RolloutEvent[], lacksStart: boolean): CodexReplay 
       timeline.add(step.entry);
       continue;
     }
-    const { id, line, time, summary, mark, items, isBare } = step;
+    const { id, line, time, summary, mark, isBare } = step;
     const undone = around.get(mark?.undoes ?? "");
     // A new encrypted summary reads like the last one, but is no copy of it.
     const originals = undone
       ? [...undone.before, ...addedSince(undone, units)]
       : units.filter(({ entry }) => mark || entry.content || !entry.isSummary);
     const kept = isBare ? units.filter(({ entry }) => entry.isPrefix || isPrompt(entry)) : [];
-    const after = [...kept, ...regroup(items, originals)];
+    const after = [...kept, ...regroup(copiesIn(step), originals)];
     around.set(mark?.id ?? id, { before: units, after });
     timeline.replace(
       { id, line, time, summary, mark },
@@ -52,15 +52,25 @@ export function addedSince(
   return units.filter(({ entry }) => !known.has(entry.id));
 }
 
+function copiesIn({ id, line, time, message, history }: Checkpoint): RolloutItem[] {
+  return history.flatMap((payload, index) => {
+    const part = partOf(payload, { id: `${id}:${index}`, line, time });
+    if (message && part.role === "user" && part.content === message) {
+      Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
+    }
+    return payload.type === "ghost_snapshot" ? [] : { payload, part };
+  });
+}
+
 const keyOf = ({ payload, part }: RolloutItem): string =>
   `${payload.type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
 /** Groups a checkpoint's copies as their originals were, under the same ids. */
 function regroup(copies: RolloutItem[], originals: ItemGroup[]): ItemGroup[] {
-  const owners = new Map(originals.flatMap(({ entry, items }) => items.map((item) => [item, entry] as const)));
+  const owners = new Map(originals.flatMap((unit) => unit.items.map((item) => [item, unit] as const)));
   const pairs = originalsOf(copies, [...owners.keys()], keyOf);
   const units: ItemGroup[] = [];
-  let previousOwner: Entry | undefined;
+  let previousOwner: ItemGroup | undefined;
   for (const copy of copies) {
     const original = pairs.get(copy);
     const owner = original && owners.get(original);
@@ -69,9 +79,11 @@ function regroup(copies: RolloutItem[], originals: ItemGroup[]): ItemGroup[] {
     const previous = units.at(-1);
     if (previous?.entry.role === "assistant" && copy.part.role === "assistant" && owner === previousOwner) {
       extend(previous, copy);
+    } else if (owner && copy.part.role !== "assistant" && copy.payload === original.payload) {
+      units.push(owner);
     } else {
       const unit = unitOf(copy);
-      if (owner) Object.assign(unit.entry, { id: owner.id, line: owner.line });
+      if (owner) Object.assign(unit.entry, { id: owner.entry.id, line: owner.entry.line });
       units.push(unit);
     }
     previousOwner = owner;

@@ -2,7 +2,9 @@
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
+import { textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
+import { Repeats } from "../repeats.ts";
 import { extend, type ItemGroup, isKnownItem, partOf, type RolloutItem, unitOf } from "./items.ts";
 import { isAutomated } from "./typed.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
@@ -11,7 +13,9 @@ export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
   /** `null` if it is encrypted. */
   summary: string | null;
   mark?: Mark;
-  items: RolloutItem[];
+  /** As it is stored, while `summary` is what Codex's model really gave. */
+  message: string;
+  history: Json[];
   /** The oldest checkpoints list no history: Codex keeps the user's messages and adds the summary. */
   isBare: boolean;
 }
@@ -50,6 +54,7 @@ export class Rollout {
   private draft?: { unit: ItemGroup; isCertain: boolean };
   private readonly turnStarts: number[] = [];
   private taskStart?: number;
+  private readonly repeats = new Repeats();
 
   take(record: Json, id: string, line: number): void {
     const payload = object(record.payload);
@@ -63,9 +68,10 @@ export class Rollout {
     }
     this.unfinished = undefined;
     if (record.type === "response_item") {
-      const part = partOf(payload, { id, line, time: instant(record.timestamp) });
-      if (!isKnownItem(payload)) this.strange ??= `an item of the type ${JSON.stringify(payload.type)}`;
-      this.takeItem({ payload, part }, record.metadata);
+      const item = this.shared(payload);
+      const part = partOf(item, { id, line, time: instant(record.timestamp) });
+      if (!isKnownItem(item)) this.strange ??= `an item of the type ${JSON.stringify(item.type)}`;
+      this.takeItem({ payload: item, part }, record.metadata);
     } else if (record.type === "compacted") {
       this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) });
     } else if (record.type === "event_msg") {
@@ -79,6 +85,12 @@ export class Rollout {
       this.model = text(payload.model) || this.model;
       this.endReply();
     }
+  }
+
+  /** Every checkpoint repeats the person's messages, and ours repeat the results of calls too. */
+  private shared(item: Json): Json {
+    const key = item.role === "user" ? textOf(item.content) : "output" in item && text(item.call_id);
+    return key ? this.repeats.share(key, item) : item;
   }
 
   private endReply(): void {
@@ -144,18 +156,12 @@ export class Rollout {
       return;
     }
     const isBare = !Array.isArray(listed);
-    const items = (isBare ? [summaryMessage(message)] : objects(listed)).flatMap((item, index) => {
-      const part = partOf(item, { id: `${at.id}:${index}`, line: at.line, time: at.time });
-      if (message && part.role === "user" && part.content === message) {
-        Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
-      }
-      return item.type === "ghost_snapshot" ? [] : { payload: item, part };
-    });
+    const history = isBare ? [summaryMessage(message)] : objects(listed).map((item) => this.shared(item));
     const mark = readMark(payload.foldcheck);
     const missing = count(object(payload.foldcheck).followedBy);
     if (missing) this.unfinished = { timestamp: record.timestamp, missing };
     const summary = mark ? message : this.ownSummary(message);
-    this.steps.push({ ...at, summary, mark, items, isBare });
+    this.steps.push({ ...at, summary, mark, message, history, isBare });
     this.windowNumber = Math.max(this.windowNumber, count(payload.window_number));
     this.reply = this.draft = undefined;
   }
