@@ -27,7 +27,7 @@ import {
   toStored,
   withSecondOpinion,
 } from "../engine/compact.ts";
-import { allowMakingRoom, locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
+import { locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
 import {
   type Flags,
   numberFlag,
@@ -39,6 +39,7 @@ import {
   warnOfReading,
 } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
+import { saveMemory } from "./memory.ts";
 import { modelChoice, modelFailure, withModel } from "./model.ts";
 import { resultLines, writing } from "./queue.ts";
 import { tuneForShortRun } from "./short-run.ts";
@@ -74,7 +75,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
-  if (flags.commit) await allowMakingRoom();
+  if (flags.commit) await saveMemory();
   tuneForShortRun();
   const made = await makeProposal(given, flags);
   return "stored" in made ? decide(made, flags) : made;

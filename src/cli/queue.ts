@@ -3,7 +3,6 @@ import { formatTokens } from "../core/format.ts";
 import * as engine from "../engine/compact.ts";
 import { commandLine, nextStep, type Result, type WayForward } from "../engine/compact.ts";
 import {
-  allowMakingRoom,
   DEFAULT_SETTINGS,
   type Described,
   locateSession,
@@ -12,6 +11,7 @@ import {
   withoutTranscript,
 } from "../engine/status.ts";
 import { type RunCommand, textFlag, warn } from "./command.ts";
+import { saveMemory } from "./memory.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
   committed: "Committed. `foldcheck undo` reverses it.",
@@ -51,7 +51,7 @@ async function describe(file: string): Promise<{ described: Described; window: n
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  await allowMakingRoom();
+  await saveMemory();
   const { described, window } = await describe(file);
   const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;

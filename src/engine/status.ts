@@ -2,7 +2,6 @@
 export type { Session } from "../agents/agent.ts";
 export { agents } from "../agents/index.ts";
 export { type Described, type Opened, openSession, withoutTranscript } from "../agents/open.ts";
-export { allowMakingRoom } from "../files/garbage.ts";
 export { canonical } from "../files/paths.ts";
 export type { Outcome } from "./lifecycle/records.ts";
 export type { Phase } from "./lifecycle/state.ts";

@@ -5,10 +5,3 @@ const LARGE = 16 * 2 ** 20;
 export function makeRoomFor(bytes: number): void {
   if (bytes > LARGE) globalThis.gc?.();
 }
-
-/** It sets a flag of V8's, so it is for a process that is ours alone. Only a new context gets the function. */
-export async function allowMakingRoom(): Promise<void> {
-  const [{ setFlagsFromString }, { runInNewContext }] = await Promise.all([import("node:v8"), import("node:vm")]);
-  setFlagsFromString("--expose-gc");
-  globalThis.gc ??= runInNewContext("globalThis.gc");
-}
