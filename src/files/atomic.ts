@@ -40,7 +40,7 @@ async function renameWhenFree(from: string, to: string, mayReplace: () => boolea
  * Gives a file new content, all or nothing, even on a full disk. It keeps its mode and owner, and a new one is private.
  * `mayReplace` is asked at the last moment. If it says no, nothing changes and the result is false.
  */
-export async function writeAtomically(given: string, content: string | Buffer, mayReplace = () => true) {
+export async function writeAtomically(given: string, content: Buffer | Iterable<string>, mayReplace = () => true) {
   const file = await canonical(given);
   const old = await stat(file).catch(() => undefined);
   const temporary = `${file}.${randomBytes(4).toString("hex")}.foldcheck-tmp`;

@@ -52,10 +52,11 @@ export class Store<Value extends object> {
     return values;
   }
 
-  async put(key: string, value: Value): Promise<void> {
+  /** `toJson` is for a value too large to be made into one string. */
+  async put(key: string, value: Value, toJson: (value: object) => Iterable<string> = JSON.stringify): Promise<void> {
     const file = await this.prepareChange(key);
     await makePrivateFolder(dirname(file));
-    await writeAtomically(file, JSON.stringify({ v: VERSION, ...value }));
+    await writeAtomically(file, toJson({ v: VERSION, ...value }));
   }
 
   async remove(key: string): Promise<void> {
@@ -74,11 +75,11 @@ export class Store<Value extends object> {
 
   private async load(file: string): Promise<Value | undefined> {
     if (isMissing(file)) return undefined;
-    const source = await readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
+    const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error;
     });
-    if (source === undefined) return undefined;
-    const stored = tryParse(source.trim());
+    if (!bytes) return undefined;
+    const stored = tryParse(bytes.toString().trim());
     const { v, ...fields } = isObject(stored) ? stored : {};
     if (typeof v === "number" && v > VERSION) {
       throw new InputError(`${file} has format version ${v}, which needs a newer Foldcheck.`);

@@ -22,7 +22,7 @@ fs.promises.open = async (...args) => {
   const handle = await open(...args);
   if (!isOnDisk(handle.fd)) return handle;
   handle.writeFile = async (content) => {
-    const bytes = Buffer.from(content);
+    const bytes = Buffer.isBuffer(content) ? content : Buffer.from([...content].join(""));
     for (let done = 0; done < bytes.length; ) done += fs.writeSync(handle.fd, bytes, done);
   };
   return handle;

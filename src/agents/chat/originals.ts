@@ -4,6 +4,7 @@ import { open, readFile } from "node:fs/promises";
 import * as v from "valibot";
 import { tryParse } from "../../core/json.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
+import { jsonPieces } from "../../files/json-pieces.ts";
 import { withLock } from "../../files/lock.ts";
 import { filesIn } from "../../files/paths.ts";
 import { Store } from "../../files/store.ts";
@@ -44,7 +45,7 @@ export function storeOriginal(summary: string, original: Original): Promise<void
   return withLock("originals", async () => {
     let nth = 0;
     while (existsSync(originals.pathOf(keyOf(summary, nth)))) nth++;
-    await originals.put(keyOf(summary, nth), original);
+    await originals.put(keyOf(summary, nth), original, jsonPieces);
     loaded.set(originals.pathOf(keyOf(summary, nth)), new WeakRef(original));
   });
 }
