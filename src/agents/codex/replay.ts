@@ -1,5 +1,6 @@
 // Rebuilds history and context from a rollout's steps, as Codex does on resume.
-import { isPrompt } from "../../core/session/message.ts";
+import type { Json } from "../../core/json.ts";
+import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
 import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
@@ -30,7 +31,7 @@ export function replay(steps: RolloutEvent[], lacksStart: boolean): CodexReplay 
       ? [...undone.before, ...addedSince(undone, units)]
       : units.filter(({ entry }) => mark || entry.content || !entry.isSummary);
     const kept = isBare ? units.filter(({ entry }) => entry.isPrefix || isPrompt(entry)) : [];
-    const after = [...kept, ...regroup(copiesIn(step), originals)];
+    const after = [...kept, ...regroup(step, originals)];
     around.set(mark?.id ?? id, { before: units, after });
     timeline.replace(
       { id, line, time, summary, mark },
@@ -52,30 +53,36 @@ export function addedSince(
   return units.filter(({ entry }) => !known.has(entry.id));
 }
 
-function copiesIn({ id, line, time, message, history }: Checkpoint): RolloutItem[] {
-  return history.flatMap((payload, index) => {
-    const part = partOf(payload, { id: `${id}:${index}`, line, time });
-    if (message && part.role === "user" && part.content === message) {
-      Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined });
-    }
-    return payload.type === "ghost_snapshot" ? [] : { payload, part };
-  });
+/** What the checkpoint's item at this index says, as a message of its own. */
+function partIn({ id, line, time, message }: Checkpoint, payload: Json, index: number): Entry {
+  const part = partOf(payload, { id: `${id}:${index}`, line, time });
+  const isSummary = message && part.role === "user" && part.content === message;
+  return isSummary ? Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined }) : part;
 }
 
 const keyOf = ({ payload, part }: RolloutItem): string =>
   `${payload.type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
 /** Groups a checkpoint's copies as their originals were, under the same ids. */
-function regroup(copies: RolloutItem[], originals: ItemGroup[]): ItemGroup[] {
-  const owners = new Map(originals.flatMap((unit) => unit.items.map((item) => [item, unit] as const)));
+function regroup(checkpoint: Checkpoint, originals: ItemGroup[]): ItemGroup[] {
+  const owners = new Map<RolloutItem, ItemGroup>();
+  for (const unit of originals) for (const item of unit.items) owners.set(item, unit);
+  // Most copies share an original's payload, and need not be read again to be paired.
+  const known = new Map<Json, Entry>();
+  for (const { payload, part } of owners.keys()) known.set(payload, part);
+  const copies = checkpoint.history.map((payload, index) => ({
+    payload,
+    part: known.get(payload) ?? partIn(checkpoint, payload, index),
+  }));
   const pairs = originalsOf(copies, [...owners.keys()], keyOf);
   const units: ItemGroup[] = [];
   let previousOwner: ItemGroup | undefined;
-  for (const copy of copies) {
+  for (const [index, copy] of copies.entries()) {
+    if (copy.payload.type === "ghost_snapshot") continue;
     const original = pairs.get(copy);
     const owner = original && owners.get(original);
     // Sharing the original's text keeps a large history from being held twice.
-    if (original) copy.part = original.part;
+    copy.part = original?.part ?? partIn(checkpoint, copy.payload, index);
     const previous = units.at(-1);
     if (previous?.entry.role === "assistant" && copy.part.role === "assistant" && owner === previousOwner) {
       extend(previous, copy);
