@@ -44,16 +44,18 @@ export async function resultLines(opened: Described, { outcome, reason }: Result
   return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened))];
 }
 
-async function describe(file: string): Promise<{ described: Described; window: number }> {
+/** Returns before the undo is written, so that the session which it read is not held meanwhile. */
+async function startUndo(file: string): Promise<{ described: Described; window: number; done: Promise<Result> }> {
   const opened = await openSession(file);
-  return { described: withoutTranscript(opened), window: (await readCapacity(opened, DEFAULT_SETTINGS)).window };
+  const { window } = await readCapacity(opened, DEFAULT_SETTINGS);
+  return { described: withoutTranscript(opened), window, done: writing(file, () => engine.undo(file, opened)) };
 }
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
   await saveMemory();
-  const { described, window } = await describe(file);
-  const result = await writing(file, () => engine.undo(file));
+  const { described, window, done } = await startUndo(file);
+  const result = await done;
   const { tokens = 0, outcome, reason } = result;
   if (tokens > window) {
     warn(

@@ -76,15 +76,16 @@ export async function applyAgain(file: string): Promise<Result> {
   return commit({ ...receipt.fold, id: randomUUID() }, { by: "person", verdict: receipt.fold.verdict });
 }
 
-/** Reverses the newest compaction in force. A fold that is still queued is cancelled instead. */
-export async function undo(file: string): Promise<Result> {
-  const job = await prepareUndo(file);
-  return "outcome" in job ? job : submit(job, BY_GATE).catch(refusalAsResult);
-}
+/**
+ * Reverses the newest compaction in force. A fold that is still queued is cancelled instead.
+ * `justRead` spares a read. The function is not async, since it would then hold that session to the end.
+ */
+export const undo = (file: string, justRead?: Opened): Promise<Result> =>
+  prepareUndo(file, justRead).then((job) => ("outcome" in job ? job : submit(job, BY_GATE).catch(refusalAsResult)));
 
 /** The job, or the result if none is needed. The session that was read for it is let go before the write. */
-async function prepareUndo(file: string): Promise<Job | Result> {
-  let opened = await openSession(file);
+async function prepareUndo(file: string, justRead?: Opened): Promise<Job | Result> {
+  let opened = justRead ?? (await openSession(file));
   if (await journal.get(file)) {
     const meant = compactionInForce(opened.session);
     await withLock(file, () => recoverAppend(file));
