@@ -39,11 +39,10 @@ import {
   warnOfReading,
 } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
-import { saveMemory } from "./memory.ts";
 import { modelChoice, modelFailure, withModel } from "./model.ts";
 import { resultLines, writing } from "./queue.ts";
-import { tuneForShortRun } from "./short-run.ts";
 import { warnIfLost } from "./state.ts";
+import { saveMemory, tuneForShortRun } from "./v8-flags.ts";
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
 async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
@@ -75,7 +74,7 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
-  if (flags.commit) await saveMemory();
+  if (flags.commit) saveMemory();
   tuneForShortRun();
   const made = await makeProposal(given, flags);
   return "stored" in made ? decide(made, flags) : made;

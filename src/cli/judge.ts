@@ -6,8 +6,8 @@ import { locateSession, openSession } from "../engine/status.ts";
 import { type RunCommand, textFlag, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { modelChoice, withModel } from "./model.ts";
-import { tuneForShortRun } from "./short-run.ts";
 import { warnIfLost } from "./state.ts";
+import { tuneForShortRun } from "./v8-flags.ts";
 
 export const check: RunCommand = async ([file = "."], flags) => {
   const summaryFile = textFlag(flags, "summary-file");

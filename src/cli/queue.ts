@@ -11,7 +11,7 @@ import {
   withoutTranscript,
 } from "../engine/status.ts";
 import { type RunCommand, textFlag, warn } from "./command.ts";
-import { saveMemory } from "./memory.ts";
+import { saveMemory } from "./v8-flags.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
   committed: "Committed. `foldcheck undo` reverses it.",
@@ -53,7 +53,7 @@ async function startUndo(file: string): Promise<{ described: Described; window: 
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  await saveMemory();
+  saveMemory();
   const { described, window, done } = await startUndo(file);
   const result = await done;
   const { tokens = 0, outcome, reason } = result;

@@ -12,8 +12,8 @@ import {
   type Status,
 } from "../engine/status.ts";
 import { type RunCommand, settingsFrom, textFlag, warn } from "./command.ts";
-import { tuneForShortRun } from "./short-run.ts";
 import { fillOf } from "./status.ts";
+import { tuneForShortRun } from "./v8-flags.ts";
 
 const SHORT_ID = 8;
 
