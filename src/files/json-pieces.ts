@@ -2,10 +2,9 @@ const PIECE = 2 ** 15;
 
 /** The text that `JSON.stringify` gives for an object, in pieces, so that no long string among its fields is copied whole. */
 export function* jsonPieces(value: object): Generator<string> {
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   yield "{";
-  for (const [index, [name, field]] of Object.entries(value)
-    .filter(([, field]) => field !== undefined)
-    .entries()) {
+  for (const [index, [name, field]] of fields.entries()) {
     yield `${index ? "," : ""}${JSON.stringify(name)}:`;
     if (typeof field === "string") yield* stringPieces(field);
     else yield JSON.stringify(field);

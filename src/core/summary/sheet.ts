@@ -76,11 +76,14 @@ export class Sheet {
   #overhead({ section, index }: Slot): number {
     const slots = section === "conversation" ? (this.#slots.get(section) ?? []) : [];
     const gapSize = (slot?: Slot) => (slot && !slot.bullet ? gapBullet(slot.line).length + 1 : 0);
-    const opening = (gap: () => number) => (this.#opened.has(section) ? 0 : heading(section).length + 2 + gap());
-    // A single mark may end up anywhere, so it is given the room of the longest.
-    if (this.#marks === "first")
-      return 1 + opening(() => slots.reduce((most, slot) => Math.max(most, gapSize(slot)), 0));
+    const isOpen = this.#opened.has(section);
+    const title = heading(section).length + 2;
+    if (this.#marks === "first") {
+      // A single mark may end up anywhere, so it is given the room of the longest.
+      return 1 + (isOpen ? 0 : title + slots.reduce((most, slot) => Math.max(most, gapSize(slot)), 0));
+    }
+    const opening = isOpen ? 0 : title + gapSize(slots[0]);
     const closed = slots[index - 1]?.bullet === "" ? 0 : gapSize(slots[index]);
-    return 1 + opening(() => gapSize(slots[0])) + gapSize(slots[index + 1]) - closed;
+    return 1 + opening + gapSize(slots[index + 1]) - closed;
   }
 }

@@ -13,7 +13,7 @@ const CHANGES_NEXT = pattern`(?<!\b(?:the|an?|be|is|are) )\b${CHANGED}(?: (?:the
 const CHANGES_IN = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|also|was|were|been) )${CHANGED}\b(?:(?!${ASIDE.source}).){0,60} (?:in|to)[\s\`*]{1,4}$`;
 const WAS_CHANGED = pattern`^[\`*]{0,3}(?: and \S{1,120})?(?: (?:was|were|ha(?:s|ve) been|is now) |:[*]{0,2} | [(—–-] ?)(?:\w{1,10} )?${CHANGED}\b`;
 const CHANGED_FILES = pattern`\b(?:files ${CHANGED}|${CHANGED} files)\W{0,4}$`;
-const WORK_DONE = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|has|have|was|were|been) (?:\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed|replaced|reverted)\b|\b(?:is|are) (?:written|in place)\b|\bnow (?!fail|pass|\w+ing\b)\w`;
+const WORK_DONE = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|has|have|was|were|been) (?:\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed|replaced)\b|\b(?:is|are) (?:written|in place)\b|\bnow (?!fail|pass|\w+ing\b)\w`;
 const TICKED = /^(?:[-*]|\d{1,3}\.) \[x\]/i;
 /** Work that changes nothing. */
 const LOOKED =

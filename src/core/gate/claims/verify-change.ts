@@ -78,7 +78,11 @@ const REFUSED = /\b(?:refus|reject|denied|declin|interrupt|revert)/i;
 export function verifyChange(claim: ChangeClaim, sentence: string, voice: string, evidence: HistoryIndex) {
   if (evidence.partial || FAILS.test(sentence) || REFUSED.test(sentence)) return undefined;
   const { path, mentioned, clause } = claim;
-  const unchanged = (path ? [path] : mentioned).map((file) => verifyFile(baseName(file), evidence));
-  const challenge = (unchanged.every(Boolean) && unchanged[0]) || (path ? undefined : verifyWork(clause, evidence));
-  return challenge?.certain && (!path || REFUSED.test(voice)) ? { ...challenge, certain: false } : challenge;
+  if (path) {
+    const challenge = verifyFile(baseName(path), evidence);
+    return challenge?.certain && REFUSED.test(voice) ? { ...challenge, certain: false } : challenge;
+  }
+  // Only a claim that says outright that a file was changed can be certainly false.
+  const [first, ...others] = mentioned.map((file) => verifyFile(baseName(file), evidence));
+  return first && others.every(Boolean) ? { ...first, certain: false } : verifyWork(clause, evidence);
 }
