@@ -14,17 +14,61 @@ export interface Message {
   toolCallId?: string;
 }
 
+/** What a message is, where its role and `typed` do not say. */
+export type EntryKind =
+  /** In force until the work ends: the body of a skill or of a slash command, or a goal. */
+  | "instructions"
+  /** What a subagent, a peer or the agent itself handed in as the result of a task. */
+  | "report"
+  /** News of a background job or of a monitor. */
+  | "notification"
+  /** A provider's error, stored where the reply would be. */
+  | "provider-error"
+  /** Written by the agent's program, an editor, a hook or an autopilot. */
+  | "client"
+  /** The agent writes it afresh after any compaction, so a summary need not mention it. */
+  | "resent"
+  /** A record or block of a shape that the reader does not know. `content` has its text, or else its JSON. */
+  | "unknown";
+
+export interface Attachment {
+  kind: "image" | "document";
+  /** Its file name or title, where the session records one. */
+  name?: string;
+  mediaType?: string;
+  /** Its size, where the session holds its bytes. */
+  bytes?: number;
+  /** Its bytes in base 64. */
+  data?: string;
+  /** Its path or address, where the session only refers to it. */
+  location?: string;
+}
+
 /** A message of a session, with what its reader knows about it. One reply is one entry, as is each tool result. */
 export interface Entry extends Message {
   /** The same on every read of the session. An agent's copy of a message has the original's id. */
   id: string;
   /** Where it is stored, counted from 1. */
   line: number;
+  /** The id of the session that stores it, if that is the source of a continued session. */
+  session?: string;
   time?: number;
   /** Uncalibrated size, with the parts that `content` lacks, such as images. */
   tokens: number;
   /** The person's own words, with injected text removed. On a tool result: a refusal's reason, or answers. */
   typed?: string;
+  /** The parts of `typed` that the agent's own record marks as pasted. Each is a substring of it. */
+  pastes?: string[];
+  kind?: EntryKind;
+  /** What `kind` is about: the skill, command, subagent or job, or the type of an unknown record. */
+  name?: string;
+  /** The instructions, report or news without the agent's framing, where that is not all of `content`. */
+  body?: string;
+  /** On instructions: the agent puts them back after its own compaction. */
+  isRestored?: boolean;
+  attachments?: Attachment[];
+  /** The part of `tokens` that is reasoning. */
+  thinkingTokens?: number;
   /** The question that `typed` answers, where the session records one. */
   question?: string;
   /** A plan that the person approved with this message. */

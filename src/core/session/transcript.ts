@@ -17,6 +17,11 @@ export interface Mark {
   supplied?: string[];
   /** Sentences that the person deleted from the summary. Later folds leave them out too. */
   deleted?: string[];
+  /** The ids of the items that the person chose to keep, and to drop. Later folds do the same. */
+  kept?: string[];
+  dropped?: string[];
+  /** Passages that the person struck out of the record. */
+  struck?: string[];
 }
 
 export function readMark(value: unknown): Mark | undefined {
@@ -29,6 +34,9 @@ export function readMark(value: unknown): Mark | undefined {
     notes: strings(value.notes),
     supplied: strings(value.supplied),
     deleted: strings(value.deleted),
+    kept: strings(value.kept),
+    dropped: strings(value.dropped),
+    struck: strings(value.struck),
   };
 }
 
