@@ -4,8 +4,10 @@ import { neutralise } from "../record/quote.ts";
 import { FOOTER_RULE } from "../record/sections.ts";
 import { CHARS_PER_TOKEN } from "../session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../session/wrapper.ts";
+import { accountFor } from "./account.ts";
 import type { Budget } from "./budget.ts";
 import { fillSheet } from "./fill.ts";
+import type { Edits, Item } from "./item.ts";
 import { putSqueezed, putWhole } from "./must-keep.ts";
 import { withShortPaths } from "./paths.ts";
 import { type GapMarks, Sheet } from "./sheet.ts";
@@ -23,11 +25,24 @@ export interface SummaryParts {
   footer?: string;
   /** What should stay when room is short. */
   focus?: string;
+  edits?: Edits;
 }
 
 const WRAPPER_SIZE = SUMMARY_OPEN.length + SUMMARY_CLOSE.length + 2;
 
-export function composeSummary({ material, facts, budget, prose, isProseGiven, footer, focus }: SummaryParts): string {
+export function composeSummary(parts: SummaryParts): { summary: string; items: Item[] } {
+  const summary = composeText(parts);
+  const said = new Map(accountFor(parts.material, summary).messages.map((message) => [message.entryId, message]));
+  const items = parts.material.history.map(({ id, line, tokens, role }): Item => {
+    const { speaker, status, span } = said.get(id) ?? {};
+    const fate = status === "whole" ? "quoted" : status === "shortened" ? status : "pointed";
+    const kind = speaker === "user" ? "prompt" : speaker ? "reply" : role === "tool" ? "output" : "call";
+    return { id, line, tokens, author: speaker ?? (role === "tool" ? "tool" : "agent"), kind, fate, span };
+  });
+  return { summary, items };
+}
+
+function composeText({ material, facts, budget, prose, isProseGiven, footer, focus }: SummaryParts): string {
   const opening = neutralise(prose).trim();
   const roomIn = (tokens: number) => Math.floor(tokens * CHARS_PER_TOKEN) - WRAPPER_SIZE - opening.length;
   const most = roomIn(budget.most) + (isProseGiven ? opening.length : 0);
