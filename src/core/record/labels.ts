@@ -48,3 +48,12 @@ export function readLabel(opening: string, section: SectionName): { label: Label
   const speaker = named ?? (opening.startsWith("[…]") ? undefined : SPEAKER_OF[section]);
   return { label: { speaker, turn: numberIn(turn ?? bareTurn), line: numberIn(line), question }, length: whole.length };
 }
+
+/** Where a message can be fetched. */
+export interface Place {
+  line: number;
+  /** Set for a line of the session that this one continues. */
+  session?: string;
+}
+
+export const lineLabel = ({ line, session }: Place): string => `line ${line}${session ? ` of session ${session}` : ""}`;
