@@ -29,6 +29,12 @@ export const AGENTS = {
     version: "2.2.5",
     native: `@opencode/cli-${platform}/bin/opencode`,
   },
+  kilo: {
+    command: "kilo",
+    name: `@kilocode/cli-${platform}`,
+    version: "7.7.9",
+    native: `@kilocode/cli-${platform}/bin/kilo`,
+  },
   cline: {
     command: "cline",
     name: `@cline/cli-${platform}`,
@@ -43,9 +49,13 @@ export const AGENTS = {
   },
 };
 
+/** The releases, by agent, that `scripts/newest-agents.js` has put in place of the pinned ones. */
+const overrides = JSON.parse(process.env.FOLDCHECK_AGENT_VERSIONS ?? "{}");
+
 /** The command line that starts the pinned release of an agent. */
 export function agentCommand(id) {
-  const { command, name, version, native } = AGENTS[id];
+  const { command, name, native } = AGENTS[id];
+  const version = overrides[id] ?? AGENTS[id].version;
   const spec = `${name}@${version}`;
   const modules = join(
     installOnce(`${id}-${version}`, spec, (folder) => npmInstall(folder, newerNode(), spec)),
