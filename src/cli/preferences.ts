@@ -1,4 +1,4 @@
-import { readCompanionPreferences, saveCompanionPreferences } from "../engine/watch.ts";
+import { readConfig, saveUserSettings } from "../engine/stored-config.ts";
 import { choiceFlag, numberFlag, type RunCommand } from "./command.ts";
 
 const SUMMARIES = {
@@ -11,8 +11,13 @@ export const preferences: RunCommand = async (_operands, flags) => {
   const untested = choiceFlag(flags, "untested", ["ask", "allow"]);
   const isDefault = flags["max-summary-tokens"] === "default";
   const maxSummaryTokens = isDefault ? null : numberFlag(flags, "max-summary-tokens", 1);
-  await saveCompanionPreferences({ summary, untested, maxSummaryTokens });
-  const json = await readCompanionPreferences();
+  await saveUserSettings({ "connectedAgents.summary": summary, untested, maxSummaryTokens });
+  const config = await readConfig();
+  const json = {
+    summary: config["connectedAgents.summary"],
+    maxSummaryTokens: config.maxSummaryTokens,
+    untested: config.untested,
+  };
   const budget = json.maxSummaryTokens ? `${json.maxSummaryTokens} tokens` : "the default, a tenth of the window";
   const approval = `In an untested version of the agent it ${json.untested === "ask" ? "needs your" : "needs no"} approval.`;
   return { json, lines: [SUMMARIES[json.summary], `The summary's budget is ${budget}.`, approval] };

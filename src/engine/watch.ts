@@ -1,10 +1,5 @@
 // Entry point: follows a workspace's sessions and what is stored about them. It never reads a whole session.
 
-export {
-  type CompanionPreferences,
-  readCompanionPreferences,
-  saveCompanionPreferences,
-} from "./preferences/companion-preferences.ts";
 export { offerReviews } from "./review/reviewers.ts";
 export { claimOffer, forgetOfferIfShrunk } from "./watch/due-offers.ts";
 export { hasUnfinishedWrites, storeKey, watchStores } from "./watch/store-watch.ts";

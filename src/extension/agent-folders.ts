@@ -4,7 +4,8 @@ import { isAbsolute } from "node:path";
 import { workspace } from "vscode";
 import { object, objects, text } from "../core/json.ts";
 import { expandHome } from "../files/paths.ts";
-import { FOLDER_VARIABLES, setting, workspaceFolders } from "./settings.ts";
+import { FOLDER_VARIABLES } from "../protocol/config.ts";
+import { setting, workspaceFolders } from "./settings.ts";
 
 const SYSTEM = process.platform === "win32" ? "windows" : process.platform === "darwin" ? "osx" : "linux";
 

@@ -2,22 +2,13 @@
 
 import type { Answer } from "../core/summarize/model.ts";
 import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
-import type { Outcome, Phase, Settings, Status } from "../engine/status.ts";
-import type { CompanionPreferences } from "../engine/watch.ts";
+import type { Outcome, Phase, Status } from "../engine/status.ts";
+import type { WindowSettings } from "./config.ts";
 import type { CopilotRequests } from "./copilot.ts";
 import type { Question, Answer as RowAnswer } from "./rows.ts";
 import type { Comparison, Edit, HistoryView, Target, View } from "./view.ts";
 
-export type { Approval, Outcome, Phase, Pin, Settings };
-
-export interface Config {
-  workspaces: string[];
-  settings: Settings;
-  /** How long an agent with a companion waits for a review of its own compaction. 0 if it does not. */
-  reviewSeconds: number;
-  /** Only what the person has set or has just changed, so that defaults never undo a choice made in a terminal. */
-  companionPreferences?: Partial<CompanionPreferences>;
-}
+export type { Approval, Outcome, Phase, Pin };
 
 export interface SessionInfo extends Status {
   agentName: string;
@@ -91,7 +82,7 @@ type Of = { file: string };
 /** What the extension asks of the server. */
 export interface Requests extends CopilotRequests {
   /** Resolves once the workspace's sessions have been found. */
-  configure(config: Config): null;
+  configure(settings: WindowSettings): null;
   rescan(scope: { folders: boolean }): null;
   placesSearched(none: object): string[];
   claimOffer(session: Of): boolean;

@@ -3,8 +3,9 @@
 import { dirname } from "node:path";
 import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import { explain } from "../core/explain-error.ts";
-import { DEFAULT_SETTINGS, resolveAddress } from "../engine/status.ts";
-import { type Config, method, type Notifications, type Requests } from "../protocol/server.ts";
+import { type Config, DEFAULT_CONFIG } from "../engine/config.ts";
+import { resolveAddress } from "../engine/status.ts";
+import { method, type Notifications, type Requests } from "../protocol/server.ts";
 import type { Target } from "../protocol/view.ts";
 
 /** The folder of the built extension, in which each thread's entry file lies. */
@@ -14,7 +15,7 @@ export const DIST = dirname(process.argv[1] ?? "");
 export const REFRESH_DELAY_MS = 1000;
 
 export interface Host {
-  config: Config;
+  config: { workspaces: string[]; settings: Config };
   connection: MessageConnection;
   notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void;
   /** Never given session text. */
@@ -25,7 +26,7 @@ export function hostOn(connection: MessageConnection): Host {
   const log = (message: string) => void connection.sendNotification(method("log"), { message });
   process.on("unhandledRejection", (error) => log(explain(error)));
   return {
-    config: { workspaces: [], settings: DEFAULT_SETTINGS, reviewSeconds: 0 },
+    config: { workspaces: [], settings: DEFAULT_CONFIG },
     connection,
     notify: (name, params) => void connection.sendNotification(method(name), params),
     log,

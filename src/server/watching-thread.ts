@@ -1,12 +1,15 @@
 // The server's first thread, which only watches. Whatever reads a whole session goes to the worker, so the gauge never waits for it.
 
+import pLimit from "p-limit";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { explain } from "../core/explain-error.ts";
+import { resolveConfig } from "../engine/config.ts";
 import { refreshConnected } from "../engine/connect.ts";
 import { holdChats } from "../engine/editor-chat.ts";
 import { canonical, placesSearched } from "../engine/status.ts";
-import { claimOffer, offerReviews, saveCompanionPreferences } from "../engine/watch.ts";
-import type { Config } from "../protocol/server.ts";
+import { saveUserSettings, saveWorkspaceSettings } from "../engine/stored-config.ts";
+import { claimOffer, offerReviews } from "../engine/watch.ts";
+import type { WindowSettings } from "../protocol/config.ts";
 import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
@@ -17,20 +20,25 @@ export function serveWindow(): void {
   const worker = new WorkerProxy(host);
   const monitor = new SessionMonitor(host, worker);
   const logError = (error: unknown) => host.log(explain(error));
-  let lastChange = Promise.resolve();
+  // One change waits for another, or the older could be stored last.
+  const inTurn = pLimit(1);
+  let savedForUser: WindowSettings["user"] = {};
 
-  async function takeConfig(config: Config): Promise<void> {
-    host.config = { ...config, workspaces: await Promise.all(config.workspaces.map(canonical)) };
+  async function applySettings({ user, workspace, ...window }: WindowSettings): Promise<void> {
+    const workspaces = await Promise.all(window.workspaces.map(canonical));
+    const settings = resolveConfig(user, workspace);
+    host.config = { workspaces, settings };
     worker.tell("configure", host.config);
-    await offerReviews(host.config.workspaces, config.reviewSeconds).catch(logError);
-    await saveCompanionPreferences(config.companionPreferences ?? {}).catch(logError);
+    await offerReviews(workspaces, settings["review.enabled"] ? settings["review.seconds"] : 0).catch(logError);
+    // Only what the person has set or has just changed, so that defaults never undo a choice made in a terminal.
+    await saveUserSettings(user, savedForUser);
+    savedForUser = user;
+    for (const folder of workspaces) await saveWorkspaceSettings(folder, workspace);
   }
 
   serve<WatchRequest>(connection, {
-    async configure(config) {
-      // One change waits for another, or the older could be stored last.
-      lastChange = lastChange.then(() => takeConfig(config)).catch(logError);
-      await lastChange;
+    async configure(settings) {
+      await inTurn(applySettings, settings).catch(logError);
       await monitor.start();
       host.log(`Watching ${monitor.sessions.size} sessions.`);
       refreshConnected(DIST).catch(logError);

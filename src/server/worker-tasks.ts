@@ -3,7 +3,6 @@ import { explain } from "../core/explain-error.ts";
 import { compactionInForce } from "../core/session/transcript.ts";
 import { applyAll, applyJob, auditOne, catchUp, mend, noteAgentCompaction } from "../engine/compact.ts";
 import { openSession } from "../engine/status.ts";
-import type { Config } from "../protocol/server.ts";
 import type { Host } from "./host.ts";
 import type { OpenHistory } from "./open-history.ts";
 import type { OpenReviews } from "./open-reviews.ts";
@@ -13,7 +12,7 @@ export type WorkerTasks = ReturnType<typeof createWorkerTasks>;
 export function createWorkerTasks(host: Host, reviews: OpenReviews, history: OpenHistory) {
   const told = new Set<string>();
   return {
-    configure(config: Config): void {
+    configure(config: Host["config"]): void {
       host.config = config;
       reviews.followAll();
     },

@@ -1,6 +1,5 @@
 import { fileURLToPath } from "node:url";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
-import { DEFAULT_SETTINGS as settings } from "../../src/engine/preferences/settings.ts";
 import { method } from "../../src/protocol/server.ts";
 
 const SERVER = fileURLToPath(new URL("../../dist/server.js", import.meta.url));
@@ -13,7 +12,11 @@ export async function startServer(scratch, { reviewSeconds = 0, listeners = {} }
   connection.listen();
   const request = (name, params) => connection.sendRequest(method(name), params);
   const configure = (seconds) =>
-    request("configure", { workspaces: [scratch.workspace], settings, reviewSeconds: seconds });
+    request("configure", {
+      workspaces: [scratch.workspace],
+      user: {},
+      workspace: seconds ? { "review.enabled": true, "review.seconds": seconds } : {},
+    });
   await configure(reviewSeconds);
   return { child, configure, act: (file, action) => request("act", { target: { file }, action }) };
 }

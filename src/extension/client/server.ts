@@ -7,7 +7,7 @@ import { SUMMARY_SCHEME } from "../../protocol/uris.ts";
 import { compactChat } from "../copilot/live-compact.ts";
 import { askEditorModel } from "../models/editor-models.ts";
 import { relayPosts } from "../models/relay-posts.ts";
-import { changedPreferences, companionPreferences, serverConfig } from "../settings.ts";
+import { readWindowSettings, setting } from "../settings.ts";
 import { showError } from "../views/messages.ts";
 import { ServerProcess } from "./server-process.ts";
 
@@ -23,7 +23,6 @@ export class Server {
   private logWatchers?: Disposable;
   private languageClient?: Promise<void>;
   private sentConfig = "";
-  private sentPreferences: ReturnType<typeof companionPreferences> = {};
 
   constructor(context: ExtensionContext, log: LogOutputChannel) {
     this.log = log;
@@ -84,18 +83,14 @@ export class Server {
 
   private reconfigure(): void {
     if (this.process.followFolders()) return;
-    if (JSON.stringify([serverConfig(), companionPreferences()]) !== this.sentConfig) this.scanned = this.configure();
+    if (JSON.stringify(readWindowSettings()) !== this.sentConfig) this.scanned = this.configure();
   }
 
   private configure(): Promise<unknown> {
-    const preferences = companionPreferences();
-    const config = { ...serverConfig(), companionPreferences: changedPreferences(this.sentPreferences, preferences) };
-    this.sentConfig = JSON.stringify([serverConfig(), preferences]);
-    this.sentPreferences = preferences;
+    const config = readWindowSettings();
+    this.sentConfig = JSON.stringify(config);
     // The server watches only folders that hold a chat log. VS Code, which watches them all anyway, reports new ones.
-    const watchers = config.settings.chatGlobs.map((glob) =>
-      workspace.createFileSystemWatcher(glob, false, true, true),
-    );
+    const watchers = setting("chatGlobs").map((glob) => workspace.createFileSystemWatcher(glob, false, true, true));
     for (const watcher of watchers) watcher.onDidCreate(() => this.rescan(true));
     this.logWatchers?.dispose();
     this.logWatchers = Disposable.from(...watchers);

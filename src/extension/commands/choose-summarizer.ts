@@ -1,13 +1,14 @@
 // "Choose summariser": a few picks, a test of the connection, and only then a change to the settings.
 import { ProgressLocation, window } from "vscode";
+import type { Config } from "../../protocol/config.ts";
 import type { Server } from "../client/server.ts";
 import { editorModels } from "../models/editor-models.ts";
 import { requireTrust, type Summarizers } from "../models/summarizers.ts";
-import { saveSettings, setting, type Values } from "../settings.ts";
+import { saveSettings, setting } from "../settings.ts";
 import { confirm, FOLLOW_UP, notify } from "../views/messages.ts";
 
 /** `undefined` if the person gave up. */
-type Setup = { values: Partial<Values>; apiKey?: string } | undefined;
+type Setup = { values: Partial<Config>; apiKey?: string } | undefined;
 
 const title = "Choose summariser";
 

@@ -1,7 +1,8 @@
 // Turns the settings into a summariser, and guards what may leave the machine.
 import { type ExtensionContext, workspace } from "vscode";
+import type { Config } from "../../protocol/config.ts";
 import type { Generation, Summarizer } from "../../protocol/server.ts";
-import { setting, type Values } from "../settings.ts";
+import { setting } from "../settings.ts";
 import { confirm } from "../views/messages.ts";
 import { editorModels } from "./editor-models.ts";
 
@@ -36,8 +37,8 @@ export class Summarizers {
   }
 
   /** `undefined` for the offline summariser. `trial` stands in for settings that are not saved yet. */
-  async chosen(trial: Partial<Values> = {}, apiKey?: string): Promise<Chosen | undefined> {
-    const value = <Name extends keyof Values>(name: Name) => trial[name] ?? setting(name);
+  async chosen(trial: Partial<Config> = {}, apiKey?: string): Promise<Chosen | undefined> {
+    const value = <Name extends keyof Config>(name: Name) => trial[name] ?? setting(name);
     const kind = value("summarizer");
     if (kind === "offline") return undefined;
     requireTrust("asks a model");
