@@ -46,6 +46,8 @@ export interface Hooks {
 }
 
 export interface Connector {
+  /** The agent's own folder, which shows that it is installed. */
+  home?(): string;
   /** For an agent that can be gated: what its command line loads, within the companion's built folder. */
   companion?: string;
   hooks?: Hooks;

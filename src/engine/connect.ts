@@ -1,4 +1,5 @@
-// Entry point: installs and removes companions.
+// Entry point: connects agents, and says whether they work.
+export { type Diagnosis, diagnose } from "./connect/doctor.ts";
 export {
   COMPANION_AGENTS,
   companionPath,

@@ -56,6 +56,7 @@ async function installedVersion(): Promise<string | undefined> {
 }
 
 export const connector: Connector = {
+  home: configFolder,
   companion: "",
   client: /^claude-code/,
   callingSession: () => process.env.CLAUDE_CODE_SESSION_ID,

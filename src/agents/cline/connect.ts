@@ -21,6 +21,7 @@ function toolHook(installation: Installation): Registration {
 }
 
 export const connector: Connector = {
+  home: clineHome,
   client: /^@cline\//,
   registrations: (installation) => [serverEntry(serversFile(), installation), toolHook(installation)],
   hooks: {

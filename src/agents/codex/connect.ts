@@ -10,6 +10,7 @@ import { parseConfig, serverEntry } from "./connect-server.ts";
 import { codexHome } from "./thread.ts";
 
 export const connector: Connector = {
+  home: codexHome,
   client: /^codex/,
   callingSession: (meta) => text(meta.threadId) || text(object(meta["x-codex-turn-metadata"]).thread_id) || undefined,
   registrations: (installation) =>

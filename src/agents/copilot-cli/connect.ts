@@ -18,6 +18,7 @@ function hooksText({ hookCommand }: Installation): string {
 }
 
 export const connector: Connector = {
+  home: copilotHome,
   client: /^copilot-cli/,
   callingSession: () => process.env.COPILOT_AGENT_SESSION_ID,
   registrations: (installation) => [

@@ -24,6 +24,7 @@ async function sessionFile({ hook_event_name: event, session_id: id, transcript_
 }
 
 export const connector: Connector = {
+  home: geminiFolder,
   client: /^gemini-cli/,
   manifests: ({ server, hookCommand }) => ({
     "gemini-extension.json": { name: "foldcheck", version: "1.0.0", mcpServers: { foldcheck: server } },

@@ -4,6 +4,7 @@ import type { Connector } from "../connector.ts";
 import { agentFolder } from "./home.ts";
 
 export const connector: Connector = {
+  home: agentFolder,
   companion: "index.js",
   hasOwnTools: true,
   registrations: (installation) => [linkIn(join(agentFolder(), "extensions"), installation)],

@@ -18,6 +18,7 @@ const MOMENTS: Record<string, HookCall["moment"]> = {
 };
 
 export const connector: Connector = {
+  home: qwenHome,
   client: /^qwen/,
   callingSession: () => process.env.QWEN_CODE_SESSION_ID,
   manifests: ({ server, hookCommand }) => ({

@@ -1,10 +1,10 @@
 import type { Agent, Identity } from "../../agents/agent.ts";
+import type { Protection } from "../../core/session/protection.ts";
 import { findHooked } from "./hooked-sessions.ts";
 import { readConnection } from "./installed.ts";
 import { findCompanion } from "./presence.ts";
 
-/** What happens when the agent compacts by itself: it is checked first, our record is put back, or neither. */
-export type Protection = "protected" | "restored-after" | "audit-only";
+export type { Protection };
 
 export async function readProtection(agent: Agent, session: Identity): Promise<Protection> {
   if (await findCompanion(session.file)) return "protected";

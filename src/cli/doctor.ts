@@ -1,0 +1,9 @@
+import { diagnose } from "../engine/connect.ts";
+import { canonical } from "../engine/status.ts";
+
+export async function doctor(folder = ".") {
+  const json = await diagnose({ workspaces: [await canonical(folder)], chatGlobs: [] });
+  const width = Math.max(...json.map(({ name }) => name.length));
+  const lines = json.map(({ name, ok, message }) => `${ok ? "ok   " : "to do"}  ${name.padEnd(width)}  ${message}`);
+  return { json, lines: lines.length ? lines : ["No coding agent that Foldcheck knows was found on this machine."] };
+}
