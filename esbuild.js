@@ -1,6 +1,5 @@
 import { execSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 const shared = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
@@ -8,8 +7,6 @@ const node = {
   ...shared,
   platform: "node",
   target: "node20",
-  // Node 20 and 22 give each object that starts with a spread a hidden class of its own, which slows all code that reads it.
-  supported: { "object-rest-spread": false },
   mainFields: ["module", "main"],
   alias: { "signal-exit": "./src/files/on-exit.cjs" },
 };
@@ -30,23 +27,6 @@ const split = (entryPoints, folder) => ({
   chunkNames: `${folder}/[name]-[hash]`,
 });
 
-/**
- * esbuild makes a chunk for each set of `import()` targets that share some code, and Node takes a while over each file.
- * Making every target import `base`, which is loaded in any case, leaves all of that in one chunk.
- */
-const oneChunkFor = (base) => ({
-  name: "one-chunk",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
-      kind === "dynamic-import" ? { namespace: "lazy", path: relative(".", resolve(resolveDir, path)) } : undefined,
-    );
-    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: `import "${base}"; export * from ${JSON.stringify(resolve(path))};`,
-      resolveDir: ".",
-    }));
-  },
-});
-
 /** The licences of the packages that the bundles hold, which have to travel with them. */
 function licencesOf(builds) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -62,7 +42,7 @@ function licencesOf(builds) {
 rmSync("dist", { recursive: true, force: true });
 const builds = await Promise.all([
   // Each has chunks of its own, so that the .vsix holds no code that only the command line runs.
-  build({ ...split({ cli: "src/cli/main.ts" }, "cli-chunks"), plugins: [oneChunkFor("./src/engine/status.ts")] }),
+  build(split({ cli: "src/cli/main.ts" }, "cli-chunks")),
   build(split({ index: "src/index.ts" }, "library-chunks")),
   build(split({ server: "src/server/main.ts", worker: "src/server/worker.ts" }, "chunks")),
   // Each companion is one folder that stands alone, because it is copied out when it is installed.

@@ -1,6 +1,5 @@
 import { type Stats, statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
-import { makeRoomFor } from "../files/garbage.ts";
 import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
 import type { Agent, Identity, Session } from "./agent.ts";
@@ -31,7 +30,6 @@ export interface Recognised {
 /** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
 export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
   const source = await recognise(file);
-  makeRoomFor(source.stats.size - start);
   return readPart(source, start, stop);
 }
 

@@ -28,32 +28,25 @@ import {
   withSecondOpinion,
 } from "../engine/compact.ts";
 import { locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
-import {
-  type Flags,
-  numberFlag,
-  type Output,
-  type RunCommand,
-  settingsFrom,
-  textFlag,
-  warn,
-  warnOfReading,
-} from "./command.ts";
+import { type Output, type RunCommand, settingsFrom, warn, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { modelChoice, modelFailure, withModel } from "./model.ts";
+import type { Flags } from "./options.ts";
 import { resultLines, writing } from "./queue.ts";
 import { warnIfLost } from "./state.ts";
-import { saveMemory, tuneForShortRun } from "./v8-flags.ts";
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
 async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
   const choice = modelChoice(flags);
-  const [summaryFile, briefName] = [textFlag(flags, "summary-file"), textFlag(flags, "brief")];
+  const { summaryFile, brief: briefName } = flags;
   const prose = summaryFile === undefined ? undefined : await readUtf8(summaryFile);
   const brief = await (briefName ? briefText(briefName) : choice ? readSessionBrief(file) : "");
-  const options = { focus: textFlag(flags, "focus"), maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
-  numberFlag(flags, "timeout", 1);
-  const idle = choice ? [] : ["brief", "model-window", "timeout"].filter((name) => flags[name]);
-  for (const name of idle) warn(`--${name} has no effect without --summarizer openai or claude.`);
+  const options = { focus: flags.focus, maxSummaryTokens: settingsFrom(flags).maxSummaryTokens };
+  const idle = choice
+    ? []
+    : Object.entries({ brief: flags.brief, "model-window": flags.modelWindow, timeout: flags.timeout });
+  for (const [name] of idle.filter(([, value]) => value))
+    warn(`--${name} has no effect without --summarizer openai or claude.`);
 
   async function write(plan: CutPlan): Promise<Attempt> {
     if (prose !== undefined) return { outcome: "summary", proposal: proposeFromFile(plan, prose, options) };
@@ -74,8 +67,6 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
-  if (flags.commit) saveMemory();
-  tuneForShortRun();
   const made = await makeProposal(given, flags);
   return "stored" in made ? decide(made, flags) : made;
 };
@@ -141,7 +132,7 @@ function wayToCommit({ plan, judgement }: Proposal): string {
 
 /** All that is needed of a proposal to commit and report it. A commit reads the session anew, so this holds none of it. */
 function reportOf(given: Proposal, flags: Flags) {
-  const { proposal, dropped } = flags["drop-doubts"] ? dropDoubts(given) : { proposal: given, dropped: undefined };
+  const { proposal, dropped } = flags.dropDoubts ? dropDoubts(given) : { proposal: given, dropped: undefined };
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];

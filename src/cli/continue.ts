@@ -5,7 +5,7 @@ import { accountFor, describeAccount } from "../core/summary/account.ts";
 import { type Approval, BY_GATE } from "../engine/compact.ts";
 import { commitContinuation, creatingAgents, planContinuation, proposeContinuation } from "../engine/continue.ts";
 import { locateSession, openSession } from "../engine/status.ts";
-import { type RunCommand, settingsFrom, textFlag, warnOfReading } from "./command.ts";
+import { type RunCommand, settingsFrom, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { writing } from "./queue.ts";
 
@@ -16,11 +16,11 @@ export const continueIn: RunCommand = async ([given = "."], flags) => {
     throw new InputError(`--in takes ${names.join(", ")}. A new Copilot chat can be started only in VS Code.`);
   }
   const settings = settingsFrom(flags);
-  const destination = { id: agent.id, dir: textFlag(flags, "dir") };
+  const destination = { id: agent.id, dir: flags.dir };
   const source = await openSession(await locateSession(given));
   warnOfReading(source.session);
   const plan = await planContinuation(source, destination);
-  const proposal = proposeContinuation(plan, settings, textFlag(flags, "focus"));
+  const proposal = proposeContinuation(plan, settings, flags.focus);
   const { summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;

@@ -4,7 +4,7 @@ import type { Entry } from "../core/session/message.ts";
 import * as search from "../core/session/recall.ts";
 import { authorOf, nothingAt, storedAt, storedText } from "../core/session/stored.ts";
 import { locateSession, openSession } from "../engine/status.ts";
-import { numberFlag, type RunCommand, warnOfReading } from "./command.ts";
+import { type RunCommand, warnOfReading } from "./command.ts";
 
 const roleOf = (entry: Entry) => (entry.isSummary ? "summary" : entry.role);
 
@@ -16,14 +16,14 @@ export const recall: RunCommand = async ([file = "", ...words], flags) => {
   const query = words.join(" ").trim();
   if (!query) throw new InputError("The query is empty.");
   const { session } = await openSession(await locateSession(file));
-  const hits = search.recall(session.history, query, numberFlag(flags, "limit", 1) ?? 10);
+  const hits = search.recall(session.history, query, flags.limit ?? 10);
   const json = hits.map(({ entry, excerpt }) => ({ line: entry.line, role: roleOf(entry), text: excerpt }));
   const lines = hits.map(({ entry, excerpt }) => block(entry, excerpt));
   return { json, lines: lines.length ? lines : ["No message matches."] };
 };
 
 export const show: RunCommand = async ([file = ".", line], flags) => {
-  const around = numberFlag(flags, "around", 0);
+  const { around } = flags;
   if (line !== undefined && !/^0*[1-9]\d*$/.test(line))
     throw new InputError(`LINE counts from 1, so "${line}" is none.`);
   if (line === undefined && around !== undefined) throw new InputError("--around needs a LINE.");

@@ -2,12 +2,11 @@
 import { InputError } from "../core/errors.ts";
 import type { Model } from "../core/summarize/model.ts";
 import { type ModelChoice, modelFor } from "../engine/compact.ts";
-import { type Flags, numberFlag, textFlag } from "./command.ts";
+import type { Flags } from "./options.ts";
 
 export function modelChoice(flags: Flags): ModelChoice | undefined {
-  const kind = textFlag(flags, "summarizer") ?? "offline";
-  const [model, baseUrl] = [textFlag(flags, "model"), textFlag(flags, "base-url")];
-  if (kind !== "offline" && flags["summary-file"] && !flags.judge) {
+  const { summarizer: kind = "offline", model, baseUrl, modelWindow: window } = flags;
+  if (kind !== "offline" && flags.summaryFile && !flags.judge) {
     throw new InputError("Give --summary-file or --summarizer, not both, unless the summariser is there to --judge.");
   }
   if (kind === "offline" && flags.judge) throw new InputError("--judge needs --summarizer openai or claude.");
@@ -16,12 +15,10 @@ export function modelChoice(flags: Flags): ModelChoice | undefined {
     if (model || baseUrl) throw new InputError("--model and --base-url need --summarizer openai or claude.");
     return undefined;
   }
-  if (kind !== "openai") throw new InputError(`--summarizer takes offline, openai or claude, not "${kind}".`);
   if (!model) throw new InputError("--summarizer openai needs --model.");
   if (baseUrl !== undefined && !(/^https?:\/\//.test(baseUrl) && URL.canParse(baseUrl))) {
     throw new InputError(`--base-url takes an address that starts with http:// or https://, not "${baseUrl}".`);
   }
-  const window = numberFlag(flags, "model-window", 1);
   return { kind, model, window, baseUrl: baseUrl ?? "https://api.openai.com/v1", apiKey: process.env.OPENAI_API_KEY };
 }
 
@@ -31,7 +28,7 @@ export async function withModel<Result>(
   flags: Flags,
   work: (asking: { model: Model; signal: AbortSignal; timeLimitMs?: number }) => Promise<Result>,
 ): Promise<Result> {
-  const seconds = numberFlag(flags, "timeout", 1);
+  const seconds = flags.timeout;
   const model = await modelFor(choice);
   const interrupt = new AbortController();
   const abort = () => interrupt.abort(new InputError("It was cancelled."));

@@ -3,11 +3,11 @@ import { InputError } from "../core/errors.ts";
 import { formatAge, plural } from "../core/format.ts";
 import { listOriginals, saveOriginal } from "../engine/compact.ts";
 import { canonical } from "../engine/status.ts";
-import { type RunCommand, textFlag } from "./command.ts";
+import type { RunCommand } from "./command.ts";
 
 /** FILE is a path here, and need not exist: the log may be gone. */
 export const originals: RunCommand = async ([file], flags) => {
-  const [id, target] = [textFlag(flags, "save"), textFlag(flags, "to")];
+  const { save: id, to: target } = flags;
   if (!id !== !target) throw new InputError("--save and --to go together.");
   if (id && target) {
     await saveOriginal(id, target);

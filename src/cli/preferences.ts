@@ -1,5 +1,5 @@
 import { readConfig, saveUserSettings } from "../engine/stored-config.ts";
-import { choiceFlag, numberFlag, type RunCommand } from "./command.ts";
+import type { RunCommand } from "./command.ts";
 
 const SUMMARIES = {
   model: "A connected agent's model writes the prose, above the computed record.",
@@ -7,10 +7,8 @@ const SUMMARIES = {
 };
 
 export const preferences: RunCommand = async (_operands, flags) => {
-  const summary = choiceFlag(flags, "summary", ["model", "record"]);
-  const untested = choiceFlag(flags, "untested", ["ask", "allow"]);
-  const isDefault = flags["max-summary-tokens"] === "default";
-  const maxSummaryTokens = isDefault ? null : numberFlag(flags, "max-summary-tokens", 1);
+  const { summary, untested } = flags;
+  const maxSummaryTokens = flags.maxSummaryTokens === 0 ? null : flags.maxSummaryTokens;
   await saveUserSettings({ "connectedAgents.summary": summary, untested, maxSummaryTokens });
   const config = await readConfig();
   const json = {

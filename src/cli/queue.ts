@@ -10,8 +10,7 @@ import {
   readCapacity,
   withoutTranscript,
 } from "../engine/status.ts";
-import { type RunCommand, textFlag, warn } from "./command.ts";
-import { saveMemory } from "./v8-flags.ts";
+import { type RunCommand, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
   committed: "Committed. `foldcheck undo` reverses it.",
@@ -53,7 +52,6 @@ async function startUndo(file: string): Promise<{ described: Described; window: 
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  saveMemory();
   const { described, window, done } = await startUndo(file);
   const result = await done;
   const { tokens = 0, outcome, reason } = result;
@@ -72,7 +70,7 @@ async function applyClosed(given: string) {
 }
 
 export const apply: RunCommand = async (_, flags) => {
-  const closed = textFlag(flags, "closed");
+  const { closed } = flags;
   const results = await (closed ? applyClosed(closed) : engine.applyAll((error) => warn(explain(error))));
   const lines = results.map(({ file, outcome, reason }) =>
     [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),

@@ -11,17 +11,15 @@ import {
   readListed,
   type Status,
 } from "../engine/status.ts";
-import { type RunCommand, settingsFrom, textFlag, warn } from "./command.ts";
+import { type RunCommand, settingsFrom, warn } from "./command.ts";
 import { fillOf } from "./status.ts";
-import { tuneForShortRun } from "./v8-flags.ts";
 
 const SHORT_ID = 8;
 
 export const sessions: RunCommand = async ([folder = "."], flags) => {
   if (!(await stat(folder)).isDirectory()) throw new InputError(`${folder} is not a folder.`);
-  tuneForShortRun();
   const settings = settingsFrom(flags);
-  const glob = textFlag(flags, "glob");
+  const { glob } = flags;
   const scope = { workspaces: [await canonical(folder)], chatGlobs: glob ? [glob] : settings.chatGlobs };
   const report = (error: unknown, file: string) => warn(explain(error, file));
   const json = await collect(await findSessions(scope, report), LISTED_TOGETHER, async ({ file }) => {

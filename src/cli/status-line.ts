@@ -6,7 +6,8 @@ import { formatTokens, percent } from "../core/format.ts";
 import { count, isObject, type Json, object, text, tryParse } from "../core/json.ts";
 import { findCurrentSession, locateSession, readFromEnd, readStatus } from "../engine/status.ts";
 import { describeState } from "../protocol/wording.ts";
-import { type Flags, type Output, settingsFrom } from "./command.ts";
+import { type Output, settingsFrom } from "./command.ts";
+import type { Flags } from "./options.ts";
 import { currentState } from "./state.ts";
 
 /** A prompt may leave standard input open with nothing on it. */

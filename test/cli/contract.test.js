@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { program } from "../../src/cli/commands.ts";
 import { foldcheck } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
 import { turn, turns, writeSession } from "../support/sessions/index.js";
@@ -268,44 +268,44 @@ describe("the command line", () => {
 
   it("explains every command and option, in its help and in the manual", async () => {
     const manual = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
-    const names = Object.entries(COMMANDS).flatMap(([name, { options = {} }]) => [
-      `foldcheck ${name}`,
-      ...Object.keys(options).map((option) => `--${option}`),
-    ]);
-    for (const page of [await text(0, "--help"), manual]) {
+    const help = await text(0, "--help");
+    for (const command of program.commands) {
+      const names = [`foldcheck ${command.name()}`, ...command.options.map(({ long }) => long)];
+      assert.match(help, new RegExp(`^  ${command.name()} `, "m"));
       assert.deepEqual(
-        names.filter((name) => !page.includes(name)),
+        names.filter((name) => !manual.includes(name)),
         [],
       );
     }
-    const one = await text(0, "undo", "-h");
-    assert.deepEqual([one.match(/^foldcheck \w+/gm), await text(0, "help", "undo")], [["foldcheck undo"], one]);
+    const one = await text(0, "apply", "-h");
+    assert.match(one, /^Usage: foldcheck apply .*--closed <FILE>.*--json/s);
+    assert.equal(await text(0, "help", "apply"), one);
     assert.equal(await text(0, "--version"), `${manifest.version}\n`);
   });
 
   const MISTAKES = {
     "": /Name a command/,
-    fold: /no command "fold".*compact/,
-    "undo FILE FILE": /Usage: foldcheck undo \[FILE\]/,
+    fold: /unknown command 'fold'/,
+    "undo FILE FILE": /too many arguments for 'undo'/,
     "status absent.jsonl": /absent.jsonl: it does not exist/,
     "status /dev/null": /not a file/,
     "audit notes.txt": /not a session/,
     "sessions notes.txt": /not a folder/,
-    "status FILE --commit": /status has no option --commit/,
+    "status FILE --commit": /unknown option '--commit'/,
     "compact FILE --force": /goes with --commit/,
-    "compact FILE --commit=no": /takes no value/,
-    "compact FILE --focus --commit": /--focus needs a value/,
-    "compact FILE --commit --keep-turns -1": /whole number of at least 0, not "-1"/,
+    "compact FILE --commit=no": /unknown option '--commit=no'/,
+    "compact FILE --focus --commit": /--focus.* needs a value/,
+    "compact FILE --commit --keep-turns -1": /'-1' is invalid.* whole number of at least 0/,
     "compact FILE --commit --max-summary-tokens 4k": /whole number/,
     "compact FILE --commit --summary-file=": /needs a value/,
     "compact FILE --commit --summary-file absent.md": /absent.md: it does not exist/,
     "compact FILE --commit --force --summary-file utf16.md": /not UTF-8/,
     "compact FILE --commit --brief poetry": /not coding, conversation or/,
-    "compact FILE --commit --summarizer oracle": /offline, openai or claude/,
+    "compact FILE --commit --summarizer oracle": /offline, openai, claude/,
     "compact FILE --commit --summarizer openai": /needs --model/,
     "compact FILE --commit --model small": /need --summarizer/,
     "check FILE": /needs --summary-file/,
-    "recall FILE": /Usage: foldcheck recall FILE QUERY/,
+    "recall FILE": /query is empty/,
     "pin FILE --remove": /needs the text/,
     "companion path codex": /Codex has no companion.*companion install codex/,
   };

@@ -122,7 +122,7 @@ describe("in a terminal", () => {
       untested: "allow",
     });
     assert.equal((await json("preferences", "--max-summary-tokens", "default")).maxSummaryTokens, null);
-    assert.match((await run(2, "preferences", "--summary", "both")).stderr, /takes model or record/);
+    assert.match((await run(2, "preferences", "--summary", "both")).stderr, /choices are model, record/);
   });
 
   describe("a doubt", () => {

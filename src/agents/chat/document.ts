@@ -2,7 +2,6 @@
 import type { JSONVisitor } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, type Json, object, objects, tryParse } from "../../core/json.ts";
-import { makeRoomFor } from "../../files/garbage.ts";
 import { noteBroken } from "../../files/records.ts";
 import { listKeyOf } from "./shapes.ts";
 
@@ -24,7 +23,6 @@ export interface ChatLog {
 }
 
 export async function parseLog(source: string, file: string): Promise<ChatLog> {
-  makeRoomFor(source.length);
   const whole = tryParse(source.trim());
   assertShallow(whole);
   const key = isObject(whole) ? listKeyOf(whole) : undefined;

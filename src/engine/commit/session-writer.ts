@@ -10,7 +10,6 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, tryParse } from "../../core/json.ts";
 import { removeLeftovers, writeAtomically } from "../../files/atomic.ts";
-import { makeRoomFor } from "../../files/garbage.ts";
 import { assertReadableAfter } from "../../files/records.ts";
 import { isUnwritable, Store } from "../../files/store.ts";
 import { system } from "../../files/system/index.ts";
@@ -144,7 +143,6 @@ async function replace(target: OpenFile, text: string): Promise<boolean> {
   // A program that holds the log open would go on writing to the old file, which then has no name.
   if (await system.isOpenForWriting(file)) return false;
   await removeLeftovers(file);
-  makeRoomFor(text.length);
   if (!system.replacesOpenFiles) {
     // Windows replaces no file that is open, be it by us or by the log's program, so there no write can come late.
     await handle.close();

@@ -34,9 +34,10 @@ async function isLocked(file: string): Promise<boolean | null> {
   return open ? open.some((name) => path.basename(name) === path.basename(file)) : null;
 }
 
+/** With no answer the file counts as open, since replacing an open one would lose what is written to it next. */
 async function isOpenForWriting(file: string): Promise<boolean> {
   const modes = await askLsof("a", "--", file);
-  return Array.isArray(modes) && modes.some((mode) => mode === "w" || mode === "u");
+  return !Array.isArray(modes) || modes.some((mode) => mode === "w" || mode === "u");
 }
 
 export const macos: System = {

@@ -82,6 +82,10 @@ describe("who holds a file on macOS", () => {
     const bytes = readFileSync(built.file);
     lsofGives(null, "p412\nf3\nar\np413\nf3\naw\n");
     await assert.rejects(commit(await accepted(built)), /Another program is writing/);
+    for (const error of [{ code: "ENOENT" }, { code: null, killed: true }]) {
+      lsofGives(failure(error));
+      await assert.rejects(commit(await accepted(built)), /Another program is writing/);
+    }
     assert.deepEqual(readFileSync(built.file), bytes);
     lsofGives(null, "p412\nf3\nar\n");
     assertOutcome(await commit(await accepted(built)), "committed");
