@@ -7,6 +7,7 @@ import type { RecordSearch } from "../files/last-record.ts";
 import type { Head } from "../files/records.ts";
 import type { Connector } from "./connector.ts";
 import type { NewSession, SessionStart } from "./new-session.ts";
+import type { Route } from "./route.ts";
 
 /** Where the person works. */
 export interface Scope {
@@ -123,6 +124,7 @@ export interface Agent {
   limits(session: Identity): Promise<Limits>;
   /** Whether a process has the session open. `null` if that cannot be known. */
   live(session: Identity): Promise<boolean | null>;
+  route?: Route;
   /** The program and arguments that reopen the session, run in its `cwd`. */
   resume(session: Identity): string[] | null;
   /** A new session that opens with a text. Absent where none can be made from outside. */
