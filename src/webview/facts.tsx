@@ -14,7 +14,8 @@ export interface FactProps {
   select: Select;
 }
 
-const KINDS: Record<FactKind, string> = {
+const KINDS: Record<FactKind | "instructions" | "failure", string> = {
+  instructions: "instructions",
   pin: "pin",
   note: "your edit",
   supplied: "from a summary file",
