@@ -1,10 +1,21 @@
 import { execSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { tsImport } from "tsx/esm/api";
 
 const shared = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
+/** Puts the value of model-table.ts in its place, so that the bundles hold our table and not the package it is from. */
+const modelTable = {
+  name: "model-table",
+  setup({ onLoad }) {
+    onLoad({ filter: /model-table\.ts$/ }, () => ({ contents: JSON.stringify(models), loader: "json" }));
+  },
+};
+const { default: models } = await tsImport("./src/agents/model-table.ts", import.meta.url);
+
 const node = {
   ...shared,
+  plugins: [modelTable],
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
@@ -30,6 +41,7 @@ const split = (entryPoints, folder) => ({
 /** The licences of the packages that the bundles hold, which have to travel with them. */
 function licencesOf(builds) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  inputs.push("node_modules/@pydantic/genai-prices");
   const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));

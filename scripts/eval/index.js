@@ -5,7 +5,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SHARED, sessionPath } from "./shared.js";
 
-const PARTS = ["gate", "conversation", "retention", "long-life", "recall", "verdicts", "gauge", "folds", "cases"];
+const PARTS = [
+  "gate",
+  "conversation",
+  "retention",
+  "long-life",
+  "recall",
+  "verdicts",
+  "gauge",
+  "folds",
+  "cases",
+  "replay",
+  "accounting",
+  "cost",
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !PARTS.includes(name));

@@ -39,6 +39,11 @@ command("status [FILE]", "Show how full a session's context is.", async () => (a
   flag("--line", "one short line, for a prompt or Claude Code's status line, whose JSON it reads from standard input"),
 ]);
 command(
+  "context [FILE]",
+  "Show what fills a session's context, largest first.",
+  async () => (await import("./context.ts")).context,
+);
+command(
   "compact [FILE]",
   "Propose a summary of the older history, check it, and optionally commit it.",
   async () => (await import("./compact.ts")).compact,

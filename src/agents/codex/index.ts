@@ -4,7 +4,7 @@ import { foldersIn, isMissing, statOf } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import { system } from "../../files/system/index.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
-import { guessWindow } from "../catalogue.ts";
+import { guessWindow, OPENAI_BASE_WINDOW } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { lazyReader } from "../lazy-reader.ts";
 import { configuredLimits } from "./config.ts";
@@ -14,7 +14,6 @@ import { SUMMARY_LEAD } from "./unwrap.ts";
 /** Codex uses, and records, this share of a model's window. It compacts at 90% of the whole. */
 const USABLE = 0.95;
 const COMPACTS_AT = 0.9;
-const DEFAULT_WINDOW = 272_000;
 const LOCKS = "thread-writer-locks";
 
 /** The root, and its folders by year, month and day. */
@@ -52,7 +51,7 @@ async function limits({ file, model, window }: Identity): Promise<Limits> {
   const { window: configured, compactsAt } = await configuredLimits(homeOf(file));
   const whole: Omit<Limits, "compactsAt"> = configured
     ? { window: configured, windowSource: "agent-settings" }
-    : guessWindow(model, DEFAULT_WINDOW);
+    : guessWindow(model, OPENAI_BASE_WINDOW, OPENAI_BASE_WINDOW);
   const ownLimit = compactsAt || Number.POSITIVE_INFINITY;
   return {
     window: window ?? Math.round(whole.window * USABLE),

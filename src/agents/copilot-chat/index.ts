@@ -1,11 +1,10 @@
 import type { Head } from "../../files/records.ts";
 import type { Agent } from "../agent.ts";
-import { guessWindow } from "../catalogue.ts";
+import { guessCopilotWindow } from "../catalogue.ts";
 import { lazyReader } from "../lazy-reader.ts";
 import { folders, sessionsAt } from "./places.ts";
 import { withoutFooter } from "./unwrap.ts";
 
-const DEFAULT_WINDOW = 128_000;
 /** It starts a summary in the background somewhere between 78% and 82%. */
 const COMPACTS_AT = 0.78;
 
@@ -27,7 +26,7 @@ export const copilotChat: Agent = {
   read: lazyReader(() => import("./read.ts")),
   connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
-    ...guessWindow(model, DEFAULT_WINDOW),
+    ...guessCopilotWindow(model),
     compactsAt: (window) => Math.round(window * COMPACTS_AT),
   }),
   // Only a window that runs Foldcheck says that it is open.

@@ -3,12 +3,11 @@ import { isObject, type Json, object, text } from "../../core/json.ts";
 import { filesIn, foldersIn } from "../../files/paths.ts";
 import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
-import { guessWindow } from "../catalogue.ts";
+import { guessCopilotWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { lazyReader } from "../lazy-reader.ts";
 import { EVENTS_FILE, sessionsFolder } from "./home.ts";
 
-const DEFAULT_WINDOW = 128_000;
 const THRESHOLD = 0.8;
 /** It asks for a summary in these sections. */
 const SECTION_TAGS = /<\/?(overview|history|work_done|technical_details|important_files|next_steps|checkpoint_title)>/g;
@@ -23,7 +22,7 @@ const sessionsIn = sessionsByCwd(({ data }) => text(object(object(data).context)
 
 async function limits({ model, window }: Identity): Promise<Limits> {
   const compactsAt = (size: number) => Math.round(size * THRESHOLD);
-  return { ...(window ? { window, windowSource: "session" } : guessWindow(model, DEFAULT_WINDOW)), compactsAt };
+  return { ...(window ? { window, windowSource: "session" } : guessCopilotWindow(model)), compactsAt };
 }
 
 /** Each process that holds the session has `inuse.<pid>.lock` in its folder. A crash leaves that behind. */

@@ -53,7 +53,10 @@ async function limits({ cwd, model }: Identity): Promise<Limits> {
   const layers = await Promise.all(places.map((place) => readCommentedSettings(join(place, "settings.json"))));
   const threshold = layers.map((layer) => count(object(layer.model).compressionThreshold)).findLast(Boolean);
   return {
-    ...guessWindow(model, DEFAULT_WINDOW),
+    // It takes all of its own models to have this window.
+    ...(model?.includes("gemini")
+      ? { window: DEFAULT_WINDOW, windowSource: "catalogue" }
+      : guessWindow(model, DEFAULT_WINDOW)),
     compactsAt: (window) => Math.round(window * (threshold ?? DEFAULT_THRESHOLD)),
   };
 }

@@ -1,24 +1,14 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { count, type Json, object, objects, text } from "../../core/json.ts";
+import { text } from "../../core/json.ts";
 import { withoutBlocks } from "../../core/session/wrapper.ts";
-import { readSharedSettings } from "../../files/documents.ts";
 import { expandHome, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
-import type { Agent, Identity, Limits, Scope } from "../agent.ts";
-import { guessWindow } from "../catalogue.ts";
+import type { Agent, Scope } from "../agent.ts";
 import { sessionsByCwd } from "../discovery.ts";
 import { lazyReader } from "../lazy-reader.ts";
 import { agentFolder } from "./home.ts";
+import { limits, settingsFor } from "./limits.ts";
 import { isHeader } from "./recognise.ts";
-
-const DEFAULT_WINDOW = 128_000;
-const DEFAULT_RESERVE = 16_384;
-
-/** The person's settings, then the project's. */
-const settingsFor = (cwd: string | undefined): Promise<Json[]> =>
-  Promise.all(
-    [agentFolder(), ...(cwd ? [join(cwd, ".pi")] : [])].map((at) => readSharedSettings(join(at, "settings.json"))),
-  );
 
 /** The folders that the person has chosen for a workspace's sessions. The last one counts. */
 async function ownFolders(workspace: string): Promise<string[]> {
@@ -37,31 +27,6 @@ async function folders({ workspaces }: Scope): Promise<string[]> {
 async function workspaceNamedBy(file: string, { workspaces }: Scope): Promise<string | undefined> {
   const nameOf = (workspace: string) => `--${workspace.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
   return workspaces.find((workspace) => nameOf(workspace) === basename(dirname(file)));
-}
-
-async function configuredWindow(provider: string, model: string): Promise<number> {
-  const own = object(object((await readSharedSettings(join(agentFolder(), "models.json"))).providers)[provider]);
-  const withId = (models: unknown) => objects(models).find(({ id }) => id === model);
-  const override = count(object(object(own.modelOverrides)[model]).contextWindow);
-  const declared = withId(own.models);
-  if (override || declared) return override || count(declared?.contextWindow) || DEFAULT_WINDOW;
-  const downloaded = await readSharedSettings(join(agentFolder(), "models-store.json"));
-  return count(withId(object(downloaded[provider]).models)?.contextWindow);
-}
-
-async function limits(session: Identity): Promise<Limits> {
-  const settings = await settingsFor(session.cwd);
-  const usual: Json = Object.assign({}, ...settings);
-  const { provider = text(usual.defaultProvider), model = text(usual.defaultModel) } = session;
-  const window = await configuredWindow(provider, model);
-  const layers = settings.map((layer) => object(layer.compaction));
-  const overrides = layers.map((layer) => object(layer.modelOverrides)[`${provider}/${model}`]);
-  const compaction: Json = Object.assign({}, ...layers, ...overrides);
-  const reserve = count(compaction.reserveTokens) || DEFAULT_RESERVE;
-  return {
-    ...(window ? { window, windowSource: "agent-settings" } : guessWindow(model, DEFAULT_WINDOW)),
-    compactsAt: (size) => (compaction.enabled === false || size <= reserve ? null : size - reserve),
-  };
 }
 
 function unwrap(summary: string): string {

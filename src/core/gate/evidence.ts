@@ -66,10 +66,11 @@ export function gatherEvidence(
       history.some((entry) => entry.role === role && !entry.isSummary && entry.content.includes(text)),
     ),
   );
-  const factTexts = lazy(() => new Set(facts.filter(({ kind }) => kind !== "failure").map(({ text }) => text)));
+  const factTexts = lazy(() => new Set(facts.map(({ text }) => text)));
   const joinedFacts = lazy(() => [...factTexts()].join("\0"));
 
   return {
+    material,
     /** What is folded, and then the tail. */
     history,
     isInTail: (entry: Entry) => kept.has(entry),

@@ -80,7 +80,8 @@ function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   return [...errors, ...(doubt ? [doubt] : faults.filter((fault) => !errors.includes(fault)))];
 }
 
-const LOSSES: Record<FactKind, string> = {
+const LOSSES: Record<FactKind | "instructions" | "failure", string> = {
+  instructions: "Instructions in force are missing",
   pin: "A pin is not quoted",
   note: "A line that you added to an earlier summary is missing",
   supplied: "A line that a summary file added is missing",
