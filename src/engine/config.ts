@@ -41,6 +41,8 @@ export const ConfigSchema = v.object({
   "review.seconds": v.optional(integer(1), 120),
   /** With `record`, an agent's own compactions use the computed summary alone, and no model is asked. */
   "connectedAgents.summary": v.optional(v.picklist(["model", "record"]), "model"),
+  /** What an agent's history tools may read: its own session and those that it continues, or its whole workspace. */
+  historyReach: v.optional(v.picklist(["session", "workspace"]), "session"),
   agentFolders: v.optional(v.record(v.picklist(FOLDER_VARIABLES), fullPath), {}),
   summarizer: v.optional(v.picklist(["offline", "openai", "vscode", "claude"]), "offline"),
   brief: v.optional(v.string(), "coding"),

@@ -1,7 +1,7 @@
 // What both of the server's threads need of their surroundings.
 
 import { dirname } from "node:path";
-import { ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { type CancellationToken, ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { explain } from "../core/explain-error.ts";
 import { type Config, DEFAULT_CONFIG } from "../engine/config.ts";
 import { resolveAddress } from "../engine/status.ts";
@@ -14,15 +14,22 @@ export const DIST = dirname(process.argv[1] ?? "");
 /** A busy agent appends many times a second, and each refresh of a view reads the whole session. */
 export const REFRESH_DELAY_MS = 1000;
 
+/** The way to the extension, from either thread. */
+export interface Connection {
+  sendRequest<Result>(method: string, params: unknown, token?: CancellationToken): Promise<Result>;
+  sendNotification(method: string, params: unknown): Promise<void>;
+  onRequest<Params>(method: string, handler: (params: Params, token: CancellationToken) => unknown): unknown;
+}
+
 export interface Host {
   config: { workspaces: string[]; settings: Config };
-  connection: MessageConnection;
+  connection: Connection;
   notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void;
   /** Never given session text. */
   log(message: string): void;
 }
 
-export function hostOn(connection: MessageConnection): Host {
+export function hostOn(connection: Connection): Host {
   const log = (message: string) => void connection.sendNotification(method("log"), { message });
   process.on("unhandledRejection", (error) => log(explain(error)));
   return {
@@ -39,14 +46,19 @@ export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOff
 export type Handlers<Names extends keyof Requests> = {
   [Name in Names]: (
     params: Parameters<Requests[Name]>[0],
+    token: CancellationToken,
   ) => Promise<ReturnType<Requests[Name]> extends null ? unknown : ReturnType<Requests[Name]>>;
 };
 
 export const asResponse = (error: unknown) => new ResponseError(ErrorCodes.UnknownErrorCode, explain(error));
 
-export function serve<Names extends keyof Requests>(connection: MessageConnection, handlers: Handlers<Names>): void {
+export function serve<Names extends keyof Requests>(connection: Connection, handlers: Handlers<Names>): void {
   for (const name of Object.keys(handlers) as Names[]) {
-    connection.onRequest(method(name), (params) => withAddresses(params).then(handlers[name]).catch(asResponse));
+    connection.onRequest(method(name), (params: never, token) =>
+      withAddresses(params)
+        .then((resolved) => handlers[name](resolved, token))
+        .catch(asResponse),
+    );
   }
 }
 

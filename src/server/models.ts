@@ -7,7 +7,7 @@ import { postThrough } from "./relayed-post.ts";
 
 /** VS Code's own models, and its proxy and certificates, are reached through the extension. */
 export async function modelOf({ connection }: Host, summarizer: Summarizer): Promise<Model> {
-  if (summarizer.kind !== "vscode") return modelFor(summarizer, postThrough(connection));
+  if (summarizer.kind !== "vscode") return modelFor(summarizer, postThrough(connection as never));
   const { id, window } = summarizer;
   return withMasking({
     window,

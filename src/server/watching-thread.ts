@@ -2,6 +2,7 @@
 
 import pLimit from "p-limit";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
+import type { InitializeResult } from "vscode-languageserver";
 import { explain } from "../core/explain-error.ts";
 import { resolveConfig } from "../engine/config.ts";
 import { refreshConnected } from "../engine/connect.ts";
@@ -14,10 +15,21 @@ import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
 
+/** What the worker offers in a summary's editor. Changes are sent incrementally, which is kind 2. */
+const INITIALIZED: InitializeResult = {
+  capabilities: {
+    textDocumentSync: 2,
+    codeActionProvider: { codeActionKinds: ["quickfix"] },
+    hoverProvider: true,
+    documentLinkProvider: {},
+    definitionProvider: true,
+  },
+};
+
 export function serveWindow(): void {
   const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
   const host = hostOn(connection);
-  const worker = new WorkerProxy(host);
+  const worker = new WorkerProxy(host, connection);
   const monitor = new SessionMonitor(host, worker);
   const logError = (error: unknown) => host.log(explain(error));
   // One change waits for another, or the older could be stored last.
@@ -52,7 +64,10 @@ export function serveWindow(): void {
       return !!watched && claimOffer(watched.status);
     },
   });
+  const exit = () => void offerReviews([], 0).finally(() => process.exit());
+  connection.onRequest("initialize", () => INITIALIZED);
+  connection.onRequest("shutdown", () => null);
+  connection.onNotification("exit", exit);
+  process.once("disconnect", exit).once("SIGTERM", exit);
   connection.listen();
-  for (const end of ["disconnect", "SIGTERM"])
-    process.once(end, () => offerReviews([], 0).finally(() => process.exit()));
 }

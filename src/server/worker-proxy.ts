@@ -7,7 +7,6 @@ import {
   PortMessageReader,
   PortMessageWriter,
 } from "vscode-jsonrpc/node";
-import { TUNNEL } from "../protocol/tunnel.ts";
 import { DIST, type Host } from "./host.ts";
 import type { WorkerTasks } from "./worker-tasks.ts";
 
@@ -17,11 +16,13 @@ export class WorkerProxy {
   private started?: MessageConnection;
   private readonly host: Host;
 
-  constructor(host: Host) {
+  /** Takes every request that has no handler on `connection`. */
+  constructor(host: Host, connection: MessageConnection) {
     this.host = host;
-    const { connection } = host;
     connection.onRequest((method, params, token) => this.worker.sendRequest(method, params, token));
-    connection.onNotification(TUNNEL, (message) => this.worker.sendNotification(TUNNEL, message));
+    connection.onNotification((method, params) => {
+      if (method.startsWith("textDocument/")) void this.worker.sendNotification(method, params);
+    });
   }
 
   run<Name extends keyof WorkerTasks>(name: Name, ...args: Parameters<WorkerTasks[Name]>): Promise<unknown> {

@@ -1,8 +1,6 @@
 // The server's second thread: proposals, audits, commits and the summary's language features.
 import { parentPort } from "node:worker_threads";
-import { createMessageConnection, PortMessageReader, PortMessageWriter } from "vscode-jsonrpc/node";
-import { createConnection } from "vscode-languageserver/node";
-import { tunnelThrough } from "../protocol/tunnel.ts";
+import { createConnection, PortMessageReader, PortMessageWriter } from "vscode-languageserver/node";
 import { asResponse, hostOn, serve } from "./host.ts";
 import { OpenHistory } from "./open-history.ts";
 import { OpenReviews } from "./open-reviews.ts";
@@ -13,9 +11,7 @@ import { createWorkerTasks, type WorkerTasks } from "./worker-tasks.ts";
 
 if (!parentPort) throw new Error("This file is started by the server, as a worker thread.");
 
-const connection = createMessageConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
-const { reader, writer } = tunnelThrough(connection);
-const editor = createConnection(reader, writer);
+const connection = createConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
 const host = hostOn(connection);
 const reviews = new OpenReviews(host);
 const history = new OpenHistory(host);
@@ -30,5 +26,4 @@ connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; arg
   }
 });
 serve(connection, handlersFor(host, reviews, history));
-serveEditing(editor, reviews);
-connection.listen();
+serveEditing(connection, reviews);

@@ -1,20 +1,26 @@
-// A bundle of its own, since loading the language client costs more than all the rest of activation.
+// Starts the language server, which the client also restarts after a crash.
 import type { LogOutputChannel } from "vscode";
-import type { MessageConnection } from "vscode-jsonrpc/node";
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
-import { tunnelThrough } from "../../protocol/tunnel.ts";
+import { LanguageClient, RevealOutputChannelOn, TransportKind } from "vscode-languageclient/node";
 import { SUMMARY_SCHEME } from "../../protocol/uris.ts";
+import { agentFolders } from "../agent-folders.ts";
 
-/** The client stops when the connection is disposed of. */
-export function startLanguageClient(connection: MessageConnection, log: LogOutputChannel): Promise<void> {
-  const client = new LanguageClient("foldcheck", "Foldcheck", async () => tunnelThrough(connection), {
-    documentSelector: [{ scheme: SUMMARY_SCHEME }],
-    outputChannel: log,
-    revealOutputChannelOn: RevealOutputChannelOn.Never,
-    errorHandler: {
-      error: () => ({ action: ErrorAction.Continue, handled: true }),
-      closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
+export function createLanguageClient(module: string, log: LogOutputChannel): LanguageClient {
+  const options = {
+    // The default is the workspace, which could then supply programs on Windows.
+    cwd: process.cwd(),
+    // Read at each start, since the settings may have moved an agent's folder.
+    get env() {
+      return agentFolders();
     },
-  });
-  return client.start();
+  };
+  return new LanguageClient(
+    "foldcheck",
+    "Foldcheck",
+    { module, transport: TransportKind.ipc, options },
+    {
+      documentSelector: [{ scheme: SUMMARY_SCHEME }],
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+    },
+  );
 }

@@ -1,6 +1,9 @@
 // What can be done about a compaction or an undo that is queued.
+import { spawn } from "node:child_process";
 import { commands, Disposable } from "vscode";
+import { APPLY_ON_CLOSE } from "../../protocol/server.ts";
 import { isQueued } from "../../protocol/wording.ts";
+import { agentFolders } from "../agent-folders.ts";
 import type { Server } from "../client/server.ts";
 import type { Services } from "../services.ts";
 import { confirm, notify } from "../views/messages.ts";
@@ -27,9 +30,15 @@ export async function applyNow(server: Server, file: string, agentName: string):
   else if (result.outcome === "queued") notify("info", `The session is open. ${result.advice}`);
 }
 
-/** VS Code disposes of it when the window closes or reloads, by whatever means. */
+/**
+ * An agent's panel lets go of a session only as its window closes or reloads, and the next window reopens it at once.
+ * So the queued jobs are left to a process that outlives this window. VS Code disposes of this however it closes.
+ */
 export const applyQueuedOnClose = ({ server, sessions }: Services): Disposable =>
   new Disposable(() => {
     const files = sessions.all.flatMap(({ file, phase }) => (isQueued(phase) ? file : []));
-    if (files.length) server.process.applyOnClose(files);
+    if (!files.length) return;
+    const env = { ...process.env, ...agentFolders(), ELECTRON_RUN_AS_NODE: "1" };
+    const options = { env, detached: true, stdio: "ignore", windowsHide: true } as const;
+    spawn(process.execPath, [server.module, APPLY_ON_CLOSE, ...files], options).unref();
   });

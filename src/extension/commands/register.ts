@@ -59,6 +59,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     showMoreSessions: () => tree.showMore(),
     chooseSummarizer: () => chooseSummarizer(server, summarizers),
     connectAgent: () => connectAgent(server),
+    restartServer: () => server.restart(),
     showLog: () => log.show(),
   };
   return Disposable.from(

@@ -1,7 +1,9 @@
 // Makes this window the companion of its Copilot chats.
+
 import { mkdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { commands, Disposable, type ExtensionContext, env, UIKind } from "vscode";
+import { messageOf } from "../../core/errors.ts";
 import { COPILOT_CHAT } from "../../protocol/copilot.ts";
 import type { Services } from "../services.ts";
 import { notify, showError } from "../views/messages.ts";
@@ -51,11 +53,21 @@ function accompany(services: Services, folder: string): Disposable {
   );
 }
 
+function ifSupported({ log }: Services, register: () => Disposable): Disposable[] {
+  try {
+    return [Disposable.from(register())];
+  } catch (error) {
+    log.info(`This editor lacks a part of the API for Copilot Chat: ${messageOf(error)}`);
+    return [];
+  }
+}
+
 export function startCopilotCompanion(context: ExtensionContext, services: Services): Disposable {
   const folder = chatFolderOf(context);
   return Disposable.from(
-    registerSummaryModel(),
-    registerHistoryTools(services, whyNoFile(context)),
+    // Editors that are built on VS Code may leave out the language-model API, or have stubs that throw.
+    ...ifSupported(services, registerSummaryModel),
+    ...ifSupported(services, () => registerHistoryTools(services, whyNoFile(context))),
     commands.registerCommand("foldcheck.inspectCopilotExport", () => inspectExport(context).catch(showError)),
     ...(folder ? [accompany(services, folder)] : []),
   );

@@ -8,7 +8,7 @@ const SILENT_VENDORS = ["claude-code", "copilotcli"];
 
 /** An id is unique only within its vendor. */
 export async function editorModels() {
-  const models = (await lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
+  const models = ((await lm?.selectChatModels?.()) ?? []).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
   return models.map((model) => ({ id: `${model.vendor}/${model.id}`, model }));
 }
 
