@@ -1,5 +1,6 @@
-import { type ExtensionContext, window } from "vscode";
+import { type ExtensionContext, window, workspace } from "vscode";
 import { Server } from "./client/server.ts";
+import { offerToConnectAll } from "./commands/doctor.ts";
 import { applyQueuedOnClose } from "./commands/queued.ts";
 import { registerCommands } from "./commands/register.ts";
 import { Compactions } from "./compactions.ts";
@@ -39,4 +40,7 @@ export function activate(context: ExtensionContext): void {
     server,
     log,
   );
+  const offer = () => offerToConnectAll(services).catch((error) => log.error(error));
+  context.subscriptions.push(workspace.onDidGrantWorkspaceTrust(offer));
+  void offer();
 }

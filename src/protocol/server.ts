@@ -2,13 +2,14 @@
 
 import type { Answer } from "../core/summarize/model.ts";
 import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
+import type { Diagnosis } from "../engine/connect.ts";
 import type { Outcome, Phase, Status } from "../engine/status.ts";
 import type { WindowSettings } from "./config.ts";
 import type { CopilotRequests } from "./copilot.ts";
 import type { Question, Answer as RowAnswer } from "./rows.ts";
 import type { Comparison, Edit, HistoryView, Target, View } from "./view.ts";
 
-export type { Approval, Outcome, Phase, Pin };
+export type { Approval, Diagnosis, Outcome, Phase, Pin };
 
 export interface SessionInfo extends Status {
   agentName: string;
@@ -112,6 +113,7 @@ export interface Requests extends CopilotRequests {
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */
   testSummarizer(summarizer: Summarizer): string | null;
+  diagnose(none: object): Diagnosis[];
   companions(none: object): Companion[];
   connect(change: { id: string; isConnected: boolean }): string;
 }

@@ -41,7 +41,7 @@ export function hostOn(connection: Connection): Host {
 }
 
 /** The requests that the watching thread answers. The worker answers the rest. */
-export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOffer" | "holdChats";
+export type WatchRequest = "configure" | "rescan" | "placesSearched" | "claimOffer" | "holdChats" | "diagnose";
 
 export type Handlers<Names extends keyof Requests> = {
   [Name in Names]: (

@@ -5,7 +5,7 @@ import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vsc
 import type { InitializeResult } from "vscode-languageserver";
 import { explain } from "../core/explain-error.ts";
 import { resolveConfig } from "../engine/config.ts";
-import { refreshConnected } from "../engine/connect.ts";
+import { diagnose, refreshConnected } from "../engine/connect.ts";
 import { holdChats } from "../engine/editor-chat.ts";
 import { canonical, placesSearched } from "../engine/status.ts";
 import { saveUserSettings, saveWorkspaceSettings } from "../engine/stored-config.ts";
@@ -32,6 +32,7 @@ export function serveWindow(): void {
   const worker = new WorkerProxy(host, connection);
   const monitor = new SessionMonitor(host, worker);
   const logError = (error: unknown) => host.log(explain(error));
+  const scope = () => ({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs });
   // One change waits for another, or the older could be stored last.
   const inTurn = pLimit(1);
   let savedForUser: WindowSettings["user"] = {};
@@ -57,8 +58,8 @@ export function serveWindow(): void {
     },
     holdChats: ({ folder }) => holdChats(folder),
     rescan: ({ folders }) => monitor.rescan(folders),
-    placesSearched: () =>
-      placesSearched({ workspaces: host.config.workspaces, chatGlobs: host.config.settings.chatGlobs }),
+    placesSearched: () => placesSearched(scope()),
+    diagnose: () => diagnose(scope()),
     async claimOffer({ file }) {
       const watched = monitor.sessions.get(file);
       return !!watched && claimOffer(watched.status);

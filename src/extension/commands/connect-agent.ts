@@ -12,7 +12,7 @@ export async function connectAgent(server: Server, agent?: string): Promise<void
     label: companion.name,
     description: companion.isConnected ? "connected; pick it to disconnect" : "",
   }));
-  const placeHolder = "Which agent should be protected from its own compactions? You are told first what changes";
+  const placeHolder = "Which agent should Foldcheck connect to? You are told first what changes";
   const named = items.find(({ id, isConnected }) => id === agent && !isConnected);
   const picked = named ?? (await window.showQuickPick(items, { title: "Connect agent", placeHolder }));
   if (!picked) return;
@@ -20,7 +20,7 @@ export async function connectAgent(server: Server, agent?: string): Promise<void
   const agreed = isConnected
     ? confirm(
         `Disconnect ${name}?`,
-        "What connecting added is taken back, and its sessions become audit only.",
+        "What connecting added is taken back. When the agent compacts, Foldcheck can then only report what was lost.",
         "Disconnect",
       )
     : confirm(`Connect ${name}?`, changes, "Connect");

@@ -28,3 +28,9 @@ export async function handOn({ handTo }: Conclusion, text: string): Promise<void
   if (handTo === TEXT_ID) await env.clipboard.writeText(text);
   if (handTo === COPILOT_CHAT) await startCopilotChat(text);
 }
+
+/** The gauge moves to the new session, which is the newest. Where there is no file to write, the text is handed on. */
+export async function finishContinuing({ sessions }: Services, done: Conclusion, text: string): Promise<void> {
+  if (done.outcome === "continued" && done.handTo !== TEXT_ID) await sessions.follow(undefined);
+  await handOn(done, text);
+}

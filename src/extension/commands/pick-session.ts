@@ -1,9 +1,11 @@
 // "Pick session": chooses the session that the gauge follows.
+
 import { commands, type QuickPickItem, window } from "vscode";
 import { formatAge } from "../../core/format.ts";
 import type { SessionInfo } from "../../protocol/server.ts";
 import { FAILED_COMPACTION, formatFill } from "../../protocol/wording.ts";
 import type { Services } from "../services.ts";
+import { matchesWords } from "../session-text.ts";
 import { notify, withoutIcons } from "../views/messages.ts";
 
 /** How many of the newest sessions are audited for the mark of a failed compaction. */
@@ -27,8 +29,6 @@ export async function pickSession(services: Services): Promise<void> {
   const picker = window.createQuickPick<Item>();
   Object.assign(picker, {
     placeholder: "Which session should the gauge follow? Type its name, agent or id",
-    matchOnDescription: true,
-    matchOnDetail: true,
     keepScrollPosition: true,
     busy: true,
   });
@@ -36,9 +36,10 @@ export async function pickSession(services: Services): Promise<void> {
   const fill = () => {
     if (!isOpen) return;
     const [active] = picker.activeItems;
-    const items = itemsOf(services);
+    const items = listItems(services, picker.value);
     picker.items = items;
-    if (active?.file) picker.activeItems = items.filter(({ file }) => file === active.file);
+    const still = items.filter(({ file }) => file && file === active?.file);
+    if (still.length) picker.activeItems = still;
     compactions.check(sessions.all.slice(0, AUDITED));
   };
   // The newest are there at once, and the rest when they have been read.
@@ -48,6 +49,7 @@ export async function pickSession(services: Services): Promise<void> {
     if (isOpen) picker.busy = false;
     if (sessions.all.length !== listed) fill();
   });
+  picker.onDidChangeValue(fill);
   const marking = compactions.onFailure(fill);
   const choice = await new Promise<Item | undefined>((resolve) => {
     picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
@@ -60,9 +62,10 @@ export async function pickSession(services: Services): Promise<void> {
   if (choice) await sessions.follow(choice.file);
 }
 
-function itemsOf({ sessions, compactions }: Services): Item[] {
+/** VS Code would match the words against one field of a row at a time, so the rows are filtered here. */
+function listItems({ sessions, compactions }: Services, words: string): Item[] {
   const { all, picked } = sessions;
-  const itemOf = (info: SessionInfo): Item => ({
+  const toItem = (info: SessionInfo): Item => ({
     label: `${info === picked ? "$(check) " : ""}${withoutIcons(info.title)}`,
     description: [
       formatAge(info.modified, Date.now()),
@@ -72,11 +75,11 @@ function itemsOf({ sessions, compactions }: Services): Item[] {
     ].join(" · "),
     detail: withoutIcons(info.rewrites ? info.file : info.id),
     file: info.file,
+    alwaysShow: true,
   });
-  const automatic = all.some(({ unplaced }) => !unplaced)
-    ? [{ label: "$(sync) The session in which I last typed" }]
-    : [];
-  return [...automatic, ...all.map(itemOf)];
+  const automatic =
+    !words && all.some(({ unplaced }) => !unplaced) ? [{ label: "$(sync) The session in which I last typed" }] : [];
+  return [...automatic, ...all.filter((info) => matchesWords(info, words)).map(toItem)];
 }
 
 async function sayWhereWeLooked({ server }: Services): Promise<void> {

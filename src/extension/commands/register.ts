@@ -11,6 +11,7 @@ import { chooseBrief } from "./choose-brief.ts";
 import { chooseSummarizer } from "./choose-summarizer.ts";
 import { connectAgent } from "./connect-agent.ts";
 import { continueIn } from "./continue-in.ts";
+import { showDoctor } from "./doctor.ts";
 import { currentSession, pickSession } from "./pick-session.ts";
 import { cancelQueued } from "./queued.ts";
 import { searchHistory } from "./search-history.ts";
@@ -22,14 +23,18 @@ type Subject = Pick<Node, "file" | "compaction" | "pin"> & { line?: number; summ
 /** A command takes a session's path or URI, or a row of the Sessions view. Without one it is about the gauge's. */
 type Argument = string | Uri | Subject | undefined;
 
+function readSubject(argument: Argument): Partial<Subject> {
+  if (argument instanceof Uri) return { file: argument.fsPath };
+  if (typeof argument === "string") return { file: argument };
+  return { ...argument, file: argument?.file ?? (argument?.summary && unpackUri(argument.summary).file) };
+}
+
 export function registerCommands(services: Services, tree: SessionsTree): Disposable {
   const { log, server, sessions, summarizers, inspector, history } = services;
 
   const onSession = (run: (subject: Subject) => unknown) => async (argument: Argument) => {
-    const given = argument instanceof Uri ? argument.fsPath : argument;
-    const subject: Subject | undefined = typeof given === "string" ? { file: given } : given;
-    const file =
-      subject?.file ?? (subject?.summary && unpackUri(subject.summary).file) ?? (await currentSession(services));
+    const subject = readSubject(argument);
+    const file = subject.file || (await currentSession(services));
     if (file) await run({ ...subject, file });
   };
 
@@ -47,7 +52,10 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     continue: onSession(({ file }) => continueIn(services, file)),
     openHistory: onSession(({ file, line }) => history.open(file, line ? { line } : undefined)),
     recall: onSession(({ file }) => searchHistory(services, file)),
-    pin: onSession(({ file }) => addPin(server, file)),
+    async pin(argument) {
+      if (!sessions.followed) await server.scanned;
+      await addPin(server, readSubject(argument).file || sessions.followed?.file);
+    },
     unpin: (row) =>
       typeof row === "object" && "pin" in row && row.pin && server.request("setPin", { pin: row.pin, isPinned: false }),
     chooseBrief: onSession(({ file }) => chooseBrief(server, file)),
@@ -59,6 +67,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     showMoreSessions: () => tree.showMore(),
     chooseSummarizer: () => chooseSummarizer(server, summarizers),
     connectAgent: () => connectAgent(server),
+    doctor: () => showDoctor(services),
     restartServer: () => server.restart(),
     showLog: () => log.show(),
   };

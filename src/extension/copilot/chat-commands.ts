@@ -2,7 +2,7 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { commands, extensions, Uri } from "vscode";
+import { commands, env, extensions, Uri, version, window } from "vscode";
 import { type Json, object, objects, tryParse } from "../../core/json.ts";
 
 export const hasCopilotChat = (): boolean => !!extensions.getExtension("GitHub.copilot-chat");
@@ -31,6 +31,36 @@ export async function focusedRequests(): Promise<Json[]> {
     return objects(object(tryParse(await readFile(file, "utf8").catch(() => ""))).requests);
   } finally {
     await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** The oldest VS Code that is known to honour `preserveInput`. */
+const PRESERVES_INPUT_FROM = 139;
+
+/** Only the clipboard gives an extension the text of the chat's input box. What it held is put back. */
+async function copyDraft(): Promise<string> {
+  // Without the focus, these commands would act on the active text editor.
+  if (!window.state.focused) throw new Error("This version of VS Code could erase what you have typed in the chat.");
+  const held = await env.clipboard.readText();
+  try {
+    await env.clipboard.writeText("");
+    await runInChat({});
+    await commands.executeCommand("editor.action.selectAll");
+    await commands.executeCommand("editor.action.clipboardCopyAction");
+    const draft = await env.clipboard.readText();
+    return draft.trim() ? draft : "";
+  } finally {
+    await env.clipboard.writeText(held);
+  }
+}
+
+/** Sends a query in the focused chat, and leaves the person's draft in its input box. */
+export async function sendKeepingDraft(options: Json): Promise<void> {
+  const draft = Number(version.split(".")[1]) < PRESERVES_INPUT_FROM ? await copyDraft() : "";
+  try {
+    await runInChat({ ...options, preserveInput: true });
+  } finally {
+    if (draft) await runInChat({ query: draft, isPartialQuery: true });
   }
 }
 

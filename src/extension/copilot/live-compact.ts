@@ -1,11 +1,13 @@
 // Folds an open chat: runs its `/compact` with our model selected, which answers with the accepted summary.
+
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { lm } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { type Json, object, text } from "../../core/json.ts";
 import type { CompactAnswer, CompactRequest } from "../../protocol/copilot.ts";
 import { notify } from "../views/messages.ts";
-import { focusedRequests, revealChat, runInChat } from "./chat-commands.ts";
+import { focusedRequests, revealChat, runInChat, sendKeepingDraft } from "./chat-commands.ts";
 import { OUR_MODEL, whileAnswering } from "./summary-model.ts";
 
 /** The session is locked meanwhile, so a `/compact` that never ends must not be waited for. */
@@ -40,7 +42,7 @@ async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
     return { closed: "The chat has gone on since this summary was made." };
   }
   try {
-    const run = runInChat({ query: "/compact", modelSelector: OUR_MODEL, preserveInput: true, blockOnResponse: true });
+    const run = sendKeepingDraft({ query: "/compact", modelSelector: OUR_MODEL, blockOnResponse: true });
     await Promise.race([run, sleep(TIME_LIMIT_MS, undefined, { ref: false })]);
   } finally {
     await restoreModel(request);
@@ -53,13 +55,10 @@ async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
     : { altered: "Copilot stored another summary than yours. Undo takes it back." };
 }
 
-let turn: Promise<unknown> = Promise.resolve();
-
 /** One chat at a time, since there is one focus and one model. */
-export function compactChat(request: CompactRequest): Promise<CompactAnswer> {
-  const answer = turn
-    .then(() => whileAnswering(request.summary, () => answerCompact(request)))
-    .catch((error) => ({ closed: messageOf(error) }));
-  turn = answer;
-  return answer;
-}
+const inTurn = pLimit(1);
+
+export const compactChat = (request: CompactRequest): Promise<CompactAnswer> =>
+  inTurn(() => whileAnswering(request.summary, () => answerCompact(request))).catch((error) => ({
+    closed: messageOf(error),
+  }));

@@ -1,4 +1,4 @@
-// The first notice about an audit-only session of each agent offers to connect that agent.
+// The first notice about a session of each agent that is not connected offers to connect it.
 import type { SessionInfo } from "../../protocol/server.ts";
 import { connectAgent } from "../commands/connect-agent.ts";
 import type { Services } from "../services.ts";
@@ -9,7 +9,7 @@ export function offerToConnect({ server, memory }: Services, info: SessionInfo |
   if (!info?.canConnect || info.protection !== "audit-only" || memory.get(key)) return { sentence: "", button: {} };
   void memory.update(key, true);
   return {
-    sentence: " This session is audit only: the agent's own compactions are checked just afterwards.",
+    sentence: " The agent is not connected, so Foldcheck can only report what its own compactions lose.",
     button: { "Connect agent": () => connectAgent(server, info.agent) } as Record<string, () => unknown>,
   };
 }

@@ -1,59 +1,51 @@
 // What happens when a compaction falls due in the session that the gauge follows.
+
 import { type Disposable, workspace } from "vscode";
 import { oneLine, percent, plural } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
 import { formatSaving, isAtRest } from "../../protocol/wording.ts";
 import { showWaysForward } from "../commands/queued.ts";
+import { DueFolds } from "../due-folds.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";
-import { saveSettings, setting } from "../settings.ts";
+import { nameSession } from "../session-text.ts";
+import { currentConfig, saveSettings } from "../settings.ts";
 import { offerToConnect } from "./connect-offer.ts";
 import { notify, showError } from "./messages.ts";
+import { showPassingNotice } from "./passing-notice.ts";
 
 export function watchForDueFolds(services: Services): Disposable {
   const { server, sessions, inspector } = services;
-  let considered: SessionInfo | undefined;
-
-  async function consider(): Promise<void> {
-    await server.scanned;
-    const [info, mode] = [sessions.followed, setting("whenDue")];
-    if (!info?.due || info === considered || mode === "nothing") return;
-    const isDraft = info.phase === "draft";
-    if (!(isAtRest(info.phase) || isDraft) || (mode === "commit" && sessions.isJustPicked)) return;
-    considered = info;
-    // The claim is stored, so that neither a refusal, a restart nor a second window leads to a second offer.
-    const isOurs = await server.request("claimOffer", { file: info.file }).catch(() => false);
-    if (!isOurs) return;
-    // A draft, or a proposal that is open, is the person's to finish.
-    const isTheirs = isDraft || inspector.isReviewing(info.file);
-    if (isTheirs && inspector.isVisible({ file: info.file })) return;
-    const isSafe = info.live !== null && !info.rewrites && !info.readOnly && !info.untested;
-    const mayCommit = mode === "commit" && !isTheirs && workspace.isTrusted && isSafe;
-    await (mayCommit ? commitIfItPasses(services, info) : suggest(services, info));
-  }
-  return sessions.onChange(() => consider().catch(showError));
-}
-
-function suggest(services: Services, info: SessionInfo): void {
-  const { file, agentName, tokens, window } = info;
-  const offer = offerToConnect(services, info);
-  notify("info", `${agentName}'s context is ${percent(tokens, window)}% full.${offer.sentence}`, {
-    Review: () => services.inspector.propose(file),
-    ...offer.button,
-    "Stop suggesting": () => saveSettings({ whenDue: "nothing" }),
+  const dueFolds = new DueFolds({
+    sessions,
+    config: currentConfig,
+    isTrusted: () => workspace.isTrusted,
+    findReview: (file) => ({ isOpen: inspector.isReviewing(file), isVisible: inspector.isVisible({ file }) }),
+    claim: (file) => server.request("claimOffer", { file }).catch(() => false),
+    commit: (info) => commitIfItPasses(services, info),
+    suggest(info, message) {
+      const offer = offerToConnect(services, info);
+      return showPassingNotice(message + offer.sentence, percent(info.tokens, info.window), {
+        Review: () => inspector.propose(info.file),
+        ...offer.button,
+        "Stop suggesting": () => saveSettings({ whenDue: "nothing" }),
+      });
+    },
   });
+  return sessions.onChange(() => server.scanned.then(() => dueFolds.update()).catch(showError));
 }
 
-async function commitIfItPasses(services: Services, info: SessionInfo): Promise<void> {
+/** Resolves to why it did not try, if it did not. */
+async function commitIfItPasses(services: Services, info: SessionInfo): Promise<string | undefined> {
   const { server, summarizers, inspector } = services;
   const target = { file: info.file };
   const act = (action: Action) => server.request("act", { target, action });
   const chosen = await summarizers.chosen();
-  if (chosen && !summarizers.hasConsent(chosen)) return suggest(services, info);
+  if (chosen && !summarizers.hasConsent(chosen)) return `You have not yet agreed to send history to ${chosen.name}.`;
   const wasShowing = inspector.isShowing(target);
   try {
     let view = await act({ type: "start" });
-    if (!isAtRest(view.phase)) return suggest(services, info);
+    if (!isAtRest(view.phase)) return "Another compaction of it is under way.";
     if (chosen) view = await act(generation(chosen));
     const { comparison, notice } = view;
     if (!comparison || (inspector.isShowing(target) && !wasShowing)) return;
@@ -69,7 +61,7 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
     if (!done) return void (await inspector.open(target, "show"));
     const saving = formatSaving(done.tokensBefore ?? 0, done.tokensAfter ?? 0);
     const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
-    notify("info", `${headline} ${info.agentName}'s session: ${saving}.${dropped} ${done.advice}`, {
+    notify("info", `${headline} ${nameSession(info)}: ${saving}.${dropped} ${done.advice}`, {
       Undo: () => inspector.undo({ ...target, compaction: done.compaction }),
       ...(done.outcome === "queued" && showWaysForward(info.file)),
     });

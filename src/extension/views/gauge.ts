@@ -5,6 +5,7 @@ import type { SessionInfo } from "../../protocol/server.ts";
 import { describeProtection, describeState, formatFill, isQueued } from "../../protocol/wording.ts";
 import type { Sessions } from "../sessions.ts";
 import { withoutMarkdown } from "./messages.ts";
+import { isLost } from "./session-nodes.ts";
 
 /** From this share of the agent's own compaction point, the gauge counts down to it. */
 const NEAR = 0.85;
@@ -56,7 +57,7 @@ function tooltipOf(info: SessionInfo, isPicked: boolean): MarkdownString {
   ];
   const actions = {
     compact: "Compact session",
-    ...(phase === "lost" ? { applyAgain: "Apply again" } : {}),
+    ...(isLost(phase) ? { applyAgain: "Apply again" } : {}),
     ...(isQueued(phase) ? { cancelQueued: "Cancel" } : { undo: "Undo" }),
     ...(info.outcome?.type === "unchecked" ? { audit: "Audit" } : {}),
     openHistory: "History",

@@ -6,7 +6,7 @@ import { messageOf } from "../../core/errors.ts";
 export const withoutMarkdown = (text: string): string => text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
 
 /** For a notification or a prompt, where `[label](command:…)` would become a link that runs. */
-const withoutLinks = (text: string): string => text.replaceAll("](", "]\u200b(");
+export const withoutLinks = (text: string): string => text.replaceAll("](", "]\u200b(");
 
 /** For a quick pick, where `$(name)` would become an icon. */
 export const withoutIcons = (text: string): string => text.replaceAll("$(", "$\u200b(");

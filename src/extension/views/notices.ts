@@ -1,4 +1,5 @@
 // Tells the person what has happened to a session without their doing.
+
 import { commands, type Disposable } from "vscode";
 import type { Outcome } from "../../protocol/server.ts";
 import { describeOutcome } from "../../protocol/wording.ts";
@@ -6,6 +7,7 @@ import type { Services } from "../services.ts";
 import { setting } from "../settings.ts";
 import { offerToConnect } from "./connect-offer.ts";
 import { notify } from "./messages.ts";
+import { isLost } from "./session-nodes.ts";
 
 export function relayNotices(services: Services): Disposable {
   const { server, sessions, inspector } = services;
@@ -35,7 +37,7 @@ function tellOutcome({ inspector, sessions }: Services, file: string, outcome: O
   const run = (command: string) => () => commands.executeCommand(`foldcheck.${command}`, file);
   const review = { Review: () => inspector.open({ file }, "show") };
   const { type, wasQueued } = outcome;
-  if (type === "lost") notify("warning", message, { "Apply again": run("applyAgain") });
+  if (isLost(type)) notify("warning", message, { "Apply again": run("applyAgain") });
   else if (type === "unchecked") notify("warning", message, { Audit: run("audit") });
   // An inspector in view shows the rest by itself.
   else if (inspector.isVisible({ file })) return;

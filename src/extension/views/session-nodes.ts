@@ -36,8 +36,7 @@ export function sessionNode(info: SessionInfo, isFollowed: boolean, hasFailed: b
   const details = [agentName, ...state, protection].filter(Boolean).join(" · ");
   const icon = hasFailed ? "error" : live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion";
   const colour = hasFailed ? "problemsErrorIcon.foreground" : info.due && "problemsWarningIcon.foreground";
-  // The side bar is narrow, so the title gives way to the age and the agent.
-  const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 16)}`, isFollowed ? Expanded : Collapsed);
+  const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 80)}`, isFollowed ? Expanded : Collapsed);
   return Object.assign(item, {
     file,
     id: file,
@@ -56,6 +55,8 @@ export const moreNode = (left: number): Node => ({
   command: { title: "Show more", command: "foldcheck.showMoreSessions" },
 });
 
+export const isLost = (phase: string): boolean => phase === "lost" || phase === "undo-lost";
+
 const STATE_ICONS = { calm: "edit", waiting: "watch", warning: "warning" };
 
 export function stateNodes(info: SessionInfo): Node[] {
@@ -69,7 +70,7 @@ export function stateNodes(info: SessionInfo): Node[] {
       label: state.label,
       tooltip: state.long,
       iconPath: new ThemeIcon(STATE_ICONS[state.tone]),
-      contextValue: isQueued(phase) ? "queued" : phase,
+      contextValue: isQueued(phase) ? "queued" : isLost(phase) ? "lost" : phase,
       command: { title: "Show", command, arguments: [file] },
     },
   ];
@@ -88,7 +89,7 @@ export function compactionNode(
     label: `Compacted by ${author}`,
     description: [verdict, undone && "undone", when].filter(Boolean).join(" · "),
     iconPath: undone ? new ThemeIcon("discard") : new ThemeIcon(icon, new ThemeColor(colour)),
-    contextValue: inForce ? "inForce" : "compaction",
+    contextValue: inForce ? "inForce" : verdict === "fail" && !undone ? "failed" : "compaction",
     command: { title: "Audit", command: "foldcheck.audit", arguments: [{ file, compaction: id }] },
   };
 }

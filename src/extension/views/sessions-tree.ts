@@ -1,8 +1,10 @@
 // The Sessions view: which rows it has, and when it is drawn again.
+
 import { commands, Disposable, EventEmitter, type TreeView, window, workspace } from "vscode";
 import { plural } from "../../core/format.ts";
-import type { Pin, SessionInfo } from "../../protocol/server.ts";
+import type { Pin } from "../../protocol/server.ts";
 import type { Services } from "../services.ts";
+import { matchesWords } from "../session-text.ts";
 import { workspaceFolders } from "../settings.ts";
 import {
   compactionNode,
@@ -88,10 +90,7 @@ export class SessionsTree {
     const pins = workspacePinNodes(await this.readPins(), workspaceFolders().length);
     const { sessions, compactions } = this.services;
     const { all, followed } = sessions;
-    const words = this.words.toLowerCase().split(/\s+/);
-    const isMatch = ({ title, agentName, id }: SessionInfo) =>
-      words.every((word) => `${title} ${agentName} ${id}`.toLowerCase().includes(word));
-    const matching = this.words ? all.filter(isMatch) : all;
+    const matching = all.filter((info) => matchesWords(info, this.words));
     const listed = matching.filter((info, index) => index < this.limit || info === followed);
     this.view.message = this.words
       ? `“${this.words}” matches ${matching.length} of ${plural(all.length, "session")}.`
