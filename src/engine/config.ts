@@ -34,6 +34,7 @@ export const ConfigSchema = v.object({
   /** `null` scales the summary with the window. */
   maxSummaryTokens: sizeOrAutomatic,
   chatGlobs: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), ["**/*.session.json", "**/*.session.jsonl"]),
+  offerToConnect: v.optional(v.boolean(), true),
   notifications: v.optional(v.boolean(), true),
   /** Whether a passing summary needs approval in a version of an agent that is newer than any tested. */
   untested: v.optional(v.picklist(["allow", "ask"]), "allow"),

@@ -38,7 +38,6 @@ describe("notices", () => {
 
   const shows = (percent) => window.gauge.getByText(`${percent}%`).waitFor();
   const audit = async ({ file }) => (await foldcheck(scratch, "audit", file, "--json")).json;
-  const click = (text, name) => window.toast(text).getByRole("button", { name, exact: true }).click();
 
   async function start(whenDue) {
     await window.configure(scratch, { "foldcheck.whenDue": whenDue });
@@ -91,11 +90,11 @@ describe("notices", () => {
   it("suggest again at the next crossing, while the last outcome's tab is open", async () => {
     const session = await start("suggest");
     session.append(filling(60, 13));
-    await click("60% full", "Review");
+    await window.respond("60% full", "Review");
     await window.press("Accept");
     await window.outcome("Compacted");
     session.append(filling(70, 25));
-    await click("70% full", "Review");
+    await window.respond("70% full", "Review");
     await window.summary.filter({ hasText: "Task 25" }).waitFor();
   });
 
@@ -109,9 +108,11 @@ describe("notices", () => {
   it("suggest again for a session that was compacted while the gauge followed another", async () => {
     const session = await start("suggest");
     session.append(filling(60, 13));
-    await window.toast("60% full").waitFor();
+    const notice = window.toast(/Claude Code's session “Task 1.*” is 60% full/);
+    await notice.waitFor();
     await typeInAnother();
     assert.equal((await foldcheck(scratch, "compact", session.file, "--commit", "--json")).json.outcome, "committed");
+    await notice.waitFor({ state: "hidden", timeout: 30_000 });
     session.append(filling(70, 25));
     await window.toast("70% full").waitFor();
   });
@@ -148,7 +149,7 @@ describe("notices", () => {
 
   it("stop after Stop suggesting, though the workspace's settings ask for them", async () => {
     (await start("suggest")).append(filling(60, 13));
-    await click("60% full", "Stop suggesting");
+    await window.respond("60% full", "Stop suggesting");
     const saved = () => readFileSync(join(scratch.workspace, ".vscode/settings.json"), "utf8");
     await until("the choice to be saved", () => saved().includes('"nothing"'));
     await window.configure(scratch, JSON.parse(saved()));

@@ -47,7 +47,7 @@ describe("the list of sessions", () => {
   const choices = () => window.page.locator(".quick-input-list .monaco-list-row:visible");
 
   it("shows each one's age, agent and protection, and a failed compaction on the collapsed row", async () => {
-    await rows(/Task 100.*2d · Claude Code · audit only/s).waitFor();
+    await rows(/Task 100: find out why .* total.*2d · Claude Code · audit only/s).waitFor();
     const row = rows(/Task 200.*3d · Pi · failed compaction/s);
     assert.equal(await row.getAttribute("aria-expanded"), "false");
     await window.command("Pick session");
@@ -72,6 +72,9 @@ describe("the list of sessions", () => {
     await window.command("Pick session");
     await window.page.getByPlaceholder(/Which session/).fill(oldest.sessionId);
     assert.match(await choices().filter({ hasText: "Task" }).first().innerText(), /Task 340/);
+    await window.page.getByPlaceholder(/Which session/).fill("claude task 317");
+    await choices().filter({ hasText: "Task 317" }).waitFor();
+    assert.equal(await choices().count(), 1);
   });
 
   it("pins for every folder, says so, shows the pin once, and unpins it everywhere", async () => {

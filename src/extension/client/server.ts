@@ -1,15 +1,7 @@
 // Keeps the server configured, and gives typed access to it.
 import { isDeepStrictEqual } from "node:util";
-import {
-  type CancellationToken,
-  Disposable,
-  EventEmitter,
-  type ExtensionContext,
-  type LogOutputChannel,
-  window,
-  workspace,
-} from "vscode";
-import { type LanguageClient, State } from "vscode-languageclient/node";
+import { Disposable, EventEmitter, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
+import { CancellationToken, type LanguageClient, State } from "vscode-languageclient/node";
 import type { WindowSettings } from "../../protocol/config.ts";
 import { COMPACT_CHAT } from "../../protocol/copilot.ts";
 import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests } from "../../protocol/server.ts";
@@ -63,7 +55,7 @@ export class Server {
   request<Name extends keyof Requests>(
     name: Name,
     params: Parameters<Requests[Name]>[0],
-    token?: CancellationToken,
+    token = CancellationToken.None,
   ): Promise<ReturnType<Requests[Name]>> {
     return this.client.sendRequest(method(name), params, token);
   }

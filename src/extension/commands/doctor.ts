@@ -1,8 +1,10 @@
 // "Is it working?", and the first run's offer to connect the agents that it finds.
+
 import { window, workspace } from "vscode";
 import type { Diagnosis } from "../../protocol/server.ts";
 import type { Server } from "../client/server.ts";
 import type { Services } from "../services.ts";
+import { setting } from "../settings.ts";
 import { confirm, notify, showError, withoutIcons } from "../views/messages.ts";
 import { connectAgent } from "./connect-agent.ts";
 
@@ -33,7 +35,7 @@ export async function showDoctor({ server }: Services): Promise<void> {
 
 /** Asks once, in the first trusted window that finds an agent to connect. */
 export async function offerToConnectAll({ server, memory }: Services): Promise<void> {
-  if (memory.get(ASKED) || !workspace.isTrusted) return;
+  if (memory.get(ASKED) || !workspace.isTrusted || !setting("offerToConnect")) return;
   await server.scanned;
   const found = await server.request("diagnose", {});
   if (!found.length || memory.get(ASKED)) return;

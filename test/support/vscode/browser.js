@@ -4,7 +4,7 @@ import { chromium } from "../../../scripts/tools/chromium.js";
 /** Its waits are long because VS Code starts slowly on a busy machine. */
 export async function openPage(browser, viewport = { width: 1440, height: 900 }) {
   const page = await browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(Number(process.env.FOLDCHECK_BROWSER_WAIT_MS ?? 90_000));
   return page;
 }
 

@@ -133,11 +133,25 @@ class Window {
   async tidy() {
     await this.page.keyboard.press("Escape");
     await this.command("Notifications: Clear All Notifications");
+    // That leaves a due notice, which is a notification of progress.
+    for (const cancel of await this.toasts
+      .filter({ hasText: "% full" })
+      .getByRole("button", { name: "Cancel" })
+      .elementHandles()) {
+      await cancel.evaluate((button) => button.click());
+    }
     await this.command("View: Close All Editors");
   }
 
   toast(text) {
     return this.toasts.filter({ hasText: text }).first();
+  }
+
+  /** Chooses an action of the notification that says this, whether that is a button or a link. */
+  respond(text, name) {
+    const toast = this.toast(text);
+    const [button, link] = ["button", "link"].map((role) => toast.getByRole(role, { name, exact: true }));
+    return button.or(link).click();
   }
 
   /** Presses a button of the open modal dialog. */
@@ -223,7 +237,8 @@ class Window {
  * It takes some seconds, so share one window among a file's tests; `stop` it before removing the scratch.
  */
 export async function startVsCode(scratch, { viewport, ...options } = {}) {
-  const server = await startCodeServer(scratch, { extensions: [VSIX], ...options });
+  const settings = { "foldcheck.offerToConnect": false, ...options.settings };
+  const server = await startCodeServer(scratch, { extensions: [VSIX], ...options, settings });
   const { browser, page } = await openBrowser(scratch, viewport);
   const window = new Window(page, browser, server);
   await page.goto(server.url);
