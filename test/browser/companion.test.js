@@ -28,7 +28,7 @@ describe("a connected Pi in VS Code", () => {
     const played = [await playLive(rig, live, 1, { steps: 8, calls: 2 }), await playLive(rig, live, 2, { steps: 1 })];
     await window.gauge.waitFor();
     await window.tidy();
-    assert.match(await (await window.tooltip()).innerText(), /Pi · .*running.*Protected/s);
+    assert.match(await (await window.tooltip()).innerText(), /Pi · .*running.*checked before it is used/s);
 
     await window.command("Compact session");
     await window.verdict("Pass");

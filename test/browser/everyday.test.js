@@ -37,7 +37,6 @@ describe("everyday use, with automatic commits", () => {
     (await foldcheck(scratch, "audit", file, "--json")).json.map(
       ({ by, verdict, undone }) => `${by} ${verdict}${undone ? " undone" : ""}`,
     );
-  const click = (text, name) => window.toast(text).getByRole("button", { name, exact: true }).click();
 
   it("commits once with two windows open, and not again after Undo", async () => {
     const session = await start("claude-code", turns(3, LARGE));
@@ -66,14 +65,14 @@ describe("everyday use, with automatic commits", () => {
 
   it("only suggests for a session that may be running", async () => {
     const session = await start("pi", turns(12, LARGE));
-    await window.toast("% full").waitFor();
+    await window.toast(/% full.*not compacted automatically.*cannot tell/).waitFor();
     assert.ok(!isFolded(session));
   });
 
   it("only suggests for a plain log, in a folder that is new", async () => {
     const file = `${scratch.workspace}/bots/deep/help.session.json`;
     const session = await onlySession(window, scratch, "chat-array", turns(12, LARGE), { file });
-    await click("full", "Review");
+    await window.respond("full", "Review");
     await window.verdict("Pass");
     assert.ok(!isFolded(session));
     await window.press("Accept");
@@ -84,7 +83,7 @@ describe("everyday use, with automatic commits", () => {
   it("tells at once of an agent's failing summary, and restores the history", async () => {
     const session = await start("pi", turns(4));
     session.compact("ok").append(turns(1, { from: 5 }));
-    await click("fails the check", "Restore history");
+    await window.respond("fails the check", "Restore history");
     await window.toast("The history is back").waitFor();
     assert.deepEqual(await audit(session), ["agent fail undone"]);
   });
@@ -92,7 +91,7 @@ describe("everyday use, with automatic commits", () => {
   it("warns before a restore that would overflow the window, and repairs instead", async () => {
     const session = await start("claude-code", turns(1));
     session.append(turns(20, { from: 2, ...LARGE })).compact("ok");
-    await click("fails the check", "Inspect");
+    await window.respond("fails the check", "Inspect");
     await window.press("Restore history");
     await window.page.locator(".monaco-dialog-box", { hasText: "would overflow the window" }).waitFor();
     await window.confirm("Cancel");
@@ -103,9 +102,9 @@ describe("everyday use, with automatic commits", () => {
     assert.deepEqual(await audit(session), ["agent fail", "foldcheck pass"]);
   });
 
-  it("offers to connect an agent in the first notice of an audit-only session, and says first what changes", async () => {
+  it("offers to connect an agent in the first notice of a session that is not connected, and says first what changes", async () => {
     (await start("codex", turns(4))).compact("ok");
-    await click("This session is audit only", "Connect agent");
+    await window.respond("The agent is not connected", "Connect agent");
     await window.page.locator(".monaco-dialog-box", { hasText: /Connect Codex\?.*config\.toml/s }).waitFor();
     await window.confirm("Cancel");
     (await start("codex", turns(4))).compact("ok");

@@ -43,7 +43,10 @@ describe("compacting a real Claude Code session in VS Code", () => {
     await work();
     await window.gauge.getByText(/\d+% · \d+k/).waitFor();
     const tooltip = await (await window.tooltip()).innerText();
-    assert.match(tooltip, /Claude Code · claude-.*Window: .*left before Claude Code compacts by itself.*Audit only/s);
+    assert.match(
+      tooltip,
+      /Claude Code · claude-.*Window: .*left before Claude Code compacts by itself.*Not connected/s,
+    );
 
     const before = bytes();
     await window.gauge.click();

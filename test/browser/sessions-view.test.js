@@ -47,7 +47,7 @@ describe("the list of sessions", () => {
   const choices = () => window.page.locator(".quick-input-list .monaco-list-row:visible");
 
   it("shows each one's age, agent and protection, and a failed compaction on the collapsed row", async () => {
-    await rows(/Task 100: find out why .* total.*2d · Claude Code · audit only/s).waitFor();
+    await rows(/Task 100: find out why .* total.*2d · Claude Code · not connected/s).waitFor();
     const row = rows(/Task 200.*3d · Pi · failed compaction/s);
     assert.equal(await row.getAttribute("aria-expanded"), "false");
     await window.command("Pick session");

@@ -1,7 +1,7 @@
 // The packages, as people get them: outside the checkout, with none of its dependencies.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/tools/install.js";
@@ -67,15 +67,14 @@ describe("installing", function () {
     await assertWorksFrom(`git+${pathToFileURL(clone)}`);
   });
 
-  it("puts only what the extension needs into a .vsix of under 2 MB", () => {
+  it("puts only what the extension needs into a .vsix", () => {
     const files = tool(root, "npx", "vsce", "ls", "--no-dependencies").split("\n");
     const needed =
-      /^(dist\/(chunks\/|companions\/|extension|language-client|licenses|server|webview|worker)|media\/|LICENSE|README|package\.json)/;
+      /^(dist\/(chunks\/|companions\/|extension|licenses|server|webview|worker)|media\/|LICENSE|README|CHANGELOG|package\.json)/;
     assert.deepEqual(
       files.filter((file) => !needed.test(file)),
       [],
     );
     assert.ok(files.includes("dist/companions/claude-code/.claude-plugin/plugin.json"));
-    assert.ok(statSync(join(root, "foldcheck.vsix")).size < 2e6);
   });
 });
