@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { Json } from "../../core/json.ts";
+import { type Json, object, text } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
+import { scanRecords } from "../../files/records.ts";
 import { digest } from "../../files/store.ts";
 import type { Fold } from "../agent.ts";
 import type { Link } from "./links.ts";
 import type { ClaudeReplay } from "./replay.ts";
+import { listHookRecords, listLoadedTools } from "./setup.ts";
 
 /** Fields of the session's newest records that ours repeat. */
 export interface ClaudeRecordFields {
@@ -25,6 +27,13 @@ export function foldRecords(
   const kept = from < 0 ? [] : links.slice(from).filter((link) => !link.kind);
   const [boundaryUuid, anchor] = [randomUUID(), randomUUID()];
   const metadata = { preTokens: tokensBefore, postTokens: mark.tokens };
+  // Claude Code runs no hook for a compaction that it finds on resume, so what its start-up hooks said is repeated.
+  let leaf = kept.at(-1)?.id ?? anchor;
+  const hooks = listHookRecords(from < 0 ? links : links.slice(0, from), kept).map((record) => {
+    const parentUuid = leaf;
+    leaf = randomUUID();
+    return { ...record, ...common(stamp), uuid: leaf, parentUuid };
+  });
   return [
     boundary(replay, stamp, { uuid: boundaryUuid, anchor, kept, mark, metadata }),
     {
@@ -36,7 +45,8 @@ export function foldRecords(
       isVisibleInTranscriptOnly: true,
       message: { role: "user", content: summary },
     },
-    pointer(stamp, kept.at(-1)?.id ?? anchor),
+    ...hooks,
+    pointer(stamp, leaf),
   ];
 }
 
@@ -53,12 +63,13 @@ export const labelRecord = (summary: string, { tokens: _, ...mark }: Mark): Json
 });
 
 /** A boundary that is its own anchor and preserves everything. */
-export function undoRecords(
+export async function undoRecords(
+  file: string,
   replay: ClaudeReplay,
   stamp: ClaudeRecordFields,
   compaction: Compaction,
   mark: Mark,
-): Json[] {
+): Promise<Json[]> {
   const { links, linksBefore, entryIds } = replay;
   const before = linksBefore.get(compaction.line) ?? [];
   const known = new Set([
@@ -71,9 +82,32 @@ export function undoRecords(
   const kept = [...before.filter((link) => link.kind !== "progress"), ...links.filter((l) => !l.kind && isNew(l))];
   const uuid = randomUUID();
   return [
+    ...(await findSkippedRecords(file, kept)),
     boundary(replay, stamp, { uuid, anchor: uuid, kept, mark, metadata: { preTokens: 0, postTokens: mark.tokens } }),
     pointer(stamp, kept.at(-1)?.id ?? uuid),
   ];
+}
+
+/**
+ * In a large file, Claude Code skips all that precedes a boundary that preserves nothing, such as a mod's. Gives the
+ * records among these that it would skip, to be written again. Any file may grow that large.
+ */
+async function findSkippedRecords(file: string, links: Link[]): Promise<Json[]> {
+  const wanted = new Set(links.map(({ id }) => id));
+  const skipped = new Map<string, Json>();
+  const loaded = new Map<string, Json>();
+  await scanRecords(file, (record) => {
+    const uuid = text(record.uuid);
+    const { preservedMessages, preservedSegment } = object(record.compactMetadata);
+    if (record.subtype === "compact_boundary" && !preservedMessages && !preservedSegment) {
+      for (const [id, earlier] of loaded) skipped.set(id, earlier);
+      loaded.clear();
+    } else if (wanted.has(uuid)) {
+      loaded.set(uuid, record);
+      skipped.delete(uuid);
+    }
+  });
+  return [...skipped.values()];
 }
 
 interface BoundaryParts {
@@ -85,7 +119,7 @@ interface BoundaryParts {
 }
 
 function boundary(
-  { links }: ClaudeReplay,
+  { links, active }: ClaudeReplay,
   stamp: ClaudeRecordFields,
   { uuid, anchor, kept, mark, metadata }: BoundaryParts,
 ): Json {
@@ -99,7 +133,12 @@ function boundary(
     logicalParentUuid: links.findLast((link) => link.kind !== "progress")?.id,
     content: mark.undoes ? "Compaction undone" : "Conversation compacted",
     level: "info",
-    compactMetadata: { trigger: "manual", ...metadata, preservedMessages },
+    compactMetadata: {
+      trigger: "manual",
+      ...metadata,
+      preCompactDiscoveredTools: listLoadedTools(active),
+      preservedMessages,
+    },
     foldcheck: mark,
   };
 }

@@ -1,5 +1,5 @@
 // A fold and an undo are each a new side file. The transcript is never touched.
-import { assertShallow, type Json } from "../../core/json.ts";
+import { assertShallow, type Json, objects } from "../../core/json.ts";
 import { isPrompt } from "../../core/session/message.ts";
 import { type Compaction, foldedHistory, type Mark } from "../../core/session/transcript.ts";
 import type { Change, Fold } from "../agent.ts";
@@ -28,6 +28,13 @@ function change({ file, id, replay, was }: Target, content: Json, mark: Mark): C
   return { sideFile: sideFileOf(file), text: `${text}\n`, was };
 }
 
+/** A provider refuses thinking that was signed over another history. Unsigned thinking stays, as some require it. */
+function dropSignedThinking(message: Json): Json {
+  const isSigned = ({ type, signature }: Json) => type === "redacted_thinking" || (type === "thinking" && signature);
+  const content = objects(message.content).filter((block) => !isSigned(block));
+  return content.length ? { ...message, content } : message;
+}
+
 export function foldChange(target: Target, { cut, summary, mark, tokensBefore }: Fold): Change {
   const { messages, sent, from, timeline } = target.replay;
   const kept = timeline.context.slice(cut);
@@ -38,7 +45,7 @@ export function foldChange(target: Target, { cut, summary, mark, tokensBefore }:
   const end = Math.max(afterReply, from, messages.length - tail.length);
   const userRunSpan = foldedHistory(timeline.history, kept).filter(isPrompt).length;
   const metadata = { kind: SUMMARY_KIND, displayRole: "system", userRunSpan, summary, tokensBefore };
-  const copies = tail.slice(0, tail.length - (messages.length - end));
+  const copies = tail.slice(0, tail.length - (messages.length - end)).map(dropSignedThinking);
   const content = {
     source_message_count: end,
     source_last_message_key: keyOf(messages[end - 1] ?? {}),

@@ -3,9 +3,10 @@ import { parse } from "smol-toml";
 import { object, text as textIn } from "../../core/json.ts";
 import { readText } from "../../files/documents.ts";
 import type { NewSession, SessionStart } from "../new-session.ts";
+import { markedSummary } from "./write.ts";
 
 /** The version whose records these are. */
-const VERSION = "0.177.3";
+const VERSION = "0.177.4";
 
 /** Codex lists only the threads of the provider that is configured. */
 async function usualProvider(home: string): Promise<string> {
@@ -19,7 +20,7 @@ export async function create(home: string, { id, cwd, title, text, timestamp }: 
   const origin = { originator: "foldcheck", cli_version: VERSION, source: "cli" };
   const payloads = {
     session_meta: { id, timestamp, cwd, ...origin, model_provider: await usualProvider(home) },
-    response_item: { type: "message", role: "user", content: [{ type: "input_text", text }] },
+    response_item: markedSummary(text),
     // Codex shows this event in its list, and does not send it to the model.
     event_msg: { type: "user_message", message: title, images: [] },
   };

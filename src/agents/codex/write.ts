@@ -3,7 +3,15 @@ import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import type { ItemGroup } from "./items.ts";
 import { addedSince, type CodexReplay } from "./replay.ts";
-import { type Rollout, summaryMessage } from "./rollout.ts";
+import type { Rollout } from "./rollout.ts";
+
+/** Without its kind, Codex's approval reviewer would take the summary, tool output included, for the user's words. */
+export const markedSummary = (summary: string): Json => ({
+  type: "message",
+  role: "user",
+  content: [{ type: "input_text", text: summary }],
+  internal_chat_message_metadata_passthrough: { content_item_kinds: ["compaction.summary"] },
+});
 
 const isContext = ({ entry }: ItemGroup): boolean => !!entry.isPrefix;
 const payloadsOf = (units: ItemGroup[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
@@ -13,7 +21,7 @@ export function foldRecords({ units, transcript }: CodexReplay, rollout: Rollout
   const isIrreplaceable = ({ entry }: ItemGroup) => transcript.partial && entry.isSummary && !entry.content;
   const kept = units.slice(0, fold.cut).filter((unit) => isContext(unit) || isIrreplaceable(unit));
   const [context, tail] = [payloadsOf(kept), payloadsOf(units.slice(fold.cut))];
-  return group(rollout, fold.summary, [...context, summaryMessage(fold.summary), ...tail], fold.mark);
+  return group(rollout, fold.summary, [...context, markedSummary(fold.summary), ...tail], fold.mark);
 }
 
 export function undoRecords(
@@ -39,10 +47,11 @@ export function undoRecords(
 
 /** A checkpoint alone would reset the settings and repeat the instructions, so the saved state follows it. */
 function group(rollout: Rollout, message: string, history: Json[], mark: Mark, declared = mark.tokens ?? 0): Json[] {
-  const { worldState, turnContext, settings, tokenCount, ordinal } = rollout;
+  const { worldState, turnContext, settings, tokenCount, ordinal, retained } = rollout;
   const unused = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, reasoning_output_tokens: 0 };
   const info = { ...object(tokenCount?.info), last_token_usage: { ...unused, total_tokens: declared } };
   const state = [
+    ...retained.answers.map((payload) => ({ type: "retained_context", payload })),
     ...worldState.map((payload) => ({ type: "world_state", payload })),
     { type: "turn_context", payload: turnContext },
     { type: "event_msg", payload: settings },
@@ -51,6 +60,7 @@ function group(rollout: Rollout, message: string, history: Json[], mark: Mark, d
   const payload = {
     message,
     replacement_history: history,
+    ...retained.checkpointFields(history),
     window_number: rollout.windowNumber + 1,
     foldcheck: { ...mark, followedBy: state.length },
   };

@@ -2,8 +2,9 @@ import { randomBytes } from "node:crypto";
 import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { PiNode } from "./replay.ts";
+import { mergeSystemMessages } from "./system-prompt.ts";
 
-const PLACEHOLDER = "Nothing is summarised: the whole conversation follows.";
+export const PLACEHOLDER = "Nothing is summarised: the whole conversation follows.";
 
 export interface Tree {
   nodes: PiNode[];
@@ -30,7 +31,9 @@ export function compactionRecord(tree: Tree, { summary, firstKept, tokensBefore,
   const place = tree.hasIds
     ? { id, parentId: tree.nodes.at(-1)?.id ?? null, firstKeptEntryId: firstKept ?? id }
     : { firstKeptEntryIndex: Number(firstKept ?? tree.nodes.length + 1) };
-  return { type: "compaction", ...place, timestamp: new Date().toISOString(), summary, tokensBefore, foldcheck: mark };
+  const systemMessage = mergeSystemMessages(tree.path.flatMap(({ system }) => (system ? [system] : [])));
+  const timestamp = new Date().toISOString();
+  return { type: "compaction", ...place, timestamp, summary, tokensBefore, systemMessage, foldcheck: mark };
 }
 
 /** A compaction whose first kept entry is lost keeps nothing, so the context goes on with what follows it. */
@@ -40,7 +43,10 @@ function firstKeptBy({ path }: Tree, compactionId: string): string | undefined {
   return (path.slice(0, at).find(({ id }) => id === named) ?? path[at + 1])?.id;
 }
 
-/** Repeats the compaction that was in force before, or keeps everything behind a placeholder that is then dropped. */
+/**
+ * Repeats the compaction that was in force before, or keeps everything behind a placeholder. An edit drops that,
+ * unless the system prompt would go with it.
+ */
 export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Json[] {
   const earlier = before.find(
     ({ id, isSummary }) => isSummary && tree.path.some((node) => node.id === id && node.compaction),
@@ -48,7 +54,7 @@ export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Jso
   const firstKept = earlier ? firstKeptBy(tree, earlier.id) : tree.path[0]?.id;
   const summary = earlier?.content ?? PLACEHOLDER;
   const record = compactionRecord(tree, { summary, firstKept, tokensBefore: mark.tokens ?? 0, mark });
-  if (earlier || !tree.hasIds) return [record];
+  if (earlier || !tree.hasIds || record.systemMessage) return [record];
   const { id, timestamp } = record;
   return [
     record,

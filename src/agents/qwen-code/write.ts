@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Json } from "../../core/json.ts";
+import { type Json, objects } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import { ACKNOWLEDGEMENT } from "../parts.ts";
@@ -36,13 +36,19 @@ const compression = (
   foldcheck: mark,
 });
 
+/** A provider refuses thinking that was signed over another history. Unsigned thinking stays, as some require it. */
+function dropSignedThinking(message: Json): Json[] {
+  const parts = objects(message.parts).filter((part) => !(part.thought && part.thoughtSignature));
+  return parts.length ? [{ ...message, parts }] : [];
+}
+
 export function foldRecord({ units, transcript }: QwenReplay, stamp: QwenRecordFields, fold: Fold): Json {
   const firstKept = transcript.context[fold.cut];
   const from = units.findIndex(({ entries }) => entries[0] === firstKept);
   const say = (role: string, text: string) => ({ role, parts: [{ text }] });
   // Roles alternate, so a tail that starts with a reply answers the summary itself.
   const acknowledgement = firstKept?.role === "assistant" ? [] : [say("model", ACKNOWLEDGEMENT)];
-  const tail = from < 0 ? [] : units.slice(from).map(({ message }) => message);
+  const tail = from < 0 ? [] : units.slice(from).flatMap(({ message }) => dropSignedThinking(message));
   return compression(stamp, [say("user", fold.summary), ...acknowledgement, ...tail], fold.tokensBefore, fold.mark);
 }
 
@@ -53,6 +59,9 @@ export function undoRecord(
   mark: Mark,
   declared?: number,
 ): Json {
-  const history = restored(around.get(id) ?? { before: [], after: [] }, units).map(({ message }) => message);
+  const { before = [], after = [] } = around.get(id) ?? {};
+  const history = restored({ before, after }, units).flatMap(({ message }, index) =>
+    index < before.length ? [message] : dropSignedThinking(message),
+  );
   return compression(stamp, history, mark.tokens ?? 0, mark, declared);
 }
