@@ -12,6 +12,7 @@ import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { digest } from "../../files/store.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { attachedTokens, fileIn, type TouchedFile } from "./resent.ts";
+import { readSetup, type Setup } from "./setup.ts";
 import { isFromPerson, noteReaction, typedIn } from "./typed.ts";
 
 export interface Boundary {
@@ -38,6 +39,7 @@ export interface Link {
   /** Identifies an announcement that Claude Code repeats after each compaction. */
   announces?: string;
   boundary?: Boundary;
+  setup?: Setup;
   /** Prompts typed while this record was the newest, which older versions sent but did not store as messages. */
   queued?: Entry[];
   /** The text of the queued item that this record delivers. */
@@ -56,7 +58,7 @@ const ANNOUNCEMENT =
 export function toLink(record: Json, line: number, calls: Map<string, ToolCall>): Link {
   const uuid = text(record.uuid);
   const time = instant(record.timestamp);
-  const link: Link = { id: uuid, parent: text(record.parentUuid), line, time, entries: [] };
+  const link: Link = { id: uuid, parent: text(record.parentUuid), line, time, entries: [], setup: readSetup(record) };
   const place = { id: uuid, line, time };
   if (record.type === "user") link.entries = userEntries(record, place, calls);
   else if (record.type === "assistant") readReply(record, place, link);

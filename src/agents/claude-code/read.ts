@@ -11,7 +11,7 @@ import { versionNotes } from "../versions.ts";
 import type { Segment } from "./branch.ts";
 import { type Link, strangeShape, toLink } from "./links.ts";
 import { PromptQueue } from "./queue.ts";
-import { replay } from "./replay.ts";
+import { type ClaudeReplay, replay } from "./replay.ts";
 import { claudeCodeTools } from "./tools.ts";
 import { type ClaudeRecordFields, foldRecords, LABEL, undoRecords } from "./write.ts";
 
@@ -20,6 +20,7 @@ const TESTED_VERSION = "2.1.358";
 export interface ClaudeSession extends Session {
   /** The id of the message that each record of the context belongs to, by the record's uuid. */
   entryIds: Map<string, string>;
+  replay: ClaudeReplay;
 }
 
 export async function read({ file, head, start, stop }: Source): Promise<ClaudeSession> {
@@ -99,9 +100,10 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     readOnly: isSubagent ? "This is a subagent's transcript, which Claude Code cannot resume." : undefined,
     warnings: gapWarnings(replayed.active, (id) => byUuid.has(id)),
     torn: replayed.torn,
+    replay: replayed,
     entryIds: new Map(replayed.links.map((link) => [link.id, replayed.entryIds.get(link) ?? link.id])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
-    undo: async (compaction, mark) => ({ append: undoRecords(replayed, stamp, compaction, mark) }),
+    undo: async (compaction, mark) => ({ append: await undoRecords(file, replayed, stamp, compaction, mark) }),
     ...withTools(replayed.transcript, claudeCodeTools, startCwd),
     ...versionNotes("Claude Code", stamp.version, TESTED_VERSION, strange),
   };

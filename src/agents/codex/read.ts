@@ -11,7 +11,7 @@ import { ancestryOf, metaIn, nameOf, successorOf } from "./thread.ts";
 import { codexTools } from "./tools.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
-const TESTED_VERSION = "0.177.3";
+const TESTED_VERSION = "0.177.4";
 /** A fragment this long is not just what was appended, so it is also expected to name the model. */
 const LONG_FRAGMENT = 128 * 2 ** 10;
 

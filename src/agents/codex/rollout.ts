@@ -6,6 +6,7 @@ import { textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
 import { Repeats } from "../repeats.ts";
 import { extend, type ItemGroup, isKnownItem, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { RetainedContext } from "./retained.ts";
 import { isAutomated } from "./typed.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
 
@@ -22,7 +23,7 @@ export interface Checkpoint extends Pick<Entry, "id" | "line" | "time"> {
 
 export type RolloutEvent = ItemGroup | Checkpoint;
 
-export const summaryMessage = (summary: string): Json => ({
+const summaryMessage = (summary: string): Json => ({
   type: "message",
   role: "user",
   content: [{ type: "input_text", text: summary }],
@@ -32,6 +33,7 @@ export class Rollout {
   readonly steps: RolloutEvent[] = [];
   /** The newest full `world_state` and the patches after it. */
   worldState: Json[] = [];
+  readonly retained = new RetainedContext();
   turnContext?: Json;
   settings?: Json;
   tokenCount?: Json;
@@ -67,6 +69,7 @@ export class Rollout {
       return;
     }
     this.unfinished = undefined;
+    this.retained.take(record);
     if (record.type === "response_item") {
       const item = this.shared(payload);
       const part = partOf(item, { id, line, time: instant(record.timestamp) });

@@ -5,6 +5,7 @@ import { type Entry, makeEntry } from "../../core/session/message.ts";
 import { type Mark, readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { imageTokens, textOf } from "../content.ts";
 import { entryOf } from "./entries.ts";
+import { readSystemMessage } from "./system-prompt.ts";
 
 export interface PiNode {
   id: string;
@@ -12,6 +13,7 @@ export interface PiNode {
   line: number;
   entry?: Entry;
   compaction?: { firstKept: string; mark?: Mark };
+  system?: Json;
   edit?: { target: string; replacement: unknown };
 }
 
@@ -19,7 +21,7 @@ export interface PiNode {
 export function toNode(record: Json, index: number, line: number, hasIds: boolean): PiNode {
   const id = hasIds ? text(record.id) : String(index);
   const parent = hasIds ? text(record.parentId) : index > 1 ? String(index - 1) : "";
-  const node: PiNode = { id, parent, line, entry: entryOf(record, id, line) };
+  const node: PiNode = { id, parent, line, entry: entryOf(record, id, line), system: readSystemMessage(record) };
   if (record.type === "compaction") {
     const firstKept = hasIds ? text(record.firstKeptEntryId) : String(count(record.firstKeptEntryIndex));
     node.compaction = { firstKept, mark: readMark(record.foldcheck ?? object(record.details).foldcheck) };
@@ -36,11 +38,13 @@ export function replay(path: PiNode[]): Transcript {
   const edited = (entries: Entry[]) =>
     entries.flatMap((entry) => (edits.has(entry.id) ? replaced(entry, edits.get(entry.id)) : entry));
 
-  path.forEach(({ id, entry, compaction, edit }, index) => {
+  path.forEach(({ id, parent, entry, compaction, edit }, index) => {
+    // A session that continues another opens with a compaction that replaced nothing.
+    const isOpening = !parent && compaction?.firstKept === id;
     if (edit) {
       edits.set(edit.target, edit.replacement);
       timeline.edit(edited(timeline.context));
-    } else if (entry && compaction) {
+    } else if (entry && compaction && !isOpening) {
       const { firstKept, mark } = compaction;
       const kept = path
         .slice(indexOf().get(firstKept) ?? index, index)
