@@ -41,6 +41,7 @@ export function changeAction(
   return {
     kind: "change",
     changes: text(path) ? [{ path: text(path), kind }] : [],
+    hunks: [{ path: text(path), before: text(before), after: text(after) }],
     get text() {
       return linesOnlyIn(after, before);
     },

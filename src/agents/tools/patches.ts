@@ -1,5 +1,6 @@
 // Reads a unified diff or a `*** Begin Patch` envelope, alone or inside a command or a script.
-import type { FileChange, FileEdit } from "../../core/session/tool-use.ts";
+import { tryParse } from "../../core/json.ts";
+import type { FileChange, FileEdit, Hunk } from "../../core/session/tool-use.ts";
 
 // In a script the patch is a string literal, whose line ends are written `\n`.
 const HEADER = /(?:\n|\\n)\*\*\* (Add File|Update File|Delete File|Move to): ([^\n]{1,400})/g;
@@ -10,9 +11,26 @@ export function readPatch(source: string): FileEdit {
   const linesOf = (pattern: RegExp) => (source.slice(0, LONGEST_TEXT).match(pattern) ?? []).join("\n");
   return {
     changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source),
+    hunks: readHunks(source),
     text: linesOf(/(?<=^\+(?!\+\+ )).*/gm),
     removed: linesOf(/(?<=^-(?!-- )).*/gm),
   };
+}
+
+const ESCAPED_PATCH = /(?<=")\*\*\* Begin Patch\\n[^"\\]*(?:\\.[^"\\]*)*/g;
+
+function readHunks(source: string): Hunk[] {
+  const patch = source.replace(ESCAPED_PATCH, (escaped) => `${tryParse(`"${escaped}"`) ?? ""}\n`);
+  const [, ...files] = patch.split(/^(?:\*\*\* (?:Add|Update) File: |\+\+\+ (?:b\/)?)([^\t\n]+).*\n/m);
+  return files.flatMap((body, index) => {
+    if (index % 2 === 0) return [];
+    const [changed = ""] = body.split(/^(?:\*\*\* (?:End Patch|Delete File)|--- \S|diff --git )/m);
+    return changed.split(/^@@.*\n/m).flatMap((hunk) => {
+      const side = (marks: RegExp) => (hunk.match(marks) ?? []).map((line) => line.slice(1)).join("\n");
+      const [before, after] = [side(/^[ -].*/gm), side(/^[ +].*/gm)];
+      return before === after ? [] : { path: files[index - 1]?.trim() ?? "", before, after };
+    });
+  });
 }
 
 function inEnvelope(source: string): FileChange[] {

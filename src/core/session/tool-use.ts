@@ -6,8 +6,17 @@ export interface FileChange {
   kind: "created" | "edited" | "deleted";
 }
 
+/** `after` takes the place of `before`. Both include the unchanged lines that the call gives. */
+export interface Hunk {
+  path: string;
+  /** Empty if the file is written anew, or the text is inserted. */
+  before: string;
+  after: string;
+}
+
 export interface FileEdit {
   changes: FileChange[];
+  hunks?: Hunk[];
   /** The lines that were put in. Those of a very long edit are cut short. */
   text: string;
   /** The lines that were taken out, where the call names them. */
