@@ -77,7 +77,7 @@ const builds = await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: { extension: "src/extension/main.ts", "language-client": "src/extension/client/language-client.ts" },
+    entryPoints: { extension: "src/extension/main.ts" },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     external: ["vscode"],

@@ -115,7 +115,7 @@ command(
 );
 command(
   "pin [FILE] [TEXT]",
-  "Pin a fact, so that every summary quotes it. Without TEXT, list the session's pins.",
+  "Pin a fact, so that every summary quotes it. TEXT alone is for this folder's session. Without TEXT, list the session's pins.",
   async () => (await import("./pin.ts")).pin,
   [flag("--workspace", "for every session of this one's folder"), flag("--remove", "unpin it")],
 );
