@@ -1,0 +1,52 @@
+// Decides whether a value that is given to a name is a secret, or ordinary code such as a type or a variable.
+
+/** Whatever such a name is given is a secret, even a plain word. */
+const PASSWORD_NAME =
+  /(?:passw(?:or)?d|passphrase|(?<![a-z])pass|[_.-]pwd|secret|(?:api|access|secret|private|account|auth|master|license|signing|encryption)[_.-]?key)(?:[_-](?:live|prod|test|dev|base|data|\d+))?$/i;
+/** These also name counters, lexers' tokens and cache keys, so the value has to look the part. */
+const TOKEN_NAME = /(?:token|credentials?|^pwd|(?<![a-z])(?:auth|pat))(?:[_-](?:live|prod|test|dev|\d+))?$/i;
+const KEY_NAME = /(?:_KEY|[_-]key|[a-z]Key|key-data)$/;
+
+/** A variable, a template's slot, a path, or a stand-in that someone wrote in a secret's place. */
+const REFERENCE =
+  /^(?:\$[({A-Za-z_][\w(){}:./ -]*$|\$\{|\{\{|\{\w*\}$|%\(?\w+[%)]|[<[]|~?\.{0,2}\/[\w.-]+\/|[a-z]:\\|https?:|[*x.•…]+$|your[_ -]|process\.env|os\.(?:environ|getenv))|\$\{|\.\.\.$/i;
+const KEYWORD =
+  /^(?:true|false|null|nil|none|undefined|yes|no|str|string|text|bool|boolean|int|number|any|unknown|object|await|new|required|optional)$/i;
+/** `user.password`, `Uint8Array`, `hashedPassword`, `DB_PASSWORD`: a name that is only a name of something else. */
+const CODE_NAME =
+  /^[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?$|^&|^(?=[a-z_]+(?:\d{1,2}[a-z_]+)?$).*(?:pass|pwd|secret|token|key|str|array|buffer|bytes|hash|value)/i;
+
+export const isPlaceholder = (value: string): boolean => REFERENCE.test(value) || KEYWORD.test(value);
+
+const hasLettersAndDigits = (value: string): boolean => /\d/.test(value) && /[a-z]/i.test(value);
+
+/** Whether a program, and not a person, made the value up. */
+export function looksGenerated(value: string): boolean {
+  if (value.length < 16 || !/^[\w+/=.~-]+$/.test(value)) return false;
+  const words = value.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}|\d{4,}|[_./-]/g) ?? [];
+  return /^[\da-f-]{32,}$/i.test(value) || words.join("").length < 0.8 * value.length;
+}
+
+export interface Assignment {
+  name: string;
+  value: string;
+  /** The value is data for certain: it is quoted, or stands in a command, an environment file or markup. */
+  isLiteral: boolean;
+  /** It is all that its line holds, as in YAML or an INI file. */
+  isAlone: boolean;
+}
+
+export function isSecretAssignment({ name, value, isLiteral, isAlone }: Assignment): boolean {
+  if (value.length < 4 || isPlaceholder(value) || (!isLiteral && CODE_NAME.test(value))) return false;
+  // A test's result, and the shell's folder.
+  if (/^(?:PASS|PWD)$/.test(name) && !isLiteral) return false;
+  if (PASSWORD_NAME.test(name)) {
+    // A label or a constant, such as `password: "Enter your password"` or `API_KEY = "api_key"`.
+    if (/^[a-z _.-]+$/i.test(value) && /(?:pass(?:word)?|secret|key)$|password /i.test(value)) {
+      return isLiteral && /^[A-Z\d_]+$/.test(name) && /^[a-z]+$/.test(value);
+    }
+    return isLiteral || isAlone || hasLettersAndDigits(value) || looksGenerated(value);
+  }
+  if (TOKEN_NAME.test(name)) return looksGenerated(value) || (/^[!-~]{8,}$/.test(value) && hasLettersAndDigits(value));
+  return KEY_NAME.test(name) && !/public/i.test(name) && looksGenerated(value);
+}

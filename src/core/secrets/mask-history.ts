@@ -1,0 +1,66 @@
+// Masks a session's messages, for an agent or a model of another provider.
+import { isObject } from "../json.ts";
+import type { Entry } from "../session/message.ts";
+import { callText } from "../text/call-text.ts";
+import { Masker } from "./masker.ts";
+
+/** What the person is shown of a secret. It never holds the value. */
+export interface MaskedSecret extends Pick<Entry, "line" | "session"> {
+  kind: string;
+  /** The two ends of a long value, or only the length of a short one. */
+  hint: string;
+}
+
+/** Fields that hold no session text. Every other string is masked, so a new field is masked by default. */
+const STRUCTURAL = new Set(["id", "role", "kind", "session", "toolCallId", "tools", "attachments"]);
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((each) => mapStrings(each, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mapStrings(each, change)]));
+}
+
+/** The entry with each of its texts changed, those of its calls and of its attached text documents included. */
+export function mapEntryText(entry: Entry, change: (text: string) => string): Entry {
+  const fields = Object.entries(entry).map(([key, value]) => [
+    key,
+    STRUCTURAL.has(key) || key === "toolCalls" ? value : mapStrings(value, change),
+  ]);
+  return {
+    ...Object.fromEntries(fields),
+    toolCalls: entry.toolCalls?.map((call) => ({ ...call, args: mapStrings(call.args, change) })),
+    attachments: entry.attachments?.map((attachment) => {
+      const { data, mediaType } = attachment;
+      if (!data || !mediaType?.startsWith("text/")) return attachment;
+      return { ...attachment, data: Buffer.from(change(Buffer.from(data, "base64").toString())).toString("base64") };
+    }),
+  };
+}
+
+function listTexts(entry: Entry): string[] {
+  // An argument's name can be all that gives its value away.
+  const texts = (entry.toolCalls ?? []).map(callText);
+  mapEntryText(entry, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
+}
+
+/** A masker that knows the secrets of these messages and other texts, and where in the messages each first stands. */
+export async function scanHistory(history: readonly Entry[], others: readonly string[] = []) {
+  const texts = history.flatMap((entry) => listTexts(entry).map((text) => ({ text, entry })));
+  const masker = await new Masker().scan([...texts.map(({ text }) => text), ...others]);
+  const found = masker.secrets.map(({ kind, value, index }): MaskedSecret => {
+    const { line = 0, session } = texts[index]?.entry ?? {};
+    const hint = /^\S{20,}$/.test(value) ? `${value.slice(0, 4)}…${value.slice(-2)}` : `${value.length} characters`;
+    return { kind, hint, line, session };
+  });
+  return { masker, found };
+}
+
+export async function maskHistory(history: readonly Entry[]): Promise<Entry[]> {
+  const { masker } = await scanHistory(history);
+  return history.map((entry) => mapEntryText(entry, masker.mask));
+}
