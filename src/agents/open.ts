@@ -4,12 +4,13 @@ import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
 import type { Agent, Identity, Session } from "./agent.ts";
 import { agents } from "./index.ts";
+import { type JoinedSession, joinSource } from "./sources.ts";
 
 const MARK_VERSION = 1;
 
 export interface Opened {
   agent: Agent;
-  session: Session;
+  session: JoinedSession;
 }
 
 /** What is worth keeping of an opened session while it is read again. */
@@ -27,10 +28,23 @@ export interface Recognised {
   stats: Stats;
 }
 
-/** Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. */
+/**
+ * Reads a session of any agent, recognised by its content. `start` and `stop` are as in `Source`. Without them, a
+ * continued session's history starts with that of its source.
+ */
 export async function openSession(file: string, start = 0, stop?: number): Promise<Opened> {
-  const source = await recognise(file);
-  return readPart(source, start, stop);
+  const opened = await readPart(await recognise(file), start, stop);
+  return start || stop !== undefined ? opened : joinSources(opened);
+}
+
+/** For a session that was read in another way. `later` are the sessions that continue it. */
+export async function joinSources<Own extends Opened>(opened: Own, later: string[] = []): Promise<Own> {
+  const chain = [...later, opened.session.file];
+  const session = await joinSource(opened.session, async (file, stop) => {
+    if (chain.includes(file)) throw new InputError(`${file} cannot continue itself.`);
+    return (await joinSources(await readPart(await recognise(file), 0, stop), chain)).session;
+  });
+  return { ...opened, session };
 }
 
 export function withoutTranscript({ agent, session }: Opened): Described {

@@ -1,5 +1,7 @@
 import { InputError } from "../core/errors.ts";
-import { formatTokens } from "../core/format.ts";
+import { formatTokens, plural } from "../core/format.ts";
+import { lineLabel } from "../core/record/labels.ts";
+import type { MaskedSecret } from "../core/secrets/mask-history.ts";
 import { tokensIn } from "../core/session/message.ts";
 import { accountFor, describeAccount } from "../core/summary/account.ts";
 import { type Approval, BY_GATE } from "../engine/compact.ts";
@@ -8,6 +10,20 @@ import { locateSession, openSession } from "../engine/status.ts";
 import { type RunCommand, settingsFrom, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { writing } from "./queue.ts";
+
+const LISTED_SECRETS = 10;
+
+function describeMasked(masked: MaskedSecret[]): string[] {
+  if (!masked.length) return [];
+  const more = masked.length - LISTED_SECRETS;
+  return [
+    `Masked ${plural(masked.length, "secret")}, in this text and in all that is fetched from the source:`,
+    ...masked
+      .slice(0, LISTED_SECRETS)
+      .map((each) => `  ${each.kind} (${each.hint}), ${each.line ? lineLabel(each) : "in a pin or a note"}`),
+    ...(more > 0 ? [`  and ${more} more, which --json lists`] : []),
+  ];
+}
 
 export const continueIn: RunCommand = async ([given = "."], flags) => {
   const agent = creatingAgents().find(({ id }) => id === flags.in);
@@ -29,9 +45,20 @@ export const continueIn: RunCommand = async ([given = "."], flags) => {
   );
   const [file = null, resume = null] = [created?.file, created?.command];
   return {
-    json: { outcome, verdict, agent: agent.id, file, summary, resume, findings: findingsJson(findings), reason },
+    json: {
+      outcome,
+      verdict,
+      agent: agent.id,
+      file,
+      summary,
+      resume,
+      findings: findingsJson(findings),
+      masked: plan.masked,
+      reason,
+    },
     lines: [
       describeAccount(accountFor(plan.material, summary), plan.calibration.scale),
+      ...describeMasked(plan.masked),
       verdictLine(judgement),
       ...findingLines(findings),
       created

@@ -1,44 +1,103 @@
 // `recall` and `show`: the history, folded or not.
+import { existsSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
+import { explain } from "../core/explain-error.ts";
+import { lineLabel } from "../core/record/labels.ts";
+import { labelSpeaker } from "../core/session/history-tools.ts";
 import type { Entry } from "../core/session/message.ts";
 import * as search from "../core/session/recall.ts";
-import { authorOf, nothingAt, storedAt, storedText } from "../core/session/stored.ts";
+import { nothingAt, storedAt, storedText } from "../core/session/stored.ts";
+import { DEFAULT_CONFIG } from "../engine/config.ts";
+import { resolvePlace, resolveSource, type SessionHits, searchSessions } from "../engine/history.ts";
 import { locateSession, openSession } from "../engine/status.ts";
-import { type RunCommand, warnOfReading } from "./command.ts";
+import { printable, type RunCommand, warn, warnOfReading } from "./command.ts";
+import type { Flags } from "./options.ts";
 
-const roleOf = (entry: Entry) => (entry.isSummary ? "summary" : entry.role);
+const USUAL_HITS = 10;
+
+const toJson = ({ line, session, role, isSummary }: Entry, text: string) => ({
+  line,
+  session,
+  role: isSummary ? "summary" : role,
+  text,
+});
 
 /** The text is indented, so that none of it can pose as a heading of ours. */
-const block = (entry: Entry, text: string): string =>
-  `Line ${entry.line}, ${authorOf(entry)}:\n${text.replace(/^/gm, "  ")}`;
+const toBlock = (entry: Entry, text: string): string =>
+  `L${lineLabel(entry).slice(1)}, ${labelSpeaker(entry)}:\n${text.replace(/^/gm, "  ")}`;
 
-export const recall: RunCommand = async ([file = "", ...words], flags) => {
+/** The session's history, and the name of the source that `--session` asks for. */
+async function openHistory(given: string, flags: Flags) {
+  const { session } = await openSession(await locateSession(given));
+  warnOfReading(session);
+  const source = resolveSource(session, flags.session);
+  if (source === null) throw new InputError(`This session does not continue "${flags.session}".`);
+  return { history: session.history, source };
+}
+
+export const recall: RunCommand = async (operands, flags) => {
+  // With --all, the first of several words is a place only if it exists.
+  const hasPlace = operands.length > 1 && (!flags.all || existsSync(operands[0] ?? ""));
+  const [given = ".", ...words] = hasPlace ? operands : [".", ...operands];
   const query = words.join(" ").trim();
   if (!query) throw new InputError("The query is empty.");
-  const { session } = await openSession(await locateSession(file));
-  const hits = search.recall(session.history, query, flags.limit ?? 10);
-  const json = hits.map(({ entry, excerpt }) => ({ line: entry.line, role: roleOf(entry), text: excerpt }));
-  const lines = hits.map(({ entry, excerpt }) => block(entry, excerpt));
-  return { json, lines: lines.length ? lines : ["No message matches."] };
+  if (flags.all) return recallAll(given, query, flags);
+  const { history, source } = await openHistory(given, flags);
+  const searched = source ? history.filter(({ session }) => session === source) : history;
+  const hits = search.recall(searched, query, flags.limit ?? USUAL_HITS);
+  return {
+    json: hits.map(({ entry, excerpt }) => toJson(entry, excerpt)),
+    lines: hits.length ? hits.map(({ entry, excerpt }) => toBlock(entry, excerpt)) : ["No message matches."],
+  };
 };
 
-export const show: RunCommand = async ([file = ".", line], flags) => {
+/** People see each session's hits as they are found. JSON has to be one value, so it holds the best of all. */
+async function recallAll(given: string, query: string, flags: Flags) {
+  if (flags.session) throw new InputError("Give --all or --session, not both.");
+  const { folder, file } = await resolvePlace(given);
+  const workspace = (file && (await openSession(file)).session.cwd) || folder;
+  const scope = { workspaces: [workspace], chatGlobs: DEFAULT_CONFIG.chatGlobs };
+  const report = (error: unknown, file: string) => warn(`${file} was not searched. ${explain(error)}`);
+  const { limit = 5 * USUAL_HITS } = flags;
+  const found: SessionHits[] = [];
+  let left = limit;
+  // A few of a session's hits show whether it is the one, and `recall FILE` gives more.
+  for await (const each of searchSessions(scope, query, { report, enough: Math.max(100, 4 * limit) })) {
+    found.push(each);
+    if (flags.json) continue;
+    const shown = each.hits.slice(0, Math.min(3, left));
+    const heading = `${each.file} (${each.agent.name}, ${new Date(each.modified).toLocaleDateString("sv")})`;
+    console.log(printable([heading, ...shown.map(({ entry, excerpt }) => toBlock(entry, excerpt)), ""].join("\n")));
+    left -= shown.length;
+    if (!left) return { json: [], lines: ["Older sessions were not searched. --limit asks for more hits."] };
+  }
+  const json = found
+    .flatMap(({ file, agent, hits }) => hits.map((hit) => ({ ...hit, file, agent: agent.id })))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
+    .map(({ entry, excerpt, file, agent }) => ({ ...toJson(entry, excerpt), file, agent }));
+  return { json, lines: found.length ? [] : [`No message of a session in ${workspace} matches.`] };
+}
+
+export const show: RunCommand = async (operands, flags) => {
+  const [first = "."] = operands;
+  const isLine = operands.length === 1 && /^\d{1,7}$/.test(first) && !existsSync(first);
+  const [given = ".", line] = isLine ? [".", first] : operands;
   const { around } = flags;
   if (line !== undefined && !/^0*[1-9]\d*$/.test(line))
     throw new InputError(`LINE counts from 1, so "${line}" is none.`);
   if (line === undefined && around !== undefined) throw new InputError("--around needs a LINE.");
-  const { session } = await openSession(await locateSession(file));
-  warnOfReading(session);
-  const { history } = session;
-  const entries = line ? storedAt(history, Number(line), around) : history;
-  if (line && !entries.length) throw new InputError(nothingAt(history, Number(line)));
+  const { history, source } = await openHistory(given, flags);
+  const entries = line
+    ? storedAt(history, Number(line), around, source)
+    : history.filter(({ session }) => !source || session === source);
+  if (line && !entries.length) throw new InputError(nothingAt(history, Number(line), source));
   return {
     json: entries.map((entry) => ({
-      line: entry.line,
-      role: roleOf(entry),
-      text: storedText(entry),
+      ...toJson(entry, storedText(entry)),
       typed: entry.typed,
+      attachments: entry.attachments?.map((attachment) => (line ? attachment : { ...attachment, data: undefined })),
     })),
-    lines: flags.json ? [] : entries.map((entry) => block(entry, storedText(entry))),
+    lines: flags.json ? [] : entries.map((entry) => toBlock(entry, storedText(entry))),
   };
 };

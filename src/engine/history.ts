@@ -1,4 +1,21 @@
-// Entry point: the sessions that the MCP server and Pi's tools may read.
+// Entry point: reading and searching history, for the MCP server, Pi, Copilot Chat, the editor and the command line.
+import { stat } from "node:fs/promises";
+import { canonical } from "../files/paths.ts";
+import { locateSession } from "./watch/locate.ts";
 
 export { useInstalledHome } from "./connect/installed-home.ts";
-export { type Caller, openReachable, openSource, type Reach, reachOf } from "./connect/reach.ts";
+export { readHistory, toHistory } from "./history/cache.ts";
+export { findCallersSession } from "./history/caller.ts";
+export { type SessionHits, searchSessions } from "./history/search.ts";
+export { answerHistoryTool, resolveSource, type ToolOptions } from "./history/tools.ts";
+
+/** A folder, and the session if one was named. */
+export interface Place {
+  folder: string;
+  file?: string;
+}
+
+export async function resolvePlace(given = "."): Promise<Place> {
+  const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
+  return { folder: await canonical(isFolder ? given : "."), file: isFolder ? undefined : await locateSession(given) };
+}

@@ -1,23 +1,24 @@
 // The tools with which Pi's agent searches and reads its history.
+import { existsSync } from "node:fs";
 import { text } from "../../core/json.ts";
-import { ABOUT, readAnswer, recallAnswer } from "../../core/session/history-tools.ts";
-import { foldedHistory } from "../../core/session/transcript.ts";
-import { openSource } from "../../engine/history.ts";
+import { ABOUT, type HistoryQuestion } from "../../core/session/history-tools.ts";
+import { answerHistoryTool, readHistory, toHistory } from "../../engine/history.ts";
 import type { Context, Tool } from "./api.ts";
-import { openHeld } from "./session.ts";
+import { addressIn, openHeld } from "./session.ts";
 
-const result = (answer: string) => ({ content: [{ type: "text", text: answer }], details: {} });
+const session = { type: "string", description: ABOUT.session };
 
-const SESSION = {
-  type: "string",
-  description: "Leave it out for this conversation. Else the id of a session that this one continues",
-};
-
-/** Nothing of a session that this one continues is in the context. */
-async function open(context: Context, wanted: string) {
-  const { session } = await openHeld(context);
-  if (session.id.startsWith(wanted)) return session;
-  return { history: (await openSource(session.file, wanted)).session.history, context: [] };
+async function answer(context: Context, question: HistoryQuestion) {
+  // Pi has stored the call by now, so its file shows the active branch.
+  const file = await addressIn(context);
+  const own = file && existsSync(file) ? await readHistory(file) : toHistory(await openHeld(context));
+  const { text, attachments } = await answerHistoryTool(own, question);
+  const parts = attachments.map(({ kind, name = kind, data, mediaType: mimeType = "image/png" }) =>
+    kind === "image"
+      ? { type: "image", data, mimeType }
+      : { type: "text", text: `Pi cannot show ${name}. \`foldcheck show LINE --json\` gives its bytes in base 64.` },
+  );
+  return { content: [{ type: "text", text }, ...parts], details: {} };
 }
 
 export const recallTool = (name: string): Tool => ({
@@ -26,15 +27,11 @@ export const recallTool = (name: string): Tool => ({
   description: ABOUT.recall,
   parameters: {
     type: "object",
-    properties: { query: { type: "string", description: ABOUT.query }, session: SESSION },
+    properties: { query: { type: "string", description: ABOUT.query }, session },
     required: ["query"],
   },
-  async execute(_id, { query, session: wanted }, _signal, _onUpdate, context) {
-    const session = await open(context, text(wanted).trim());
-    const folded = foldedHistory(session.history, session.context);
-    const none = folded.length ? "No compacted message matches." : "Nothing has been compacted yet.";
-    return result(recallAnswer(folded, text(query)) || none);
-  },
+  execute: (_id, args, _signal, _onUpdate, context) =>
+    answer(context, { query: text(args.query), session: text(args.session) }),
 });
 
 /** Pi has a `read` of its own, for files. */
@@ -47,12 +44,10 @@ export const readTool: Tool = {
     properties: {
       line: { type: "integer", description: ABOUT.line },
       page: { type: "integer", description: ABOUT.page },
-      session: SESSION,
+      session,
     },
     required: ["line"],
   },
-  async execute(_id, { line, page, session: wanted }, _signal, _onUpdate, context) {
-    const session = await open(context, text(wanted).trim());
-    return result(readAnswer(session.history, Number(line), Number(page ?? 1)));
-  },
+  execute: (_id, args, _signal, _onUpdate, context) =>
+    answer(context, { line: Number(args.line), page: Number(args.page ?? 1), session: text(args.session) }),
 };

@@ -1,6 +1,7 @@
 // Masks a session's messages, for an agent or a model of another provider.
 import { isObject } from "../json.ts";
 import type { Entry } from "../session/message.ts";
+import { isTextDocument } from "../session/stored.ts";
 import { callText } from "../text/call-text.ts";
 import { Masker } from "./masker.ts";
 
@@ -31,9 +32,10 @@ export function mapEntryText(entry: Entry, change: (text: string) => string): En
     ...Object.fromEntries(fields),
     toolCalls: entry.toolCalls?.map((call) => ({ ...call, args: mapStrings(call.args, change) })),
     attachments: entry.attachments?.map((attachment) => {
-      const { data, mediaType } = attachment;
-      if (!data || !mediaType?.startsWith("text/")) return attachment;
-      return { ...attachment, data: Buffer.from(change(Buffer.from(data, "base64").toString())).toString("base64") };
+      const { name, location, data = "" } = attachment;
+      const named = { ...attachment, name: name && change(name), location: location && change(location) };
+      if (!isTextDocument(attachment)) return named;
+      return { ...named, data: Buffer.from(change(Buffer.from(data, "base64").toString())).toString("base64") };
     }),
   };
 }

@@ -92,7 +92,11 @@ function* toBatches(texts: readonly string[], isWanted: (text: string) => boolea
 function matchAny(values: string[]): RegExp {
   const forms = values
     .filter((value) => value.length >= SHORTEST_SPREAD && !DEFAULTS.test(value) && !value.includes("\n"))
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), new URLSearchParams({ "": value }).toString().slice(1)]);
+    .flatMap((value) => [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      new URLSearchParams({ "": value }).toString().slice(1),
+    ]);
   const sources = [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
     .map((form) => {

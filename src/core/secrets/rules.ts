@@ -99,12 +99,24 @@ const RULES = [
   ),
   rule("password", String.raw`\bredis-cli${SAME_COMMAND}-a ${ARGUMENT}`),
   rule("password", String.raw`\bcurl${SAME_COMMAND}(?:-[a-zA-Z]*u|--user)[ =]?["']?[^\s:"']*:(?<value>[^\s"'\x60\\]+)`),
-  rule("password", String.raw`\b(?:IDENTIFIED (?:WITH \w+ )?BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) (?=')${ARGUMENT}`, "i"),
-  // .netrc, then .pgpass.
-  rule("password", String.raw`\blogin[ \t]+\S+[\s\d→]+password[ \t]+(?<value>\S+)`, "", (value, { input, index }) =>
-    isValue(value) && /\bmachine\s+\S+[\s\d→]+$|\bdefault[\s\d→]+$/.test(input.slice(Math.max(0, index - 200), index)),
+  rule(
+    "password",
+    String.raw`\b(?:IDENTIFIED (?:WITH \w+ )?BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) (?=')${ARGUMENT}`,
+    "i",
   ),
-  rule("password", String.raw`:(?<=(?:${LINE_START}|["' ])(?:[a-z][\w.-]*|[\d.]{7,15}|\*):)(?:\d{4,5}|\*):(?:[a-z_][\w-]*|\*):(?:[a-z_][\w-]*|\*):(?<value>[^\s:"']{4,})(?=$|["'])`),
+  // .netrc, then .pgpass.
+  rule(
+    "password",
+    String.raw`\blogin[ \t]+\S+[\s\d→]+password[ \t]+(?<value>\S+)`,
+    "",
+    (value, { input, index }) =>
+      isValue(value) &&
+      /\bmachine\s+\S+[\s\d→]+$|\bdefault[\s\d→]+$/.test(input.slice(Math.max(0, index - 200), index)),
+  ),
+  rule(
+    "password",
+    String.raw`:(?<=(?:${LINE_START}|["' ])(?:[a-z][\w.-]*|[\d.]{7,15}|\*):)(?:\d{4,5}|\*):(?:[a-z_][\w-]*|\*):(?:[a-z_][\w-]*|\*):(?<value>[^\s:"']{4,})(?=$|["'])`,
+  ),
   rule("password", String.raw`://[^\s/:@]{0,100}:(?<value>[^\s/"']{1,200})@`),
   rule("password", String.raw`:(?<=\w:)(?<value>[^\s:"']{1,200})@(?:tcp|unix)\(`),
   rule(
@@ -123,10 +135,16 @@ const RULES = [
     "cookie",
     String.raw`[=](?<=(?:cookie["']?: ?|--cookie |curl .{0,200}-b )["']?(?:[\w.-]+=[^\s;]*; ?){0,20}(?<name>[\w.-]+)=)(?<value>[\w%+/=.:~-]{8,})`,
     "i",
-    (value, { groups = {} }) => !/^(?:domain|path|expires|max-age|samesite)$/i.test(groups.name ?? "") && isValue(value),
+    (value, { groups = {} }) =>
+      !/^(?:domain|path|expires|max-age|samesite)$/i.test(groups.name ?? "") && isValue(value),
   ),
   // A parameter of an address, Sentry's DSN, and the secret part of a webhook.
-  rule("key in an address", String.raw`[?&](?:key|sig|signature|code|X-Amz-Signature)=(?<value>[\w%+/=.~-]{12,})`, "", (value) => /\d/.test(value) || looksGenerated(value)),
+  rule(
+    "key in an address",
+    String.raw`[?&](?:key|sig|signature|code|X-Amz-Signature)=(?<value>[\w%+/=.~-]{12,})`,
+    "",
+    (value) => /\d/.test(value) || looksGenerated(value),
+  ),
   rule("key in an address", String.raw`://(?<value>\w{20,})@`),
   rule(
     "webhook",
@@ -139,7 +157,12 @@ const RULES = [
     String.raw`(?<![\w-])(?<value>(?:AKIA|ASIA)[A-Z\d]{16}|SG\.[\w-]{20,}\.[\w-]{20,}|(?:xox[abeoprs]|xapp)-[\w-]{10,}|(?:gh[pousr]|npm)_[A-Za-z\d]{20,}|(?:sk-|[sr]k_(?:live|test)_|(?:github|dckr)_pat_|whsec_|AIza|ya29\.|glpat-|gsk_|hf_|xai-|pypi-)(?=[\w-]{0,40}[A-Z\d])[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`,
   ),
   // A private key, and the full and the last lines of one that is not whole.
-  rule("private key", "-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?<value>[^<]{40,12000}?)-----END", "", () => true),
+  rule(
+    "private key",
+    "-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?<value>[^<]{40,12000}?)-----END",
+    "",
+    () => true,
+  ),
   rule(
     "private key",
     String.raw`(?:^|[\s→]|\\n)(?![\da-fA-F]{64}|/\w+/\w+/)(?<value>[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)(?=$|\\n)`,

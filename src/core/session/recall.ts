@@ -9,6 +9,9 @@ export interface Hit {
   entry: Entry;
   /** One line around the best match. */
   excerpt: string;
+  score: number;
+  /** Whether it holds every word of the query. */
+  isComplete: boolean;
 }
 
 interface SearchedEntry {
@@ -44,10 +47,10 @@ const EXCERPT = 240;
  */
 export function recall(history: Entry[], query: string, limit = 10): Hit[] {
   const phrase = query.trim().toLowerCase();
-  const terms = queryTerms(phrase);
+  const terms = splitQuery(phrase);
   if (!terms.length) return [];
-  const pattern = new RegExp(terms.map(patternFor).join("|"), "gi");
-  const passages = history.flatMap((entry, id) => passageOf(entry, id, pattern, terms) ?? []);
+  const pattern = new RegExp(terms.map(toPattern).join("|"), "gi");
+  const passages = history.flatMap((entry, id) => matchEntry(entry, id, pattern, terms) ?? []);
   const byId = new Map(passages.map((passage) => [passage.id, passage]));
   const index = new MiniSearch<SearchedEntry>({
     fields: ["terms"],
@@ -55,24 +58,29 @@ export function recall(history: Entry[], query: string, limit = 10): Hit[] {
     tokenize: (found) => found.split("\n"),
   });
   index.addAll(passages);
-  // Its length norm would count against holding more of the terms, so size is weighed in `prior` instead.
+  // Its length norm would count against holding more of the terms, so size is weighed in `weigh` instead.
   const results = index.search(terms.join("\n"), { bm25: { k: 0.5, b: 0, d: 0.5 } });
   const ranked = results
     .flatMap(({ id, score }) => {
       const passage = byId.get(id);
-      return passage ? [{ passage, score: score * prior(passage, phrase, terms) }] : [];
+      return passage ? [{ passage, score: score * weigh(passage, phrase, terms) }] : [];
     })
     .sort((a, b) => a.passage.id - b.passage.id);
-  return varied(ranked, terms)
+  return diversify(ranked, terms)
     .slice(0, limit)
-    .map(({ passage }) => ({ entry: passage.entry, excerpt: excerptOf(passage) }));
+    .map(({ passage, score }) => ({
+      entry: passage.entry,
+      excerpt: makeExcerpt(passage),
+      score,
+      isComplete: terms.every((term) => passage.terms.includes(term)),
+    }));
 }
 
 /**
  * Best first. A name that comes up a hundred times is told by where it began in each voice, so a voice's first
  * full match gains, and each further hit in one voice counts for less.
  */
-function varied(inOrder: Ranked[], terms: string[]): Ranked[] {
+function diversify(inOrder: Ranked[], terms: string[]): Ranked[] {
   const begun = new Set<Voice>();
   for (const hit of inOrder) {
     const { voice, terms: held } = hit.passage;
@@ -93,7 +101,7 @@ function varied(inOrder: Ranked[], terms: string[]): Ranked[] {
 }
 
 /** Longest first, so that a whole path is matched before its parts. A query of signs alone is one term. */
-function queryTerms(phrase: string): string[] {
+export function splitQuery(phrase: string): string[] {
   const whole = wholeWordsOf(phrase.slice(0, 2000));
   const parts = whole.flatMap((term) => term.split(/[./]/)).filter((part) => part.length > 2);
   const joined = phrase.slice(0, 2000).match(/\w+(?:[-+:@./]{1,3}\w+)+/g) ?? [];
@@ -101,18 +109,18 @@ function queryTerms(phrase: string): string[] {
   return (terms.length || !phrase ? terms : [phrase.slice(0, 200)]).sort((a, b) => b.length - a.length);
 }
 
-function patternFor(term: string): string {
+function toPattern(term: string): string {
   const escaped = term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   return /^\w{1,3}$/.test(term) ? `\\b${escaped}\\b` : escaped;
 }
 
 /** Arguments as they were meant, not as JSON escapes them. */
-function stringsIn(value: unknown): string {
-  return typeof value === "object" && value ? Object.values(value).map(stringsIn).join("\n") : String(value ?? "");
+function joinStrings(value: unknown): string {
+  return typeof value === "object" && value ? Object.values(value).map(joinStrings).join("\n") : String(value ?? "");
 }
 
-function passageOf(entry: Entry, id: number, pattern: RegExp, wanted: string[]): SearchedEntry | undefined {
-  const calls = (entry.toolCalls ?? []).map(({ name, args }) => `\n${name} ${stringsIn(args)}`);
+function matchEntry(entry: Entry, id: number, pattern: RegExp, wanted: string[]): SearchedEntry | undefined {
+  const calls = (entry.toolCalls ?? []).map(({ name, args }) => `\n${name} ${joinStrings(args)}`);
   const text = entry.content + calls.join("");
   const matches: { term: string; at: number }[] = [];
   const counts = new Map<string, number>();
@@ -131,11 +139,11 @@ function passageOf(entry: Entry, id: number, pattern: RegExp, wanted: string[]):
     ...Array<string>(Math.min(count, 3) - 1).fill(term),
     ...wanted.filter((part) => part === term || (part.length > 2 && term.includes(part))),
   ]);
-  const at = densest(matches);
-  return { id, entry, terms, text, at, voice: voiceOf(entry, at, wanted) };
+  const at = findDensest(matches);
+  return { id, entry, terms, text, at, voice: classifyVoice(entry, at, wanted) };
 }
 
-function voiceOf(entry: Entry, at: number, wanted: string[]): Voice {
+function classifyVoice(entry: Entry, at: number, wanted: string[]): Voice {
   if (entry.isSummary || entry.isPrefix) return "copy";
   if (entry.typed) return "person";
   if (entry.role !== "assistant") return "output";
@@ -147,7 +155,7 @@ function voiceOf(entry: Entry, at: number, wanted: string[]): Voice {
   return at < entry.content.length ? "aside" : "call";
 }
 
-function densest(matches: { term: string; at: number }[]): number {
+function findDensest(matches: { term: string; at: number }[]): number {
   let best = { at: 0, size: 0 };
   matches.forEach(({ at }, index) => {
     const near = matches.slice(index, index + MOST_TERMS).filter((match) => match.at < at + EXCERPT * 0.7);
@@ -158,7 +166,7 @@ function densest(matches: { term: string; at: number }[]): number {
 }
 
 /** Close words come before far ones, and a short message before a long one. A change is as long as its file. */
-function prior({ voice, text, at }: SearchedEntry, phrase: string, terms: string[]): number {
+function weigh({ voice, text, at }: SearchedEntry, phrase: string, terms: string[]): number {
   const around = text.slice(Math.max(0, at - EXCERPT), at + EXCERPT).toLowerCase();
   const closeness = terms.filter((term) => around.includes(term)).length / terms.length;
   const isExact = around.replace(/\s+/g, " ").includes(phrase);
@@ -168,7 +176,7 @@ function prior({ voice, text, at }: SearchedEntry, phrase: string, terms: string
   );
 }
 
-function excerptOf({ text, at }: SearchedEntry): string {
+function makeExcerpt({ text, at }: SearchedEntry): string {
   const earliest = Math.max(0, at - EXCERPT / 4);
   const start = earliest && earliest + text.slice(earliest, at).search(/\s/) + 1;
   const line = text

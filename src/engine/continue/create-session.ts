@@ -3,12 +3,12 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent.ts";
-import { type Opened, openSession } from "../../agents/open.ts";
+import { continuations, toOpeningKey } from "../../agents/continuations.ts";
+import { openSession } from "../../agents/open.ts";
 import { oneLine } from "../../core/format.ts";
-import { maskSecrets } from "../../core/record/secrets.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { writeAtomically } from "../../files/atomic.ts";
-import { findObstacle } from "../commit/build-fold.ts";
+import { buildFold } from "../commit/build-fold.ts";
 import { resumeCommand } from "../commit/next-step.ts";
 import { Refusal, type Result, refusalAsResult } from "../commit/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
@@ -18,8 +18,7 @@ import type { Proposal } from "../propose/proposal.ts";
 import { toStored } from "../propose/stored-proposal.ts";
 import { resolveAddress } from "../watch/discovery.ts";
 import { agentOf, type Destination } from "./destinations.ts";
-import { folderFor } from "./plan.ts";
-import { continuations } from "./sources.ts";
+import { type ContinuationPlan, folderFor, isContinuationPlan } from "./plan.ts";
 
 const KEY_SUFFIX = "#continue";
 
@@ -31,8 +30,13 @@ export const sourceOfKey = (key: string): string | undefined =>
   key.endsWith(KEY_SUFFIX) ? key.slice(0, -KEY_SUFFIX.length) : undefined;
 
 /** Where the target has no file of ours to read, the result only says that the front end may hand the text on. */
-export function commitContinuation(proposal: Proposal, destination: Destination, approval: Approval): Promise<Result> {
-  const { plan, summary, judgement } = proposal;
+export function commitContinuation(given: Proposal, destination: Destination, approval: Approval): Promise<Result> {
+  const { plan } = given;
+  if (!isContinuationPlan(plan)) throw new Error("This proposal is for a fold.");
+  // Masking comes last of all, whatever was added to the text, and the masked text is the one that is judged.
+  const summary = plan.mask(given.summary);
+  const judgement = summary === given.summary ? given.judgement : plan.judge(summary);
+  const proposal = { ...given, summary, judgement };
   const file = continuationKey(plan.session.file);
   return withLifecycle(file, async ({ send }): Promise<Result> => {
     // The source is not written to, so its version does not matter.
@@ -40,21 +44,23 @@ export function commitContinuation(proposal: Proposal, destination: Destination,
     if (!(await send({ type: "accept", job, approval }))) {
       throw new Refusal(`The verdict is ${judgement.verdict}, which needs your approval.`);
     }
-    const obstacle = findObstacle(judgement, approval);
-    if (obstacle) throw new Refusal(obstacle);
+    const { mark } = buildFold(proposal, randomUUID(), approval);
     const agent = agentOf(destination);
     const made = agent && (await createSession(agent, plan, summary, destination));
+    const { file: source, id, history, span } = plan.session;
+    const end = { session: id, entry: history.at(-1)?.id ?? "", bytes: span.end };
+    await continuations.put(toOpeningKey(summary), { file: made?.file ?? source, source, end, mark });
     const created = { agent: destination.id, name: agent?.name ?? "", ...made };
     await send({ type: "continue", created });
     return { outcome: "committed", created };
   }).catch(refusalAsResult);
 }
 
-async function createSession(agent: Agent, source: Opened, text: string, destination: Destination) {
+async function createSession(agent: Agent, source: ContinuationPlan, text: string, destination: Destination) {
   if (!agent.create) return undefined;
   const cwd = await folderFor(source, destination);
-  const name = source.session.title ?? titleOf(source.session.history) ?? "Untitled session";
-  const title = oneLine(`Continued: ${maskSecrets(name).replace(/^Continued: /, "")}`, 80);
+  const name = source.session.title ?? titleOf(source.material.history) ?? "Untitled session";
+  const title = oneLine(`Continued: ${source.mask(name).replace(/^Continued: /, "")}`, 80);
   const start = { id: randomUUID(), cwd, title, text, timestamp: new Date().toISOString() };
   const { file: path, records, beside = {} } = await agent.create(start);
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -71,10 +77,9 @@ async function createSession(agent: Agent, source: Opened, text: string, destina
     await rm(file);
     throw new Refusal("The new session did not read back as it was proposed, so it was removed.");
   }
-  await continuations.put(file, { file, source: source.session.file });
   const applying = new Set((await readPins(session)).map((pin) => pin.text));
   for (const pin of await readPins(source.session)) {
-    if (!applying.has(pin.text)) await setPin({ owner: file, text: maskSecrets(pin.text) }, true);
+    if (!applying.has(pin.text)) await setPin({ owner: file, text: source.mask(pin.text) }, true);
   }
   return { file, cwd, command: resumeCommand(agent, session) };
 }

@@ -3,9 +3,9 @@ import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
+import { nameSource } from "../../agents/sources.ts";
 import { InputError } from "../../core/errors.ts";
-import { maskSecrets } from "../../core/record/secrets.ts";
-import type { Entry } from "../../core/session/message.ts";
+import { type MaskedSecret, mapEntryText, scanHistory } from "../../core/secrets/mask-history.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../preferences/settings.ts";
@@ -15,11 +15,15 @@ import { type Proposal, propose } from "../propose/proposal.ts";
 import { foldersOf, newestFirst, sessionsIn } from "../watch/discovery.ts";
 import { readStatus } from "../watch/status.ts";
 import { readFromEnd } from "../watch/tail-reader.ts";
+import { sourceAdvice } from "./advice.ts";
 import { agentOf, type Destination } from "./destinations.ts";
 
 export interface ContinuationPlan extends CutPlan {
   /** The default for `maxSummaryTokens`. */
   budget: number;
+  /** Masks the source's secrets, and any other, in a text that was added to the masked history. */
+  mask(text: string): string;
+  masked: MaskedSecret[];
 }
 
 /** A new session starts with at most this share of its window, and this many tokens. */
@@ -46,18 +50,6 @@ async function usualWindow(agent: Agent, cwd: string): Promise<number> {
   return (await agent.limits({ file: "", id: "", cwd })).window;
 }
 
-/** The record masks the tool traffic that it quotes. What people and agents said is masked here. */
-function masked(entry: Entry): Entry {
-  const isSpoken = entry.role !== "tool";
-  const [content, typed, question, approvedPlan] = [
-    isSpoken ? entry.content : "",
-    entry.typed,
-    entry.question,
-    entry.approvedPlan,
-  ].map((text) => text && maskSecrets(text));
-  return { ...entry, content: isSpoken ? (content ?? "") : entry.content, typed, question, approvedPlan };
-}
-
 export async function planContinuation(source: Opened, destination: Destination): Promise<ContinuationPlan> {
   const { agent, session } = source;
   const target = agentOf(destination);
@@ -65,19 +57,33 @@ export async function planContinuation(source: Opened, destination: Destination)
   const whole = await planCut(source, session.context.length);
   const { history, pins, notes, supplied = [] } = whole.material;
   if (!history.length) throw new InputError("This session has no message to continue from.");
+  const { masker, found: masked } = await scanHistory(history, [...pins, ...notes, ...supplied]);
+  const { mask } = masker;
+  const name = nameSource(session);
   const material = {
     ...whole.material,
-    history: history.map(masked),
-    pins: pins.map(maskSecrets),
-    notes: notes.map(maskSecrets),
-    supplied: supplied.map(maskSecrets),
+    history: history.map((entry) => ({ ...mapEntryText(entry, mask), session: entry.session ?? name })),
+    pins: pins.map(mask),
+    notes: notes.map(mask),
+    supplied: supplied.map(mask),
   };
-  const advice = await fetchAdvice(source, target);
-  const footer = `This continues ${agent.name}'s session ${session.id}. Each \`line\` above is in that session, so give its id as a tool's \`session\`. ${advice}`;
+  const sources = [{ name, id: session.id, file: session.file, isGone: false }, ...(session.continues?.sources ?? [])];
+  const advice = [await fetchAdvice(source, target), sourceAdvice({ session: { continues: { sources } } })];
+  const footer = `This continues ${agent.name}'s session ${session.id}. ${advice.join(" ")}`;
   // Nothing is replaced, so the text need not be smaller than the history.
   const input = prepareGateInput(material, Number.MAX_SAFE_INTEGER, []);
-  return { ...whole, ...input, window, footer, budget: Math.min(MOST_TOKENS, Math.round(SHARE * window)) };
+  return {
+    ...whole,
+    ...input,
+    window,
+    footer,
+    mask,
+    masked,
+    budget: Math.min(MOST_TOKENS, Math.round(SHARE * window)),
+  };
 }
+
+export const isContinuationPlan = (plan: CutPlan): plan is ContinuationPlan => "masked" in plan;
 
 export const proposeContinuation = (plan: ContinuationPlan, settings: Settings, focus?: string): Proposal =>
   propose(plan, { maxSummaryTokens: settings.maxSummaryTokens ?? plan.budget, focus });

@@ -1,0 +1,118 @@
+// A continued session's history is its source's followed by its own. Whatever comes from the source is masked.
+import { InputError } from "../core/errors.ts";
+import type { Entry } from "../core/session/message.ts";
+import { type Mark, readMark } from "../core/session/transcript.ts";
+import { statOf, storageOf } from "../files/paths.ts";
+import type { Session } from "./agent.ts";
+import { type Continuation, findContinuation } from "./continuations.ts";
+
+export interface SourceSession {
+  /** What its entries have as `session`, and what a summary calls it. */
+  name: string;
+  id: string;
+  file: string;
+  isGone: boolean;
+}
+
+export interface Continues {
+  /** The session's source, then that one's, and so on. */
+  sources: SourceSession[];
+  /** The person's edits to the opening, which later folds carry forward. */
+  edits?: Mark;
+}
+
+export type JoinedSession = Session & { continues?: Continues };
+
+/** Reads a source with its own sources, up to the offset `stop`. */
+type ReadSource = (file: string, stop?: number) => Promise<JoinedSession>;
+
+interface Inheritance extends Pick<Session, "history" | "partial"> {
+  continues: Continues;
+}
+
+const STRUCK = "[struck out]";
+
+/** A name that is short enough to stand beside every line, and that no earlier source has. */
+export function nameSource({ id, continues }: Pick<JoinedSession, "id" | "continues">): string {
+  const whole = id.replace(/[^\w.-]/g, "_");
+  const short = /^[\da-f]{8}-/.test(whole) ? whole.slice(0, 8) : whole;
+  const sources = continues?.sources ?? [];
+  return sources.some(({ name }) => name === short) ? `${short}.${sources.length}` : short;
+}
+
+/** The id that an entry of the source `name` has in a session that continues it. */
+export const toSourceId = (name: string, id: string): string => `${name}/${id}`;
+
+/** Puts the source's history first. A session that continues none, or whose source is gone, keeps its own. */
+export async function joinSource<Own extends Session>(session: Own, read: ReadSource): Promise<Own & JoinedSession> {
+  const found = await findContinuation(session);
+  if (!found) return session;
+  const inherited = await inheritOnce(found.link, found.opening, read);
+  if (!inherited) {
+    const { source: file, end } = found.link;
+    const id = end?.session ?? "";
+    return { ...session, continues: { sources: [{ name: nameSource({ id }), id, file, isGone: true }] } };
+  }
+  const { history, partial, continues } = inherited;
+  return {
+    ...session,
+    history: [...history, ...session.history],
+    compactions: session.compactions.map((each) => ({ ...each, historyLength: each.historyLength + history.length })),
+    partial,
+    continues,
+  };
+}
+
+/** The part of a source that was continued never changes, and masking it is slow, so the newest is remembered. */
+let newest: { key: string; inherited: Inheritance } | undefined;
+
+async function inheritOnce(link: Continuation, opening: Entry, read: ReadSource): Promise<Inheritance | undefined> {
+  const stats = statOf(storageOf(link.source));
+  if (!stats) return undefined;
+  const key = JSON.stringify([link, stats.ino]);
+  if (newest?.key === key) return newest.inherited;
+  const source = await readAsContinued(link, opening, read).catch((error) => {
+    // Another file has taken its place. Any other trouble may pass, and must not cost a fold the originals.
+    if (!(error instanceof InputError)) throw error;
+  });
+  if (!source) return undefined;
+  newest = { key, inherited: await inherit(source, link) };
+  return newest.inherited;
+}
+
+/** The source may have gone on since, or have been rewound. */
+async function readAsContinued({ source: file, end }: Continuation, { time = Infinity }: Entry, read: ReadSource) {
+  const upToEnd = (source: JoinedSession) => {
+    const isEnd = (entry: Entry) => (end ? entry.id === end.entry : (entry.time ?? 0) <= time);
+    const history = source.history.slice(0, source.history.findLastIndex(isEnd) + 1);
+    return history.length && (!end || end.session === source.id) ? { ...source, history } : undefined;
+  };
+  return upToEnd(await read(file)) ?? (end && upToEnd(await read(file, end.bytes)));
+}
+
+async function inherit(source: JoinedSession, link: Continuation): Promise<Inheritance> {
+  const { mapEntryText, scanHistory } = await import("../core/secrets/mask-history.ts");
+  const name = nameSource(source);
+  const mark = readMark(link.mark) ?? source.compactions.findLast(({ undone, mark }) => !undone && mark)?.mark;
+  const struck = [...(mark?.struck ?? []), ...(mark?.deleted ?? [])].filter((passage) => passage.trim());
+  const originals = source.history.filter(({ isPrefix }) => !isPrefix);
+  const { masker } = await scanHistory(originals);
+  const clean = (text: string) => struck.reduce((rest, passage) => rest.replaceAll(passage, STRUCK), text);
+  const history = originals.map((entry) => ({
+    ...mapEntryText(entry, (text) => masker.mask(clean(text))),
+    ...(!entry.session && { id: toSourceId(name, entry.id), session: name }),
+  }));
+  const own = new Set(originals.flatMap(({ id, session }) => (session ? [] : id)));
+  const renamed = (ids: string[] = []) => ids.map((id) => (own.has(id) ? toSourceId(name, id) : id));
+  // The struck passages are gone from the history, and a later fold's mark would write them into the new session.
+  const edits = mark && {
+    v: mark.v,
+    id: mark.id,
+    notes: mark.notes?.map(masker.mask),
+    supplied: mark.supplied?.map(masker.mask),
+    kept: renamed(mark.kept),
+    dropped: renamed(mark.dropped),
+  };
+  const sources = [{ name, id: source.id, file: link.source, isGone: false }, ...(source.continues?.sources ?? [])];
+  return { history, partial: source.partial, continues: { sources, edits } };
+}
