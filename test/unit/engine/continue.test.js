@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openSession } from "../../../src/agents/open.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
 import { ContinuationReview } from "../../../src/engine/continue/continuation-review.ts";
-import { readSources } from "../../../src/engine/continue/sources.ts";
+
 import { readPins, setPin } from "../../../src/engine/preferences/pins.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
@@ -43,7 +43,8 @@ describe("continuing a session", () => {
     assert.ok(summary.includes("Use the key [masked] for the shop."));
     const { created } = await accept(review, { by: "gate" });
     assert.ok(readFileSync(created.file, "utf8").includes(JSON.stringify(summary)));
-    assert.deepEqual([readFileSync(built.file), await readSources(created.file)], [bytes, [built.file]]);
+    const { sources } = (await openSession(created.file)).session.continues;
+    assert.deepEqual([readFileSync(built.file), sources[0].file], [bytes, built.file]);
   });
 
   it("takes the pins to another folder", async () => {
