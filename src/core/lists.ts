@@ -19,3 +19,15 @@ export function positionsOf(groups: readonly Iterable<string>[]): Map<string, nu
   });
   return positions;
 }
+
+/** The items of each key, in their order. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
