@@ -4,7 +4,7 @@ import type { Action } from "../../protocol/server.ts";
 import type { Request, View } from "../../protocol/view.ts";
 import { askForCheck, askForGeneration } from "../commands/ask-model.ts";
 import { connectAgent } from "../commands/connect-agent.ts";
-import { continueIn, handOn } from "../commands/continue-in.ts";
+import { continueIn, finishContinuing } from "../commands/continue-in.ts";
 import { applyNow, cancelQueued, reloadWindow } from "../commands/queued.ts";
 import { copyResume, runResume } from "../commands/resume.ts";
 import type { Services } from "../services.ts";
@@ -20,7 +20,7 @@ export async function carryOut(services: Services, view: View, request: Request)
     case "accept": {
       const approval = await askForApproval(view);
       const outcome = approval && (await act({ ...request, approval })).done;
-      return outcome && handOn(outcome, view.comparison?.summary ?? "");
+      return outcome && finishContinuing(services, outcome, view.comparison?.summary ?? "");
     }
     case "edit":
       return openSummary(file);
