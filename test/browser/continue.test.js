@@ -43,6 +43,8 @@ describe("ways to go on with a session", () => {
 
   it("makes a new session in another agent, with an edit that has been through a reload", async () => {
     const source = textOf(session);
+    await window.command("Pick session");
+    await window.pick("Task 1");
     await window.command("Continue in");
     await window.pick("Codex");
     await window.press("Edit");
@@ -53,6 +55,7 @@ describe("ways to go on with a session", () => {
     await window.press("Accept");
     await window.outcome("Continued in Codex");
     await window.says(/^codex resume /);
+    await until("the gauge to follow", async () => /^Codex/.test(await window.gauge.getAttribute("aria-label")));
 
     const [file] = scratch.find(".codex", /rollout-.*\.jsonl$/);
     const created = readFileSync(file, "utf8");
