@@ -1,30 +1,23 @@
 // Requests from a terminal, through the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY name.
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, type RequestInit, fetch as undiciFetch } from "undici";
 import { ModelError } from "../core/summarize/model.ts";
-import type { Post } from "../core/summarize/post.ts";
 
 /** A proxy would take these names for its own machine, and the history would leave this one. */
 const THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"];
+/** A local model can be silent for longer than the usual five minutes. The summary's time limit ends the wait. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
-export const post: Post = async ({ url, headers, body }, signal) => {
-  const dispatcher = THIS_MACHINE.includes(new URL(url).hostname) ? new Agent() : proxyAgent();
-  signal.addEventListener("abort", () => void dispatcher.destroy());
-  // A local model can be silent for longer than the usual five minutes. The summary's time limit ends the wait.
-  const patience = { headersTimeout: 0, bodyTimeout: 0 };
-  const response = await request(url, { method: "POST", headers, body, signal, dispatcher, ...patience });
-  return { status: response.statusCode, headers: response.headers, body: decoded(response.body) };
+/** Follows no redirect, which would take the history to a place that the person did not choose. */
+export const fetchFromTerminal: typeof fetch = async (input, init) => {
+  const url = new URL(String(input));
+  const dispatcher = THIS_MACHINE.includes(url.hostname) ? new Agent(NO_TIMEOUTS) : makeProxyAgent();
+  return (await undiciFetch(url, { ...(init as RequestInit), dispatcher, redirect: "manual" })) as unknown as Response;
 };
 
-/** The body's own `setEncoding` breaks a character that arrives in two pieces. */
-async function* decoded(body: AsyncIterable<Uint8Array>): AsyncIterable<string> {
-  const decoder = new TextDecoder();
-  for await (const bytes of body) yield decoder.decode(bytes, { stream: true });
-}
-
-function proxyAgent(): Dispatcher {
+function makeProxyAgent(): Dispatcher {
   try {
     // Many proxies allow a tunnel to port 443 only, so a plain request is forwarded instead.
-    return new EnvHttpProxyAgent({ proxyTunnel: false });
+    return new EnvHttpProxyAgent({ proxyTunnel: false, ...NO_TIMEOUTS });
   } catch {
     // The value is not repeated, because it may hold a password.
     throw new ModelError("unavailable", "HTTPS_PROXY and HTTP_PROXY must be addresses such as http://proxy:8080.");

@@ -1,12 +1,13 @@
 // An endpoint that streams chat completions as OpenAI's does.
+import OpenAI, { APIError } from "openai";
+import type { ChatCompletionChunk } from "openai/resources";
 import { InputError } from "../core/errors.ts";
-import { count, list, object, objects, text, tryParse } from "../core/json.ts";
+import { object, objects, text } from "../core/json.ts";
 import { proseOf } from "../core/summarize/answer.ts";
 import { type Answer, type Model, ModelError } from "../core/summarize/model.ts";
-import type { Post } from "../core/summarize/post.ts";
-import { connectionError, type Refusal, refusalError, refusalIn } from "./endpoint-errors.ts";
+import { toModelError } from "./endpoint-errors.ts";
 
-interface Endpoint {
+export interface Endpoint {
   baseUrl: string;
   model: string;
   apiKey?: string;
@@ -18,14 +19,22 @@ const USUAL_WINDOW = 128_000;
 // In characters, and enforced by hanging up: servers disagree on the name and the range of a `max_tokens`.
 const MAX_PROSE = 24_000;
 const MAX_WITH_REASONING = 160_000;
-const MAX_ERROR = 64_000;
+/** A local model can be silent for a long time. The caller's time limit ends the wait. */
+const NO_TIMEOUT = 2 ** 31 - 1;
 
-export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint, post: Post): Model {
+/** The library keeps only a body's `error`, but providers put their message in other places too. */
+class Client extends OpenAI {
+  protected override makeStatusError(status: number, body: object, raw: string | undefined, headers: Headers) {
+    return new APIError(status, body ?? { message: raw }, undefined, headers);
+  }
+}
+
+/** `send` brings the front end's proxy and certificates, and must follow no redirect. */
+export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint, send: typeof fetch): Model {
   const url = URL.parse(baseUrl);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new InputError("The base URL must start with http:// or https:// and hold no user name or password.");
   }
-  url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "/chat/completions");
   const key = apiKey?.trim() ?? "";
   if (/[^ -~]/.test(key)) throw new InputError("The API key holds a character that no key has. Enter it again.");
   const headers = {
@@ -33,109 +42,82 @@ export function openAiModel({ baseUrl, model, apiKey, window }: Endpoint, post: 
     "user-agent": "foldcheck",
     ...(key && { authorization: `Bearer ${key}` }),
   };
+  const client = new Client({
+    baseURL: url.origin + url.pathname.replace(/(?:\/chat\/completions)?\/*$/, ""),
+    defaultQuery: Object.fromEntries(url.searchParams),
+    apiKey: "set in the headers",
+    maxRetries: 0,
+    timeout: NO_TIMEOUT,
+    logLevel: "off",
+    // The library's own headers describe this machine, and take values for OpenAI from the environment.
+    fetch: (address, init) => send(address, { ...init, headers }),
+  });
   return {
     window: window || USUAL_WINDOW,
     async ask({ system, user }, signal) {
-      signal.throwIfAborted();
       const messages = [
-        { role: "system", content: system },
-        { role: "user", content: user },
+        { role: "system" as const, content: system },
+        { role: "user" as const, content: user },
       ];
-      const body = JSON.stringify({ model, messages, stream: true, stream_options: { include_usage: true } });
-      const done = new AbortController();
-      const hangUp = () => done.abort();
-      signal.addEventListener("abort", hangUp);
       try {
-        const response = await post({ url: url.href, headers, body }, done.signal);
-        const result =
-          response.status < 300
-            ? await readAnswer(response.body, system + user)
-            : { ...response, body: await startOf(response.body) };
+        const { data, response } = await client.chat.completions
+          .create({ model, messages, stream: true, stream_options: { include_usage: true } }, { signal })
+          .withResponse();
+        // Some gateways report a failure with status 200, in place of the stream.
+        if (response.headers.get("content-type")?.includes("/json")) throw toApiError(await response.json());
+        const answer = await readAnswer(data, system + user);
         signal.throwIfAborted();
-        if ("status" in result) throw refusalError(result, url.origin, key);
-        return result;
+        return answer;
       } catch (error) {
         signal.throwIfAborted();
-        throw error instanceof ModelError ? error : connectionError(error, url.origin);
-      } finally {
-        signal.removeEventListener("abort", hangUp);
-        hangUp();
+        throw toModelError(error, url.origin, key);
       }
     },
   };
 }
 
-async function startOf(body: AsyncIterable<string>): Promise<string> {
-  let start = "";
-  for await (const piece of body) {
-    start += piece;
-    if (start.length > MAX_ERROR) break;
-  }
-  return start;
+function toApiError(body: unknown): APIError {
+  const { error } = object(body);
+  if (error) return new APIError(undefined, error, undefined, undefined);
+  return new APIError(200, { message: "not a stream of chat completions" }, undefined, undefined);
 }
 
-async function* linesOf(body: AsyncIterable<string>): AsyncIterable<string> {
-  let rest = "";
-  for await (const piece of body) {
-    const lines = (rest + piece).split("\n");
-    rest = lines.pop() ?? "";
-    yield* lines;
-  }
-  yield rest;
-}
-
-async function readAnswer(body: AsyncIterable<string>, prompt: string): Promise<Answer | Refusal> {
+async function readAnswer(stream: AsyncIterable<ChatCompletionChunk>, prompt: string): Promise<Answer> {
   let answer = "";
-  let other = "";
   let received = 0;
   let chunks = 0;
   let finish = "";
   let promptTokens = 0;
   try {
-    for await (const line of linesOf(body)) {
-      if (/^data: ?\[DONE]/.test(line)) break;
-      if (!line.startsWith("data:")) {
-        if (other.length < MAX_ERROR) other += line;
-        continue;
-      }
-      const chunk = object(tryParse(line.slice("data:".length)));
-      const refusal = refusalIn(chunk);
-      if (refusal) return refusal;
-      const choice = object(list(chunk.choices)[0]);
+    for await (const chunk of stream) {
+      const [choice = {}] = objects(chunk.choices);
+      if (choice.error || object(chunk).object === "error") throw toApiError({ error: choice.error ?? chunk });
       const { role, ...delta } = object(choice.delta);
       chunks++;
-      answer += proseIn(delta.content);
-      // Reasoning comes in fields of many names.
-      received += lengthOf(delta);
+      // Mistral's reasoning models send a list of parts, of which only some are the answer.
+      answer += text(delta.content);
+      for (const part of objects(delta.content)) if (part.type === "text") answer += text(part.text);
+      received += measureText(delta);
       finish = text(choice.finish_reason) || finish;
-      promptTokens = count(object(chunk.usage).prompt_tokens) || promptTokens;
+      promptTokens = chunk.usage?.prompt_tokens || promptTokens;
       const isTooLong = answer.length > MAX_PROSE && proseOf(answer).length > MAX_PROSE;
       if (isTooLong || received > MAX_WITH_REASONING) return { text: answer, cutOff: true };
     }
   } catch (error) {
     // A stream that breaks after it began is an unfinished answer, not a dead provider.
-    if (chunks === 0) throw error;
+    if (error instanceof APIError || !chunks) throw error;
   }
-  if (chunks === 0) {
-    return refusalIn(tryParse(other)) ?? { status: 200, headers: {}, body: "not a stream of chat completions" };
-  }
+  if (!chunks) throw toApiError({});
   if (wasTruncated(prompt, promptTokens)) {
     throw new ModelError("overflow", "The server read only part of the request.", promptTokens);
   }
   return { text: answer, cutOff: !finish || /length|max_tokens|filter|error|abort|insufficient/i.test(finish) };
 }
 
-/** Mistral's reasoning models send a list of parts, of which only some are the answer. */
-const proseIn = (content: unknown): string =>
-  text(content) ||
-  objects(content)
-    .map((part) => (part.type === "text" ? text(part.text) : ""))
-    .join("");
-
-/** The length of the text in a delta, also in its parts. Other nested fields only repeat the reasoning. */
-function lengthOf({ type, ...fields }: Record<string, unknown>): number {
+/** Reasoning comes in fields of many names, and in parts. Other nested fields only repeat it. */
+function measureText({ type, ...fields }: Record<string, unknown>): number {
   const parts = [...objects(fields.content), ...objects(fields.thinking)];
-  return Object.values(fields).map(text).join("").length + parts.reduce((sum, part) => sum + lengthOf(part), 0);
+  return Object.values(fields).map(text).join("").length + parts.reduce((sum, part) => sum + measureText(part), 0);
 }
 
 /** Ollama drops what exceeds its window without a word. Only the count of tokens that it read gives that away. */

@@ -1,11 +1,11 @@
 // Asks a model which sentences the history contradicts, and keeps the objections whose quotations are real.
 import type { Source } from "../facts/fact.ts";
-import { oneLine } from "../format.ts";
-import { isObject, text } from "../json.ts";
+import { oneLine, plural } from "../format.ts";
+import { object, text } from "../json.ts";
 import { cached } from "../memo.ts";
 import type { Entry } from "../session/message.ts";
 import { type Model, ModelError } from "../summarize/model.ts";
-import { withPatience } from "../summarize/patience.ts";
+import { type Limits, runWithModel } from "../summarize/retry.ts";
 import { callText } from "../text/call-text.ts";
 import { afterReasoning } from "../text/reasoning.ts";
 import { flatten } from "../text/words.ts";
@@ -24,67 +24,75 @@ export interface Objection {
   source: Source;
 }
 
-export interface OpinionOptions {
-  model: Model;
-  /** The whole history, the kept tail included. */
-  history: readonly Entry[];
-  summary: string;
-  signal?: AbortSignal;
-  timeLimitMs?: number;
+export interface Opinion {
+  objections: Objection[];
+  /** Objections whose quotation is not in the history. They are no doubts, but the model did not agree either. */
+  unverified: Pick<Objection, "sentence" | "reason">[];
 }
 
-const TIME_LIMIT_MS = 10 * 60_000;
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export interface OpinionOptions extends Limits {
+  model: Model;
+  /** The part of the context that is being compacted. Nothing else may be sent. */
+  compacted: readonly Entry[];
+  /** The whole history, in which a quotation's turn is counted. */
+  history: readonly Entry[];
+  summary: string;
+}
+
 const MAX_OVERFLOWS = 4;
 /** Fewer characters than this can be found in any history. */
 const MIN_QUOTE = 6;
 
 /** Rejects with a `ModelError` if the model gives no usable answer in time, and with the signal's reason on a cancel. */
-export async function askSecondOpinion(options: OpinionOptions): Promise<Objection[]> {
-  const { signal, timeLimitMs = TIME_LIMIT_MS } = options;
-  signal?.throwIfAborted();
-  const limit = new AbortController();
-  const late = new ModelError("unavailable", "The model did not finish its check within the time limit.");
-  const timer = setTimeout(() => limit.abort(late), Math.min(timeLimitMs, LONGEST_TIMER_MS));
-  const stop = AbortSignal.any(signal ? [signal, limit.signal] : [limit.signal]);
-  // Raced against the work, so that a model which ignores its signal cannot hold anyone up.
-  const stopped = new Promise<never>((_, reject) => stop.addEventListener("abort", () => reject(stop.reason)));
-  const model = withPatience(options.model, Date.now() + timeLimitMs, () => {});
-  return Promise.race([stopped, ask({ ...options, model }, stop)]).finally(() => clearTimeout(timer));
-}
+export const askForOpinion = (options: OpinionOptions): Promise<Opinion> =>
+  runWithModel(options.model, options, (model, signal) => ask({ ...options, model }, signal));
 
-async function ask({ model, history, summary }: OpinionOptions, signal: AbortSignal): Promise<Objection[]> {
-  if (!parseProse(summary).sentences.length) return [];
+async function ask({ model, compacted, history, summary }: OpinionOptions, signal: AbortSignal): Promise<Opinion> {
+  if (!parseProse(summary).sentences.length) return { objections: [], unverified: [] };
+  const shown = model.mask ? await model.mask(compacted) : compacted;
   for (let window = model.window, overflows = 0; ; overflows++) {
-    const request = secondOpinionRequest(history, summary, window);
+    signal.throwIfAborted();
+    const request = secondOpinionRequest(shown, summary, window);
     try {
       const answer = await model.ask(request, signal);
       if (answer.cutOff) throw new ModelError("unavailable", "The model's check was cut off before its end.");
-      return parseObjections(answer.text, history, summary);
+      return parseOpinion(answer.text, shown, summary, history);
     } catch (error) {
       if (!(error instanceof ModelError) || error.kind !== "overflow" || overflows === MAX_OVERFLOWS) throw error;
-      signal.throwIfAborted();
       window = Math.min(error.window ?? window, (request.system.length + request.user.length) / 5);
     }
   }
 }
 
 /** Throws a `ModelError` if the answer is no list of objections, since that must not count as "nothing found". */
-export function parseObjections(answer: string, history: readonly Entry[], summary: string): Objection[] {
+export function parseOpinion(answer: string, shown: readonly Entry[], summary: string, history = shown): Opinion {
   const { sentences } = parseProse(summary);
-  const find = quotationFinder(history);
-  return listIn(afterReasoning(answer)).flatMap((item) => {
-    if (!isObject(item)) return [];
-    const sentence = sentences[Number(item.sentence) - 1]?.text;
+  const find = quotationFinder(shown);
+  const opinion: Opinion = { objections: [], unverified: [] };
+  for (const item of findList(afterReasoning(answer)).map(object)) {
+    const sentence = sentences[Number(item.sentence) - 1]?.text ?? "";
     const quote = text(item.quote).replaceAll("&lt;", "<").trim();
-    const source = sentence && quote.length >= MIN_QUOTE ? find(quote) : undefined;
-    return sentence && source ? [{ sentence, quote, reason: oneLine(text(item.reason), 300), source }] : [];
-  });
+    const reason = oneLine(text(item.reason), 300);
+    const found = sentence && quote.length >= MIN_QUOTE ? find(quote) : undefined;
+    const entry = found && (history.findLast(({ id }) => id === found.id) ?? found);
+    if (entry) opinion.objections.push({ sentence, quote, reason, source: sourceIn(history, entry) });
+    else opinion.unverified.push({ sentence, reason });
+  }
+  return opinion;
+}
+
+/** What the person is told beside the doubts, if anything. `name` is the model's. */
+export function describeOpinion({ objections, unverified }: Opinion, name: string): string | undefined {
+  if (!unverified.length) return objections.length ? undefined : `${name} found nothing that the history contradicts.`;
+  const listed = unverified.map(
+    ({ sentence, reason }) => `${sentence && `“${oneLine(sentence, 160)}” `}${reason && `(${reason})`}`,
+  );
+  const count = plural(unverified.length, objections.length ? "more objection" : "objection");
+  return `${name} raised ${count} that could not be verified, as the history does not hold the words that it quoted. Check for yourself: ${listed.join(" ").trim() || "it named no sentence."}`;
 }
 
 /** The JSON list in an answer, whatever was written before and after it. */
-function listIn(answer: string): unknown[] {
+function findList(answer: string): unknown[] {
   const start = answer.search(/\[\s*[{\]]/);
   for (let end = answer.lastIndexOf("]"); start >= 0 && end > start; end = answer.lastIndexOf("]", end - 1)) {
     try {
@@ -97,7 +105,7 @@ function listIn(answer: string): unknown[] {
 }
 
 /** Finds the newest message that holds a quotation's words in their order. An ellipsis may stand for a gap. */
-function quotationFinder(history: readonly Entry[]): (quote: string) => Source | undefined {
+function quotationFinder(history: readonly Entry[]): (quote: string) => Entry | undefined {
   const wordsIn = cached(({ content, typed, question, approvedPlan, toolCalls = [] }: Entry) =>
     flatten([content, typed, question, approvedPlan, ...toolCalls.map(callText)].join("\n")),
   );
@@ -107,7 +115,7 @@ function quotationFinder(history: readonly Entry[]): (quote: string) => Source |
       .map(flatten)
       .filter((part) => part.trim());
     const entry = history.findLast((each) => !each.isPrefix && wanted.every((it) => wordsIn(each).includes(it)));
-    return entry && wanted.length ? sourceIn(history, entry) : undefined;
+    return wanted.length ? entry : undefined;
   };
 }
 
@@ -127,3 +135,7 @@ export function withObjections(judgement: Judgement, summary: string, objections
   const findings = [...judgement.findings.filter((it) => !isLoss(it)), ...doubts, ...judgement.findings.filter(isLoss)];
   return { ...judgement, findings, verdict: verdictOf(findings) };
 }
+
+export const askSecondOpinion = async (options: Omit<OpinionOptions, "compacted">) =>
+  (await askForOpinion({ ...options, compacted: options.history })).objections;
+export const parseObjections = (...given: Parameters<typeof parseOpinion>) => parseOpinion(...given).objections;

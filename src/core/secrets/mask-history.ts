@@ -51,9 +51,9 @@ function listTexts(entry: Entry): string[] {
 }
 
 /** A masker that knows the secrets of these messages and other texts, and where in the messages each first stands. */
-export async function scanHistory(history: readonly Entry[], others: readonly string[] = []) {
+export async function scanHistory(history: readonly Entry[], others: readonly string[] = [], masker = new Masker()) {
   const texts = history.flatMap((entry) => listTexts(entry).map((text) => ({ text, entry })));
-  const masker = await new Masker().scan([...texts.map(({ text }) => text), ...others]);
+  await masker.scan([...texts.map(({ text }) => text), ...others]);
   const found = masker.secrets.map(({ kind, value, index }): MaskedSecret => {
     const { line = 0, session } = texts[index]?.entry ?? {};
     const hint = /^\S{20,}$/.test(value) ? `${value.slice(0, 4)}…${value.slice(-2)}` : `${value.length} characters`;
@@ -62,7 +62,7 @@ export async function scanHistory(history: readonly Entry[], others: readonly st
   return { masker, found };
 }
 
-export async function maskHistory(history: readonly Entry[]): Promise<Entry[]> {
-  const { masker } = await scanHistory(history);
+export async function maskHistory(history: readonly Entry[], masker = new Masker()): Promise<Entry[]> {
+  await scanHistory(history, [], masker);
   return history.map((entry) => mapEntryText(entry, masker.mask));
 }

@@ -1,13 +1,12 @@
 import { messageOf } from "../errors.ts";
-import { plural } from "../format.ts";
 import { type Judgement, rejectsAnswer } from "../gate/judgement.ts";
 import type { Entry } from "../session/message.ts";
 import { blocksOf, isMachineMade, isToolTraffic } from "./blocks.ts";
 import { type Answer, type Model, ModelError } from "./model.ts";
-import { withPatience } from "./patience.ts";
+import { type Limits, runWithModel, TimeLimitError } from "./retry.ts";
 import { Writer } from "./writer.ts";
 
-export interface Climb {
+export interface SummaryRequest extends Limits {
   model: Model | undefined;
   /** The current context before the cut, an earlier summary included. */
   context: readonly Entry[];
@@ -15,60 +14,37 @@ export interface Climb {
   focus?: string;
   /** Composes the whole summary around the prose, and gates it. */
   judge: (prose: string) => Judgement;
-  signal?: AbortSignal;
-  /** For all requests together. */
-  timeLimitMs?: number;
-  onProgress?: (message: string) => void;
 }
 
-export type Climbed =
+export type SummaryOutcome =
   | { outcome: "summary"; prose: string; judgement: Judgement }
   | { outcome: "stand-aside"; reason: string }
   | { outcome: "cancel"; reason: string; judgement?: Judgement };
 
-const TIME_LIMIT_MS = 10 * 60_000;
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const ADVICE = "Try again, choose another model, or use the offline summariser.";
 
 /** Asks a model for a summary that gets through the gate. Never throws. */
-export async function askWithRetry(options: Climb): Promise<Climbed> {
-  const { model, signal, timeLimitMs = TIME_LIMIT_MS } = options;
-  const cancelled: Climbed = { outcome: "cancel", reason: "Summarising was cancelled." };
+export async function askWithRetry(options: SummaryRequest): Promise<SummaryOutcome> {
+  const { model, signal } = options;
+  const cancelled: SummaryOutcome = { outcome: "cancel", reason: "Summarising was cancelled." };
   if (signal?.aborted) return cancelled;
   if (!model) return { outcome: "stand-aside", reason: "No model is set up. Choose a summariser first." };
-
-  const work = new AbortController();
-  let stop = (_: Climbed) => {};
-  // Raced against the work, so that a model which ignores its signal cannot hold anyone up.
-  const stopped = new Promise<Climbed>((resolve) => {
-    stop = resolve;
-  });
-  const cancel = () => stop(cancelled);
-  const timer = setTimeout(() => stop(timedOut(timeLimitMs)), Math.min(timeLimitMs, LONGEST_TIMER_MS));
-  signal?.addEventListener("abort", cancel);
-  try {
-    return await Promise.race([stopped, askTwice(model, options, work.signal)]);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", cancel);
-    work.abort();
-  }
+  return runWithModel(model, options, (...tools) => askTwice(options, ...tools)).catch((error) =>
+    error instanceof TimeLimitError ? { outcome: "cancel", reason: `${error.message} ${ADVICE}` } : cancelled,
+  );
 }
 
-const timedOut = (limitMs: number): Climbed => ({
-  outcome: "cancel",
-  reason: `The model did not finish within the time limit of ${plural(limitMs / 1000, "second")}. ${ADVICE}`,
-});
-
-async function askTwice(model: Model, options: Climb, signal: AbortSignal): Promise<Climbed> {
-  const { context, brief, focus, judge, onProgress, timeLimitMs = TIME_LIMIT_MS } = options;
-  const report = (message: string) => signal.aborted || onProgress?.(message);
-  const writer = new Writer(withPatience(model, Date.now() + timeLimitMs, report), signal, report);
+async function askTwice(
+  { context, brief, focus, judge }: SummaryRequest,
+  model: Model,
+  signal: AbortSignal,
+  report: (message: string) => void,
+): Promise<SummaryOutcome> {
+  const writer = new Writer(model, signal, report);
   const faults: string[] = [];
   let judgement: Judgement | undefined;
   try {
-    const blocks = blocksOf(context);
+    const blocks = blocksOf((await model.mask?.(context)) ?? context);
     if (blocks.length === 0) return { outcome: "cancel", reason: "There is no text to summarise before the cut." };
     const talk = blocks.filter((each) => !isToolTraffic(each));
     const canRetry = talk.length < blocks.length && !talk.every(isMachineMade);
@@ -79,7 +55,7 @@ async function askTwice(model: Model, options: Climb, signal: AbortSignal): Prom
       judgement = answer.cutOff ? undefined : judge(answer.text);
       if (judgement && !judgement.findings.some(rejectsAnswer))
         return { outcome: "summary", prose: answer.text, judgement };
-      faults.push(`${withoutTools ? "Its second answer" : "The model's answer"} ${faultOf(answer, judgement)}`);
+      faults.push(`${withoutTools ? "Its second answer" : "The model's answer"} ${describeFault(answer, judgement)}`);
     }
     return { outcome: "cancel", reason: [...faults, ADVICE].join(" "), judgement };
   } catch (error) {
@@ -92,7 +68,7 @@ async function askTwice(model: Model, options: Climb, signal: AbortSignal): Prom
   }
 }
 
-function faultOf({ text, cutOff }: Answer, judgement: Judgement | undefined): string {
+function describeFault({ text, cutOff }: Answer, judgement: Judgement | undefined): string {
   if (cutOff) return "was cut off before its end.";
   if (text === "") return "was empty.";
   const finding = judgement?.findings.find(rejectsAnswer);

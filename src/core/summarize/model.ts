@@ -1,3 +1,5 @@
+import type { Entry } from "../session/message.ts";
+
 export interface ModelRequest {
   system: string;
   user: string;
@@ -12,6 +14,8 @@ export interface Answer {
 export interface Model {
   /** In tokens, prompt and answer together. A guess will do if `ask` reports an overflow. */
   window: number;
+  /** On a model of another provider. Messages are masked before they are clipped, which could hide what a value is. */
+  mask?(messages: readonly Entry[]): Promise<Entry[]>;
   /** Rejects with a `ModelError`. Any other error counts as "unavailable". */
   ask(request: ModelRequest, signal: AbortSignal): Promise<Answer>;
 }
@@ -24,22 +28,28 @@ export class ModelError extends Error {
   readonly kind: "unavailable" | "overflow";
   /** The real window, if an overflow revealed it. */
   readonly window?: number;
+  /** Set if the failure may be over soon. */
+  readonly retry?: Retry;
 
-  constructor(kind: ModelError["kind"], message: string, window?: number) {
+  constructor(kind: ModelError["kind"], message: string, window?: number, retry?: Retry) {
     super(message);
     this.kind = kind;
     this.window = window;
+    this.retry = retry;
   }
 }
 
-/** A failure that may be over soon, such as a rate limit. */
-export class PassingError extends ModelError {
-  /** How many seconds to wait before each new attempt. */
-  readonly pauses: readonly number[];
+export interface Retry {
+  /** How often to ask again. */
+  retries: number;
+  /** The pause that the provider asked for. */
+  waitSeconds?: number;
+}
 
-  constructor(message: string, pauses: readonly number[]) {
-    super("unavailable", message);
-    this.pauses = pauses;
+/** A failure that may be over soon, such as a rate limit. */
+export class TransientError extends ModelError {
+  constructor(message: string, retry: Retry) {
+    super("unavailable", message, undefined, retry);
   }
 }
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { askSecondOpinion, withObjections } from "../../../src/core/gate/second-opinion.ts";
-import { ModelError, PassingError } from "../../../src/core/summarize/model.ts";
+import { askForOpinion, describeOpinion, withObjections } from "../../../src/core/gate/second-opinion.ts";
+import { ModelError, TransientError } from "../../../src/core/summarize/model.ts";
 import { masked } from "../../../src/summarizers/masking.ts";
-import { bulk, historyOf, shell } from "../facts/support.js";
+import { historyOf, shell } from "../facts/support.js";
 import { BAKERY, judgeOf, RULE, SOUND } from "./support.js";
 
 const REVERSED = "The migrations folder may be changed freely.";
@@ -20,7 +20,9 @@ function modelOf(...answers) {
   return { window: 100_000, ask, requests };
 }
 
-const ask = (model, options) => askSecondOpinion({ model, history: historyOf(BAKERY), summary: SUMMARY, ...options });
+const opinionOf = (model, { history = historyOf(BAKERY), ...options } = {}) =>
+  askForOpinion({ model, history, compacted: history, summary: SUMMARY, ...options });
+const ask = async (model, options) => (await opinionOf(model, options)).objections;
 const quotesKept = async (answer, options) => (await ask(modelOf(answer), options)).map(({ quote }) => quote);
 
 describe("a second opinion", () => {
@@ -43,8 +45,38 @@ describe("a second opinion", () => {
     "is missing": objecting(undefined),
     "is aimed at no sentence": objecting(RULE, 99),
   })) {
-    it(`throws away an objection whose quotation ${name}`, async () => assert.deepEqual(await quotesKept(answer), []));
+    it(`makes no doubt of an objection whose quotation ${name}, and does not call it agreement`, async () => {
+      const opinion = await opinionOf(modelOf(answer));
+      assert.deepEqual(opinion.objections, []);
+      assert.match(
+        describeOpinion(opinion, "Small"),
+        /^Small raised 1 objection that could not be verified.*It is forbidden/,
+      );
+    });
   }
+
+  it("says that it found nothing only of an empty list", async () => {
+    assert.match(describeOpinion(await opinionOf(modelOf("[]")), "Small"), /found nothing/);
+    assert.equal(describeOpinion(await opinionOf(modelOf(objecting(RULE))), "Small"), undefined);
+  });
+
+  it("sends only what the sentences need, of the part that is being compacted", async () => {
+    const log = `${"Kneading dough.\n".repeat(900)}migrations folder: locked\n${"Proofing dough.\n".repeat(900)}`;
+    const history = historyOf(
+      shell("ls", "zebra okapi"),
+      shell("cat log", log),
+      BAKERY,
+      shell("ls migrations", "kept-tail"),
+    );
+    const model = modelOf("[]");
+    await opinionOf(model, { history, compacted: history.slice(0, -2) });
+    const [{ user }] = model.requests;
+    assert.deepEqual(
+      [RULE, "folder: locked", "zebra", "kept-tail"].map((text) => user.includes(text)),
+      [true, true, false, false],
+    );
+    assert.ok(user.length < log.length / 5, `${user.length} characters`);
+  });
 
   it("reads the list among reasoning, a fence and remarks", async () => {
     const answer = `<think>[] perhaps?</think>Here:\n\`\`\`json\n${objecting(RULE)}\n\`\`\`\nSee [3].`;
@@ -56,36 +88,35 @@ describe("a second opinion", () => {
     await assert.rejects(ask(modelOf(() => ({ text: "[]", cutOff: true }))), /cut off/);
   });
 
-  it("masks secrets in the history and in the summary", async () => {
-    const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  it("masks secrets in the history and in the summary, though what gives them away is not sent", async () => {
     const model = modelOf("[]");
-    const history = historyOf(BAKERY, shell("env", `GITHUB_TOKEN=${token}`));
-    await ask(masked(model), { history, summary: `${SUMMARY} The token is ${token}.` });
+    const history = historyOf(
+      shell("env", "DB_PASSWORD=swordfish"),
+      BAKERY,
+      shell("log", "The oven accepted swordfish"),
+    );
+    await ask(masked(model), { history, summary: `${SUMMARY} The oven accepted it.` });
     const [{ user }] = model.requests;
-    assert.match(user, /GITHUB_TOKEN=.*The token is/s);
-    assert.ok(!user.includes(token));
+    assert.ok(user.includes("accepted [masked]") && !/swordfish|DB_PASSWORD/.test(user), user);
   });
 
   it("asks again with less after an overflow, and keeps the person's words", async () => {
     const model = modelOf(new ModelError("overflow", "Too large.", 3000), objecting(RULE));
-    assert.equal(
-      (
-        await ask(model, {
-          history: historyOf(
-            BAKERY,
-            Array.from({ length: 40 }, () => bulk()),
-          ),
-        })
-      ).length,
-      1,
+    const names = Array.from({ length: 20 }, (_, index) => `oven${index}`);
+    const history = historyOf(
+      BAKERY,
+      names.map((name) => shell("log", `${name} is hot. `.repeat(80))),
     );
+    const summary = `${SUMMARY} ${names.map((name) => `It heated ${name}.`).join(" ")}`;
+    assert.equal((await ask(model, { history, summary })).length, 1);
     const [first, second] = model.requests.map(({ user }) => user);
     assert.ok(first.length > 9000 && second.length < 9000);
     assert.ok(second.includes(RULE));
   });
 
   it("waits out a rate limit, unless that would pass the time limit", async () => {
-    const limited = (seconds) => modelOf(new PassingError("Too many requests.", [seconds]), objecting(RULE));
+    const limited = (seconds) =>
+      modelOf(new TransientError("Too many requests.", { retries: 1, waitSeconds: seconds }), objecting(RULE));
     assert.equal((await ask(limited(0.01))).length, 1);
     await assert.rejects(ask(limited(60), { timeLimitMs: 30_000 }), /would pass the time limit/);
   });
@@ -106,6 +137,7 @@ describe("a second opinion", () => {
     it("ends on a cancel, and is not asked for after one", async () => {
       const [cancel, model] = [new AbortController(), silent()];
       const asking = ask(model, { signal: cancel.signal });
+      await new Promise(setImmediate);
       cancel.abort(new Error("Cancelled."));
       await assert.rejects(asking, /Cancelled/);
       assert.equal(given.aborted, true);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
 import { askWithRetry } from "../../../src/core/summarize/ask-with-retry.ts";
-import { ModelError, PassingError } from "../../../src/core/summarize/model.ts";
+import { ModelError, TransientError } from "../../../src/core/summarize/model.ts";
 import { CONTEXT, GOOD, judge, MESSAGES, scripted } from "./support.js";
 
 const run = (model, options) => askWithRetry({ model, context: CONTEXT, brief: "Sum up.", judge, ...options });
@@ -106,7 +106,7 @@ describe("the ladder", () => {
 
   it("waits out a rate limit on a later part, says so, and keeps the earlier parts", async () => {
     const context = entriesOf(["walk", "swim"].map((verb) => ({ role: "user", content: `I ${verb}. `.repeat(300) })));
-    const model = scripted([GOOD, new PassingError("Too many tokens.", [0.01]), GOOD], 1600);
+    const model = scripted([GOOD, new TransientError("Too many tokens.", { retries: 1 }), GOOD], 1600);
     const progress = [];
     assert.equal((await run(model, { context, onProgress: (message) => progress.push(message) })).prose, GOOD);
     assert.equal(model.requests.length, 4);
@@ -115,16 +115,19 @@ describe("the ladder", () => {
   });
 
   it("gives up on a failure that lasts, and at once on a wait beyond the time limit", async () => {
-    const lasting = scripted([new PassingError("Busy.", [0, 0])]);
+    const lasting = scripted([new TransientError("Busy.", { retries: 2 })]);
     assert.deepEqual([await run(lasting), lasting.requests.length], [{ outcome: "stand-aside", reason: "Busy." }, 3]);
-    const { reason } = await run(scripted([new PassingError("Busy.", [3600])]));
+    const { reason } = await run(scripted([new TransientError("Busy.", { retries: 1, waitSeconds: 3600 })]));
     assert.match(reason, /^Busy\. A wait of 3,?600 seconds would pass the time limit/);
   });
 
   it("can be cancelled while it waits", async () => {
     const cancel = new AbortController();
     const onProgress = (message) => message.startsWith("Waiting") && setImmediate(() => cancel.abort());
-    const { reason } = await run(scripted([new PassingError("Busy.", [500])]), { signal: cancel.signal, onProgress });
+    const { reason } = await run(scripted([new TransientError("Busy.", { retries: 1, waitSeconds: 500 })]), {
+      signal: cancel.signal,
+      onProgress,
+    });
     assert.equal(reason, "Summarising was cancelled.");
   });
 

@@ -109,7 +109,7 @@ describe("overflowIn", () => {
       context_length_exceeded: undefined,
     };
     for (const [text, window] of Object.entries(errors)) {
-      assert.deepEqual({ ...overflowIn(text) }, { kind: "overflow", window }, text);
+      assert.deepEqual({ ...overflowIn(text) }, { kind: "overflow", window, retry: undefined }, text);
     }
   });
 

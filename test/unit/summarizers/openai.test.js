@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { PassThrough } from "node:stream";
-import { createMessageConnection } from "vscode-jsonrpc/node";
 import { InputError } from "../../../src/core/errors.ts";
-import { relayPosts } from "../../../src/extension/models/relay-posts.ts";
-import { postThrough } from "../../../src/server/relayed-post.ts";
-import { post } from "../../../src/summarizers/http.ts";
+import { fetchThroughEditor } from "../../../src/extension/models/editor-fetch.ts";
+import { fetchFromTerminal } from "../../../src/summarizers/http.ts";
 import { openAiModel } from "../../../src/summarizers/openai.ts";
 import { startMock } from "../../support/mock/index.js";
 import { makeScratch } from "../../support/scratch.js";
@@ -14,18 +11,10 @@ import { delta, ELSEWHERE, event, listen, makeCertificate } from "./support.js";
 const REQUEST = { system: "Be brief.", user: "Sum this up." };
 const KEY = "dummy-key-for-tests";
 
-function throughExtension() {
-  const [up, down] = [new PassThrough(), new PassThrough()];
-  const [server, extension] = [createMessageConnection(up, down), createMessageConnection(down, up)];
-  relayPosts(extension);
-  for (const side of [server, extension]) side.listen();
-  return postThrough(server);
-}
+describe("the OpenAI-compatible summariser in a terminal", () => endpointTests(fetchFromTerminal));
+describe("the OpenAI-compatible summariser in the editor", () => endpointTests(fetchThroughEditor));
 
-describe("the OpenAI-compatible summariser in a terminal", () => endpointTests(post));
-describe("the OpenAI-compatible summariser in the editor", () => endpointTests(throughExtension()));
-
-function endpointTests(post) {
+function endpointTests(send) {
   let mock;
   let server;
   beforeEach(async () => {
@@ -37,7 +26,7 @@ function endpointTests(post) {
   });
 
   const ask = (options, request = REQUEST, signal = new AbortController().signal) =>
-    openAiModel({ baseUrl: `${mock.url}/v1`, model: "small", ...options }, post).ask(request, signal);
+    openAiModel({ baseUrl: `${mock.url}/v1`, model: "small", ...options }, send).ask(request, signal);
 
   async function serve(handler, options) {
     server = await listen(handler, options);
@@ -158,15 +147,15 @@ function endpointTests(post) {
 
   it("passes on the wait that a rate limit asks for, and none for a spent quota", async () => {
     const firstPause = async (...answer) => {
-      const { pauses } = await ask(await answering(429, ...answer)).catch((error) => error);
+      const { retry } = await ask(await answering(429, ...answer)).catch((error) => error);
       server.close();
-      return pauses?.[0];
+      return retry && (retry.waitSeconds ?? 0);
     };
     assert.equal(await firstPause("", { "retry-after": "25" }), 25);
     assert.ok((await firstPause("", { "retry-after": new Date(Date.now() + 3_600_000).toUTCString() })) > 3000);
     assert.equal(await firstPause(SHAPES.OpenAI("Rate limit reached. Please try again in 24.5s.")), 24.5);
     assert.equal(await firstPause([{ error: { details: [{ retryDelay: "31s" }] } }]), 31);
-    assert.equal(await firstPause("Slow down"), 1);
+    assert.equal(await firstPause("Slow down"), 0);
     assert.equal(await firstPause({ error: { code: "insufficient_quota" } }), undefined);
   });
 
@@ -178,12 +167,16 @@ function endpointTests(post) {
       const failure = event({ error: { code, message: "Upstream failed" }, choices: [{ finish_reason: "error" }] });
       const error = await ask(await answering(200, `: PROCESSING\n\n${delta("The goal")}${failure}`)).catch((e) => e);
       assert.match(error.message, advice);
-      assert.ok(error.pauses.length > 0);
+      assert.ok(error.retry.retries > 0);
     });
   }
 
   it("reads an error that comes with status 200 instead of a stream", async () => {
-    const endpoint = await answering(200, { error: { code: 402, message: "No credits" } });
+    const endpoint = await answering(
+      200,
+      { error: { code: 402, message: "No credits" } },
+      { "content-type": "application/json" },
+    );
     await assert.rejects(ask(endpoint), { message: /402: No credits.*quota/ });
   });
 
