@@ -1,6 +1,7 @@
 // The messages between the extension and the language server, beyond the standard ones.
 
-import type { Answer } from "../core/summarize/model.ts";
+import type { HistoryAnswer, HistoryQuestion } from "../core/session/history-tools.ts";
+import type { Answer, ModelError, ModelRequest } from "../core/summarize/model.ts";
 import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
 import type { Diagnosis } from "../engine/connect.ts";
 import type { Outcome, Phase, Status } from "../engine/status.ts";
@@ -55,12 +56,12 @@ export type Action =
   | { type: "write"; text: string; before?: string }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
 
-export interface SearchHit {
-  entryId: string;
-  line: number;
-  label: string;
-  excerpt: string;
-  isFolded: boolean;
+export interface SessionHits {
+  file: string;
+  title?: string;
+  agentName: string;
+  modified: number;
+  hits: { entryId: string; line: number; label: string; excerpt: string; isFolded: boolean }[];
 }
 
 export interface Companion {
@@ -109,7 +110,10 @@ export interface Requests extends CopilotRequests {
   applyAgain(session: Of): Result & NextStep;
   /** `null` if nothing was queued any more. */
   applyNow(session: Of): (Result & NextStep) | null;
-  recall(search: Of & { query: string }): SearchHit[];
+  /** In one session or in all. What it finds comes as `hits` with this id. */
+  search(search: { id: string; query: string; file?: string }): null;
+  /** A call of a history tool in the Copilot chat that `file` stores. */
+  askHistoryTool(call: Of & { question: HistoryQuestion }): HistoryAnswer;
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */
   testSummarizer(summarizer: Summarizer): string | null;
@@ -121,14 +125,13 @@ export interface Requests extends CopilotRequests {
 /** Started with this argument and the files of some sessions, the server only applies their queued jobs, and ends. */
 export const APPLY_ON_CLOSE = "--apply-on-close";
 
-/** What the server asks of the extension, which alone can reach VS Code's language models. */
+/** What the server asks of the extension, which alone has VS Code's language models, proxy and certificates. */
 export const ASK_MODEL = "foldcheck/askModel";
-export interface EditorModelRequest {
-  id: string;
-  system: string;
-  user: string;
+export interface ModelQuestion {
+  summarizer: Exclude<Summarizer, { kind: "claude" }>;
+  request: ModelRequest;
 }
-export type ModelAnswer = Answer | { error: string };
+export type ModelAnswer = Answer | Pick<ModelError, "kind" | "message" | "window" | "retry">;
 
 export type Notice = Of &
   ({ type: "failed"; compaction: string; reason: string } | { type: "outcome"; outcome: Outcome } | { type: "review" });
@@ -138,6 +141,7 @@ export interface Notifications {
   session: Of & { info?: SessionInfo };
   view: View;
   history: HistoryView;
+  hits: SessionHits & { id: string };
   pins: object;
   notice: Notice;
   log: { message: string };

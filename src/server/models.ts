@@ -1,23 +1,23 @@
 import { CancellationTokenSource } from "vscode-jsonrpc/node";
-import { type Model, ModelError, overflowIn } from "../core/summarize/model.ts";
+import { type Model, ModelError } from "../core/summarize/model.ts";
 import { modelFor, withMasking } from "../engine/compact.ts";
 import { ASK_MODEL, type ModelAnswer, type Summarizer } from "../protocol/server.ts";
 import type { Host } from "./host.ts";
-import { postThrough } from "./relayed-post.ts";
 
-/** VS Code's own models, and its proxy and certificates, are reached through the extension. */
+/** The extension does the asking, since VS Code's models, proxy and certificates are in its process only. */
 export async function modelOf({ connection }: Host, summarizer: Summarizer): Promise<Model> {
-  if (summarizer.kind !== "vscode") return modelFor(summarizer, postThrough(connection as never));
-  const { id, window } = summarizer;
+  if (summarizer.kind === "claude") return modelFor(summarizer);
+  const { window } = summarizer.kind === "vscode" ? summarizer : await modelFor(summarizer);
   return withMasking({
     window,
     async ask(request, signal) {
+      signal.throwIfAborted();
       const cancellation = new CancellationTokenSource();
       signal.addEventListener("abort", () => cancellation.cancel());
-      const answer = await connection.sendRequest<ModelAnswer>(ASK_MODEL, { id, ...request }, cancellation.token);
+      const answer = await connection.sendRequest<ModelAnswer>(ASK_MODEL, { summarizer, request }, cancellation.token);
       signal.throwIfAborted();
-      if ("error" in answer) throw overflowIn(answer.error) ?? new ModelError("unavailable", answer.error);
-      return answer;
+      if ("text" in answer) return answer;
+      throw new ModelError(answer.kind, answer.message, answer.window, answer.retry);
     },
   });
 }

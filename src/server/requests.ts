@@ -1,7 +1,6 @@
 // The worker's answers to the extension's requests.
 
 import { InputError, messageOf } from "../core/errors.ts";
-import { recall } from "../core/session/recall.ts";
 import { compactionInForce } from "../core/session/transcript.ts";
 import {
   applyAgain,
@@ -24,12 +23,14 @@ import { agents, openSession, readCapacity, resolveAddress } from "../engine/sta
 import type { Requests } from "../protocol/server.ts";
 import { destinationsFor } from "./continuations.ts";
 import { copilotHandlers } from "./copilot.ts";
+import { answerTool } from "./history-tools.ts";
 import { DIST, type Handlers, type Host, type WatchRequest } from "./host.ts";
 import { modelOf } from "./models.ts";
 import type { OpenHistory } from "./open-history.ts";
 import type { OpenReviews } from "./open-reviews.ts";
+import { searchHandlers } from "./search.ts";
 import { compactionsOf } from "./views/compactions.ts";
-import { fullText, labelOf } from "./views/labels.ts";
+import { fullText } from "./views/labels.ts";
 
 const TEST_LIMIT_MS = 60_000;
 
@@ -44,7 +45,9 @@ export function handlersFor(
 ): Handlers<Exclude<keyof Requests, WatchRequest>> {
   return {
     ...copilotHandlers(host),
+    ...searchHandlers(host),
     compactions: ({ file }) => compactionsOf(file),
+    askHistoryTool: (call) => answerTool(host, call),
     pins: readPins,
     folderPins: ({ folders }) => readFolderPins(folders),
     dropDoubts: async ({ file }) => {
@@ -84,19 +87,6 @@ export function handlersFor(
     async applyNow({ file }) {
       const result = await applyNow(file);
       return result ? withNextStep(file, result) : null;
-    },
-    async recall({ file, query }) {
-      const { session } = await openSession(file);
-      const present = new Set(session.context.map(({ id }) => id));
-      return recall(session.history, query, 30).map(({ entry, excerpt }) => {
-        return {
-          entryId: entry.id,
-          line: entry.line,
-          label: labelOf(entry),
-          excerpt,
-          isFolded: !present.has(entry.id),
-        };
-      });
     },
     async message({ file, entryId }) {
       const entry = (await openSession(file)).session.history.find(({ id }) => id === entryId);

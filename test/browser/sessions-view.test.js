@@ -71,7 +71,8 @@ describe("the list of sessions", () => {
 
     await window.command("Pick session");
     await window.page.getByPlaceholder(/Which session/).fill(oldest.sessionId);
-    assert.match(await choices().filter({ hasText: "Task" }).first().innerText(), /Task 340/);
+    await choices().filter({ hasText: "Task 340" }).waitFor();
+    assert.equal(await choices().count(), 1);
     await window.page.getByPlaceholder(/Which session/).fill("claude task 317");
     await choices().filter({ hasText: "Task 317" }).waitFor();
     assert.equal(await choices().count(), 1);

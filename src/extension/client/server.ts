@@ -7,8 +7,7 @@ import { COMPACT_CHAT } from "../../protocol/copilot.ts";
 import { ASK_MODEL, type ModelAnswer, method, type Notifications, type Requests } from "../../protocol/server.ts";
 import { agentFolders } from "../agent-folders.ts";
 import { compactChat } from "../copilot/live-compact.ts";
-import { askEditorModel } from "../models/editor-models.ts";
-import { relayPosts } from "../models/relay-posts.ts";
+import { askModel } from "../models/answer-request.ts";
 import { readWindowSettings, setting } from "../settings.ts";
 import { showError } from "../views/messages.ts";
 import { createLanguageClient } from "./language-client.ts";
@@ -30,9 +29,8 @@ export class Server {
   constructor(context: ExtensionContext, log: LogOutputChannel) {
     this.module = context.asAbsolutePath("dist/server.js");
     this.client = createLanguageClient(this.module, log);
-    this.client.onRequest<ModelAnswer, never>(ASK_MODEL, askEditorModel);
+    this.client.onRequest<ModelAnswer, never>(ASK_MODEL, askModel);
     this.client.onRequest(COMPACT_CHAT, compactChat);
-    relayPosts(this.client as never);
     this.on("log", ({ message }) => log.info(message));
     // The client itself tells the person of a start that fails.
     this.client.start().catch(() => {});

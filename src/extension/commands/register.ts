@@ -51,7 +51,13 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     repair: onSession(({ file }) => repair(services, file)),
     continue: onSession(({ file }) => continueIn(services, file)),
     openHistory: onSession(({ file, line }) => history.open(file, line ? { line } : undefined)),
-    recall: onSession(({ file }) => searchHistory(services, file)),
+    // The button in the view's title is given the row that has the focus, which is not what it is about.
+    recall: (argument) =>
+      searchHistory(
+        services,
+        typeof argument === "string" || argument instanceof Uri ? readSubject(argument).file : undefined,
+      ),
+    recallInSession: onSession(({ file }) => searchHistory(services, file)),
     async pin(argument) {
       if (!sessions.followed) await server.scanned;
       await addPin(server, readSubject(argument).file || sessions.followed?.file);

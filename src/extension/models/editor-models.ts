@@ -1,7 +1,6 @@
 // VS Code's own language models, which only the extension host can reach.
 import { type CancellationToken, LanguageModelChatMessage, lm } from "vscode";
-import { messageOf } from "../../core/errors.ts";
-import type { EditorModelRequest, ModelAnswer } from "../../protocol/server.ts";
+import type { Answer, ModelRequest } from "../../core/summarize/model.ts";
 
 /** Copilot lists these for its own agent sessions. They answer another extension with nothing. */
 const SILENT_VENDORS = ["claude-code", "copilotcli"];
@@ -13,25 +12,22 @@ export async function editorModels() {
 }
 
 export async function askEditorModel(
-  { id, system, user }: EditorModelRequest,
+  id: string,
+  { system, user }: ModelRequest,
   token: CancellationToken,
-): Promise<ModelAnswer> {
+): Promise<Answer> {
+  const found = (await editorModels()).find((each) => each.id === id);
+  if (!found) throw new Error(`VS Code no longer offers the model ${id}.`);
+  // This interface has no system role.
+  const messages = [system, user].map((text) => LanguageModelChatMessage.User(text));
+  const justification = "Foldcheck asks it to summarise your coding agent's history.";
+  const response = await found.model.sendRequest(messages, { justification }, token);
+  let text = "";
   try {
-    const found = (await editorModels()).find((each) => each.id === id);
-    if (!found) return { error: `VS Code no longer offers the model ${id}.` };
-    // This interface has no system role.
-    const messages = [system, user].map((text) => LanguageModelChatMessage.User(text));
-    const justification = "Foldcheck asks it to summarise your coding agent's history.";
-    const response = await found.model.sendRequest(messages, { justification }, token);
-    let text = "";
-    try {
-      for await (const part of response.text) text += part;
-    } catch (error) {
-      if (!text) throw error;
-      return { text, cutOff: true };
-    }
-    return { text, cutOff: false };
+    for await (const part of response.text) text += part;
   } catch (error) {
-    return { error: messageOf(error) };
+    if (!text) throw error;
+    return { text, cutOff: true };
   }
+  return { text, cutOff: false };
 }

@@ -1,7 +1,9 @@
 // The one schema of settings, the settings that companions get, and when a fold is committed unasked.
+
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ABOUT } from "../../../src/core/session/history-tools.ts";
 import {
   ConfigSchema,
   DEFAULT_CONFIG,
@@ -22,6 +24,13 @@ describe("package.json's settings", () => {
 
   it("are the schema's, with its defaults", () => {
     assert.deepEqual(Object.fromEntries(declared.map(([name, setting]) => [name, setting.default])), DEFAULT_CONFIG);
+  });
+
+  it("are beside Copilot's history tools, which are described as for any other agent", () => {
+    const [recall, read] = contributes.languageModelTools;
+    const described = Object.entries({ ...recall.inputSchema.properties, ...read.inputSchema.properties });
+    const inputs = Object.fromEntries(described.map(([name, { description }]) => [name, description]));
+    assert.deepEqual({ recall: recall.modelDescription, read: read.modelDescription, ...inputs }, ABOUT);
   });
 
   it("offer the schema's choices", () => {
