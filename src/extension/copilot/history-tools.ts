@@ -12,7 +12,7 @@ const { LanguageModelDataPart } = vscode as { LanguageModelDataPart?: new (data:
 
 function toToolResult(answer: HistoryAnswer): vscode.LanguageModelToolResult {
   const attached = answer.attachments.flatMap(({ data, mediaType }) =>
-    LanguageModelDataPart ? new LanguageModelDataPart(Buffer.from(data, "base64"), mediaType) : [],
+    LanguageModelDataPart && data && mediaType ? new LanguageModelDataPart(Buffer.from(data, "base64"), mediaType) : [],
   );
   const parts = [new vscode.LanguageModelTextPart(answer.text), ...attached];
   return new vscode.LanguageModelToolResult(parts as vscode.LanguageModelTextPart[]);
