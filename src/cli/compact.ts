@@ -7,15 +7,11 @@ import { calibrate, measure } from "../core/session/gauge.ts";
 import { sharesOf } from "../core/session/shares.ts";
 import { accountFor, describeAccount } from "../core/summary/account.ts";
 import {
-  type Approval,
   type Attempt,
   askForObjections,
-  BY_GATE,
   briefText,
   type CutPlan,
-  commit,
   dropDoubts,
-  openMended,
   type Proposal,
   planUsualCut,
   propose,
@@ -27,6 +23,7 @@ import {
   toStored,
   withSecondOpinion,
 } from "../engine/compact.ts";
+import { type Approval, BY_GATE, commit, openMended } from "../engine/deliver.ts";
 import { locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
 import { type Output, type RunCommand, settingsFrom, warn, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
@@ -79,7 +76,6 @@ async function makeProposal(given: string, flags: Flags): Promise<Report | Outpu
   const opened = await (flags.commit ? openMended : openSession)(file);
   await warnIfLost(file);
   warnOfReading(opened.session);
-  if (opened.session.untested) warn(opened.session.untested);
 
   const plan = await planUsualCut(opened, settings);
   if (!plan) {
@@ -126,7 +122,7 @@ const waysToMend = (findings: Finding[]) => [
 function wayToCommit({ plan, judgement }: Proposal): string {
   if (plan.session.readOnly) return plan.session.readOnly;
   if (!judgement.committable) return "This summary cannot be committed, even with --force.";
-  const needsNoApproval = judgement.verdict === "pass" && !plan.session.untested;
+  const needsNoApproval = judgement.verdict === "pass";
   return needsNoApproval ? "--commit commits it." : "--commit --force commits it all the same.";
 }
 
@@ -151,7 +147,7 @@ function reportOf(given: Proposal, flags: Flags) {
     failed: isObjectionable(judgement),
     toMend: waysToMend(findings),
     toCommit: wayToCommit(proposal),
-    needsApproval: verdict !== "pass" || !!plan.session.untested,
+    needsApproval: verdict !== "pass",
     stored: flags.commit ? toStored(proposal) : undefined,
     described: withoutTranscript(plan),
   };
@@ -167,7 +163,7 @@ async function decide({ json, stored, ...report }: Report, flags: Flags): Promis
     lines: [
       ...report.lines,
       ...(result?.outcome === "committed" ? [] : report.toMend),
-      ...(result ? await resultLines(report.described, result) : [`Nothing was written. ${report.toCommit}`]),
+      ...(result ? resultLines(report.described, result) : [`Nothing was written. ${report.toCommit}`]),
       result?.outcome === "kept" && report.needsApproval && !flags.force ? report.toCommit : undefined,
     ],
     failed: report.failed || result?.outcome === "kept",

@@ -1,15 +1,10 @@
 import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
-import * as engine from "../engine/compact.ts";
-import { commandLine, nextStep, type Result, type WayForward } from "../engine/compact.ts";
-import {
-  DEFAULT_SETTINGS,
-  type Described,
-  locateSession,
-  openSession,
-  readCapacity,
-  withoutTranscript,
-} from "../engine/status.ts";
+import { commandLine } from "../engine/compact.ts";
+import type { Result, WayForward } from "../engine/deliver.ts";
+import * as engine from "../engine/deliver.ts";
+import { type Described, locateSession, openSession, readCapacity, withoutTranscript } from "../engine/status.ts";
+import { readConfig } from "../engine/stored-config.ts";
 import { type RunCommand, warn } from "./command.ts";
 
 const HEADLINES: Record<Result["outcome"], string> = {
@@ -36,42 +31,40 @@ function describeWay(way: WayForward, { agent, session }: Described): string | u
   return sentences[way];
 }
 
-export async function resultLines(opened: Described, { outcome, reason }: Result): Promise<(string | undefined)[]> {
-  const headline = `${HEADLINES[outcome]} ${reason ?? ""}`.trim();
-  if (reason) return [headline];
-  const { advice, resume, ways = [] } = await nextStep(opened, outcome);
+export function resultLines(opened: Described, { outcome, reason, next }: Result): (string | undefined)[] {
+  const lead = next?.isAutomatic
+    ? "Queued. VS Code applies it by itself; without VS Code, run `foldcheck apply`."
+    : HEADLINES[outcome];
+  const headline = `${lead} ${reason ?? ""}`.trim();
+  if (!next) return [headline];
+  const { advice, resume, ways = [] } = next;
   return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened))];
-}
-
-/** Returns before the undo is written, so that the session which it read is not held meanwhile. */
-async function startUndo(file: string): Promise<{ described: Described; window: number; done: Promise<Result> }> {
-  const opened = await openSession(file);
-  const { window } = await readCapacity(opened, DEFAULT_SETTINGS);
-  return { described: withoutTranscript(opened), window, done: writing(file, () => engine.undo(file, opened)) };
 }
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  const { described, window, done } = await startUndo(file);
-  const result = await done;
+  const opened = await openSession(file);
+  const { window } = await readCapacity(opened, await readConfig(opened.session.cwd));
+  const described = withoutTranscript(opened);
+  const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;
   if (tokens > window) {
     warn(
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,
     );
   }
-  return { json: { outcome, reason }, lines: await resultLines(described, result), failed: outcome === "kept" };
+  return { json: { outcome, reason }, lines: resultLines(described, result), failed: outcome === "kept" };
 };
 
 async function applyClosed(given: string) {
   const file = await locateSession(given);
-  const result = await engine.applyNow(file);
+  const result = await engine.drain(file, { isClosed: true });
   return result ? [{ file, ...result }] : [];
 }
 
 export const apply: RunCommand = async (_, flags) => {
   const { closed } = flags;
-  const results = await (closed ? applyClosed(closed) : engine.applyAll((error) => warn(explain(error))));
+  const results = await (closed ? applyClosed(closed) : engine.drainAll((error) => warn(explain(error))));
   const lines = results.map(({ file, outcome, reason }) =>
     [outcome === "queued" ? "still running" : outcome, file, reason].filter(Boolean).join(": "),
   );

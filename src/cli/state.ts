@@ -1,13 +1,14 @@
 import { explain } from "../core/explain-error.ts";
+import { catchUp } from "../engine/deliver.ts";
 import { readStateSummary, type StateSummary } from "../engine/status.ts";
 import { describeState } from "../protocol/wording.ts";
 import { warn } from "./command.ts";
 
-/** Confirms a fold or finds it lost only if the agent `mayHaveReplied`, since that takes the whole session. */
+/** Confirms a fold or an undo, or finds it lost only if the agent `mayHaveReplied`, since that takes the whole session. */
 export async function currentState(file: string, mayHaveReplied = true): Promise<StateSummary> {
   const state = await readStateSummary(file, (error) => warn(explain(error)));
   if (!state.isBehind && !(state.isUnconfirmed && mayHaveReplied)) return state;
-  await (await import("../engine/compact.ts")).catchUp(file).catch((error) => warn(explain(error)));
+  await catchUp(file).catch((error) => warn(explain(error)));
   return readStateSummary(file, () => {});
 }
 

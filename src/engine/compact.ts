@@ -3,22 +3,20 @@
 export { listOriginals, saveOriginal } from "../agents/chat/recovery.ts";
 export { readUtf8 } from "../files/read-text.ts";
 export { commandLine } from "../files/system/shells.ts";
-export { catchUp } from "./commit/confirmation.ts";
-export { type NextStep, nextStep, type WayForward } from "./commit/next-step.ts";
+export { applyAll, applyJob, applyJob as mend, applyNow, applyOnClose } from "./commit/queue.ts";
+export { planUndo } from "./deliver/check.ts";
 export {
   applyAgain,
-  applyAll,
-  applyJob,
-  applyNow,
-  applyOnClose,
   cancel,
+  catchUp,
   commit,
-  mend,
-  openMended,
+  type NextStep,
+  nextStep,
+  Refusal,
+  type Result,
   undo,
-} from "./commit/queue.ts";
-export { Refusal, type Result } from "./commit/result.ts";
-export { planUndo } from "./commit/write-undo.ts";
+  type WayForward,
+} from "./deliver.ts";
 export { type Approval, BY_GATE } from "./lifecycle/approval.ts";
 export { currentPhase } from "./lifecycle/state.ts";
 export { briefText, readSessionBrief, setSessionBrief } from "./preferences/briefs.ts";

@@ -1,12 +1,14 @@
 // Entry point: takes the fold or undo that waits for a chat of this window, and gets it into that chat.
 import type { Fold } from "../agents/agent.ts";
-import { copilotChat } from "../agents/copilot-chat/index.ts";
-import { type CopilotChat, read } from "../agents/copilot-chat/read.ts";
+import type { CopilotChat } from "../agents/copilot-chat/read.ts";
 import { text } from "../core/json.ts";
-import { readHead } from "../files/records.ts";
-import { takeJob, type Work } from "./commit/companion-jobs.ts";
-import { Refusal } from "./commit/result.ts";
-import { changeSession } from "./commit/session-writer.ts";
+import { identifyProcess } from "../files/processes.ts";
+import { drainWith } from "./deliver/drain.ts";
+import { planChange } from "./deliver/file-carrier.ts";
+import { Refusal } from "./deliver/result.ts";
+import { readForWrite, type Seen, writeChange } from "./deliver/session-writer.ts";
+import { isUnderWay } from "./deliver/submit.ts";
+import type { LockedState } from "./session-state.ts";
 
 /** Asks the window to run `/compact` in a chat, and to answer that with a summary. */
 export interface CompactRequest {
@@ -21,6 +23,8 @@ export interface CompactRequest {
 /** `closed` says why nothing was changed. `altered` says that the chat now has a summary other than ours. */
 export type CompactAnswer = { closed?: string; altered?: string };
 
+type Compact = (request: CompactRequest) => Promise<CompactAnswer>;
+
 export type Delivery =
   /** Nothing waits, or the chat has it and its file is yet to show that. */
   | { outcome: "nothing" }
@@ -28,24 +32,18 @@ export type Delivery =
   /** It still waits. It can be appended, or go into a new chat if it covers the whole conversation. */
   | { outcome: "closed"; reason: string; wholeSummary?: string };
 
-/** By the chat's file: the fold that its `/compact` was answered with. */
-const answered = new Map<string, Fold>();
+type SeenChat = Seen & { session: CopilotChat };
 
-const readChat = async (file: string): Promise<CopilotChat> => read({ file, head: await readHead(file), start: 0 });
+const readChat = (file: string) => readForWrite(file) as Promise<SeenChat>;
 
 /** Copilot's record has no room for our mark, so that is added once the record is in the file. */
-async function openLabelled(file: string) {
-  const fold = answered.get(file);
-  if (fold) {
-    await changeSession(file, async () => {
-      const chat = await readChat(file);
-      const stored = chat.compactions.findLast(({ mark, summary }) => !mark && summary === fold.summary);
-      const append = stored ? chat.label(stored, fold.mark) : [];
-      if (stored) answered.delete(file);
-      return { change: append.length ? { append } : undefined, value: undefined };
-    });
-  }
-  return { agent: copilotChat, session: await readChat(file) };
+async function openLabelled({ file, state: { pending } }: LockedState) {
+  const seen = await readChat(file);
+  const stored = seen.session.compactions.findLast(({ mark, summary }) => !mark && summary === pending?.fold?.summary);
+  const append = stored && pending?.sent ? seen.session.label(stored, pending.sent.mark) : [];
+  if (!append.length) return seen;
+  await writeChange(seen, { append });
+  return readChat(file);
 }
 
 function whyNotLive({ context, takesCompact, selectedModel }: CopilotChat, { cut, summary }: Fold) {
@@ -56,42 +54,36 @@ function whyNotLive({ context, takesCompact, selectedModel }: CopilotChat, { cut
   return isCutShort ? "It holds a <summary> element, at which Copilot would cut it short." : undefined;
 }
 
-async function append(work: Work, chat: CopilotChat): Promise<Delivery> {
-  await changeSession(chat.file, async ({ session }) => {
-    const isSame = chat.context.every(({ id }, index) => session.context[index]?.id === id);
-    if (!isSame) throw new Refusal("The chat has changed since this was checked.");
-    const change = await (work.fold ? session.fold(work.fold) : session.undo(work.undo.compaction, work.undo.mark));
-    return { change, value: undefined };
-  });
-  return { outcome: "appended" };
+async function sendToOpenChat(locked: LockedState, chat: CopilotChat, fold: Fold, compact: Compact): Promise<Delivery> {
+  const { pending } = locked.state;
+  if (!pending || (await isUnderWay(pending))) return { outcome: "nothing" };
+  const { id: chatId, requestIds, selectedModel, context } = chat;
+  const model = { vendor: text(selectedModel.vendor), id: text(selectedModel.id) };
+  const obstacle = whyNotLive(chat, fold);
+  const { closed, altered }: CompactAnswer = obstacle
+    ? { closed: obstacle }
+    : await compact({ chatId, requestIds, model, summary: fold.summary });
+  if (altered) throw new Refusal(altered);
+  const wholeSummary = fold.cut === context.length ? fold.summary : undefined;
+  if (closed) return { outcome: "closed", reason: closed, wholeSummary };
+  const sent = { ...(await identifyProcess(process.pid)), mark: fold.mark };
+  await locked.send({ type: "queue", job: { ...pending, sent } });
+  return { outcome: "nothing" };
 }
 
 /** With `compact` a fold goes to the open chat. Without it, it is appended, as an undo always is. */
-export async function takeChatJob(
-  file: string,
-  compact?: (request: CompactRequest) => Promise<CompactAnswer>,
-): Promise<Delivery> {
-  const open = () => openLabelled(file);
-  const delivery = await takeJob(file, open, async (work, { session }): Promise<Delivery> => {
-    const { fold } = work;
-    if (fold && answered.get(file)?.mark.id === fold.mark.id) return { outcome: "nothing" };
-    if (!fold || !compact) return append(work, session);
-    const { id: chatId, requestIds, selectedModel, context } = session;
-    const model = { vendor: text(selectedModel.vendor), id: text(selectedModel.id) };
-    const obstacle = whyNotLive(session, fold);
-    const { closed, altered }: CompactAnswer = obstacle
-      ? { closed: obstacle }
-      : await compact({ chatId, requestIds, model, summary: fold.summary });
-    if (altered) throw new Refusal(altered);
-    const wholeSummary = fold.cut === context.length ? fold.summary : undefined;
-    if (closed) return { outcome: "closed", reason: closed, wholeSummary };
-    answered.set(file, fold);
-    return { outcome: "nothing" };
-  });
-  if (delivery?.outcome !== "appended") return delivery ?? { outcome: "nothing" };
-  // This reads it back, and ends the job.
-  await takeJob(file, open, async () => {
-    throw new Refusal("It was written, but did not read back.");
-  });
-  return delivery;
+export async function takeChatJob(file: string, compact?: Compact): Promise<Delivery> {
+  let delivery: Delivery | undefined;
+  const result = await drainWith<SeenChat>(file, (locked) => ({
+    open: () => openLabelled(locked),
+    async send(work, seen) {
+      if (work?.fold && compact) {
+        delivery = await sendToOpenChat(locked, seen.session, work.fold, compact);
+        return "waiting";
+      }
+      delivery = { outcome: "appended" };
+      return !work || (await writeChange(seen, await planChange(work, seen))) ? "written" : "changed";
+    },
+  }));
+  return delivery && result?.outcome !== "kept" ? delivery : { outcome: "nothing" };
 }

@@ -1,5 +1,6 @@
 // Phrases that several parts of the editor show.
 import { formatTokens, percent } from "../core/format.ts";
+import { PROTECTION_LABELS } from "../core/session/protection.ts";
 import type { Outcome, Phase, SessionInfo } from "./server.ts";
 
 /** A tilde marks an estimate. */
@@ -62,6 +63,12 @@ const PHASES: Partial<Record<Phase, StateWording>> = {
     long: "The agent carried on without the last compaction. Close it, then apply that again.",
     tone: "warning",
   },
+  "undo-lost": {
+    short: "undo lost",
+    label: "Undo lost",
+    long: "The agent carried on without the history that the last undo put back. Close it, then undo again.",
+    tone: "warning",
+  },
 };
 
 const UNCHECKED: StateWording = {
@@ -80,22 +87,13 @@ export const isQueued = (phase: Phase): boolean => phase === "queued" || phase =
 /** Nothing is stored that a new proposal could get in the way of. */
 export const isAtRest = (phase?: Phase): boolean => phase === "idle" || phase === "written";
 
-const PROTECTIONS: Record<SessionInfo["protection"], [short: string, long: string]> = {
-  protected: ["protected", "Protected: its own compactions are checked first"],
-  "restored-after": [
-    "restored after",
-    "Restored after: your pins and the conversation are put back after its own compactions",
-  ],
-  "audit-only": ["audit only", "Audit only: its own compactions are checked afterwards"],
-};
-
 export function describeProtection(
   session: Pick<SessionInfo, "protection" | "outcome">,
 ): [short: string, long: string] {
   if (session.outcome?.type === "unchecked") {
     return ["last compaction unchecked", `${UNCHECKED.long} ${session.outcome.reason ?? ""}`.trim()];
   }
-  return PROTECTIONS[session.protection];
+  return PROTECTION_LABELS[session.protection];
 }
 
 export function describeOutcome({ type, reason = "" }: Outcome, agent: string): string {
@@ -107,6 +105,7 @@ export function describeOutcome({ type, reason = "" }: Outcome, agent: string): 
     cancelled: `The queued compaction of ${agent}'s session was cancelled.`,
     stale: "The queued compaction was not applied.",
     undone: `The queued undo of ${agent}'s session is applied.`,
+    "undo-lost": `${agent} carried on without the history that the undo put back.`,
     "undo-cancelled": `The queued undo of ${agent}'s session was cancelled.`,
     "undo-refused": "The queued undo was not applied.",
     answered: `${agent} carries on with the summary that you accepted.`,

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { applyAll, commit, undo } from "../../src/engine/commit/queue.ts";
+import { commit, drainAll, undo } from "../../src/engine/deliver.ts";
 import { CLI, foldcheck } from "../support/cli.js";
 import { writeSession } from "../support/sessions/index.js";
 import { read, useScratch } from "../unit/agents/helpers.js";
@@ -34,7 +34,7 @@ describe("a process that is killed at each step", () => {
       if (status !== null) return assert.ok(status === 0 && step > 4, `it ended before step ${step}: ${stderr}`);
       // Ages the dead process's lock, which would otherwise take some seconds to expire.
       for (const lock of readdirSync(join(store, "locks"))) utimesSync(join(store, "locks", lock), 0, 0);
-      await applyAll(assert.ifError);
+      await drainAll(assert.ifError);
       assert.deepEqual((await read(built)).broken, [], `step ${step}`);
       await check(`step ${step}`);
     }

@@ -10,7 +10,3 @@ const SEVERITY: Record<Verdict, number> = { pass: 0, lossy: 1, fail: 2 };
 /** Consent to one verdict covers the better ones. */
 export const isApproved = (verdict: Verdict, approval: Approval): boolean =>
   SEVERITY[verdict] <= SEVERITY[approval.by === "person" ? approval.verdict : "pass"];
-
-/** The gate judges the summary, not whether an agent of an untested version will load it, so that takes the person. */
-export const mayWrite = ({ verdict, untested }: { verdict: Verdict; untested?: string }, approval: Approval): boolean =>
-  isApproved(verdict, approval) && (!untested || approval.by === "person");

@@ -2,7 +2,6 @@
 import * as v from "valibot";
 
 const texts = v.array(v.string());
-export const processFields = { pid: v.number(), start: v.optional(v.string()) };
 
 const EditSchema = v.object({
   type: v.picklist(["insert", "delete"]),
@@ -48,7 +47,7 @@ export type Origin = v.InferOutput<typeof OriginSchema>;
 /** Copies these fields alone. */
 export const pickOrigin = (source: Origin): Origin => v.parse(OriginSchema, source);
 
-const StoredProposalSchema = v.object({
+export const StoredProposalSchema = v.object({
   /** Becomes the id in the fold's mark. */
   id: v.string(),
   file: v.string(),
@@ -75,93 +74,4 @@ const StoredProposalSchema = v.object({
   ...originFields,
 });
 export type StoredProposal = v.InferOutput<typeof StoredProposalSchema>;
-
-/** A proposal that holds someone's work. Early drafts have their author and prose beside the proposal. */
-export const DraftSchema = v.pipe(
-  v.object({
-    fold: StoredProposalSchema,
-    /** The process in which a model is writing new prose for it. */
-    generator: v.optional(v.object(processFields)),
-    author: originFields.author,
-    prose: originFields.prose,
-  }),
-  v.transform(({ fold, generator, author, prose }): StoredDraft => {
-    return { fold: prose === undefined ? fold : { ...fold, author, prose }, generator };
-  }),
-);
-export interface StoredDraft {
-  fold: StoredProposal;
-  generator?: { pid: number; start?: string };
-}
-
-const jobFields = {
-  id: v.optional(v.string()),
-  file: v.string(),
-  /** Why it no longer fits the session. */
-  returned: v.optional(v.string()),
-};
-/** An accepted fold, or an undo, that waits for the session's companion or for its close. */
-export const JobSchema = v.union([
-  v.object({ ...jobFields, fold: StoredProposalSchema, undoes: v.optional(v.never()) }),
-  v.object({ ...jobFields, undoes: v.string(), fold: v.optional(v.never()) }),
-]);
-export type Job = v.InferOutput<typeof JobSchema>;
-
-/** An agent's own compaction, which waits while the person reviews it. */
-export const HandoffSchema = v.object({
-  fold: StoredProposalSchema,
-  /** The pid of the window's server that is to show it. */
-  reviewer: v.number(),
-  /** The process that waits for the answer. */
-  waiter: v.object(processFields),
-  deadline: v.number(),
-  /** How long the agent waits after each edit. */
-  seconds: v.optional(v.number()),
-  isEdited: v.optional(v.boolean()),
-  /** The text that the person accepted, or `null` if they discarded it. */
-  answer: v.optional(v.nullable(v.string())),
-});
-export type Handoff = v.InferOutput<typeof HandoffSchema>;
-
-/** A written fold that no reply has confirmed. */
-export const ReceiptSchema = v.object({ fold: StoredProposalSchema, lost: v.optional(v.boolean()) });
-export type Receipt = v.InferOutput<typeof ReceiptSchema>;
-
-/** The last thing that happened. Every notice is made from it. */
-export const OutcomeSchema = v.object({
-  /** Given when it is stored. A new one is news. */
-  id: v.optional(v.string()),
-  type: v.picklist([
-    "written",
-    "confirmed",
-    "lost",
-    "cancelled",
-    "stale",
-    "undone",
-    "undo-cancelled",
-    "undo-refused",
-    "answered",
-    "timed-out",
-    "aborted",
-    "unchecked",
-    "continued",
-  ]),
-  reason: v.optional(v.string()),
-  /** It happened later than the person's command, and so has to be told. */
-  wasQueued: v.optional(v.boolean()),
-  /** The session that a continuation made. It has no file if the text was only handed over. */
-  created: v.optional(
-    v.object({
-      agent: v.string(),
-      name: v.string(),
-      file: v.optional(v.string()),
-      command: v.optional(v.string()),
-      cwd: v.optional(v.string()),
-    }),
-  ),
-  /** The id of the fold that was written. */
-  compaction: v.optional(v.string()),
-  tokensBefore: v.optional(v.number()),
-  tokensAfter: v.optional(v.number()),
-});
-export type Outcome = v.InferOutput<typeof OutcomeSchema>;
+export type { Outcome } from "./state.ts";

@@ -1,9 +1,19 @@
 // A proposal's life, as a pure function from a state and an event to the next state. docs/architecture.md draws it.
 import type { ProcessId } from "../../files/processes.ts";
 import { hasEdits, listEdits } from "../propose/edits.ts";
-import { type Approval, mayWrite } from "./approval.ts";
-import type { Handoff, Job, Outcome, StoredProposal } from "./records.ts";
-import { currentPhase, type Lifecycle, waitingJob } from "./state.ts";
+import { type Approval, isApproved } from "./approval.ts";
+import type { StoredProposal } from "./records.ts";
+import {
+  currentPhase,
+  type Handoff,
+  isUnconfirmed,
+  type Job,
+  type Outcome,
+  type SessionState,
+  waitingJob,
+} from "./state.ts";
+
+type ReviewEnd = "answered" | "timed-out" | "aborted";
 
 export type LifecycleEvent =
   /** The proposal under review changed: its text, cut or prose. If the person did not do it, the notice stays. */
@@ -13,73 +23,81 @@ export type LifecycleEvent =
   | { type: "discard" }
   | { type: "await"; handoff: Handoff }
   | { type: "answer"; text: string; approval: Approval; at: number }
-  | { type: "review-ended"; how: "answered" | "timed-out" | "aborted" }
-  | { type: "accept"; job: Job; approval: Approval }
-  | { type: "queue" }
-  /** The accepted or waiting job is in the session, and has been read back. */
-  | { type: "write"; tokens?: number }
-  /** The accepted proposal has become the start of a new session. */
+  | { type: "review-ended"; how: ReviewEnd }
+  /** The job has to wait. It takes the place of any that was waiting. */
+  | { type: "queue"; job: Job }
+  /** The session shows the job. `compaction` is the id of the one that it made or undid. */
+  | { type: "deliver"; job: Job; compaction: string; tokens?: number; bypassedBy?: number }
+  /** The proposal has become the start of a new session. */
   | { type: "continue"; created: Outcome["created"] }
+  | { type: "accept"; job: object; approval: Approval }
+  /** The waiting job no longer fits the session. */
   | { type: "refuse"; reason: string }
   | { type: "cancel" }
-  | { type: "confirm" }
-  | { type: "lose" }
+  /** The agent took the last job, or went on without it, or a later change of ours has made the question moot. */
+  | { type: "settle"; as: "confirmed" | "lost" | "moot"; reason?: string }
   | { type: "stand-aside"; reason: string }
   /** The person has seen the outcome, if it is of one of these types. */
   | { type: "dismiss"; types: Outcome["type"][] };
 
 /** An event that the state does not allow gives the very same state back. */
-export function transition(state: Lifecycle, event: LifecycleEvent): Lifecycle {
-  const { draft, handoff, accepted, receipt, outcome } = state;
+export function transition(state: SessionState, event: LifecycleEvent): SessionState {
+  const { draft, handoff, pending, last, outcome } = state;
   const isAwaited = currentPhase(state) === "awaited";
+  const job = waitingJob(state);
   switch (event.type) {
     case "edit": {
       // No draft is in view once the agent has been answered or a job waits, so a late edit joins the stored one.
-      if (handoff ? !isAwaited : waitingJob(state)) return returnToDraft(state, event.fold);
+      if (handoff ? !isAwaited : job) return returnToDraft(state, event.fold);
       if (!handoff) return withDraft(event.keepsOutcome ? state : leaveReview(state), event.fold, draft?.generator);
       const deadline = Math.max(handoff.deadline, event.at + 1000 * (handoff.seconds ?? 0));
       return { ...state, handoff: { ...handoff, fold: event.fold, deadline, isEdited: true } };
     }
     case "generate":
-      return handoff || waitingJob(state) ? state : withDraft(leaveReview(state), event.fold, event.generator);
+      return handoff || job ? state : withDraft(leaveReview(state), event.fold, event.generator);
     case "generation-ended":
       return draft?.generator ? withDraft(state, draft.fold) : state;
     case "discard":
       return handoff && isAwaited ? { ...state, handoff: { ...handoff, answer: null } } : leaveReview(state);
     case "await":
-      return { ...endReview(state, "aborted"), handoff: event.handoff, outcome: undefined };
+      return beginReview(endReview(state, "aborted"), event.handoff);
     case "answer": {
       const isInTime = handoff && isAwaited && event.at < handoff.deadline;
-      if (!isInTime || !mayWrite(handoff.fold, event.approval)) return state;
+      if (!isInTime || !isApproved(handoff.fold.verdict, event.approval)) return state;
       return { ...state, handoff: { ...handoff, answer: event.text } };
     }
     case "review-ended":
       return endReview(state, event.how);
     case "accept":
-      return event.job.fold && !mayWrite(event.job.fold, event.approval) ? state : { ...state, accepted: event.job };
+      return { ...state };
     case "queue":
-      return accepted ? { ...makeWay(state, accepted), job: accepted, outcome: undefined } : state;
-    case "write":
-      return write(state, event.tokens);
+      return { ...clearReplaced(state, event.job), pending: event.job, outcome: undefined };
+    case "deliver":
+      return recordDelivery(state, event);
     case "continue":
-      return accepted ? { outcome: { type: "continued", created: event.created } } : state;
-    case "refuse":
-      return refuse(state, event.reason);
+      return { outcome: { type: "continued", created: event.created } };
+    case "refuse": {
+      if (!job) return state;
+      const told = { reason: event.reason, wasQueued: true };
+      return job.fold
+        ? { ...state, pending: { ...job, returned: event.reason }, outcome: { type: "stale", ...told } }
+        : { ...state, pending: undefined, outcome: { type: "undo-refused", ...told } };
+    }
     case "cancel": {
-      const job = waitingJob(state);
-      if (!job) return state.job ? returnToDraft({ ...state, job: undefined }, state.job.fold) : state;
-      const type = job.fold ? "cancelled" : "undo-cancelled";
-      return returnToDraft({ ...state, job: undefined, outcome: { type, wasQueued: true } }, job.fold);
+      if (!pending) return state;
+      if (job?.isUndoNext) return { ...state, pending: { ...job, isUndoNext: undefined } };
+      const cancelled: Outcome = { type: pending.fold ? "cancelled" : "undo-cancelled", wasQueued: true };
+      return returnToDraft({ ...state, pending: undefined, outcome: job ? cancelled : outcome }, pending.fold);
     }
-    case "confirm": {
-      if (!receipt || receipt.lost) return state;
-      const isShown = outcome?.type === "written";
-      return { ...state, receipt: undefined, outcome: isShown ? { ...outcome, type: "confirmed" } : outcome };
+    case "settle": {
+      if (!last || !isUnconfirmed(state)) return state;
+      if (event.as === "lost") {
+        const type = last.fold ? "lost" : "undo-lost";
+        return { ...state, last: { ...last, lost: true }, outcome: { type, reason: event.reason } };
+      }
+      const isShown = event.as === "confirmed" && outcome?.type === "written";
+      return { ...state, last: keepForUndo(last.fold), outcome: isShown ? { ...outcome, type: "confirmed" } : outcome };
     }
-    case "lose":
-      return receipt && !receipt.lost
-        ? { ...state, receipt: { ...receipt, lost: true }, outcome: { type: "lost" } }
-        : state;
     case "stand-aside":
       return { ...state, outcome: { type: "unchecked", reason: event.reason } };
     case "dismiss":
@@ -87,13 +105,19 @@ export function transition(state: Lifecycle, event: LifecycleEvent): Lifecycle {
   }
 }
 
+/** A summary file keeps its own text. */
+const keepForUndo = (fold?: StoredProposal) =>
+  fold && hasEdits(fold) && !fold.isFromFile ? { fold, isSettled: true } : undefined;
+
+const lostFold = ({ last }: SessionState): StoredProposal | undefined => (last?.lost ? last.fold : undefined);
+
 /** The proposal that the person can work on. One that came back also takes the edits of a draft begun meanwhile. */
-export function proposalUnderReview(state: Lifecycle): StoredProposal | undefined {
-  const { draft, handoff, job, receipt } = state;
+export function proposalUnderReview(state: SessionState): StoredProposal | undefined {
+  const { draft, handoff, pending } = state;
   if (handoff) return handoff.answer === undefined ? handoff.fold : undefined;
   if (waitingJob(state)) return undefined;
-  const candidates = [job?.fold, receipt?.lost ? receipt.fold : undefined, draft?.fold].filter((fold) => !!fold);
-  return candidates.length ? candidates.reduce(withEditsOf) : undefined;
+  const candidates = [pending?.fold, lostFold(state), draft?.fold].filter((fold) => !!fold);
+  return candidates.length ? candidates.reduce((fold, other) => withEditsOf(fold, other)) : undefined;
 }
 
 /** Whether the proposal differs from the one that would be made afresh, at no cost. */
@@ -108,73 +132,68 @@ const withEditsOf = (fold: StoredProposal, other: StoredProposal): StoredProposa
     ? fold
     : { ...fold, unappliedEdits: [...(fold.unappliedEdits ?? []), ...listEdits(other)] };
 
-const withDraft = (state: Lifecycle, fold: StoredProposal, generator?: ProcessId): Lifecycle => ({
+const withDraft = (state: SessionState, fold: StoredProposal, generator?: ProcessId): SessionState => ({
   ...state,
   draft: holdsWork(fold) || generator ? { fold, generator } : undefined,
 });
 
 /** Makes a proposal the draft again, with the edits of any draft that it replaces. */
-function returnToDraft(state: Lifecycle, fold: StoredProposal | undefined): Lifecycle {
+function returnToDraft(state: SessionState, fold: StoredProposal | undefined): SessionState {
   if (!fold || !holdsWork(fold)) return state;
   return withDraft(state, state.draft ? withEditsOf(fold, state.draft.fold) : fold);
 }
 
 /** Drops all that `proposalUnderReview` is made from, and the notice about it. */
-function leaveReview(state: Lifecycle): Lifecycle {
-  const { handoff, job, receipt, outcome } = state;
+function leaveReview(state: SessionState): SessionState {
+  const { handoff, last, outcome } = state;
   if (handoff || waitingJob(state)) return state;
-  return {
-    job: job?.returned ? undefined : job,
-    receipt: receipt?.lost ? undefined : receipt,
-    outcome: outcome?.type === "unchecked" ? outcome : undefined,
-  };
+  return { last: lostFold(state) ? undefined : last, outcome: outcome?.type === "unchecked" ? outcome : undefined };
 }
 
-function endReview(state: Lifecycle, how: "answered" | "timed-out" | "aborted"): Lifecycle {
+/** The edits that were under review move into the agent's proposal, and come back if that goes unanswered. */
+function beginReview(state: SessionState, handoff: Handoff): SessionState {
+  const earlier = proposalUnderReview(state);
+  if (!earlier || !hasEdits(earlier)) return { ...state, handoff, outcome: undefined };
+  const fold = withEditsOf(handoff.fold, earlier);
+  return { last: leaveReview(state).last, handoff: { ...handoff, fold, isEdited: true } };
+}
+
+function endReview(state: SessionState, how: ReviewEnd): SessionState {
   const { handoff } = state;
   if (!handoff) return state;
   const ended = { ...state, handoff: undefined };
   if (handoff.answer === null) return ended;
-  if (how === "answered") return { ...ended, outcome: { type: how, ...savingOf(handoff.fold) } };
+  const { tokensBefore, tokensAfter } = handoff.fold;
+  if (how === "answered")
+    return { ...ended, last: keepForUndo(handoff.fold), outcome: { type: how, tokensBefore, tokensAfter } };
   return returnToDraft({ ...ended, outcome: { type: how } }, handoff.isEdited ? handoff.fold : undefined);
 }
 
-/** Clears what an accepted job replaces. Edits that it does not hold, as when it came from a terminal, stay a draft. */
-function makeWay(state: Lifecycle, accepted: Job): Lifecycle {
-  const { draft, job, receipt } = state;
-  const isOther = (fold?: StoredProposal) => fold && fold.summary !== accepted.fold?.summary;
-  const cleared = {
+/** Clears what a job replaces. Edits that it does not hold, as when it came from a terminal, stay a draft. */
+function clearReplaced(state: SessionState, job: Job): SessionState {
+  const { draft, pending, last } = state;
+  const isOther = (fold?: StoredProposal) => fold && fold.summary !== job.fold?.summary;
+  const cleared: SessionState = {
     ...state,
-    accepted: undefined,
-    job: undefined,
+    pending: undefined,
     draft: isOther(draft?.fold) ? draft : undefined,
-    receipt: receipt?.lost ? undefined : receipt,
+    last: last?.lost ? undefined : last,
   };
-  const replaced = [job?.fold, receipt?.lost ? receipt.fold : undefined];
+  const replaced = [pending?.fold, lostFold(state)];
   return replaced.filter((fold) => fold && isOther(fold) && hasEdits(fold)).reduce(returnToDraft, cleared);
 }
 
-function write(state: Lifecycle, tokens: number | undefined): Lifecycle {
-  const job = state.accepted ?? waitingJob(state);
-  if (!job) return state;
-  const wasQueued = !state.accepted;
-  const { fold } = job;
-  if (!fold) return { ...makeWay(state, job), receipt: undefined, outcome: { type: "undone", wasQueued } };
-  const saving = { ...savingOf(fold), tokensAfter: tokens ?? fold.tokensAfter };
-  return {
-    ...makeWay(state, job),
-    receipt: { fold },
-    outcome: { type: "written", wasQueued, compaction: fold.id, ...saving },
-  };
+function recordDelivery(state: SessionState, event: LifecycleEvent & { type: "deliver" }): SessionState {
+  const { job, compaction, tokens, bypassedBy } = event;
+  const told = { compaction, wasQueued: state.pending?.id === job.id };
+  const cleared = clearReplaced(state, job);
+  if (!job.fold) {
+    const undone = cleared.last?.fold?.id === job.undoes ? keepForUndo(cleared.last.fold)?.fold : undefined;
+    const last = { undoes: job.undoes, bypassedBy };
+    return returnToDraft({ ...cleared, last, outcome: { type: "undone", ...told } }, undone);
+  }
+  const written = { ...cleared, last: { fold: job.fold, bypassedBy } };
+  if (job.isUndoNext) return { ...written, pending: { id: `${job.id} undo`, file: job.file, undoes: compaction } };
+  const { tokensBefore, tokensAfter } = job.fold;
+  return { ...written, outcome: { type: "written", ...told, tokensBefore, tokensAfter: tokens ?? tokensAfter } };
 }
-
-/** Whoever has just accepted is told directly. A waiting job comes back with its reason. */
-function refuse(state: Lifecycle, reason: string): Lifecycle {
-  if (state.accepted) return { ...state, accepted: undefined };
-  const job = waitingJob(state);
-  if (!job) return state;
-  if (!job.fold) return { ...state, job: undefined, outcome: { type: "undo-refused", reason, wasQueued: true } };
-  return { ...state, job: { ...job, returned: reason }, outcome: { type: "stale", reason, wasQueued: true } };
-}
-
-const savingOf = ({ tokensBefore, tokensAfter }: StoredProposal) => ({ tokensBefore, tokensAfter });

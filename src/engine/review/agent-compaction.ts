@@ -3,15 +3,17 @@ import { randomUUID } from "node:crypto";
 import type { Fold } from "../../agents/agent.ts";
 import { oneLine, plural } from "../../core/format.ts";
 import { isDoubt, type Judgement } from "../../core/gate/judgement.ts";
-import { buildFold, findObstacle } from "../commit/build-fold.ts";
 import { logError } from "../connect/companion-log.ts";
+import { buildFold, findObstacle } from "../deliver/build-fold.ts";
 import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
-import type { LifecycleEvent } from "../lifecycle/state-machine.ts";
-import { sendEvent } from "../lifecycle/update.ts";
-import { readCompanionPreferences } from "../preferences/companion-preferences.ts";
+import { type LifecycleEvent, proposalUnderReview } from "../lifecycle/state-machine.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
 import { dropDoubts } from "../propose/doubts.ts";
+import { hasEdits } from "../propose/edits.ts";
 import { type Proposal, type ProposalOptions, propose } from "../propose/proposal.ts";
+import { readState, sendEvent } from "../session-state.ts";
+import { readConfig } from "../stored-config.ts";
+import { findUnattendedObstacle } from "../unattended.ts";
 import { askForReview } from "./agent-review.ts";
 
 /** `notice` is for the person. `isFallback` is set if the agent's own summary was not good enough to use. */
@@ -44,27 +46,31 @@ export async function standAside(file: string, reason: string): Promise<Decision
   return { outcome: "stand-aside", notice };
 }
 
-async function foldWith(proposal: Proposal, approval: Approval, notice: string) {
-  const fold = buildFold(proposal, randomUUID(), approval);
+async function foldWith(proposal: Proposal, approval: Approval, notice: string, id: string = randomUUID()) {
+  const fold = buildFold(proposal, id, approval);
   await record(proposal.plan.session.file, { type: "dismiss", types: ["unchecked"] });
   return { outcome: "fold" as const, fold, isFallback: proposal.prose === undefined, notice };
 }
 
+/** Edits take effect only when the person accepts them, so they are told that theirs still wait. */
+async function foldUnattended(proposal: Proposal, notice: string) {
+  const draft = proposalUnderReview(await readState(proposal.plan.session.file).catch(() => ({})));
+  const remark =
+    draft && hasEdits(draft) ? ' Your edits are not in it: they wait in VS Code, under "Compact session".' : "";
+  return foldWith(proposal, BY_GATE, notice + remark);
+}
+
 const passes = ({ judgement }: Proposal) => !findObstacle(judgement, BY_GATE);
 
-/** What covers a passing summary when nobody is there to ask. */
-async function unattendedApproval({ session }: CutPlan): Promise<Approval | undefined> {
-  if (session.readOnly) return undefined;
-  if (!session.untested) return BY_GATE;
-  return (await readCompanionPreferences()).untested === "allow" ? { by: "person", verdict: "pass" } : undefined;
-}
+/** Why a passing summary may not be written with nobody there to ask. */
+const findSessionObstacle = async ({ session }: CutPlan) =>
+  findUnattendedObstacle(session, await readConfig(session.cwd));
 
 /** The computed fold, with no model and no review. `undefined` if it does not pass, and a model has to be asked. */
 export async function decideAtOnce(plan: CutPlan, options: ProposalOptions): Promise<Decision | undefined> {
   const proposal = propose(plan, options);
-  const approval = await unattendedApproval(plan);
-  if (!approval || !passes(proposal)) return undefined;
-  return { ...(await foldWith(proposal, approval, "Compacted with the computed summary.")), isFallback: false };
+  if (!passes(proposal) || (await findSessionObstacle(plan))) return undefined;
+  return { ...(await foldUnattended(proposal, "Compacted with the computed summary.")), isFallback: false };
 }
 
 export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }: Situation): Promise<Decision> {
@@ -74,13 +80,13 @@ export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }
   const offline = isFull && fault ? propose(plan, { maxSummaryTokens }) : undefined;
   const proposal = offline && (!written || passes(offline)) ? offline : written;
 
-  const { file, readOnly, untested } = plan.session;
+  const { file, readOnly } = plan.session;
   const review = proposal && !readOnly ? await askForReview(proposal, signal) : undefined;
   if (signal.aborted) return keep("The compaction was cancelled.");
   if (review?.outcome === "discarded") return keep("You discarded the summary.");
   if (review?.outcome === "refused") return keep(review.reason);
   if (review?.outcome === "accepted") {
-    return foldWith(review.proposal, review.approval, "Compacted with the summary that you accepted.");
+    return foldWith(review.proposal, review.approval, "Compacted with the summary that you accepted.", review.id);
   }
   if (review?.outcome === "unfinished" && !isFull) return keep("Your edited summary waits in VS Code.");
   const unattended = proposal === written ? mended?.proposal : proposal;
@@ -88,9 +94,8 @@ export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }
     const notice = fault
       ? `The context was full, so the offline summary was used. ${fault}`
       : passNotice(mended?.dropped);
-    const approval = await unattendedApproval(plan);
-    if (approval) return foldWith(unattended, approval, notice);
-    return standAside(file, readOnly ?? `${untested} \`foldcheck preferences --untested allow\` lets Foldcheck write.`);
+    const obstacle = await findSessionObstacle(plan);
+    return obstacle ? standAside(file, obstacle) : foldUnattended(unattended, notice);
   }
   return isFull
     ? standAside(file, `The context is full, and no summary passed. ${fault}`)

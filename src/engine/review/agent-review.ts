@@ -1,19 +1,18 @@
 // Lets a companion hold the agent's own compaction while the person reviews it in an open VS Code window.
 import { setTimeout as sleep } from "node:timers/promises";
 import { identifyProcess, isRunning } from "../../files/processes.ts";
-import { findObstacle } from "../commit/build-fold.ts";
-import { type Approval, BY_GATE } from "../lifecycle/approval.ts";
-import type { Handoff } from "../lifecycle/records.ts";
-import { handoffs } from "../lifecycle/stores.ts";
-import { sendEvent, withLifecycle } from "../lifecycle/update.ts";
+import { findObstacle } from "../deliver/build-fold.ts";
+import type { Approval } from "../lifecycle/approval.ts";
+import type { Handoff } from "../lifecycle/state.ts";
 import { planCut } from "../propose/cut-plan.ts";
 import type { Proposal } from "../propose/proposal.ts";
 import { fromStored, toStored } from "../propose/stored-proposal.ts";
+import { readState, sendEvent, withState } from "../session-state.ts";
 import { findReviewer } from "./reviewers.ts";
 
 /** `unfinished` if the person edited the summary and no answer came. Their text is then a draft. */
 export type ReviewResult =
-  | { outcome: "accepted"; proposal: Proposal; approval: Approval }
+  | { outcome: "accepted"; proposal: Proposal; approval: Approval; id: string }
   | { outcome: "refused"; reason: string }
   | { outcome: "discarded" | "unfinished" | "unattended" };
 
@@ -34,8 +33,8 @@ export async function askForReview(proposal: Proposal, signal: AbortSignal): Pro
     !!now && now.answer === undefined && Date.now() < now.deadline && !signal.aborted && isRunning(pid, start);
   for (;;) {
     do await sleep(POLL_MS);
-    while (await isOpen(await handoffs.get(file)));
-    const result = await withLifecycle(file, async ({ state, send }) => {
+    while (await isOpen((await readState(file)).handoff));
+    const result = await withState(file, async ({ state, send }) => {
       // An edit may have moved the deadline at the last moment.
       if (await isOpen(state.handoff)) return undefined;
       const result = await readAnswer(proposal, state.handoff);
@@ -56,9 +55,5 @@ async function readAnswer({ plan }: Proposal, handoff: Handoff | undefined): Pro
   const proposal = fromStored({ ...fold, summary: answer }, await planCut(plan, plan.cut));
   const approval: Approval = { by: "person", verdict: fold.verdict };
   const reason = findObstacle(proposal.judgement, approval);
-  return reason ? { outcome: "refused", reason } : { outcome: "accepted", proposal, approval };
+  return reason ? { outcome: "refused", reason } : { outcome: "accepted", proposal, approval, id: fold.id };
 }
-
-/** False if nothing waits for the answer any more: time ran out, or the agent aborted or crashed. */
-export const answerReview = (file: string, text: string, approval = BY_GATE): Promise<boolean> =>
-  sendEvent(file, { type: "answer", text, approval, at: Date.now() });

@@ -1,11 +1,11 @@
+import pLimit from "p-limit";
 import { restoreFacts } from "../../core/summary/restore.ts";
 import type { Span } from "../../core/text/spans.ts";
 import { digest } from "../../files/store.ts";
-import type { Result } from "../commit/result.ts";
+import type { Result } from "../deliver/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
 import type { StoredProposal } from "../lifecycle/records.ts";
-import { currentPhase, type Lifecycle, stampState, waitingJob } from "../lifecycle/state.ts";
-import { type LockedState, withLifecycle } from "../lifecycle/update.ts";
+import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { readPins, setPin } from "../preferences/pins.ts";
 import type { Settings } from "../preferences/settings.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
@@ -13,6 +13,7 @@ import { applyEdits, diffSummaries } from "../propose/edits.ts";
 import { edited, type Proposal } from "../propose/proposal.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
+import { type LockedState, withState } from "../session-state.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface ReviewHost {
@@ -28,13 +29,14 @@ export const revisionOf = ({ plan, summary, judgement }: Proposal): string =>
 export abstract class BaseReview {
   /** The key of its stored state. */
   readonly file: string;
-  state: Lifecycle = {};
-  /** Why a part of the state could not be read. */
+  /** The stored state that the snapshot was made from. Nothing is decided by it: each change reads the file anew. */
+  state: SessionState = {};
+  /** Why the stored state could not be read. */
   problem?: string;
   snapshot?: Snapshot;
   generation?: { abort: AbortController; progress: string };
   protected readonly host: ReviewHost;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(file: string, host: ReviewHost) {
     this.file = file;
@@ -59,14 +61,14 @@ export abstract class BaseReview {
 
   /** Follows the stored state, and with `reread` the session and its pins too. A closed review stays closed. */
   refresh(reread: boolean): Promise<void> {
-    return this.inOrder(async () => this.snapshot && this.withState(async () => {}, reread));
+    return this.inOrder(async () => this.snapshot && this.withSnapshot(async () => {}, reread));
   }
 
   /** Takes an editor's text, which was `before`. If the proposal has changed meanwhile, it gets the same keystrokes. */
   write(text: string, before?: string): Promise<void> {
     return this.inOrder(() => {
       const seen = this.proposal;
-      return this.withState(async (locked, { proposal = seen }) => {
+      return this.withSnapshot(async (locked, { proposal = seen }) => {
         if (!proposal) return;
         const base = before ?? seen?.summary ?? proposal.summary;
         const summary = base === proposal.summary ? text : applyEdits(proposal.summary, diffSummaries(base, text)).text;
@@ -110,7 +112,7 @@ export abstract class BaseReview {
   /** Gives the result of the commit. There is none if an agent was waiting for the answer, or the summary changed. */
   accept(revision: string, approval: Approval): Promise<Result | undefined> {
     return this.inOrder(async () => {
-      const fold = await this.withState(async (locked, { proposal }) => {
+      const fold = await this.withSnapshot(async (locked, { proposal }) => {
         if (!proposal) return undefined;
         if (revision !== revisionOf(proposal))
           return this.remark("The summary changed just now. Look again, then accept.");
@@ -123,7 +125,7 @@ export abstract class BaseReview {
       }, true);
       const result = fold && (await this.deliver(fold, approval));
       const isAnswered = currentPhase(this.state) === "answered";
-      if (result || isAnswered) await this.withState(async () => {}, true);
+      if (result || isAnswered) await this.withSnapshot(async () => {}, true);
       if (result?.outcome === "kept" && currentPhase(this.state) !== "stale") {
         this.remark(`Nothing was written. ${result.reason}`);
       }
@@ -159,14 +161,14 @@ export abstract class BaseReview {
   }
 
   protected change<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
-    return this.inOrder(() => this.withState(work, reread));
+    return this.inOrder(() => this.withSnapshot(work, reread));
   }
 
   /** First takes in whatever another window, a terminal or the agent has changed. */
-  private withState<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
-    return withLifecycle(this.file, async (locked) => {
+  private withSnapshot<Value>(work: StateChange<Value>, reread = false): Promise<Value> {
+    return withState(this.file, async (locked) => {
       try {
-        const isCurrent = stampState(locked.state) === stampState(this.state);
+        const isCurrent = locked.state.revision === this.state.revision;
         if (!this.snapshot || !isCurrent || reread) {
           const loaded = await this.load(locked);
           const remark = loaded.remark ?? (isCurrent ? this.snapshot?.remark : undefined);
@@ -182,9 +184,7 @@ export abstract class BaseReview {
   }
 
   protected inOrder<Value>(work: () => Promise<Value>): Promise<Value> {
-    const result = this.last.then(work).finally(() => this.host.onChange());
-    this.last = result.catch(() => {});
-    return result;
+    return this.oneAtATime(() => work().finally(() => this.host.onChange()));
   }
 }
 

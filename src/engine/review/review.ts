@@ -3,18 +3,18 @@ import { InputError } from "../../core/errors.ts";
 import { explain } from "../../core/explain-error.ts";
 import type { Model } from "../../core/summarize/model.ts";
 import { identifyProcess } from "../../files/processes.ts";
-import { commit } from "../commit/queue.ts";
-import type { Result } from "../commit/result.ts";
+import type { Result } from "../deliver/result.ts";
+import { commit } from "../deliver/submit.ts";
 import type { Approval } from "../lifecycle/approval.ts";
 import type { StoredProposal } from "../lifecycle/records.ts";
 import { currentPhase, waitingJob } from "../lifecycle/state.ts";
-import { type LockedState, withLifecycle } from "../lifecycle/update.ts";
 import { type CutPlan, movableCuts, planCut, planUsualCut } from "../propose/cut-plan.ts";
 import { askForObjections, dropDoubts, type Judge, withSecondOpinion } from "../propose/doubts.ts";
 import { hasEdits } from "../propose/edits.ts";
 import { type Proposal, propose, proposeByModel, proposeRepair } from "../propose/proposal.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
+import { type LockedState, withState } from "../session-state.ts";
 import { BaseReview } from "./base-review.ts";
 import { FINAL_OUTCOMES, finalOutcome, loadSnapshot, type Snapshot } from "./snapshot.ts";
 
@@ -44,9 +44,12 @@ export class Review extends BaseReview {
 
   /** Shows the draft, else a new proposal. An edited repair becomes a compaction with the same edits. */
   compact(): Promise<void> {
-    return this.change(async (locked, { opened, proposal }) => {
+    return this.change(async (locked, shown) => {
       const settings = this.host.settings();
-      const isStored = !["idle", "written"].includes(currentPhase(locked.state));
+      const isStored = !["idle", "written", "undo-lost"].includes(currentPhase(locked.state));
+      const isUncovered = isStored && (await locked.send({ type: "dismiss", types: ["undone"] }));
+      this.snapshot = isUncovered ? await this.load(locked) : shown;
+      const { opened, proposal } = this.snapshot;
       if (isStored && !proposal?.plan.isRepair) return;
       const plan = await planUsualCut(opened, settings);
       if (isStored && proposal) {
@@ -54,7 +57,7 @@ export class Review extends BaseReview {
         if (plan) await this.store(locked, rebuild(proposal, plan, settings, origin));
         return;
       }
-      const isInForce = !plan && finalOutcome(locked.state, opened)?.compaction;
+      const isInForce = !plan && ["written", "confirmed"].includes(finalOutcome(locked.state, opened)?.type ?? "");
       if (!isInForce) await locked.send({ type: "dismiss", types: FINAL_OUTCOMES });
       const isShown = plan && proposal?.plan.cut === plan.cut;
       this.snapshot = {
@@ -129,7 +132,7 @@ export class Review extends BaseReview {
   close(): Promise<void> {
     this.cancelGeneration();
     return this.inOrder(() =>
-      withLifecycle(this.file, async ({ state, send }) => {
+      withState(this.file, async ({ state, send }) => {
         const fold = currentPhase(state) === "draft" ? state.draft?.fold : undefined;
         if (fold?.isRepair && !hasEdits(fold)) await send({ type: "discard" });
         await send({ type: "dismiss", types: ["cancelled", "timed-out", "aborted", "undo-refused"] });

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { canonical, isWithin } from "../../files/paths.ts";
 import { identifyProcess, isRunning } from "../../files/processes.ts";
 import { Store } from "../../files/store.ts";
-import { processFields } from "../lifecycle/records.ts";
+import { processFields } from "../lifecycle/state.ts";
 
 /** Under the pid of the window's server. */
 export const reviewers = new Store(

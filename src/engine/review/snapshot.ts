@@ -1,17 +1,17 @@
 // Works out what a review shows from the stored state and the session, so that a reload shows the same.
 import { type Opened, openSession } from "../../agents/open.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
-import { settleReceipt } from "../commit/confirmation.ts";
-import type { Outcome } from "../lifecycle/records.ts";
-import { currentPhase, type Lifecycle, waitingJob } from "../lifecycle/state.ts";
+import { findLaterCompaction, isApplied, settleReceipt } from "../deliver/applied.ts";
+import type { Outcome } from "../lifecycle/state.ts";
+import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { holdsWork, proposalUnderReview } from "../lifecycle/state-machine.ts";
-import type { LockedState } from "../lifecycle/update.ts";
 import type { Settings } from "../preferences/settings.ts";
 import { planCut, planUsualCut } from "../propose/cut-plan.ts";
 import { hasEdits } from "../propose/edits.ts";
 import { type Proposal, propose } from "../propose/proposal.ts";
 import { reopen, reopenAt } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
+import type { LockedState } from "../session-state.ts";
 
 export interface Snapshot {
   opened: Opened;
@@ -25,12 +25,16 @@ export interface Snapshot {
 export const FINAL_OUTCOMES: Outcome["type"][] = ["written", "confirmed", "undone", "undo-cancelled", "answered"];
 
 /** The outcome to show in place of a proposal, for as long as the session bears it out. */
-export function finalOutcome({ outcome }: Lifecycle, { session }: Opened): Outcome | undefined {
-  if (!outcome || !FINAL_OUTCOMES.includes(outcome.type)) return undefined;
+export function finalOutcome(state: SessionState, opened: Opened): Outcome | undefined {
+  const { outcome } = state;
+  // The edits of an undone fold are a draft again, which opens when the person compacts again.
+  const phases = outcome?.type === "undone" ? ["idle", "draft"] : ["idle", "written"];
+  if (!outcome || !FINAL_OUTCOMES.includes(outcome.type) || !phases.includes(currentPhase(state))) return undefined;
   if (!outcome.compaction) return outcome;
-  const inForce = compactionInForce(session);
-  // A companion may have written our fold with no mark, and then its id is the agent's.
-  return inForce?.id === outcome.compaction || (inForce?.by === "foldcheck" && !inForce.mark) ? outcome : undefined;
+  if (outcome.type !== "undone")
+    return compactionInForce(opened.session)?.id === outcome.compaction ? outcome : undefined;
+  const undo = { undoes: outcome.compaction };
+  return isApplied(undo, opened) && !findLaterCompaction(undo, opened.session) ? outcome : undefined;
 }
 
 export async function proposeAfresh(opened: Opened, settings: Settings): Promise<Proposal | undefined> {
@@ -45,8 +49,9 @@ export async function loadSnapshot(locked: LockedState, settings: Settings, show
   const { state } = locked;
   const phase = currentPhase(state);
   const stored = proposalUnderReview(state);
+  if (finalOutcome(state, opened)) return { opened };
   if (!stored) {
-    if (state.handoff || waitingJob(state) || finalOutcome(state, opened)) return { opened };
+    if (state.handoff || waitingJob(state)) return { opened };
     const plain = shown && toStored(shown);
     if (!plain || holdsWork(plain)) return { opened, proposal: await proposeAfresh(opened, settings) };
     const { proposal, hasSessionChanged } = await reopen(plain, opened, settings);

@@ -3,11 +3,11 @@ import { basename, dirname } from "node:path";
 import { coalesce } from "../../core/coalesce.ts";
 import { FolderWatch } from "../../files/folder-watch.ts";
 import { filesIn } from "../../files/paths.ts";
-import { journal } from "../commit/session-writer.ts";
 import { hookedSessions } from "../connect/hooked-sessions.ts";
 import { announcements } from "../connect/presence.ts";
-import { drafts, handoffs, jobs, outcomes, receipts } from "../lifecycle/stores.ts";
+import { journal } from "../deliver/session-writer.ts";
 import { pinLists } from "../preferences/pins.ts";
+import { listWaiting, states } from "../session-state.ts";
 import type { Report } from "./discovery.ts";
 
 export interface StoreEvents {
@@ -17,9 +17,9 @@ export interface StoreEvents {
   onError: Report;
 }
 
-export const storeKey = (file: string): string => basename(jobs.pathOf(file), ".json");
+export const storeKey = (file: string): string => basename(states.pathOf(file), ".json");
 
-const FOLDERS = [drafts, handoffs, jobs, receipts, outcomes, announcements, hookedSessions, pinLists];
+const FOLDERS = [states, announcements, hookedSessions, pinLists];
 
 /** Resolves once it is watching. Changes are reported from the start, since any may have been missed before. */
 export async function watchStores({ onState, onPins, onError }: StoreEvents): Promise<void> {
@@ -39,4 +39,4 @@ export async function watchStores({ onState, onPins, onError }: StoreEvents): Pr
 
 /** Whether a job or a torn write was left from before this process started. */
 export const hasUnfinishedWrites = async (): Promise<boolean> =>
-  (await filesIn(jobs.folder)).length + (await filesIn(journal.folder)).length > 0;
+  (await listWaiting(() => {})).length + (await filesIn(journal.folder)).length > 0;

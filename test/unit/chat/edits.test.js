@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { listOriginals, saveOriginal } from "../../../src/agents/chat/recovery.ts";
 import { openSession } from "../../../src/agents/open.ts";
-import { undo } from "../../../src/engine/commit/queue.ts";
+import { undo } from "../../../src/engine/deliver.ts";
 import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { exchange, exchanges, promptOf, SHAPES } from "../../support/sessions/chat-shapes.js";
 import { useScratch } from "../agents/helpers.js";

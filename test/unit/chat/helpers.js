@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { commit } from "../../../src/engine/commit/queue.ts";
+import { commit } from "../../../src/engine/deliver.ts";
 import { accepted, assertOutcome } from "../engine/helpers.js";
 
 export const LAYOUTS = {

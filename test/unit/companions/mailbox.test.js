@@ -2,17 +2,19 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { openSession } from "../../../src/agents/open.ts";
-import { takeJob } from "../../../src/engine/commit/companion-jobs.ts";
 import { announce, announcements, findCompanion } from "../../../src/engine/connect/presence.ts";
-import { handoffs, jobs } from "../../../src/engine/lifecycle/stores.ts";
+import { takeJob } from "../../../src/engine/deliver.ts";
 import { decide } from "../../../src/engine/review/agent-compaction.ts";
-import { answerReview } from "../../../src/engine/review/agent-review.ts";
 import { reviewers } from "../../../src/engine/review/reviewers.ts";
+import { readState, sendEvent } from "../../../src/engine/session-state.ts";
 import { identifyProcess } from "../../../src/files/processes.ts";
 import { writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { useScratch } from "../agents/helpers.js";
-import { accepted, proposalFor, SCRIPT } from "../engine/helpers.js";
+import { accepted, proposalFor, SCRIPT, storePart } from "../engine/helpers.js";
+
+const answerReview = (file, text) =>
+  sendEvent(file, { type: "answer", text, approval: { by: "gate" }, at: Date.now() });
 
 describe("a companion's mailbox", () => {
   const place = useScratch();
@@ -44,24 +46,24 @@ describe("a companion's mailbox", () => {
 
   describe("a job", () => {
     const take = () => takeJob(built.file, () => openSession(built.file), Promise.resolve.bind(Promise));
-    beforeEach(async () => jobs.put(built.file, { file: built.file, fold: await accepted(built) }));
+    beforeEach(async () => storePart(built.file, "pending", { file: built.file, fold: await accepted(built) }));
 
     it("stays queued until the session shows it", async () => {
       const { fold } = await take();
-      assert.equal((await jobs.get(built.file)).fold.summary, fold.summary);
+      assert.equal((await readState(built.file)).pending.fold.summary, fold.summary);
     });
 
     it("goes back to review if the agent has compacted meanwhile", async () => {
       built.compact("Four totals.");
       assert.equal(await take(), undefined);
-      assert.match((await jobs.get(built.file)).returned, /has changed since/);
+      assert.match((await readState(built.file)).pending.returned, /has changed since/);
     });
   });
 
   describe("a review", () => {
     const openWindow = async (workspace = place.workspace) =>
       reviewers.put("window", { ...(await identifyProcess(other.pid)), workspaces: [workspace], seconds: 3600 });
-    const asked = () => until("the review", () => handoffs.get(built.file));
+    const asked = () => until("the review", async () => (await readState(built.file)).handoff);
 
     async function decision(options) {
       const attempt = await proposalFor(built, options);
@@ -92,10 +94,10 @@ describe("a companion's mailbox", () => {
 
     it("takes no answer for an agent that has crashed", async () => {
       const waiter = await identifyProcess(other.pid);
-      await handoffs.put(built.file, { fold: await accepted(built), reviewer: 1, waiter, deadline: 2 ** 52 });
+      await storePart(built.file, "handoff", { fold: await accepted(built), reviewer: 1, waiter, deadline: 2 ** 52 });
       await endOther();
       assert.equal(await answerReview(built.file, "A summary."), false);
-      assert.equal(await handoffs.get(built.file), undefined);
+      assert.equal((await readState(built.file)).handoff, undefined);
     });
   });
 });

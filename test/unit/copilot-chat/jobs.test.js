@@ -3,14 +3,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { openSession } from "../../../src/agents/open.ts";
-import { nextStep } from "../../../src/engine/commit/next-step.ts";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
 import { announce } from "../../../src/engine/connect/presence.ts";
 import { readProtection } from "../../../src/engine/connect/protection.ts";
+import { commit, nextStep, undo } from "../../../src/engine/deliver.ts";
 import { takeChatJob } from "../../../src/engine/editor-chat-jobs.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
-import { jobs } from "../../../src/engine/lifecycle/stores.ts";
-import { withLifecycle } from "../../../src/engine/lifecycle/update.ts";
+import { readState, withState } from "../../../src/engine/session-state.ts";
 import { turn, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { read, useScratch } from "../agents/helpers.js";
@@ -26,10 +24,10 @@ describe("the jobs of a window's chat", () => {
     fold = await accepted(built);
   });
 
-  const phase = () => withLifecycle(built.file, async ({ state }) => currentPhase(state));
+  const phase = () => withState(built.file, async ({ state }) => currentPhase(state));
   const neverAsked = () => assert.fail("The chat was asked to compact.");
   async function queued(submission) {
-    await until("the job", () => jobs.get(built.file));
+    await until("the job", async () => (await readState(built.file)).pending);
     return { result: submission };
   }
   const advice = async (outcome) => (await nextStep(await openSession(built.file), outcome)).advice;

@@ -4,6 +4,7 @@ import { DEFAULT_SETTINGS } from "../../../src/engine/preferences/settings.ts";
 import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { propose } from "../../../src/engine/propose/proposal.ts";
 import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
+import { readState, states } from "../../../src/engine/session-state.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read } from "../agents/helpers.js";
 
@@ -23,6 +24,10 @@ export const said = async (built) => conversation((await read(built)).context).m
 
 export const summariesIn = async (built) =>
   (await read(built)).context.flatMap(({ isSummary, role, content }) => (isSummary && role === "user" ? content : []));
+
+/** Sets a part of a session's stored state, as another process might have left it. */
+export const storePart = async (file, name, part) =>
+  states.put(file, { ...(await readState(file)), revision: String(Math.random()), [name]: part });
 
 export function assertOutcome(result, outcome, reason) {
   assert.equal(result.outcome, outcome, result.reason);

@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import promises from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import { mock } from "node:test";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
-import { drafts, receipts } from "../../../src/engine/lifecycle/stores.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { pinLists, readPins, setPin } from "../../../src/engine/preferences/pins.ts";
+import { readState, states } from "../../../src/engine/session-state.ts";
 import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
 import { withLock } from "../../../src/files/lock.ts";
 import { foldcheckHome } from "../../../src/files/paths.ts";
@@ -36,22 +36,20 @@ describe("$FOLDCHECK_HOME", () => {
     await assert.rejects(readPins(session), /is damaged/);
   });
 
-  it("keeps files of a later version through an edit, a fold and an undo", async () => {
-    const later = JSON.stringify({ v: 2, fold: "in a new shape" });
-    const files = [drafts, receipts].map((store) => place.scratch.write(store.pathOf(built.file), later));
-    const review = await openReview(built);
-    assert.match(review.problem, /needs a newer Foldcheck/);
-    await assert.rejects(add(review, "Mine."), /needs a newer Foldcheck/);
-    assertOutcome(await commit(await accepted(built)), "committed");
-    assertOutcome(await undo(built.file), "undone");
-    for (const file of files) assert.equal(readFileSync(file, "utf8"), later);
+  it("leaves a session alone whose state is of a later version", async () => {
+    const later = JSON.stringify({ v: 2, draft: "in a new shape" });
+    const [file, bytes] = [place.scratch.write(states.pathOf(built.file), later), readFileSync(built.file)];
+    await assert.rejects(openReview(built), /needs a newer Foldcheck/);
+    await assert.rejects(commit(await accepted(built)), /needs a newer Foldcheck/);
+    await assert.rejects(undo(built.file), /needs a newer Foldcheck/);
+    assert.deepEqual([readFileSync(file, "utf8"), readFileSync(built.file)], [later, bytes]);
   });
 
   it("keeps a damaged draft beside the one that replaces it", async () => {
-    place.scratch.write(drafts.pathOf(built.file), '{"v":1,"fold":{"summary":"Hours of');
+    place.scratch.write(states.pathOf(built.file), '{"v":1,"fold":{"summary":"Hours of');
     await add(await openReview(built), "Mine.");
-    assert.equal(readdirSync(drafts.folder).filter((name) => name.endsWith(".damaged")).length, 1);
-    assert.match((await drafts.get(built.file)).fold.summary, /Mine\./);
+    assert.equal(readdirSync(states.folder).filter((name) => name.endsWith(".damaged")).length, 1);
+    assert.match((await readState(built.file)).draft.fold.summary, /Mine\./);
   });
 
   for (const [code, calls] of Object.entries({ ENOSPC: ["mkdir"], EROFS: ["mkdir", "rename", "unlink"] })) {

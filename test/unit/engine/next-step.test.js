@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../../src/agents/open.ts";
-import { nextStep } from "../../../src/engine/commit/next-step.ts";
-import { applyOnClose, commit } from "../../../src/engine/commit/queue.ts";
 import { CONNECTION_FILE, installedFolder } from "../../../src/engine/connect/installed.ts";
 import { announce } from "../../../src/engine/connect/presence.ts";
+import { commit, drain, nextStep } from "../../../src/engine/deliver.ts";
 import { turn, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
 import { accepted, assertOutcome, holdOpen, SCRIPT, summariesIn } from "./helpers.js";
@@ -51,8 +50,8 @@ describe("the ways forward from a queued job", () => {
     const close = holdOpen(place, built);
     const fold = await accepted(built);
     assertOutcome(await commit(fold), "queued");
-    assert.deepEqual([await applyOnClose(built.file, 100), await summariesIn(built)], [undefined, []]);
-    const [result] = await Promise.all([applyOnClose(built.file, 60_000), close()]);
+    assert.deepEqual([await drain(built.file, { waitMs: 100 }), await summariesIn(built)], [undefined, []]);
+    const [result] = await Promise.all([drain(built.file, { waitMs: 60_000 }), close()]);
     assertOutcome(result, "committed");
     assert.deepEqual(await summariesIn(built), [fold.summary]);
   });

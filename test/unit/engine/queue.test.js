@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { catchUp } from "../../../src/engine/commit/confirmation.ts";
-import { applyAll, applyNow, cancel, commit, undo } from "../../../src/engine/commit/queue.ts";
-import { jobs, receipts } from "../../../src/engine/lifecycle/stores.ts";
+import { applyAgain, cancel, catchUp, commit, drain, drainAll, undo } from "../../../src/engine/deliver.ts";
+import { readState, states } from "../../../src/engine/session-state.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { read, useScratch } from "../agents/helpers.js";
-import { APPENDED, accepted, assertOutcome, holdOpen, SCRIPT, said, summariesIn } from "./helpers.js";
+import { APPENDED, accepted, assertOutcome, holdOpen, SCRIPT, said, storePart, summariesIn } from "./helpers.js";
 
-const apply = () => applyAll(assert.ifError);
+const apply = () => drainAll(assert.ifError);
 const settle = async ({ file }) => (await catchUp(file)).outcome.type;
 const outcomes = async () => (await apply()).map(({ outcome }) => outcome);
 
@@ -46,7 +45,7 @@ describe("a fold accepted while the agent runs", () => {
   }
 
   it("is written when the person says that the session is closed", async () => {
-    assertOutcome(await applyNow(built.file), "committed");
+    assertOutcome(await drain(built.file, { isClosed: true }), "committed");
     assert.deepEqual([await summariesIn(built), await outcomes()], [[ticket.summary], []]);
   });
 
@@ -66,19 +65,19 @@ describe("a fold accepted while the agent runs", () => {
       const changed = readFileSync(change().file);
       await close();
       assertOutcome((await apply())[0], "kept", reason);
-      assert.match((await jobs.get(built.file)).returned, reason);
+      assert.match((await readState(built.file)).pending.returned, reason);
       assert.deepEqual([await outcomes(), readFileSync(built.file)], [[], changed]);
     });
   }
 
   it("is not held up by another job whose session is gone or whose file is damaged", async () => {
     const [gone, damaged] = [2, 3].map((number) => writeSession("claude-code", place, SCRIPT, { number }));
-    await jobs.put(gone.file, { file: gone.file, fold: await accepted(gone) });
+    await storePart(gone.file, "pending", { file: gone.file, fold: await accepted(gone) });
     rmSync(gone.file);
-    writeFileSync(jobs.pathOf(damaged.file), '{"v":1,"fi');
+    writeFileSync(states.pathOf(damaged.file), '{"v":1,"fi');
     await close();
     const errors = [];
-    const results = await applyAll((error) => errors.push(error.message));
+    const results = await drainAll((error) => errors.push(error.message));
     assertOutcome(
       results.find(({ file }) => file === built.file),
       "committed",
@@ -94,7 +93,7 @@ describe("a fold accepted while the agent runs", () => {
   it("is not written twice if a crash left its job behind", async () => {
     await close();
     await apply();
-    await jobs.put(built.file, { file: built.file, fold: ticket });
+    await storePart(built.file, "pending", { file: built.file, fold: ticket });
     assert.deepEqual([await outcomes(), (await read(built)).compactions.length], [["committed"], 1]);
   });
 
@@ -126,7 +125,7 @@ describe("a committed fold", () => {
       await commit(await accepted(built));
       assert.equal(await settle(built), "written");
       assert.equal(await settle(built.append([turn(5)])), "confirmed");
-      assert.deepEqual(await receipts.all(), []);
+      assert.equal((await readState(built.file)).last, undefined);
     });
 
     it(`is reported lost if ${format} went on with the history that it had in memory`, async () => {
@@ -136,10 +135,11 @@ describe("a committed fold", () => {
       const step = { text: "Done.", calls: [], answered: [], promptTokens: built.recordedTokens + 50 };
       built.store([...built.prompt("Go on."), ...built.step(step)]);
       assert.equal(await settle(built), "lost");
-      const [{ fold, lost }] = await receipts.all();
+      const { lost } = (await readState(built.file)).last;
       assert.ok(lost);
 
-      assertOutcome(await commit(fold), "committed");
+      assertOutcome(await applyAgain(built.file), "committed");
+      assert.equal(await settle(built), "written");
       assert.deepEqual(await summariesIn(built), [ticket.summary]);
       assert.deepEqual((await said(built)).slice(-2), ["Go on.", "Done."]);
     });

@@ -1,16 +1,15 @@
 // Random series of what the person, the agent and the machine can do to one session's proposal.
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { applyJob, cancel, undo } from "../../../src/engine/commit/queue.ts";
+import { cancel, drain, undo } from "../../../src/engine/deliver.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
-import { handoffs, readLifecycle } from "../../../src/engine/lifecycle/stores.ts";
-import { sendEvent } from "../../../src/engine/lifecycle/update.ts";
 import { hasEdits } from "../../../src/engine/propose/edits.ts";
 import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
+import { readState, sendEvent } from "../../../src/engine/session-state.ts";
 import { identifyProcess } from "../../../src/files/processes.ts";
 import { turns, writeSession } from "../../support/sessions/index.js";
 import { read, useScratch } from "../agents/helpers.js";
-import { holdOpen, proposalFor } from "./helpers.js";
+import { holdOpen, proposalFor, storePart } from "./helpers.js";
 import {
   accept,
   add,
@@ -98,7 +97,7 @@ const EVENTS = {
     async (world) => {
       await world.close();
       world.close = undefined;
-      await applyJob(world.built.file);
+      await drain(world.built.file);
     },
   ],
   grow: [always, (world) => world.grow()],
@@ -120,7 +119,7 @@ const EVENTS = {
   ],
   timeOut: [
     ({ review }) => phaseOf(review) === "awaited",
-    async ({ built: { file } }) => handoffs.put(file, { ...(await handoffs.get(file)), deadline: 0 }),
+    async ({ built: { file } }) => storePart(file, "handoff", { ...(await readState(file)).handoff, deadline: 0 }),
   ],
   restart: [
     always,
@@ -134,7 +133,7 @@ const EVENTS = {
 async function check(world) {
   const { built, review } = world;
   await review.refresh(true);
-  const stored = await readLifecycle(built.file, assert.ifError);
+  const stored = await readState(built.file, assert.ifError);
   const reloaded = await openReview(built, "show");
   assert.deepEqual([phaseOf(review), phaseOf(reloaded)], [currentPhase(stored), currentPhase(stored)]);
   assert.equal(review.state.outcome?.id, stored.outcome?.id);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { applyJob, cancel, undo } from "../../../src/engine/commit/queue.ts";
-import { handoffs } from "../../../src/engine/lifecycle/stores.ts";
+import { cancel, drain, undo } from "../../../src/engine/deliver.ts";
 import { setPin } from "../../../src/engine/preferences/pins.ts";
 import { decide } from "../../../src/engine/review/agent-compaction.ts";
+import { readState } from "../../../src/engine/session-state.ts";
 import { turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
 import { read, useScratch } from "../agents/helpers.js";
-import { assertOutcome, holdOpen, proposalFor, summariesIn } from "./helpers.js";
+import { assertOutcome, holdOpen, proposalFor, storePart, summariesIn } from "./helpers.js";
 import {
   accept,
   add,
@@ -64,7 +64,7 @@ describe("a review", () => {
       await accept(review);
       built.compact(PROSE);
       await close();
-      await applyJob(built.file);
+      await drain(built.file);
       await review.refresh(false);
       assert.equal(phaseOf(review), "stale");
     },
@@ -175,10 +175,10 @@ describe("a review", () => {
       const abort = new AbortController();
       const attempt = await proposalFor(built, { prose: PROSE });
       const decided = decide({ plan: attempt.plan, attempt, isFull, signal: abort.signal });
-      await until("the review", () => handoffs.get(built.file));
+      await until("the review", async () => (await readState(built.file)).handoff);
       await review.refresh(false);
       const runOut = async () =>
-        handoffs.put(built.file, { ...(await handoffs.get(built.file)), deadline: Date.now() });
+        storePart(built.file, "handoff", { ...(await readState(built.file)).handoff, deadline: Date.now() });
       return { decided, abort, runOut };
     }
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { resolveAddress } from "../../../src/engine/watch/discovery.ts";
 import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { FORMATS, writeSession } from "../../support/sessions/index.js";

@@ -9,11 +9,13 @@ const OTHER = { ...PLAIN, id: "other", summary: "One. Another." };
 
 const run = (...events) => events.reduce(transition, {});
 const edit = (fold, at = 0) => ({ type: "edit", fold, at });
-const accept = (fold, approval = GATE) => ({ type: "accept", job: { file: "f", fold }, approval });
-const acceptUndo = { type: "accept", job: { file: "f", undoes: "edited" }, approval: GATE };
-const [queue, write, cancel, confirm, lose, discard] = ["queue", "write", "cancel", "confirm", "lose", "discard"].map(
-  (type) => ({ type }),
-);
+const foldJob = (fold) => ({ id: fold.id, file: "f", fold });
+const UNDO = { id: "undo", file: "f", undoes: "edited" };
+const queue = (job) => ({ type: "queue", job });
+const deliver = (job) => ({ type: "deliver", job, compaction: job.undoes ?? job.fold.id });
+const [write, queued] = [deliver, queue].map((event) => (fold) => event(foldJob(fold)));
+const [cancel, discard] = [{ type: "cancel" }, { type: "discard" }];
+const [confirm, lose] = ["confirmed", "lost"].map((as) => ({ type: "settle", as }));
 const refuse = { type: "refuse", reason: "It changed." };
 const awaited = { type: "await", handoff: { fold: PLAIN, deadline: 5000, seconds: 5 } };
 const answer = (at) => ({ type: "answer", text: EDITED.summary, approval: GATE, at });
@@ -28,24 +30,25 @@ describe("a proposal's life", () => {
     "a model writes": [[generate], "generating", undefined, "plain"],
     "a model that gave nothing leaves nothing": [[generate, { type: "generation-ended" }], "idle"],
     "a draft is discarded": [[edit(EDITED), discard], "idle"],
-    "a draft is written": [[edit(EDITED), accept(EDITED), write], "written", "written"],
-    "a fold is confirmed": [[accept(EDITED), write, confirm], "idle", "confirmed"],
-    "a fold is lost": [[accept(EDITED), write, lose], "lost", "lost", "edited"],
-    "a lost fold is applied again": [[accept(EDITED), write, lose, accept(EDITED), write], "written", "written"],
-    "a refused draft stays": [[edit(EDITED), accept(EDITED), refuse], "draft", undefined, "edited"],
-    "a draft is queued": [[edit(EDITED), accept(EDITED), queue], "queued"],
-    "a queued fold is cancelled": [[accept(EDITED), queue, cancel], "draft", "cancelled", "edited"],
-    "a queued fold goes stale": [[accept(EDITED), queue, refuse], "stale", "stale", "edited"],
-    "a stale fold is edited": [[accept(EDITED), queue, refuse, edit(OTHER)], "draft", undefined, "other"],
-    "a fold from elsewhere leaves the draft": [[edit(EDITED), accept(PLAIN), write], "draft", "written", "edited"],
+    "a draft is written": [[edit(EDITED), write(EDITED)], "written", "written"],
+    "a fold is confirmed": [[write(EDITED), confirm], "idle", "confirmed"],
+    "a fold is lost": [[write(EDITED), lose], "lost", "lost", "edited"],
+    "a lost fold is applied again": [[write(EDITED), lose, write(EDITED)], "written", "written"],
+    "a draft is queued": [[edit(EDITED), queued(EDITED)], "queued"],
+    "a queued fold is cancelled": [[queued(EDITED), cancel], "draft", "cancelled", "edited"],
+    "a queued fold goes stale": [[queued(EDITED), refuse], "stale", "stale", "edited"],
+    "a stale fold is edited": [[queued(EDITED), refuse, edit(OTHER)], "draft", undefined, "other"],
+    "a fold from elsewhere leaves the draft": [[edit(EDITED), write(PLAIN)], "draft", "written", "edited"],
     "a replaced job's edits come back": [
-      [accept(EDITED), queue, accept(PLAIN), queue, write],
+      [queued(EDITED), queued(PLAIN), write(PLAIN)],
       ...["draft", "written", "edited"],
     ],
-    "an undo is queued": [[acceptUndo, queue], "undo-queued"],
-    "a queued undo is cancelled": [[acceptUndo, queue, cancel], "idle", "undo-cancelled"],
-    "a queued undo is refused": [[acceptUndo, queue, refuse], "idle", "undo-refused"],
-    "an undo ends the wait for a reply": [[accept(EDITED), write, acceptUndo, write], "idle", "undone"],
+    "an undo is queued": [[queue(UNDO)], "undo-queued"],
+    "a queued undo is cancelled": [[queue(UNDO), cancel], "idle", "undo-cancelled"],
+    "a queued undo is refused": [[queue(UNDO), refuse], "idle", "undo-refused"],
+    "an undo gives the fold's edits back": [[write(EDITED), confirm, deliver(UNDO)], "draft", "undone", "edited"],
+    "an undo is lost": [[deliver(UNDO), lose], "undo-lost", "undo-lost"],
+    "an undo follows a fold that was sent": [[deliver({ ...foldJob(PLAIN), isUndoNext: true })], "undo-queued"],
     "an agent waits": [[awaited], "awaited", undefined, "plain"],
     "an agent is answered": [[awaited, edit(EDITED), answer(1), ended("answered")], "idle", "answered"],
     "a late answer is not taken": [[awaited, answer(5000)], "awaited", undefined, "plain"],
@@ -75,7 +78,9 @@ describe("a proposal's life", () => {
 
   it("accepts a verdict only with an approval that covers it", () => {
     const approvals = [GATE, ...["pass", "lossy", "fail"].map((verdict) => ({ by: "person", verdict }))];
-    const accepts = (verdict) => approvals.map((approval) => !!run(accept({ ...PLAIN, verdict }, approval)).accepted);
+    const waiting = (verdict) => ({ ...awaited, handoff: { ...awaited.handoff, fold: { ...PLAIN, verdict } } });
+    const accepts = (verdict) =>
+      approvals.map((approval) => !!run(waiting(verdict), { ...answer(0), approval }).handoff.answer);
     assert.deepEqual(["pass", "lossy", "fail"].map(accepts), [
       [true, true, true, true],
       [false, false, true, true],
@@ -85,13 +90,13 @@ describe("a proposal's life", () => {
 
   it("gives back the same state for an event that it does not allow", () => {
     const state = run(edit(EDITED));
-    for (const event of [queue, write, cancel, confirm, lose, refuse, answer(0), ended("aborted")]) {
+    for (const event of [cancel, confirm, lose, refuse, answer(0), ended("aborted")]) {
       assert.equal(transition(state, event), state, event.type);
     }
   });
 
   it("joins the edits of two proposals that meet", () => {
-    const { id, unappliedEdits } = proposalUnderReview(run(edit(OTHER), accept(EDITED), queue, cancel));
+    const { id, unappliedEdits } = proposalUnderReview(run(edit(OTHER), queued(EDITED), cancel));
     assert.deepEqual([id, unappliedEdits.map(({ text }) => text)], ["edited", ["Another."]]);
   });
 });

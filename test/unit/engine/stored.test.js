@@ -1,21 +1,21 @@
 // Files that version 1 of the stored formats wrote. Every release has to read them: add fixtures, never change one.
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { applyJob, commit, mend, undo } from "../../../src/engine/commit/queue.ts";
-import { journal } from "../../../src/engine/commit/session-writer.ts";
+import { continuations } from "../../../src/agents/continuations.ts";
 import { announcements } from "../../../src/engine/connect/presence.ts";
-import { readSources } from "../../../src/engine/continue/sources.ts";
-import { drafts, handoffs, jobs, outcomes, receipts } from "../../../src/engine/lifecycle/stores.ts";
+import { commit, drain, drainAll, undo } from "../../../src/engine/deliver.ts";
 import { briefText, readSessionBrief } from "../../../src/engine/preferences/briefs.ts";
-import { readCompanionPreferences } from "../../../src/engine/preferences/companion-preferences.ts";
 import { readPins } from "../../../src/engine/preferences/pins.ts";
 import { reviewers } from "../../../src/engine/review/reviewers.ts";
+import { readState, sendEvent, states, withState } from "../../../src/engine/session-state.ts";
+import { readConfig } from "../../../src/engine/stored-config.ts";
 import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
+import { digest } from "../../../src/files/store.ts";
 import { turns } from "../../support/sessions/index.js";
 import { conversation, read, typed, useScratch } from "../agents/helpers.js";
-import { assertOutcome, summariesIn } from "./helpers.js";
+import { assertOutcome, storePart, summariesIn } from "./helpers.js";
 
 const [V1, SOURCE] = ["../../fixtures/v1", "../../../src"].map((path) => fileURLToPath(new URL(path, import.meta.url)));
 /** The address under which the stored state knows a session. */
@@ -51,31 +51,61 @@ describe("version 1 of the stored formats", () => {
     });
   }
 
+  /** Files a part of the fixture's state under the address of the session's copy, in its old folder. Gives it. */
+  function adopt(folder, name) {
+    const pathOf = (key) => join(place.home, ".foldcheck", folder, `${digest(key)}.json`);
+    const [old, { file }] = [resolveAddress(name), copyOf(name)];
+    const text = readFileSync(pathOf(old), "utf8").replaceAll(JSON.stringify(old), JSON.stringify(file));
+    place.scratch.write(pathOf(file), text);
+    return { ...JSON.parse(text), path: pathOf(file) };
+  }
+
   it("has a queued fold and a queued undo applied", async () => {
     const [pi, codex] = [copyOf("unfolded"), copyOf("codex")];
-    const { fold } = await jobs.get(UNFOLDED);
-    await jobs.put(pi.file, { ...pi, fold: { ...fold, ...pi } });
-    await jobs.put(codex.file, { ...(await jobs.get(resolveAddress("codex"))), ...codex });
-    assertOutcome(await applyJob(pi.file), "committed");
-    assertOutcome(await applyJob(codex.file), "undone");
-    assert.deepEqual([await summariesIn(pi), await summariesIn(codex)], [[fold.summary], []]);
+    const [{ fold, path }] = [adopt("queue", "unfolded"), adopt("queue", "codex")];
+    const results = await drainAll(assert.ifError);
+    const outcomes = [pi, codex].map(({ file }) => results.find((result) => result.file === file).outcome);
+    assert.deepEqual(outcomes, ["committed", "undone"]);
+    assert.deepEqual([await summariesIn(pi), await summariesIn(codex), existsSync(path)], [[fold.summary], [], false]);
   });
 
   it("has a torn write completed from its journal", async () => {
     const copy = copyOf("unfolded");
-    const pending = await journal.get(UNFOLDED);
-    appendFileSync(copy.file, pending.text.slice(0, 100));
-    await journal.put(copy.file, { ...pending, ...copy });
-    await mend(copy.file);
-    assert.deepEqual(await summariesIn(copy), [(await jobs.get(UNFOLDED)).fold.summary]);
+    appendFileSync(copy.file, adopt("journal", "unfolded").text.slice(0, 100));
+    await drain(copy.file);
+    assert.deepEqual(await summariesIn(copy), [(await readState(UNFOLDED)).pending.fold.summary]);
   });
 
-  for (const [what, store] of Object.entries({ draft: drafts, receipt: receipts, handoff: handoffs })) {
-    it(`has the fold in a ${what} committed`, async () => {
-      const { fold } = await store.get(UNFOLDED);
+  for (const part of ["draft", "last", "handoff"]) {
+    it(`has the fold in the part "${part}" committed`, async () => {
+      const { fold } = (await readState(UNFOLDED))[part];
       assertOutcome(await commit({ ...fold, ...copyOf("unfolded") }), "committed");
     });
   }
+
+  it("has the parts of a session's state moved into one file", async () => {
+    const { file } = copyOf("unfolded");
+    const old = ["drafts", "queue", "receipts", "outcomes"].map((folder) => adopt(folder, "unfolded"));
+    await withState(file, async () => {});
+    const { draft, pending, last, outcome } = await states.get(file);
+    assert.deepEqual(
+      [...[draft, pending, last].map(({ fold }) => fold.summary), outcome.type],
+      [...old.slice(0, 3).map(({ fold }) => fold.summary), "cancelled"],
+    );
+    assert.deepEqual(
+      old.filter(({ path }) => existsSync(path)),
+      [],
+    );
+  });
+
+  it("keeps a draft that an earlier release stores beside a newer one, until that is gone", async () => {
+    const { file } = copyOf("unfolded");
+    const { fold } = (await readState(UNFOLDED)).draft;
+    await storePart(file, "draft", { fold: { ...fold, id: "newer", file } });
+    adopt("drafts", "unfolded");
+    await sendEvent(file, { type: "discard" });
+    assert.equal((await readState(file)).draft.fold.id, fold.id);
+  });
 
   it("has pins, briefs, offers and announcements read", async () => {
     const pins = await readPins({ file: UNFOLDED, cwd: "/srv/invoices/src" });
@@ -86,24 +116,27 @@ describe("version 1 of the stored formats", () => {
     assert.equal(await claimOffer({ ...due, tokens: 160_000 }), true);
     assert.equal((await announcements.get(UNFOLDED)).window, 200_000);
     assert.deepEqual((await reviewers.get("4243")).workspaces, ["/srv/shop"]);
-    assert.equal((await outcomes.get(UNFOLDED)).type, "cancelled");
-    assert.deepEqual(await readSources(UNFOLDED), ["/srv/sessions/codex.jsonl"]);
-    assert.deepEqual(await readCompanionPreferences(), { summary: "record", maxSummaryTokens: 9000, untested: "ask" });
+    assert.equal((await continuations.get(UNFOLDED)).source, "/srv/sessions/codex.jsonl");
+    const config = await readConfig();
+    assert.deepEqual([config["connectedAgents.summary"], config.maxSummaryTokens], ["record", 9000]);
   });
 
-  it("has a fixture for every folder of stored state", () => {
+  it("has every folder of stored state read", () => {
     const sources = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
     const names = sources.flatMap((name) => [
       ...readFileSync(join(SOURCE, name), "utf8").matchAll(/new Store(?:<.*>)?\(\s*"(\w+)"/g),
     ]);
     const folders = [V1, `${V1}-additions`].flatMap((fixtures) => readdirSync(join(fixtures, "home")));
-    assert.deepEqual(names.map(([, name]) => name).sort(), [...new Set(folders)].sort());
+    assert.deepEqual(
+      folders.filter((folder) => !names.some(([, name]) => name === folder)),
+      [],
+    );
   });
 
   it("is told from a later version, whose files are named and left alone", async () => {
     const later = JSON.stringify({ v: 2, file: UNFOLDED });
-    const file = place.scratch.write(jobs.pathOf(UNFOLDED), later);
-    await assert.rejects(applyJob(UNFOLDED), /format version 2, which needs a newer Foldcheck/);
+    const file = place.scratch.write(states.pathOf(UNFOLDED), later);
+    await assert.rejects(drain(UNFOLDED), /format version 2, which needs a newer Foldcheck/);
     assert.equal(readFileSync(file, "utf8"), later);
 
     const marked = readFileSync(copyOf("pi").file, "utf8").replaceAll('"foldcheck":{"v":1', '"foldcheck":{"v":2');

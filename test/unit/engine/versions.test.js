@@ -1,9 +1,9 @@
 // An agent that is newer than those that Foldcheck was tested with.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
-import { saveCompanionPreferences } from "../../../src/engine/preferences/companion-preferences.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { decide } from "../../../src/engine/review/agent-compaction.ts";
+import { saveUserSettings } from "../../../src/engine/stored-config.ts";
 import { turn, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
 import { accepted, assertOutcome, proposalFor, SCRIPT, said, summariesIn } from "./helpers.js";
@@ -22,22 +22,19 @@ describe("an untested version", () => {
   const place = useScratch();
 
   for (const [format, version] of Object.entries(NEWER)) {
-    it(`of ${format} is written to only on the person's approval, and that can be undone`, async () => {
+    it(`of ${format} is written to like any other, and that can be undone`, async () => {
       const built = writeSession(format, place, SCRIPT, { version });
-      const [bytes, before] = [readFileSync(built.file), await said(built)];
-      assertOutcome(await commit(await accepted(built)), "kept", /untested version.*needs your approval/);
-      assert.deepEqual(readFileSync(built.file), bytes);
-      assertOutcome(await commit(await accepted(built), BY_PERSON), "committed");
+      const before = await said(built);
+      assertOutcome(await commit(await accepted(built)), "committed");
       assertOutcome(await undo(built.file), "undone");
       assert.deepEqual(await said(built), before);
     });
   }
 
-  it("of Gemini CLI, which records none, shows by a new field in its header", async () => {
+  it("of Gemini CLI, which records none, is written to despite a new field in its header", async () => {
     const built = writeSession("gemini-cli", place, SCRIPT);
     writeFileSync(built.file, readFileSync(built.file, "utf8").replace('"kind"', '"layout":2,"kind"'));
-    assertOutcome(await commit(await accepted(built)), "kept", /untested version of Gemini CLI.*"layout"/);
-    assertOutcome(await commit(await accepted(built), BY_PERSON), "committed");
+    assertOutcome(await commit(await accepted(built)), "committed");
   });
 
   /** Claude Code updates itself, and then adds a turn and a record of a shape that we do not know. */
@@ -54,21 +51,22 @@ describe("an untested version", () => {
     const built = writeSession("claude-code", place, SCRIPT);
     assertOutcome(await commit(await accepted(built)), "committed");
     update(built);
-    assertOutcome(await commit(await accepted(built), BY_PERSON), "kept", /Claude Code 2\.2\.0 wrote .* not know/);
+    assertOutcome(await commit(await accepted(built), BY_PERSON), "kept", /Claude Code .*wrote .* not know/);
     assertOutcome(await undo(built.file), "undone");
     assert.deepEqual(await summariesIn(built), []);
   });
 
-  it("makes a companion stand aside, unless the person allows it and the shapes are known", async () => {
+  it("makes a companion stand aside only if the person chose that, or a shape is unknown", async () => {
     const built = writeSession("claude-code", place, SCRIPT, { version: "2.2.0" });
     async function outcome() {
       const attempt = await proposalFor(built);
       return (await decide({ plan: attempt.plan, attempt, isFull: false, signal: new AbortController().signal }))
         .outcome;
     }
-    const aside = await outcome();
-    await saveCompanionPreferences({ untested: "allow" });
     const allowed = await outcome();
+    await saveUserSettings({ untested: "ask" });
+    const aside = await outcome();
+    await saveUserSettings({ untested: "allow" });
     update(built);
     assert.deepEqual([aside, allowed, await outcome()], ["stand-aside", "fold", "stand-aside"]);
   });

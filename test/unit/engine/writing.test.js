@@ -5,8 +5,8 @@ import { syncBuiltinESMExports } from "node:module";
 import { mock } from "node:test";
 import { agents } from "../../../src/agents/index.ts";
 import { explain } from "../../../src/core/explain-error.ts";
-import { applyAll, commit, mend, undo } from "../../../src/engine/commit/queue.ts";
-import { journal } from "../../../src/engine/commit/session-writer.ts";
+import { journal } from "../../../src/engine/deliver/session-writer.ts";
+import { commit, drain, drainAll, undo } from "../../../src/engine/deliver.ts";
 import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
@@ -158,14 +158,14 @@ describe("writing to a session", () => {
       it("is completed at the next start", () =>
         eachTear(async ({ built, note, state, after, where }) => {
           await note();
-          await applyAll(assert.ifError);
+          await drainAll(assert.ifError);
           assert.equal(await state(), after, where);
           assert.deepEqual([(await read(built)).broken, await journal.all()], [[], []]);
         }));
 
       it("is mended from the file alone if the journal is gone", () =>
         eachTear(async ({ built, state, before, after, where }) => {
-          await mend(built.file);
+          await drain(built.file);
           assert.ok([before, after].includes(await state()), where);
           assert.ok(!(await read(built)).torn, where);
         }));
@@ -178,7 +178,7 @@ describe("writing to a session", () => {
             const isGlued = !endsLine && added[0] === 10;
             if (isGlued) writeFileSync(built.file, Buffer.concat([torn, added.subarray(1)]));
             await note();
-            await applyAll(assert.ifError);
+            await drainAll(assert.ifError);
             const context = await said(built);
             assert.equal(context.at(-1), LATE.prompt, where);
             assert.ok(context.includes(turn(3).prompt), where);

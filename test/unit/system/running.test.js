@@ -5,7 +5,7 @@ import { once } from "node:events";
 import fs, { readFileSync } from "node:fs";
 import path, { join } from "node:path";
 import { which } from "../../../scripts/tools/install.js";
-import { applyJob, commit } from "../../../src/engine/commit/queue.ts";
+import { commit, drain } from "../../../src/engine/deliver.ts";
 import { macos } from "../../../src/files/system/macos.ts";
 import { windows } from "../../../src/files/system/windows.ts";
 import { writeSession } from "../../support/sessions/index.js";
@@ -56,10 +56,10 @@ describe("who holds a file on macOS", () => {
     lsofGives(failure({ code: 1 }), `p412\nf9\nn/private${built.lock}\n`);
     assertOutcome(await commit(await accepted(built)), "queued");
     lsofGives(failure({ code: null, killed: true }));
-    assertOutcome(await applyJob(built.file), "queued");
+    assertOutcome(await drain(built.file), "queued");
     lsofGives(failure({ code: 1 }), "p412\nf9\nn/Users/me/.codex/thread-writer-locks/another.lock\n");
     assert.equal(await liveOf(built), false);
-    assertOutcome(await applyJob(built.file), "committed");
+    assertOutcome(await drain(built.file), "committed");
   });
 
   it("cannot tell if lsof is missing or fails", async () => {

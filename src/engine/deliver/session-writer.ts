@@ -10,6 +10,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, tryParse } from "../../core/json.ts";
 import { removeLeftovers, writeAtomically } from "../../files/atomic.ts";
+import { storageOf } from "../../files/paths.ts";
 import { assertReadableAfter } from "../../files/records.ts";
 import { isUnwritable, Store } from "../../files/store.ts";
 import { system } from "../../files/system/index.ts";
@@ -17,7 +18,6 @@ import { system } from "../../files/system/index.ts";
 /** An append in progress. It outlives only a process that died while writing. */
 export const journal = new Store("journal", v.object({ file: v.string(), offset: v.number(), text: v.string() }));
 
-const ATTEMPTS = 5;
 /** How long a program that opened a log just before it was replaced may take to write. */
 const LATE_WRITE_MS = 50;
 /** Without O_CREAT, so that a deleted session is an error and not a new file. */
@@ -26,35 +26,35 @@ const CHUNK = 2 ** 20;
 const NEWLINE = 10;
 const SPACE = 32;
 
-interface Planned<Value> {
-  /** Absent to write nothing. */
-  change?: Change;
-  /** The write goes ahead even if $FOLDCHECK_HOME has no room for its journal. */
-  isJournalOptional?: boolean;
-  value: Value;
+/** A session, and its file as it was before it was read. */
+export interface Seen extends Opened {
+  stats: BigIntStats;
 }
 
-/** Plans and writes a change, planning again whenever the agent wrote in between. Gives the last plan's value. */
-export async function changeSession<Value>(
-  file: string,
-  plan: (opened: Opened) => Promise<Planned<Value>>,
-): Promise<Value> {
+/** Reads a session that is about to be written, after completing any append of ours that was interrupted. */
+export async function readForWrite(file: string): Promise<Seen> {
   await recoverAppend(file);
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const seen = await stat(file, { bigint: true });
-    const { change, isJournalOptional = false, value } = await plan(await openSession(file));
-    if (!change) return value;
-    if (!(seen.mode & 0o222n)) throw new InputError(`${file} is read-only. Make it writable, then try again.`);
-    const isWritten = await ("sideFile" in change
-      ? replaceSideFile({ file, seen }, change)
-      : withHandle(file, APPENDING, (handle) =>
-          "append" in change
-            ? append({ file, handle, seen }, change.append, isJournalOptional)
-            : replace({ file, handle, seen }, change.replace),
-        ));
-    if (isWritten) return value;
-  }
-  throw new InputError(`Another program is writing to ${file}. Close that program, then try again.`);
+  const stats = await stat(storageOf(file), { bigint: true });
+  return { ...(await openSession(file)), stats };
+}
+
+interface WriteOptions {
+  /** Where the session's file is for the moment, if it has been moved since it was read. */
+  path?: string;
+  /** The write goes ahead even if $FOLDCHECK_HOME has no room for its journal. */
+  isJournalOptional?: boolean;
+}
+
+/** False, with nothing changed, if the agent has written since the session was read. */
+export async function writeChange({ session, stats }: Seen, change: Change, options: WriteOptions = {}) {
+  if ("sideFile" in change) return replaceSideFile(session.file, change);
+  const { path: file = session.file, isJournalOptional = false } = options;
+  if (!(stats.mode & 0o222n)) throw new InputError(`${session.file} is read-only. Make it writable, then try again.`);
+  return withHandle(file, APPENDING, (handle) =>
+    "append" in change
+      ? append({ file, handle, seen: stats }, change.append, session.file, isJournalOptional)
+      : replace({ file, handle, seen: stats }, change.replace),
+  );
 }
 
 interface OpenFile {
@@ -73,15 +73,19 @@ const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
   a.ino === b.ino && a.size === b.size && a.mtimeNs === b.mtimeNs;
 
 /** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
-const isUntouched = ({ file, seen }: Omit<OpenFile, "handle">): boolean =>
-  isSame(statSync(file, { bigint: true }), seen);
+const isUntouched = ({ file, seen }: OpenFile): boolean => isSame(statSync(file, { bigint: true }), seen);
 
 async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
   const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
   return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
 }
 
-async function append(target: OpenFile, records: object[], isJournalOptional: boolean): Promise<boolean> {
+async function append(
+  target: OpenFile,
+  records: object[],
+  address: string,
+  isJournalOptional: boolean,
+): Promise<boolean> {
   const { file, handle, seen } = target;
   const offset = Number(seen.size);
   assertShallow(records);
@@ -90,7 +94,7 @@ async function append(target: OpenFile, records: object[], isJournalOptional: bo
   assertReadableAfter(file, offset, lines);
   const text = lines.join("");
   const bytes = Buffer.from(text);
-  await journal.put(file, { file, offset, text }).catch((error) => {
+  await journal.put(address, { file: address, offset, text }).catch((error) => {
     if (!isJournalOptional || !isUnwritable(error)) throw error;
   });
   try {
@@ -103,7 +107,7 @@ async function append(target: OpenFile, records: object[], isJournalOptional: bo
     if (at >= 0) await withdraw(file, bytes, at);
     return false;
   } finally {
-    await journal.remove(file);
+    await journal.remove(address);
   }
 }
 
@@ -159,17 +163,17 @@ async function replace(target: OpenFile, text: string): Promise<boolean> {
   return hasGrown;
 }
 
-/** The session's own file is left alone. Neither file may have changed since it was read. */
-async function replaceSideFile(target: Omit<OpenFile, "handle">, { sideFile, text, was }: SideFileChange) {
+/** The session's own file is left alone. The side file must be as it was read; the session may have grown. */
+async function replaceSideFile(file: string, { sideFile, text, was }: SideFileChange): Promise<boolean> {
   const current = () => (existsSync(sideFile) ? new TextDecoder().decode(readFileSync(sideFile)) : undefined);
   await removeLeftovers(sideFile);
-  if (!(await writeAtomically(sideFile, text, () => current() === was && isUntouched(target)))) return false;
-  await (await openSession(target.file)).session.rememberCompactions?.();
+  if (!(await writeAtomically(sideFile, text, () => current() === was))) return false;
+  await (await openSession(file)).session.rememberCompactions?.();
   return true;
 }
 
 /** Sees to an append that a dying process left: completes it, or withdraws what is in the way of the agent's records. */
-export async function recoverAppend(file: string): Promise<void> {
+async function recoverAppend(file: string): Promise<void> {
   const pending = await journal.get(file);
   if (!pending) return;
   const { offset } = pending;
