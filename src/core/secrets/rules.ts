@@ -148,7 +148,7 @@ const RULES = [
   rule("key in an address", String.raw`://(?<value>\w{20,})@`),
   rule(
     "webhook",
-    String.raw`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|\.office\.com/webhook\w*|hooks\.zapier\.com/hooks/catch)/(?<value>[\w/@-]{12,})`,
+    String.raw`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|\.office\.com/webhook\w*|hooks\.zapier\.com/hooks/catch)/(?:[\w@-]+/){1,5}(?<value>[\w-]{6,})`,
   ),
   rule("key", String.raw`(?:\b|bot)(?<value>\d{8,10}:AA[\w-]{30,})`),
   // Vendors' prefixes at any length, since Secretlint knows only whole keys, and JSON web tokens.

@@ -69,7 +69,8 @@ async function update(known: Cached, source: Recognised): Promise<Cached | undef
   const start = anchor && known.lineStarts[anchor.line - 1];
   if (!anchor || !start) return undefined;
   const { session } = await readPart(source, start);
-  if (session.span.start !== start || session.stretches.length > 1) return undefined;
+  // A reader warns of a record whose parent it has not seen, which here means a rewind.
+  if (session.span.start !== start || session.stretches.length > 1 || session.warnings?.length) return undefined;
   const fresh = session.history.map((entry) => ({ ...entry, line: entry.line + anchor.line - 1 }));
   const from = history.findIndex(({ line, session }) => !session && line >= anchor.line);
   if (!history.slice(from).every((entry, index) => isSameMessage(entry, fresh[index]))) return undefined;

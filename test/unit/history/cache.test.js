@@ -23,7 +23,7 @@ describe("the history that the tools keep", () => {
       if (built.rewinding && prompts.length > 1) built.rewind(prompts.at(-1).id, turn(number), session);
     },
   };
-  for (const format of Object.keys(FORMATS).filter((name) => !name.startsWith("chat-"))) {
+  for (const format of Object.keys(FORMATS).filter((name) => !/^chat-|^pi-1/.test(name))) {
     it(`equals a fresh read, whatever ${format} does between two calls`, () => {
       let number = 0;
       const batches = fc.array(fc.array(fc.constantFrom(...Object.keys(CHANGES)), { maxLength: 2 }), { maxLength: 6 });

@@ -11,9 +11,7 @@ describe("the masker", () => {
   for (const { form, secret, text } of SAMPLES) {
     it(`masks the value of ${JSON.stringify(form)}, there and wherever else it stands`, async () => {
       const [earlier, masked] = await maskAll(`Tried ${secret} twice.`, text);
-      assert.ok(masked.includes("[masked]") && !masked.includes(secret), masked);
-      // A webhook's secret is all of its path.
-      if (!form.includes("hooks")) assert.equal(masked, form.replace("§", "[masked]"));
+      assert.equal(masked, form.replace("§", "[masked]"));
       assert.equal(earlier, "Tried [masked] twice.");
       assert.deepEqual(await maskAll(masked), [masked]);
     });

@@ -1,0 +1,81 @@
+// The history tools on a growing session, and a search of 1 GB of sessions. CPU time is read from Linux's /proc.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { linkSync, readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { CLI } from "../../test/support/cli.js";
+import { ms, ratio, report } from "./measure.js";
+import { runBareParse } from "./processes.js";
+import { appendTurn, buildSession } from "./sessions.js";
+
+const REPEATS = 20;
+const MS_PER_TICK = 10;
+const QUERY = "why does the vouchers total drift";
+
+async function startServer({ env, workspace: cwd }, { file }) {
+  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", file], env, cwd });
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(transport);
+  const proc = (name) => readFileSync(`/proc/${transport.pid}/${name}`, "utf8");
+  const cpuMs = () => proc("stat").split(" ").slice(13, 15).reduce((sum, ticks) => sum + ticks * MS_PER_TICK, 0);
+  return {
+    close: () => client.close(),
+    megabytes: () => Math.round(proc("status").match(/VmHWM:\s*(\d+)/)[1] / 1024),
+    async call(name, args) {
+      const { isError, content } = await client.callTool({ name, arguments: args });
+      if (isError) throw new Error(content[0].text);
+    },
+    async cpuMsOf(work, repeats = 1) {
+      const before = cpuMs();
+      for (let count = 0; count < repeats; count++) await work();
+      return (cpuMs() - before) / repeats;
+    },
+  };
+}
+
+async function measureTools(scratch, large) {
+  const server = await startServer(scratch, large);
+  const recall = () => server.call("recall", { query: QUERY });
+  const first = await server.cpuMsOf(() => Promise.all(Array.from({ length: 6 }, recall)));
+  report("MCP on 100 MB: the first six calls at once", `${ms(first)}, ${server.megabytes()} MB`);
+  const afterTurn = (call) => server.cpuMsOf(() => appendTurn(large) && call(), REPEATS);
+  const line = readFileSync(large.file, "latin1").slice(0, 2 ** 16).split("\n").findIndex((each) => each.includes("Task 1:")) + 1;
+  report("  read again, after a new turn / those six", ratio(await afterTurn(() => server.call("read", { line })), first), "20 ms");
+  report("  recall again, after a new turn / those six", ratio(await afterTurn(recall), first), "200 ms");
+  await server.close();
+}
+
+/** Wall time, as the person waits: until the first output, and until the end. */
+async function timeSearch({ env }, cwd, query) {
+  const start = performance.now();
+  const child = spawn(process.execPath, [CLI, "recall", "--all", query], { env, cwd });
+  const closed = once(child, "close");
+  await once(child.stdout, "data");
+  const first = performance.now() - start;
+  child.stdout.resume();
+  await closed;
+  return [first, performance.now() - start];
+}
+
+async function measureSearch(scratch) {
+  const place = { home: scratch.home, workspace: `${scratch.root}/searched` };
+  scratch.write(`${place.workspace}/README`, "");
+  const filler = buildSession(place, 10e6, 11);
+  for (let copy = 1; copy < 100; copy++) linkSync(filler.file, filler.file.replace(/.{3}\.jsonl$/, `${100 + copy}.jsonl`));
+  const wanted = buildSession(place, 10e6, 12);
+  wanted.append([{ prompt: "We decided to keep refunds in Postgres.", steps: [{ text: "Agreed." }] }]);
+  const [first, all] = await timeSearch(scratch, place.workspace, "refunds postgres");
+  const [, common] = await timeSearch(scratch, place.workspace, "vouchers total");
+  const [, apart] = await timeSearch(scratch, place.workspace, "AssertionError drifts");
+  const parse = 100 * (await runBareParse(scratch, filler)).cpuMs;
+  report("search of 1 GB: the first hit", ms(first), "within 1 s");
+  report("  all of it / a bare parse of each file", ratio(all, parse), "within 5 s");
+  report("  for words that every session holds", ms(common));
+  report("  for words that every session holds, but no message", ms(apart));
+}
+
+export default async function run({ scratch, large }) {
+  await measureTools(scratch, large);
+  await measureSearch(scratch);
+}
