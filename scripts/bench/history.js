@@ -18,7 +18,11 @@ async function startServer({ env, workspace: cwd }, { file }) {
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
   const proc = (name) => readFileSync(`/proc/${transport.pid}/${name}`, "utf8");
-  const cpuMs = () => proc("stat").split(" ").slice(13, 15).reduce((sum, ticks) => sum + ticks * MS_PER_TICK, 0);
+  const cpuMs = () =>
+    proc("stat")
+      .split(" ")
+      .slice(13, 15)
+      .reduce((sum, ticks) => sum + ticks * MS_PER_TICK, 0);
   return {
     close: () => client.close(),
     megabytes: () => Math.round(proc("status").match(/VmHWM:\s*(\d+)/)[1] / 1024),
@@ -40,8 +44,16 @@ async function measureTools(scratch, large) {
   const first = await server.cpuMsOf(() => Promise.all(Array.from({ length: 6 }, recall)));
   report("MCP on 100 MB: the first six calls at once", `${ms(first)}, ${server.megabytes()} MB`);
   const afterTurn = (call) => server.cpuMsOf(() => appendTurn(large) && call(), REPEATS);
-  const line = readFileSync(large.file, "latin1").slice(0, 2 ** 16).split("\n").findIndex((each) => each.includes("Task 1:")) + 1;
-  report("  read again, after a new turn / those six", ratio(await afterTurn(() => server.call("read", { line })), first), "20 ms");
+  const line =
+    readFileSync(large.file, "latin1")
+      .slice(0, 2 ** 16)
+      .split("\n")
+      .findIndex((each) => each.includes("Task 1:")) + 1;
+  report(
+    "  read again, after a new turn / those six",
+    ratio(await afterTurn(() => server.call("read", { line })), first),
+    "20 ms",
+  );
   report("  recall again, after a new turn / those six", ratio(await afterTurn(recall), first), "200 ms");
   await server.close();
 }
@@ -62,13 +74,14 @@ async function measureSearch(scratch) {
   const place = { home: scratch.home, workspace: `${scratch.root}/searched` };
   scratch.write(`${place.workspace}/README`, "");
   const filler = buildSession(place, 10e6, 11);
-  for (let copy = 1; copy < 100; copy++) linkSync(filler.file, filler.file.replace(/.{3}\.jsonl$/, `${100 + copy}.jsonl`));
+  for (let copy = 1; copy < 100; copy++)
+    linkSync(filler.file, filler.file.replace(/.{3}\.jsonl$/, `${100 + copy}.jsonl`));
   const wanted = buildSession(place, 10e6, 12);
   wanted.append([{ prompt: "We decided to keep refunds in Postgres.", steps: [{ text: "Agreed." }] }]);
   const [first, all] = await timeSearch(scratch, place.workspace, "refunds postgres");
   const [, common] = await timeSearch(scratch, place.workspace, "vouchers total");
   const [, apart] = await timeSearch(scratch, place.workspace, "AssertionError drifts");
-  const parse = 100 * (await runBareParse(scratch, filler)).cpuMs;
+  const parse = 100 * (await runBareParse(scratch, filler)).time;
   report("search of 1 GB: the first hit", ms(first), "within 1 s");
   report("  all of it / a bare parse of each file", ratio(all, parse), "within 5 s");
   report("  for words that every session holds", ms(common));

@@ -56,12 +56,16 @@ describe("a continued session", () => {
     for (const [, line, session] of summary.matchAll(/\bline (\d+)(?: of session ([\w-]+))?[:,)]/g)) {
       assert.ok(fetch(line, session).length, `line ${line} of ${session}`);
     }
-    for (const task of tasks) assert.equal(summary.match(new RegExp(`^- User, turn.*Task ${task}:`, "gm"))?.length, 1, `${task}`);
+    for (const task of tasks)
+      assert.equal(summary.match(new RegExp(`^- User, turn.*Task ${task}:`, "gm"))?.length, 1, `${task}`);
     const [state] = summary.match(/^.*Last test run, line .*$/m);
     const [, line] = state.match(/line (\d+)/);
     const [, session] = state.match(/session ([\w-]+)/);
     assert.match(state, /failed/);
-    assert.match(JSON.stringify(await run("show", file, line, "--session", session, "--around", 1)), /1 failed, 40 passed/);
+    assert.match(
+      JSON.stringify(await run("show", file, line, "--session", session, "--around", 1)),
+      /1 failed, 40 passed/,
+    );
   }
 
   it("has its source's history first, after a compaction and after a second hop", async () => {
@@ -82,7 +86,8 @@ describe("a continued session", () => {
     const [hit] = await run("recall", third.file, "Commit the rounding fix");
     assert.deepEqual([hit.session, hit.text.includes("with [masked] if")], [source.sessionId.slice(0, 8), true]);
     const shown = JSON.stringify(await run("show", third.file));
-    for (const text of [shown, readFileSync(second.file), readFileSync(third.file)]) assert.ok(!text.includes(PASSWORD));
+    for (const text of [shown, readFileSync(second.file), readFileSync(third.file)])
+      assert.ok(!text.includes(PASSWORD));
   });
 
   it("does not bring back a pin that was removed, even once the source is gone", async () => {
@@ -120,7 +125,10 @@ describe("a continued session", () => {
     source.append([{ prompt: SAMPLES.map(({ text }) => text).join("\n\n"), steps: [{ text: "Noted." }] }]);
     const { file, summary, masked } = await run("continue", source.file, "--in", "codex", "--force");
     const left = [readFileSync(file, "utf8"), JSON.stringify([masked, await run("show", file)])].join();
-    assert.deepEqual(SAMPLES.filter(({ secret }) => left.includes(secret)), []);
+    assert.deepEqual(
+      SAMPLES.filter(({ secret }) => left.includes(secret)),
+      [],
+    );
     assert.ok(summary.includes("sshpass -p [masked] ssh") && masked.length > SAMPLES.length);
   });
 

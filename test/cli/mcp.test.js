@@ -136,7 +136,10 @@ describe("foldcheck mcp", () => {
     const blocks = [block("image", "image/png", "aW1hZ2U="), block("document", "application/pdf", "JVBERg==")];
     const lines = readFileSync(file, "utf8").split("\n");
     const at = lines.findIndex((line) => line.includes('"content":"PROMPT"'));
-    writeFileSync(file, lines.with(at, lines[at].replace('"content":"PROMPT"', `"content":${JSON.stringify(blocks)}`)).join("\n"));
+    writeFileSync(
+      file,
+      lines.with(at, lines[at].replace('"content":"PROMPT"', `"content":${JSON.stringify(blocks)}`)).join("\n"),
+    );
     await start("any", file);
     const { text, content } = await call("read", { line: at + 1 });
     assert.match(text, /Attached image.*Attached document/s);

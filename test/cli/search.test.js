@@ -5,7 +5,10 @@ import { makeScratch } from "../support/scratch.js";
 import { turns, writeSession } from "../support/sessions/index.js";
 
 const AGENTS = ["claude-code", "pi", "codex", "gemini-cli", "qwen-code", "copilot-cli", "cline"];
-const decision = (name) => ({ prompt: `Keep the Größe of "refunds" in Postgres, says ${name}.`, steps: [{ text: "Agreed." }] });
+const decision = (name) => ({
+  prompt: `Keep the Größe of "refunds" in Postgres, says ${name}.`,
+  steps: [{ text: "Agreed." }],
+});
 
 describe("the history on the command line", () => {
   let scratch;
@@ -15,10 +18,14 @@ describe("the history on the command line", () => {
   afterEach(() => scratch.remove());
 
   it("is searched in every session of the folder, of every agent, and in no other's", async () => {
-    const built = AGENTS.map((agent, index) => writeSession(agent, scratch, [decision(agent), ...turns(2)], { number: index + 1 }));
+    const built = AGENTS.map((agent, index) =>
+      writeSession(agent, scratch, [decision(agent), ...turns(2)], { number: index + 1 }),
+    );
     built[0].compact("The user had the totals of two pages checked for rounding faults.");
     writeSession("pi", scratch, turns(1), { number: 20 });
-    writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, [decision("a stranger")], { number: 21 });
+    writeSession("pi", { ...scratch, workspace: join(scratch.root, "other") }, [decision("a stranger")], {
+      number: 21,
+    });
     const search = async (...words) => (await foldcheck(scratch, "recall", "--all", ...words, "--json")).json;
     const files = built.map(({ file }) => file).sort();
     const hits = await search("POSTGRES", "größe", "refunds");

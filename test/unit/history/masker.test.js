@@ -25,7 +25,12 @@ describe("the masker", () => {
   });
 
   it("masks a value as an address or JSON escapes it, and a short one only as a whole word", async () => {
-    const [, ...others] = await maskAll("PASSWORD='a\"b&c@d1' DB_PASS=otter9", "a%22b%26c%40d1", 'a\\"b&c@d1', "otter9 spotter9");
+    const [, ...others] = await maskAll(
+      "PASSWORD='a\"b&c@d1' DB_PASS=otter9",
+      "a%22b%26c%40d1",
+      'a\\"b&c@d1',
+      "otter9 spotter9",
+    );
     assert.deepEqual(others, ["[masked]", "[masked]", "[masked] spotter9"]);
   });
 

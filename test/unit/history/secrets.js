@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 
 /** Made at run time, so that no scanner takes this file for a leak. */
-export const makeToken = (seed) => createHash("sha256").update(`${seed}`).digest("base64").replace(/\W/g, "").slice(0, 32);
+export const makeToken = (seed) =>
+  createHash("sha256").update(`${seed}`).digest("base64").replace(/\W/g, "").slice(0, 32);
 export const makePassword = (seed) => `Plum${seed}Tart`;
 
 export const PASSWORD_FORMS = [
