@@ -1,6 +1,6 @@
 // Runs inside the extension host, and uses the extension as another extension would: through commands and editors.
 const assert = require("node:assert/strict");
-const { commands, env, extensions, languages, Range, Uri, window, workspace, WorkspaceEdit } = require("vscode");
+const { commands, extensions, languages, Range, Uri, window, workspace, WorkspaceEdit } = require("vscode");
 
 const place = { home: process.env.FOLDCHECK_TEST_HOME, workspace: process.env.FOLDCHECK_TEST_WORKSPACE };
 
@@ -85,25 +85,6 @@ describe("the extension in its host", () => {
     await workspace.applyEdit(fixes.find(({ title }) => title.startsWith("Restore “Task 3")).edit);
     await until("no finding", () => findings().length === 0);
     assert.equal(document.getText(), original);
-  });
-
-  it("leaves the draft in the chat's input box, and the clipboard, as they were", async () => {
-    // The chat's commands are reached only through Copilot, which this VS Code lacks, so they are loaded by themselves.
-    const entryPoints = [`${extension().extensionPath}/src/extension/copilot/chat-commands.ts`];
-    const options = { bundle: true, write: false, platform: "node", format: "cjs", external: ["vscode"] };
-    const { outputFiles } = await require("esbuild").build({ entryPoints, ...options });
-    const loaded = {};
-    new Function("module", "require", outputFiles[0].text)(loaded, require);
-    const { runInChat, sendKeepingDraft } = loaded.exports;
-
-    const draft = "Half a thought,\nand a second line";
-    await env.clipboard.writeText("Something else");
-    await runInChat({ query: draft, isPartialQuery: true });
-    await sendKeepingDraft({ query: "/compact", isPartialQuery: true });
-    assert.equal(await env.clipboard.readText(), "Something else");
-    await commands.executeCommand("editor.action.selectAll");
-    await commands.executeCommand("editor.action.clipboardCopyAction");
-    assert.equal(await env.clipboard.readText(), draft);
   });
 
   it("undoes an agent's compaction by command", async () => {

@@ -36,18 +36,22 @@ export async function focusedRequests(): Promise<Json[]> {
 
 /** The oldest VS Code that is known to honour `preserveInput`. */
 const PRESERVES_INPUT_FROM = 139;
+const WOULD_ERASE = "This version of VS Code could erase what you have typed in the chat.";
+/** A browser refuses to copy unless the person has just clicked or typed. */
+const NOT_COPIED = "(nothing was copied)";
 
 /** Only the clipboard gives an extension the text of the chat's input box. What it held is put back. */
 async function copyDraft(): Promise<string> {
   // Without the focus, these commands would act on the active text editor.
-  if (!window.state.focused) throw new Error("This version of VS Code could erase what you have typed in the chat.");
+  if (!window.state.focused) throw new Error(WOULD_ERASE);
   const held = await env.clipboard.readText();
   try {
-    await env.clipboard.writeText("");
+    await env.clipboard.writeText(NOT_COPIED);
     await runInChat({});
     await commands.executeCommand("editor.action.selectAll");
     await commands.executeCommand("editor.action.clipboardCopyAction");
     const draft = await env.clipboard.readText();
+    if (draft === NOT_COPIED) throw new Error(WOULD_ERASE);
     return draft.trim() ? draft : "";
   } finally {
     await env.clipboard.writeText(held);

@@ -17,10 +17,7 @@ const { extensionDevelopmentPath: extension, extensionTestsPath: tests } = value
 const scratch = makeScratch();
 scratch.env = { ...process.env, VSCODE_OPTIONS: "enable-smoke-test-driver" };
 
-const server = await startCodeServer(scratch, {
-  folder: positionals[0],
-  settings: { "chat.disableAIFeatures": false },
-});
+const server = await startCodeServer(scratch, { folder: positionals[0] });
 const { browser, page } = await openBrowser(scratch);
 const remote = (path) => `vscode-remote://${new URL(server.url).host}${encodeURI(path)}`;
 const payload = JSON.stringify([
