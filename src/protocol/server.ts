@@ -2,8 +2,9 @@
 
 import type { HistoryAnswer, HistoryQuestion } from "../core/session/history-tools.ts";
 import type { Answer, ModelError, ModelRequest } from "../core/summarize/model.ts";
-import type { Approval, ModelChoice, NextStep, Pin, Result } from "../engine/compact.ts";
+import type { ModelChoice, Pin } from "../engine/compact.ts";
 import type { Diagnosis } from "../engine/connect.ts";
+import type { Approval, NextStep, Result } from "../engine/deliver.ts";
 import type { Outcome, Phase, Status } from "../engine/status.ts";
 import type { WindowSettings } from "./config.ts";
 import type { CopilotRequests } from "./copilot.ts";
@@ -104,7 +105,7 @@ export interface Requests extends CopilotRequests {
   closeHistory(none: object): null;
   /** Rejects if the target names a compaction that an undo would not reverse. */
   previewUndo(target: Target): { tokens: number; window: number } | null;
-  undo(session: Of): Result & NextStep;
+  undo(target: Target): Result & NextStep;
   /** False if nothing was queued any more. */
   cancelQueued(session: Of): boolean;
   applyAgain(session: Of): Result & NextStep;

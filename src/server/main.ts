@@ -7,7 +7,7 @@ const CLOSING_MS = 20_000;
 
 const [mode, ...files] = process.argv.slice(2);
 if (mode === APPLY_ON_CLOSE) {
-  const { applyOnClose } = await import("../engine/compact.ts");
+  const { drain } = await import("../engine/deliver.ts");
   // Nobody is left to tell of an error. The job stays queued, and the next window tries again.
-  await Promise.allSettled(files.map((file) => applyOnClose(file, CLOSING_MS)));
+  await Promise.allSettled(files.map((file) => drain(file, { waitMs: CLOSING_MS })));
 } else serveWindow();

@@ -1,24 +1,10 @@
 // The worker's answers to the extension's requests.
 
-import { InputError, messageOf } from "../core/errors.ts";
-import { compactionInForce } from "../core/session/transcript.ts";
-import {
-  applyAgain,
-  applyNow,
-  cancel,
-  nextStep,
-  planUndo,
-  Refusal,
-  type Result,
-  Review,
-  readFolderPins,
-  readPins,
-  setPin,
-  setSessionBrief,
-  undo,
-} from "../engine/compact.ts";
+import { messageOf } from "../core/errors.ts";
+import { Review, readFolderPins, readPins, setPin, setSessionBrief } from "../engine/compact.ts";
 import * as connecting from "../engine/connect.ts";
 import { sourceOfKey } from "../engine/continue.ts";
+import { applyAgain, cancel, drain, nextStep, previewUndo, type Result, undo } from "../engine/deliver.ts";
 import { agents, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
 import type { Requests } from "../protocol/server.ts";
 import { destinationsFor } from "./continuations.ts";
@@ -64,28 +50,19 @@ export function handlersFor(
     closeHistory: async () => history.close(),
     async previewUndo({ file, compaction }) {
       const opened = await openSession(file);
-      const inForce = compactionInForce(opened.session);
-      // A companion may have written our fold with no mark, and then its id is the agent's.
-      if (compaction && inForce && compaction !== inForce.id && (inForce.mark || inForce.by === "agent")) {
-        throw new InputError("That compaction is no longer the newest in force, so nothing was undone.");
-      }
+      const tokens = previewUndo(opened, compaction);
       const { window } = await readCapacity(opened, host.config.settings);
-      try {
-        return { tokens: planUndo(opened).mark.tokens, window };
-      } catch (error) {
-        if (error instanceof Refusal) return null;
-        throw error;
-      }
+      return tokens === undefined ? null : { tokens, window };
     },
-    async undo({ file }) {
-      const result = await undo(file);
+    async undo({ file, compaction }) {
+      const result = await undo(file, { compaction });
       host.log(`Undo: ${result.outcome}.`);
       return withNextStep(file, result);
     },
     cancelQueued: ({ file }) => cancel(file),
     applyAgain: async ({ file }) => withNextStep(file, await applyAgain(file)),
     async applyNow({ file }) {
-      const result = await applyNow(file);
+      const result = await drain(file, { isClosed: true });
       return result ? withNextStep(file, result) : null;
     },
     async message({ file, entryId }) {

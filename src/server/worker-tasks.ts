@@ -1,7 +1,8 @@
 // What the worker does when the watching thread has seen something happen to a session.
 import { explain } from "../core/explain-error.ts";
 import { compactionInForce } from "../core/session/transcript.ts";
-import { applyAll, applyJob, auditOne, catchUp, mend, noteAgentCompaction } from "../engine/compact.ts";
+import { auditOne, noteAgentCompaction } from "../engine/compact.ts";
+import { catchUp, drain, drainAll } from "../engine/deliver.ts";
 import { openSession } from "../engine/status.ts";
 import type { Host } from "./host.ts";
 import type { OpenHistory } from "./open-history.ts";
@@ -22,10 +23,12 @@ export function createWorkerTasks(host: Host, reviews: OpenReviews, history: Ope
     },
     followAll: () => reviews.followAll(),
     followStates: () => reviews.followStates(),
-    applyAll: () => applyAll((error) => host.log(explain(error))),
-    applyJob,
+    drainAll: () => drainAll((error) => host.log(explain(error))),
+    applyAll: () => drainAll((error) => host.log(explain(error))),
+    drain,
+    applyJob: drain,
     catchUp,
-    mend,
+    mend: drain,
 
     /** Tells the person at once when an agent has committed a summary that fails, after the time `since`. */
     async audit(file: string, since: number): Promise<void> {

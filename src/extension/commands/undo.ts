@@ -26,5 +26,5 @@ export async function undo(server: Server, target: Target): Promise<ReturnType<R
       `${formatTokens(restored.window)}. Compact it again before you resume, or use Repair instead.`;
     if (!(await confirm("The restored history would overflow the window.", detail, "Restore anyway"))) return undefined;
   }
-  return server.request("undo", { file: target.file });
+  return server.request("undo", target);
 }

@@ -7,6 +7,9 @@ import { showError, withoutLinks } from "./messages.ts";
 /** Such a notification never hides by itself. It stays for longer only while the person is in another window. */
 const SHOWN_MS = 60_000;
 
+/** VS Code shows a text here in place of "Cancel". Where it does not, any text counts as `true`. */
+const DISMISS = "Not now" as unknown as boolean;
+
 /** Its bar stands still at `percent`. Gives the function that takes it away. */
 export function showPassingNotice(
   message: string,
@@ -28,7 +31,7 @@ export function showPassingNotice(
   );
   const title = `${withoutLinks(message)} ${links.join(" · ")}`;
   void window.withProgress(
-    { location: ProgressLocation.Notification, title, cancellable: true },
+    { location: ProgressLocation.Notification, title, cancellable: DISMISS },
     async (bar, token) => {
       token.onCancellationRequested(close);
       bar.report({ increment: Math.min(percent, 99) });

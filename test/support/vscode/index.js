@@ -136,7 +136,7 @@ class Window {
     // That leaves a due notice, which is a notification of progress.
     for (const cancel of await this.toasts
       .filter({ hasText: "% full" })
-      .getByRole("button", { name: "Cancel" })
+      .getByRole("button", { name: "Not now" })
       .elementHandles()) {
       await cancel.evaluate((button) => button.click());
     }
