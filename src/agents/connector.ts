@@ -19,28 +19,16 @@ export interface Registration {
   remove(): Promise<boolean>;
 }
 
-/** A call of one of our hooks. */
-export interface HookCall {
-  /** The session's file. */
-  file: string;
-  /**
-   * `restore`: an answer would reach the model. `request`: so would this one, with a message that the agent keeps if
-   * it compacts before sending it. `open` and `close`: no answer is wanted.
-   */
-  moment: "open" | "restore" | "request" | "close";
-}
-
-/** The hooks of an agent that cannot be gated. Each is given JSON, and may answer with JSON. */
+/** The hooks of an agent that cannot be gated. What they are given and answer is its `HookProtocol`. */
 export interface Hooks {
   /** The most text that one answer may put into the context, in UTF-8 bytes. */
-  limit: number;
+  limit(): Promise<number>;
+  /** The agent turns each `<` and `>` of an answer into `&lt;` and `&gt;`. */
+  escapesBrackets?: boolean;
   /** The agent runs no hook until the person has trusted it. This sentence says how. */
   trust?: string;
   /** Names the setting that turns the agent's hooks off, if it is set. */
   blocker(): Promise<string | undefined>;
-  /** `undefined` for a call that is not about a main session. */
-  read(input: Json): Promise<HookCall | undefined>;
-  answer(text: string, input: Json): Json;
   /** Whether the process that runs a hook holds the session until it ends, or until a hook says `close`. */
   tellsIfRunning: boolean;
 }

@@ -1,4 +1,3 @@
 // Entry point: what an agent's hook does.
 export { logError } from "./connect/companion-log.ts";
 export { answerHook } from "./connect/hook.ts";
-export { useInstalledHome } from "./connect/installed-home.ts";

@@ -8,7 +8,3 @@ export const hookGroup = (command: string, more: Json = {}): Json => ({
 export const hooksFile = (events: string[], group: Json): Json => ({
   hooks: Object.fromEntries(events.map((event) => [event, [group]])),
 });
-
-export const addedContext = (text: string, input: Json): Json => ({
-  hookSpecificOutput: { hookEventName: input.hook_event_name, additionalContext: text },
-});

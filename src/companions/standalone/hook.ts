@@ -1,13 +1,12 @@
-// The installed hook: `hook.mjs AGENT [PID]`, with JSON on standard input and output. It never fails.
-import { json } from "node:stream/consumers";
-import { object } from "../../core/json.ts";
-import { answerHook, logError, useInstalledHome } from "../../engine/hook.ts";
+// The part of the installed hook that reads the session. It never fails.
+import type { Json } from "../../core/json.ts";
+import { answerHook, logError } from "../../engine/hook.ts";
 
-const [agent = "", pid] = process.argv.slice(2);
-try {
-  await useInstalledHome();
-  const answer = await answerHook(agent, object(await json(process.stdin)), Number(pid) || undefined);
-  if (answer) process.stdout.write(JSON.stringify(answer));
-} catch (error) {
-  await logError(agent, error);
+export async function runHook(agent: string, input: Json, pid?: number): Promise<void> {
+  try {
+    const answer = await answerHook(agent, input, pid);
+    if (answer) process.stdout.write(JSON.stringify(answer));
+  } catch (error) {
+    await logError(agent, error);
+  }
 }

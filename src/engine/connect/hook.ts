@@ -1,33 +1,39 @@
 // Answers a hook of an agent that cannot be gated: notes who holds the session, and puts the record back once.
 import { existsSync } from "node:fs";
-import type { HookCall } from "../../agents/connector.ts";
+import type { Hooks } from "../../agents/connector.ts";
+import type { HookCall } from "../../agents/hook-protocol.ts";
+import { hookProtocols } from "../../agents/hook-protocols.ts";
 import { agents } from "../../agents/index.ts";
 import { type Opened, openSession } from "../../agents/open.ts";
 import type { Json } from "../../core/json.ts";
 import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
+import { storageOf } from "../../files/paths.ts";
 import { identifyProcess } from "../../files/processes.ts";
-import { DEFAULT_SETTINGS } from "../preferences/settings.ts";
+import { drain } from "../deliver.ts";
 import { planCut, planRepair } from "../propose/cut-plan.ts";
+import { readConfig } from "../stored-config.ts";
 import { readCapacity } from "../watch/status.ts";
 import { futureAddress } from "./future-address.ts";
+import { readPosition, removeBookmark, saveBookmark } from "./hook-bookmark.ts";
 import { findHooked, type Hooked, hookedSessions, runningHolders } from "./hooked-sessions.ts";
 import { readConnection } from "./installed.ts";
 import { writeConnection } from "./installed-copy.ts";
-import { recordLabel, restoredRecord } from "./restored-record.ts";
+import { composeRecord, recordLabel } from "./restored-record.ts";
 
 /** `pid` is the agent's, where it is known. Gives what the hook prints, if anything. */
 export async function answerHook(id: string, input: Json, pid?: number): Promise<Json | undefined> {
   const hooks = (await agents.find((agent) => agent.id === id)?.connector?.())?.hooks;
-  const call = await hooks?.read(input);
-  if (!hooks || !call) return undefined;
+  const protocol = hookProtocols[id];
+  const call = protocol?.read(input);
+  if (!hooks || !protocol || !call) return undefined;
   const connection = await readConnection(id);
   if (connection.tools && !connection.restores) await writeConnection(id, { ...connection, restores: true });
 
   const file = await futureAddress(call.file);
   // The hooks of parallel tool calls run at the same time.
-  return withLock(`hook ${file}`, async () => {
+  const answer = await withLock(`hook ${file}`, async () => {
     const known = await findHooked(file);
     if (!known) await forgetDeleted();
     const isClosing = call.moment === "close";
@@ -35,12 +41,19 @@ export async function answerHook(id: string, input: Json, pid?: number): Promise
     const hooked: Hooked = { ...known, file, agent: id, holders, closed: isClosing ? Date.now() : undefined };
     try {
       if (isClosing || call.moment === "open" || !existsSync(file)) return undefined;
-      const record = await recordDue(await openSession(file), call, hooked, hooks.limit);
-      return record ? hooks.answer(record, input) : undefined;
+      const position = readPosition(protocol, call.file);
+      const { record, ...fill } = await findRecordDue(await openSession(file), call, hooked, hooks);
+      saveBookmark(id, { ...position, ...fill, pid: holders && pid });
+      return record ? protocol.answer(record, input) : undefined;
     } finally {
       if (JSON.stringify(hooked) !== JSON.stringify(known)) await hookedSessions.put(file, hooked);
     }
   });
+  // After `/clear` the process goes on, and may load the session again at any moment.
+  if (call.moment === "close" && existsSync(file) && !(await runningHolders(await findHooked(file))).length) {
+    await drain(file, { isClosed: true });
+  }
+  return answer;
 }
 
 async function holdersAfter(known: Hooked | undefined, pid: number, isClosing: boolean) {
@@ -50,32 +63,32 @@ async function holdersAfter(known: Hooked | undefined, pid: number, isClosing: b
 
 async function forgetDeleted(): Promise<void> {
   for (const hooked of await hookedSessions.all()) {
-    if (!existsSync(hooked.file) && !(await runningHolders(hooked)).length) await hookedSessions.remove(hooked.file);
+    if (existsSync(storageOf(hooked.file)) || (await runningHolders(hooked)).length) continue;
+    removeBookmark(hooked.agent, hooked.file);
+    await hookedSessions.remove(hooked.file);
   }
 }
 
-/** Notes in `hooked` which compaction has been answered. */
-async function recordDue(opened: Opened, { moment }: HookCall, hooked: Hooked, limit: number) {
-  const { session } = opened;
+/** Notes in `hooked` which compaction has been answered. Also gives what a bookmark has to know of the fill. */
+async function findRecordDue(opened: Opened, { moment }: HookCall, hooked: Hooked, hooks: Hooks) {
+  const { agent, session } = opened;
+  const config = await readConfig(session.cwd);
   const compactions = session.compactions.filter(({ by }) => by === "agent").length;
   // The agent's next compaction has to count as a new one, even if it overwrites the last.
   if (compactions !== (hooked.restored ?? 0)) await session.rememberCompactions?.();
+  const { tokens } = measure(session, calibrate(session, agent.usualPrefix));
+  const isWatching = moment === "request" && hooked.expected !== compactions + 1;
+  const actsAt = isWatching ? (await readCapacity(opened, config)).compactsAt : null;
   // The record goes with the message that is about to be sent, or the request after the compaction would lack it.
-  if (moment === "request" && hooked.expected !== compactions + 1 && (await isAboutToCompact(opened))) {
-    const record = restoredRecord(await planCut(opened, session.context.length), compactions + 1, limit);
+  if (actsAt !== null && tokens >= actsAt) {
+    const record = await composeRecord(await planCut(opened, session.context.length), compactions + 1, hooks);
     hooked.expected = compactions + 1;
-    return record;
+    return { record, tokens, actsAt: null };
   }
-  if (compactionInForce(session)?.by !== "agent" || hooked.restored === compactions) return undefined;
+  if (compactionInForce(session)?.by !== "agent" || hooked.restored === compactions) return { tokens, actsAt };
   const isThere = session.context.some((entry) => !entry.isSummary && entry.content.includes(recordLabel(compactions)));
   const plan = isThere ? undefined : await planRepair(opened);
-  const record = plan && restoredRecord(plan, compactions, limit);
+  const record = plan && (await composeRecord(plan, compactions, hooks));
   hooked.restored = compactions;
-  return record;
-}
-
-async function isAboutToCompact(opened: Opened): Promise<boolean> {
-  const { agent, session } = opened;
-  const { compactsAt } = await readCapacity(opened, DEFAULT_SETTINGS);
-  return compactsAt !== null && measure(session, calibrate(session, agent.usualPrefix)).tokens >= compactsAt;
+  return { record, tokens, actsAt };
 }

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
+import { migrateNotes } from "../../agents/connecting/notes.ts";
 import type { Connector } from "../../agents/connector.ts";
 import { text } from "../../core/json.ts";
 import { writeAtomically } from "../../files/atomic.ts";
@@ -25,7 +26,7 @@ async function write(agent: string, files: Files): Promise<void> {
 
 async function builtFiles(agent: string, { companion, hooks, hasOwnTools }: Connector, dist: string): Promise<Files> {
   const files: Files = [];
-  for (const name of [...(hooks ? ["hook.mjs"] : []), ...(hasOwnTools ? [] : ["mcp.mjs"])]) {
+  for (const name of [...(hooks ? ["hook.cjs", "hook.mjs"] : []), ...(hasOwnTools ? [] : ["mcp.mjs"])]) {
     files.push([name, await readFile(join(dist, "companions", name))]);
   }
   const source = join(dist, "companions", agent);
@@ -50,6 +51,7 @@ export const writeConnection = (agent: string, connection: Connection): Promise<
 
 /** A copy from a newer Foldcheck stays as it is, unless its runtime is gone. */
 export async function writeCopy(agent: string, connector: Connector, dist: string): Promise<void> {
+  await migrateNotes(installedFolder(agent));
   const version = text((await readSettings(join(dist, "..", "package.json"))).version);
   const installed = await readSettings(installedFolder(agent, "runtime.json"));
   if (text(installed.version).localeCompare(version, "en", { numeric: true }) > 0) {

@@ -2,10 +2,12 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
+import { migrateNotes } from "../../agents/connecting/notes.ts";
 import type { Registration } from "../../agents/connector.ts";
 import { agents } from "../../agents/index.ts";
 import { InputError } from "../../core/errors.ts";
 import { withLock } from "../../files/lock.ts";
+import { bookmarksFolder } from "./hook-bookmark.ts";
 import { hookedSessions } from "./hooked-sessions.ts";
 import { installedFolder } from "./installed.ts";
 import { noteConnected, writeCopy } from "./installed-copy.ts";
@@ -30,10 +32,12 @@ export async function companionPath(agent: string, dist: string): Promise<string
   throw new InputError(`${name} has no companion to load for one session. Use: foldcheck companion install ${agent}`);
 }
 
+const checkRegistrations = (registrations: Registration[]): Promise<boolean[]> =>
+  Promise.all(registrations.map((registration) => registration.isPresent().catch(() => false)));
+
 export async function isConnected(agent: string): Promise<boolean> {
   const { registrations } = await load(agent);
-  const answers = await Promise.all(registrations.map((registration) => registration.isPresent().catch(() => false)));
-  return !answers.includes(false) && existsSync(installedFolder(agent));
+  return !(await checkRegistrations(registrations)).includes(false) && existsSync(installedFolder(agent));
 }
 
 const changesOf = (registrations: Registration[]): string =>
@@ -90,9 +94,11 @@ export async function disconnect(agent: string): Promise<string> {
   const { name, connector, registrations } = await load(agent);
   return withLock(`connect ${agent}`, async () => {
     let wasConnected = false;
+    await migrateNotes(installedFolder(agent));
     for (const registration of registrations) wasConnected = (await registration.remove()) || wasConnected;
     await withdrawAllIn(installedFolder(agent));
     await rm(installedFolder(agent), { recursive: true, force: true });
+    await rm(bookmarksFolder(agent), { recursive: true, force: true });
     for (const hooked of await hookedSessions.all()) {
       if (hooked.agent === agent) await hookedSessions.remove(hooked.file);
     }
@@ -104,9 +110,10 @@ export async function disconnect(agent: string): Promise<string> {
 /** Brings the installed copies up to this build. */
 export async function refreshConnected(dist: string): Promise<void> {
   for (const agent of COMPANION_AGENTS.filter((id) => existsSync(installedFolder(id)))) {
-    const { connector } = await load(agent);
+    const { connector, registrations } = await load(agent);
     await withLock(`connect ${agent}`, async () => {
-      if (!(await isConnected(agent))) return;
+      // A newer release may have more to add, which waits for the person's consent.
+      if (!(await checkRegistrations(registrations)).includes(true)) return;
       await writeCopy(agent, connector, dist);
       await noteConnected(agent, connector);
     });

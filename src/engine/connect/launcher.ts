@@ -2,6 +2,7 @@
 // the agent's settings nor its trust in the hook, while the runtime that it names follows each update.
 import { join } from "node:path";
 import type { Installation } from "../../agents/connector.ts";
+import { foldcheckHome } from "../../files/paths.ts";
 import { installedFolder } from "./installed.ts";
 
 const isWindows = process.platform === "win32";
@@ -21,7 +22,10 @@ export function installationOf(agent: string): Installation {
   return { folder, server: { command: "/bin/sh", args: [script, "mcp"] }, hookCommand };
 }
 
-/** Runs `mcp.mjs` or `hook.mjs` with the Node or VS Code that is at work now, or else with `node` on PATH. */
+/**
+ * Runs the script that its first argument names, with the Node or VS Code that is at work now, or else with `node` on
+ * PATH. An agent that is started without the person's $FOLDCHECK_HOME still has to meet the editor and the command line.
+ */
 export function launcherScript(agent: string): string {
   const lines = isWindows
     ? [
@@ -30,14 +34,18 @@ export function launcherScript(agent: string): string {
         "set ELECTRON_RUN_AS_NODE=1",
         `set "runtime=${process.execPath.replaceAll("%", "%%")}"`,
         'if not exist "%runtime%" set runtime=node',
-        `"%runtime%" "%~dp0%1.mjs" ${agent}`,
+        `if not defined FOLDCHECK_HOME set "FOLDCHECK_HOME=${foldcheckHome().replaceAll("%", "%%")}"`,
+        'if "%1"=="hook" (set script=hook.cjs) else (set script=%1.mjs)',
+        `"%runtime%" "%~dp0%script%" ${agent}`,
         "exit /b 0",
       ]
     : [
         `runtime=${quoted(process.execPath)}`,
         '[ -x "$runtime" ] || runtime=node',
         "export ELECTRON_RUN_AS_NODE=1",
-        `exec "$runtime" ${quoted(installedFolder(agent))}/"$1".mjs ${agent} "$2"`,
+        `[ -n "$FOLDCHECK_HOME" ] || export FOLDCHECK_HOME=${quoted(foldcheckHome())}`,
+        '[ "$1" = hook ] && script=hook.cjs || script=$1.mjs',
+        `exec "$runtime" ${quoted(installedFolder(agent))}/"$script" ${agent} "$2"`,
       ];
   return [...lines, ""].join(isWindows ? "\r\n" : "\n");
 }

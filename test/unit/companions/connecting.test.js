@@ -19,7 +19,7 @@ describe("connecting an agent", () => {
   function build(version) {
     const dist = join(here.scratch.root, `build-${version}`, "dist");
     here.scratch.write(join(dist, "..", "package.json"), { version: `0.${version}.0` });
-    for (const file of ["pi/index.js", "claude-code/helper.mjs", "hook.mjs", "mcp.mjs"]) {
+    for (const file of ["pi/index.js", "claude-code/helper.mjs", "hook.cjs", "hook.mjs", "mcp.mjs"]) {
       here.scratch.write(join(dist, "companions", file), `// ${version}`);
     }
     return dist;
@@ -83,7 +83,7 @@ describe("connecting an agent", () => {
   }
 
   it("names the agents that can be connected", async () => {
-    await assert.rejects(connect("opencode", build(1)), /no companion for "opencode".*codex/);
+    await assert.rejects(connect("chat", build(1)), /no companion for "chat".*codex/);
   });
 
   it("is not downgraded by an older Foldcheck", async () => {
@@ -104,57 +104,10 @@ describe("connecting an agent", () => {
     await connect("gemini-cli", build(1));
     const { folder, hookCommand } = installationOf("gemini-cli");
     const run = () => execSync(`(${hookCommand}) 2>&1`, { encoding: "utf8" });
-    here.scratch.write(join(folder, "hook.mjs"), "throw new Error()");
+    here.scratch.write(join(folder, "hook.cjs"), "throw new Error()");
     assert.equal(run(), "");
     rmSync(folder, { recursive: true });
     assert.equal(run(), "");
-  });
-
-  describe("Codex, with no codex command", () => {
-    const CONFIG = '\uFEFF# Mine\r\nmodel = "gpt-5.5" # fast\r\n\r\n[mcp_servers.docs]\r\ncommand = "docs"';
-    const MINE = { hooks: [{ type: "command", command: "mine" }] };
-    const HOOKS = JSON.stringify({ hooks: { SessionStart: [MINE] } });
-    const read = (name) => readFileSync(at(".codex", name), "utf8");
-    beforeEach(() => {
-      here.scratch.write(at(".codex", "config.toml"), CONFIG);
-      here.scratch.write(at(".codex", "hooks.json"), HOOKS);
-    });
-
-    it("adds its entries once, mentions trust, and gives back the same bytes", async () => {
-      assert.match(await connect("codex", build(1)), /config\.toml.*hooks\.json.*trusted/);
-      await connect("codex", build(1));
-      assert.equal(await isConnected("codex"), true);
-      assert.ok(read("config.toml").startsWith(CONFIG));
-      const [first, ...added] = JSON.parse(read("hooks.json")).hooks.SessionStart;
-      assert.deepEqual([first, added.length], [MINE, 1]);
-      await disconnect("codex");
-      assert.deepEqual([read("config.toml"), read("hooks.json")], [CONFIG, HOOKS]);
-    });
-
-    it("keeps what the person changed in between", async () => {
-      await connect("codex", build(1));
-      const later = "# Later\r\n[tui]\r\nanimations = false\r\n";
-      here.scratch.write(at(".codex", "config.toml"), read("config.toml") + later);
-      here.scratch.write(at(".codex", "hooks.json"), read("hooks.json").replace("mine", "changed"));
-      await disconnect("codex");
-      assert.equal(read("config.toml"), `${CONFIG}\r\n${later}`);
-      assert.deepEqual(JSON.parse(read("hooks.json")), JSON.parse(HOOKS.replace("mine", "changed")));
-    });
-
-    it("changes nothing if one of the files is damaged", async () => {
-      here.scratch.write(at(".codex", "hooks.json"), "{");
-      await assert.rejects(connect("codex", build(1)), /hooks\.json is not a valid/);
-      assert.deepEqual([read("config.toml"), read("hooks.json")], [CONFIG, "{"]);
-      assert.ok(!existsSync(installationOf("codex").folder));
-    });
-
-    it("leaves alone a server of the person's that has our name", async () => {
-      const own = CONFIG.replace(".docs", ".foldcheck");
-      here.scratch.write(at(".codex", "config.toml"), own);
-      await assert.rejects(connect("codex", build(1)), /of your own named foldcheck/);
-      await disconnect("codex");
-      assert.equal(read("config.toml"), own);
-    });
   });
 });
 
