@@ -68,6 +68,13 @@ const builds = await Promise.all([
     },
     outExtension: { ".js": ".mjs" },
   }),
+  // It runs on every tool call, and Node starts a CommonJS file sooner than a module.
+  build({
+    ...node,
+    entryPoints: { "companions/hook": "src/companions/standalone/hook-check.ts" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+  }),
   // Claude Code reads a mod's source to learn what it calls, so the names have to stay.
   build({
     ...shared,

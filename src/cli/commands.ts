@@ -150,6 +150,11 @@ command(
   ],
 );
 command(
+  "doctor [DIR]",
+  "Say for each installed agent whether Foldcheck works with it, and what to do next.",
+  async () => (await import("./doctor.ts")).doctor,
+);
+command(
   "companion <path|install|uninstall> <AGENT>",
   "Connect an agent: its companion or hooks, and the MCP server. AGENT is a name such as claude-code or codex.",
   async () => (await import("./companion.ts")).companion,
