@@ -118,7 +118,8 @@ export interface Agent {
   sessionsAt(path: string, scope: Scope): Promise<Found[]>;
   /** Finds the name that a session was given, which can be anywhere in its file. */
   naming?: RecordSearch;
-  recognises(head: Head): boolean;
+  /** `file` tells apart agents that share a format. */
+  recognises(head: Head, file?: string): boolean;
   /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. Its code loads on first use. */
   read(source: Source): Promise<Session>;
   limits(session: Identity): Promise<Limits>;

@@ -1,6 +1,7 @@
 // Entry point: gets an accepted fold, or an undo, to its agent.
 
 export { findAccess, isWritable } from "./deliver/access.ts";
+export { isApplied } from "./deliver/applied.ts";
 export { catchUp, drain, drainAll, jobPath, listUnfinished, openMended, takeJob } from "./deliver/drain.ts";
 export { type NextStep, nextStep, type WayForward } from "./deliver/next-step.ts";
 export { Refusal, type Result } from "./deliver/result.ts";

@@ -1,14 +1,8 @@
 // Tells the extension about the workspace's sessions, and the worker about what happens to them.
 import { explain } from "../core/explain-error.ts";
 import { COMPANION_AGENTS } from "../engine/connect.ts";
-import {
-  forgetOfferIfShrunk,
-  hasUnfinishedWrites,
-  storeKey,
-  type Watched,
-  Watcher,
-  watchStores,
-} from "../engine/watch.ts";
+import { findAccess, isWritable, listUnfinished } from "../engine/deliver.ts";
+import { forgetOfferIfShrunk, storeKey, type Watched, Watcher, watchStores } from "../engine/watch.ts";
 import type { SessionInfo } from "../protocol/server.ts";
 import { isQueued } from "../protocol/wording.ts";
 import type { Host } from "./host.ts";
@@ -49,7 +43,7 @@ export class SessionMonitor {
     if (isFirst) await watchStores({ onState: this.onState, onPins: this.onPins, onError: this.report });
     await watcher.rescan();
     for (const file of this.sent.keys()) this.publish(file);
-    if (isFirst && (await hasUnfinishedWrites())) this.worker.run("applyAll").catch(this.report);
+    if (isFirst && (await listUnfinished(this.report)).length) this.worker.run("drainAll").catch(this.report);
   }
 
   /** Catches up with what no watcher reports: chat logs in new folders, and agents that started or stopped. */
@@ -101,11 +95,15 @@ export class SessionMonitor {
     const mayBeSettled = hasChanged && state.isUnconfirmed && (!!before || status.recordedTokens !== null);
     if (mayBeSettled || state.isBehind)
       this.later(`catch up ${file}`, SETTLE_MS, () => this.worker.run("catchUp", file));
-    if (reading.torn) this.later(`mend ${file}`, SETTLE_MS, () => this.worker.run("mend", file));
     if (before && hasChanged && reading.replacements !== before.reading.replacements) {
       this.later(`audit ${file}`, SETTLE_MS, () => this.worker.run("audit", file, this.startedAt));
     }
-    if (isQueued(state.phase) && !status.live) this.later(`apply ${file}`, 0, () => this.worker.run("applyJob", file));
+    if (isQueued(state.phase) || reading.torn) {
+      this.later(`drain ${file}`, reading.torn ? SETTLE_MS : 0, async () => {
+        if (reading.torn || isWritable(await findAccess(reading.agent, reading.identity)))
+          await this.worker.run("drain", file);
+      });
+    }
     const isWaiting = ["queued", "undo-queued", "awaited", "answered", "generating"].includes(state.phase);
     if (status.live || (isWaiting && !isQueued(state.phase))) {
       const delay = isWaiting ? WAITING_CHECK_MS : RUNNING_CHECK_MS;

@@ -43,6 +43,7 @@ export const copilotCli: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
+  route: { reloadCommands: ({ id }) => ["/clear", `/resume ${id}`] },
   resume: ({ id }) => ["copilot", "--resume", id],
   unwrap: (summary) => (summary.trimStart().startsWith("<overview>") ? summary.replace(SECTION_TAGS, "") : summary),
 };

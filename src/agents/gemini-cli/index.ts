@@ -74,6 +74,7 @@ export const geminiCli: Agent = {
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,
   create: async (start) => (await import("./create.ts")).create(start),
+  route: { reloadCommands: () => ["/clear", "/resume"] },
   resume: ({ id, file }) => ["gemini", ...(isWithin(sandboxFolder(), file) ? ["--sandbox"] : []), "--resume", id],
   unwrap: withoutSnapshotTags,
 };

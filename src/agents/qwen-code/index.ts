@@ -71,6 +71,7 @@ export const qwenCode: Agent = {
   limits,
   live,
   create: async (start) => (await import("./create.ts")).create(runtimeFolder(), start),
+  route: { reloadCommands: ({ id }) => ["/clear", `/resume ${id}`] },
   resume: ({ id }) => ["qwen", "--resume", id],
   unwrap: (summary) => withoutSnapshotTags(summary.replace(TRAILER, "")),
 };

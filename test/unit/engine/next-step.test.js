@@ -25,7 +25,10 @@ describe("the ways forward from a queued job", () => {
     it(`are those that work for ${format} ${Object.values(options)}`, async () => {
       const { ways, advice } = await stepFor(writeSession(format, place, SCRIPT, options));
       assert.deepEqual(ways, [...own, "apply-now", "continue"]);
-      assert.match(advice, own.includes("reload") ? /Reload the VS Code window/ : /Close the session/);
+      const reopening = /gemini|qwen|copilot/.test(format)
+        ? /Type \/clear in it.* then type \/resume/
+        : /Close the session/;
+      assert.match(advice, own.includes("reload") ? /Reload the VS Code window/ : reopening);
     });
   }
 
