@@ -1,8 +1,11 @@
 // Messages made of Gemini API parts, which Gemini CLI and Qwen Code both store.
+
 import { isObject, type Json, object, objects, text } from "../core/json.ts";
-import { type Entry, type EntryPlace, IMAGE_TOKENS, makeEntry, type ToolCall } from "../core/session/message.ts";
-import { withoutBlocks, withoutPastedSummary } from "../core/session/wrapper.ts";
+import type { Entry, EntryPlace, ToolCall } from "../core/session/message.ts";
+import { isWrapped, withoutBlocks, withoutPastedSummary } from "../core/session/wrapper.ts";
 import { argumentText } from "../core/text/call-text.ts";
+import { type Extras, findEnvelope, makeEntryWith, readAttachment } from "./content.ts";
+import { readNotifications } from "./notifications.ts";
 
 /** What both agents have the model say after their own summary, and what we have it say after ours. */
 export const OWN_ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!";
@@ -17,10 +20,13 @@ const INJECTED_BLOCKS = [
 ];
 const INJECTED_MESSAGE =
   /^(System: |Here is (the|a summary of changes in the) user's editor context|I ran the following shell command)/;
+const OWN_COMMAND =
+  /^I ran the following shell command:\n```sh\n(.*?)\n```\s+This produced the following result:\n```\n(.*?)\n?```$/s;
 const REFERENCED_FILES = "--- Content from referenced files ---";
 /** What the person types during a turn, as Gemini CLI frames it. */
 const STEERING = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>/s;
 const PLAN_FEEDBACK = /^Plan rejected\. User feedback: (.*?)(?:\n\nThe plan is stored at: |$)/s;
+const SKILL_NAME = /^<activated_skill name="([^"]*)"|^Base directory for this skill: .*[\\/](.+)/;
 const FAILED_COMMAND = /^Exit Code: -?[1-9]/m;
 
 /** Content is a string, a part, or a list of either. */
@@ -30,8 +36,15 @@ export const partsOf = (content: unknown): Json[] =>
 export const textIn = (parts: Json[]): string =>
   parts.flatMap((part) => (!part.thought && text(part.text)) || []).join("\n");
 
-const mediaTokens = (parts: Json[]): number =>
-  IMAGE_TOKENS * parts.filter((part) => part.inlineData || part.fileData).length;
+const KNOWN_PART = /^(?:text|functionCall|functionResponse|inlineData|fileData)$/;
+
+const readPartExtras = (parts: Json[]): Extras => ({
+  attachments: parts.filter((part) => part.inlineData || part.fileData).map(readAttachment),
+  unknown: parts.filter((part) => {
+    const fields = Object.keys(part).filter((field) => !field.startsWith("thought"));
+    return fields.length > 0 && !fields.some((field) => KNOWN_PART.test(field));
+  }),
+});
 
 /** Without an id, the API pairs a call with its result by name. */
 export const callOf = ({ id, name, args }: Json): ToolCall => ({ id: text(id) || text(name), name: text(name), args });
@@ -39,16 +52,25 @@ export const callOf = ({ id, name, args }: Json): ToolCall => ({ id: text(id) ||
 export const callsIn = (parts: Json[]): ToolCall[] => objects(parts.map((part) => part.functionCall)).map(callOf);
 
 export const replyEntry = (place: EntryPlace, parts: Json[], toolCalls = callsIn(parts)): Entry =>
-  makeEntry({ ...place, role: "assistant", content: textIn(parts), toolCalls }, mediaTokens(parts));
+  makeEntryWith({ ...place, role: "assistant", content: textIn(parts), toolCalls }, readPartExtras(parts));
 
 export function promptEntry(place: EntryPlace, parts: Json[]): Entry {
   const content = textIn(parts);
-  const media = mediaTokens(parts);
-  const own = withoutBlocks(content.split(REFERENCED_FILES, 1)[0] ?? "", INJECTED_BLOCKS).trim();
+  const extras = readPartExtras(parts);
+  const [said = "", referenced = ""] = content.split(REFERENCED_FILES);
+  const own = withoutBlocks(said, INJECTED_BLOCKS).trim();
+  const fields = { ...place, role: "user", content } as const;
+  const [, command, output = ""] = OWN_COMMAND.exec(own) ?? [];
+  if (command) return makeEntryWith({ ...fields, endings: [{ command, status: "succeeded", output }] }, extras);
+  const envelope = findEnvelope(own);
+  if (envelope && !isWrapped(own))
+    return makeEntryWith({ ...fields, ...(readNotifications(own) ?? { kind: "unknown", name: envelope }) }, extras);
   const typed = INJECTED_MESSAGE.test(own)
     ? undefined
-    : (STEERING.exec(own)?.[1] ?? withoutPastedSummary(own)) || (media ? "" : undefined);
-  return makeEntry({ ...place, role: "user", content, typed }, media);
+    : (STEERING.exec(own)?.[1] ?? withoutPastedSummary(own)) || (extras.attachments?.length ? "" : undefined);
+  for (const [, location] of referenced.matchAll(/^Content from @?(.+):$/gm))
+    extras.attachments?.push({ kind: "document", location });
+  return makeEntryWith({ ...fields, typed }, extras);
 }
 
 /** An entry for each tool result. Parts that follow a result, such as an image that was read, belong to it. */
@@ -65,11 +87,16 @@ export function resultEntries({ id, line, time }: EntryPlace, parts: Json[]): En
     const feedback = result.name === "exit_plan_mode" ? PLAN_FEEDBACK.exec(said)?.[1] : undefined;
     // Text after a result can be a file that was read, so only what precedes the results counts.
     const typed = feedback ?? (index ? undefined : STEERING.exec(textIn(parts.slice(0, start)))?.[1]);
-    return makeEntry(
-      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content, toolCallId, isError, typed },
-      mediaTokens(more),
+    const isSkill = !error && /^(?:activate_)?skill$/.test(text(result.name));
+    const skill = isSkill
+      ? ({ kind: "instructions", name: SKILL_NAME.exec(said)?.slice(1).find(Boolean) } as const)
+      : {};
+    return makeEntryWith(
+      { id: index ? `${id}:${index}` : id, line, time, role: "tool", content, toolCallId, isError, typed, ...skill },
+      readPartExtras(more),
     );
   });
 }
 
-export const asSummary = (entry: Entry): Entry => Object.assign(entry, { isSummary: true, typed: undefined });
+export const asSummary = (entry: Entry): Entry =>
+  Object.assign(entry, { isSummary: true, typed: undefined, kind: undefined });

@@ -17,6 +17,9 @@ const LEAD = /^(?:The )?user (?:has )?(?:wrote|selected|answered|chose|responded
 const NO_ANSWER =
   /^(?:Error\b|request_user_input |(?:The )?user (?:has )?(?:cancell?ed|dismissed|declined|did not|didn't|skipped|submitted without))/i;
 
+/** In autopilot, Copilot answers for the person. */
+const AUTOPILOT = /^The user is (?:not |un)available\b/;
+
 export const asksPerson = (name: string): boolean => ASKS_PERSON.test(name) && !LOOKS_UP.test(name);
 
 function wordsIn(answer: unknown): string {
@@ -45,7 +48,7 @@ export function noteAnswers(result: Entry, call: Omit<ToolCall, "id"> | undefine
   if (!call || !asksPerson(call.name) || result.isError) return;
   const answers =
     answersOf(object(detail)) ?? answersOf(object(tryParse(result.content))) ?? answersInProse(result.content);
-  if (!answers.some(Boolean)) return;
+  if (!answers.some(Boolean) || answers.every((answer) => AUTOPILOT.test(answer))) return;
   const args = argumentsOf(call.args);
   const asked = Array.isArray(args.questions) ? list(args.questions) : [args];
   const wording = (each: Json) => text(each.question ?? each.prompt ?? each.title ?? each.message);

@@ -1,27 +1,11 @@
-// A newer agent than we have tested is written to as long as its records have the shapes that we know.
-import type { Session } from "./agent.ts";
+// Reading and writing go by the records' shapes. A version's number serves only the person's choice to be asked first.
 
-const numbersOf = (version: string): number[] => (/^\d+(\.\d+)*/.exec(version)?.[0] ?? "0").split(".").map(Number);
-
-function isNewer(version: string, tested: string): boolean {
-  const known = numbersOf(tested);
-  const differences = numbersOf(version).map((number, index) => number - (known[index] ?? 0));
-  return (differences.find(Boolean) ?? 0) > 0;
+/** A sentence, if the session was written by a later version than the one that Foldcheck was tested with. */
+export function describeUntested(agent: string, version: string | undefined, tested: string): string | undefined {
+  if (!version || !/^\d/.test(version) || version.localeCompare(tested, "en", { numeric: true }) <= 0) return undefined;
+  return `This session is from an untested version, ${agent} ${version}. Foldcheck was tested up to ${tested}.`;
 }
 
-/**
- * What a session says of the version that wrote it. `strange` names its first record that we could not interpret.
- * In a tested version that is mere damage, which the agent skips as we do.
- */
-export function versionNotes(
-  agent: string,
-  version: string | undefined,
-  tested: string,
-  strange?: string,
-): Pick<Session, "untested" | "unknownShape"> {
-  if (!version || !isNewer(version, tested)) return {};
-  return {
-    untested: `This session is from an untested version, ${agent} ${version}. Foldcheck was tested up to ${tested}.`,
-    unknownShape: strange && `${agent} ${version} wrote ${strange}, which Foldcheck does not know.`,
-  };
-}
+/** A sentence, if a record cannot be replayed. Any other unknown record becomes an entry, and hinders nothing. */
+export const describeUnknownShape = (agent: string, shape: string | undefined): string | undefined =>
+  shape && `${agent} wrote ${shape}, which Foldcheck does not know.`;

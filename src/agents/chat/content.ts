@@ -1,7 +1,9 @@
 // Reads what a message holds, in any SDK's shape, as one list of pieces.
+
 import { isObject, type Json, list, object, objects, text, tryParse } from "../../core/json.ts";
-import { IMAGE_TOKENS, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { type Attachment, IMAGE_TOKENS, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { argumentText } from "../../core/text/call-text.ts";
+import { readAttachment } from "../content.ts";
 import { resultIdOf, type Shaped } from "./shapes.ts";
 
 export interface Result {
@@ -19,6 +21,8 @@ export interface Piece {
   attached?: string;
   /** The size of what is not text, such as an image or reasoning. */
   tokens?: number;
+  isThinking?: boolean;
+  attachment?: Attachment;
   call?: ToolCall;
   result?: Result;
   /** A name for something that we cannot read. */
@@ -36,6 +40,9 @@ const CONTENT_KEYS = ["content", "parts", "text", "message", "refusal"];
 
 const written = (value: unknown): string => argumentText({ name: "", args: value ?? "" });
 const unreadable = (name: string, value: unknown): Piece[] => [{ unreadable: name, tokens: tokensIn(written(value)) }];
+
+const media = (block: Json): Piece => ({ tokens: IMAGE_TOKENS, attachment: readAttachment(block) });
+const thinking = (thought: string): Piece => ({ tokens: tokensIn(thought), isThinking: true });
 
 function call(id: unknown, name: unknown, args: unknown): Piece {
   return { call: { id: text(id), name: text(name), args } };
@@ -88,8 +95,8 @@ function geminiPieces(part: Json): Piece[] {
   }
   if (isObject(code)) return [call("", "code_execution", code)];
   if (isObject(ran)) return [result("", "code_execution", ran.output, ran.outcome !== "OUTCOME_OK")];
-  if (part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data) return [{ tokens: IMAGE_TOKENS }];
-  if (typeof part.text === "string") return [part.thought ? { tokens: tokensIn(part.text) } : { text: part.text }];
+  if (part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data) return [media(part)];
+  if (typeof part.text === "string") return [part.thought ? thinking(part.text) : { text: part.text }];
   const keys = Object.keys(part).filter((key) => part[key] !== null && !key.startsWith("thought"));
   return keys.length ? unreadable(`a part with the field "${keys[0]}"`, part) : [];
 }
@@ -103,7 +110,7 @@ function blockPieces(block: unknown): Piece[] {
   if (UNSENT.test(type)) return [];
   if (REASONING.test(type)) {
     const thought = block.thinking ?? block.text ?? block.reasoning ?? block.summary ?? block.data;
-    return [{ tokens: tokensIn(written(thought)) }];
+    return [thinking(written(thought))];
   }
   if (CALL.test(type)) {
     const args = block.input ?? block.args ?? decoded(block.arguments);
@@ -120,9 +127,10 @@ function blockPieces(block: unknown): Piece[] {
   const source = object(block.source);
   if (type === "search_result" || type === "text-plain" || source.type === "text" || source.type === "content") {
     const pieces = contentPieces(source.data ?? source.content ?? block.content ?? block.text);
-    return pieces.map(({ text: attached, ...rest }) => ({ attached, ...rest }));
+    const attachment: Attachment = { kind: "document", name: text(block.title) || undefined };
+    return [...pieces.map(({ text: attached, ...rest }) => ({ attached, ...rest })), { attachment }];
   }
-  if (MEDIA.test(type)) return [{ tokens: IMAGE_TOKENS }];
+  if (MEDIA.test(type)) return [media(block)];
   const said = object(block.text).value ?? block.text ?? block.refusal;
   return typeof said === "string" ? [{ text: said }] : unreadable(`a part of type "${type}"`, block);
 }
@@ -140,7 +148,7 @@ function itemPieces(item: Json): Piece[] {
   const id = item.call_id ?? item.id;
   if (type === "reasoning") {
     const thoughts = objects([item.summary, item.content].flat()).map((part) => text(part.text));
-    return [{ tokens: tokensIn(thoughts.join("")) }];
+    return [thinking(thoughts.join(""))];
   }
   if (type.startsWith("mcp_") && type !== "mcp_call")
     return [{ tokens: tokensIn(written(item.tools ?? item.arguments)) }];
@@ -191,6 +199,8 @@ export function piecesOf({ body, author, role }: Shaped): Piece[] {
   if (other && !listed.length && !CONTENT_KEYS.some((key) => key in body)) {
     return unreadable(`no content, but the field "${other}"`, body);
   }
-  const attachments = list(body.experimental_attachments ?? body.images).map(() => ({ tokens: IMAGE_TOKENS }));
+  const attachments = list(body.experimental_attachments ?? body.images).map((each) =>
+    media(isObject(each) ? { mediaType: each.contentType, ...each } : { type: "image", data: each }),
+  );
   return [...pieces, ...attachments, ...listed];
 }

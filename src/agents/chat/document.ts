@@ -1,5 +1,5 @@
 // Locates the messages of a plain log in its text, so that a fold changes no other character.
-import type { JSONVisitor } from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { assertShallow, isObject, type Json, object, objects, tryParse } from "../../core/json.ts";
 import { noteBroken } from "../../files/records.ts";
@@ -32,7 +32,7 @@ export async function parseLog(source: string, file: string): Promise<ChatLog> {
   }
   if (/^\s*(\[|\{\s*\n)/.test(source)) {
     if (whole) throw new InputError(`${file} is not a session: it holds no list of messages.`);
-    throw new InputError(`${file} is not valid JSON: ${await firstFault(source)}.`);
+    throw new InputError(`${file} is not valid JSON: ${firstFault(source)}.`);
   }
 
   const log: ChatLog = { source, isLines: true, items: [], broken: [] };
@@ -49,8 +49,7 @@ export async function parseLog(source: string, file: string): Promise<ChatLog> {
   return log;
 }
 
-async function firstFault(source: string): Promise<string> {
-  const { printParseErrorCode, visit } = await import("jsonc-parser");
+function firstFault(source: string): string {
   let fault = "it is nested too deeply";
   const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
     fault = `${printParseErrorCode(code)
@@ -66,37 +65,30 @@ async function firstFault(source: string): Promise<string> {
   return fault;
 }
 
-/** Finds where each of the list's values stands. The text is known to be valid JSON, so brackets and quotes tell. */
+/** Finds where each of the list's values stands. */
 function parseDocument(source: string, values: Json[], key?: string): ChatLog {
-  const listDepth = key ? 2 : 1;
-  const marks = /["[\]{}\n]/g;
+  const listDepth = key ? 1 : 0;
   let items: LogItem[] = [];
   let opened = { start: 0, line: 0 };
-  let [depth, line, inList, name] = [0, 1, !key, '""'];
-  for (let mark = marks.exec(source); mark; mark = marks.exec(source)) {
-    const [character, at] = [mark[0], mark.index];
-    if (character === "\n") line++;
-    else if (character === '"') {
-      marks.lastIndex = endOfString(source, at) + 1;
-      if (depth === 1) name = source.slice(at, marks.lastIndex);
-    } else if (character === "[" || character === "{") {
-      if (key && depth === 1) inList = character === "[" && JSON.parse(name) === key;
+  let [depth, inList] = [0, !key];
+  visit(source.replace(/^\ufeff/, " "), {
+    onObjectProperty(name) {
+      if (!key || depth !== 1) return;
+      inList = name === key;
       // Of two fields with one name, the last counts.
-      if (key && depth === 1 && inList) items = [];
-      if (depth++ === listDepth) opened = { start: at, line };
-    } else if (--depth === listDepth && inList && character === "}") {
-      items.push({ ...opened, end: at + 1, value: values[items.length] ?? {} });
-    }
-  }
+      if (inList) items = [];
+    },
+    onArrayBegin: () => void depth++,
+    onArrayEnd: () => void depth--,
+    onObjectBegin(start, _length, line) {
+      if (depth++ === listDepth + 1) opened = { start, line: line + 1 };
+    },
+    onObjectEnd(offset) {
+      if (--depth === listDepth + 1 && inList)
+        items.push({ ...opened, end: offset + 1, value: values[items.length] ?? {} });
+    },
+  });
   return { source, isLines: false, items, broken: [] };
-}
-
-function endOfString(source: string, start: number): number {
-  for (let at = source.indexOf('"', start + 1); ; at = source.indexOf('"', at + 1)) {
-    let escapes = 0;
-    while (source[at - escapes - 1] === "\\") escapes++;
-    if (escapes % 2 === 0) return at;
-  }
 }
 
 /** What separates two items, in the file's own style. */

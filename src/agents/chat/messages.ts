@@ -1,11 +1,13 @@
 // Turns the items of a plain log, or of a history in memory, into entries.
+
 import { count, instant, type Json, object, text } from "../../core/json.ts";
 import { type Entry, makeEntry, type ToolCall } from "../../core/session/message.ts";
+import { noteHandIn } from "../hand-in.ts";
 import { attachTools } from "../tools/reader.ts";
 import { type Piece, piecesOf, type Result } from "./content.ts";
 import { messageIn, type Shaped } from "./shapes.ts";
 import { chatTools } from "./tools.ts";
-import { noteWords, ownWords, splitOutput, splitSummary } from "./typed.ts";
+import { findWrittenCommand, noteWords, ownWords, splitOutput, splitSummary } from "./typed.ts";
 
 /** One item gives several entries if it holds several results or steps, and none if it is not a message. */
 export interface ReadItem {
@@ -16,6 +18,15 @@ export interface ReadItem {
 
 const textIn = (pieces: Piece[]): string => pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
 const hiddenIn = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
+
+/** Accounts for the pieces that are not text. */
+function addHidden(entry: Entry, pieces: Piece[]): void {
+  entry.tokens += hiddenIn(pieces);
+  const thinkingTokens = hiddenIn(pieces.filter((piece) => piece.isThinking));
+  if (thinkingTokens) entry.thinkingTokens = thinkingTokens;
+  const attachments = pieces.flatMap((piece) => piece.attachment ?? []);
+  if (attachments.length) entry.attachments = [...(entry.attachments ?? []), ...attachments];
+}
 
 /** Reads items in their order, because what a message is can depend on the one before it. */
 export class MessageReader {
@@ -34,7 +45,7 @@ export class MessageReader {
     this.place = { id: "", line, time: instant(item.ts ?? item.timestamp) };
     this.entries = [];
     if (message.role) this.addMessage(message, pieces);
-    else if (previous) previous.tokens += hiddenIn(pieces);
+    else if (previous) addHidden(previous, pieces);
 
     const [first] = this.entries;
     if (first?.role === "assistant" && !first.isSummary) {
@@ -47,8 +58,9 @@ export class MessageReader {
     return { entries: this.entries, unreadable: pieces.find((piece) => piece.unreadable)?.unreadable };
   }
 
-  private add(fields: Omit<Entry, "id" | "line" | "tokens">, hiddenTokens = 0): Entry {
-    const entry = makeEntry({ ...this.place, toolCalls: [], ...fields }, hiddenTokens);
+  private add(fields: Omit<Entry, "id" | "line" | "tokens">, pieces: Piece[] = []): Entry {
+    const entry = makeEntry({ ...this.place, toolCalls: [], ...fields });
+    addHidden(entry, pieces);
     if (this.entries.length) entry.joinsPrevious = true;
     this.entries.push(entry);
     if (!entry.isPrefix) this.previous = entry;
@@ -58,16 +70,16 @@ export class MessageReader {
   private addMessage({ role, body }: Shaped, pieces: Piece[]): void {
     const content = textIn(pieces);
     const isSummary = role !== "tool" && splitSummary(content)?.rest === "" && !pieces.some((piece) => piece.call);
-    if (role && isSummary) this.add({ role, content, isSummary }, hiddenIn(pieces));
+    if (role && isSummary) this.add({ role, content, isSummary }, pieces);
     else if (role === "system" || body.type === "mcp_list_tools") {
-      this.add({ role: "system", content, isPrefix: true }, hiddenIn(pieces));
+      this.add({ role: "system", content, isPrefix: true }, pieces);
     } else if (role === "assistant") this.addReply(pieces);
     else {
       for (const { result } of pieces) if (result) this.addResult(result);
       const rest = pieces.filter((piece) => !piece.result);
       const last = this.entries.at(-1);
-      if (last && !textIn(rest)) last.tokens += hiddenIn(rest);
-      else if (role === "tool") this.add({ role, content: textIn(rest) }, hiddenIn(rest));
+      if (last && !textIn(rest)) addHidden(last, rest);
+      else if (role === "tool") this.add({ role, content: textIn(rest) }, rest);
       else if (this.waiting.some(({ name }) => name === body.name)) {
         this.addResult({ id: "", name: text(body.name), pieces: rest });
       } else this.addPrompt(rest);
@@ -81,7 +93,7 @@ export class MessageReader {
       if (this.previous?.role !== "assistant" && step.some((piece) => piece.call)) this.waiting = [];
       const toolCalls = step.flatMap(({ call }) => (call ? this.expect(call) : []));
       if (step.some((piece) => !piece.result) || !pieces.length) {
-        this.add({ role: "assistant", content: textIn(step), toolCalls }, hiddenIn(step));
+        this.add({ role: "assistant", content: textIn(step), toolCalls }, step);
       }
       for (const { result } of step) if (result) this.addResult(result);
       step = [];
@@ -101,13 +113,15 @@ export class MessageReader {
     return named;
   }
 
-  private addResult({ id, name, pieces, isError, exitCode }: Result): void {
+  private addResult({ id, name, pieces, isError, exitCode }: Result): Entry {
     const call = this.waiting.find((each) => (id ? each.id === id : !name || each.name === name));
     this.waiting = this.waiting.filter((each) => each !== call);
     const toolCallId = id || call?.id;
-    const entry = this.add({ role: "tool", content: textIn(pieces), toolCallId, exitCode }, hiddenIn(pieces));
+    const entry = this.add({ role: "tool", content: textIn(pieces), toolCallId, exitCode }, pieces);
     if (isError) entry.isError = true;
     noteWords(entry, call ?? { name: name ?? "", args: {} });
+    noteHandIn(entry, call);
+    return entry;
   }
 
   private addPrompt(pieces: Piece[]): void {
@@ -115,8 +129,10 @@ export class MessageReader {
     const output = this.entries.length ? undefined : splitOutput(whole, this.previous, this.waiting.length > 0);
     const pasted = output ? undefined : splitSummary(whole);
     if (output) {
-      const hidden = { tokens: output.rest ? 0 : hiddenIn(pieces) };
-      this.addResult({ id: "", name: output.name, pieces: [{ text: output.output }, hidden] });
+      const hidden = output.rest ? [] : pieces.filter((piece) => piece.tokens);
+      const command = this.waiting.length ? undefined : findWrittenCommand(this.previous?.content ?? "");
+      const entry = this.addResult({ id: "", name: output.name, pieces: [{ text: output.output }, ...hidden] });
+      if (command) entry.endings = [{ ...chatTools.result(entry, { kind: "command", command }), command }];
       if (!output.rest) return;
     }
     if (pasted) this.add({ role: "user", content: pasted.summary, isSummary: true });
@@ -124,7 +140,7 @@ export class MessageReader {
     const words = ownWords(rest ?? textIn(pieces.filter((piece) => !piece.attached)));
     const typed = words || (this.entries.length ? undefined : "");
     if (typed !== undefined) this.waiting = [];
-    this.add({ role: "user", content: rest ?? whole, typed }, hiddenIn(pieces));
+    this.add({ role: "user", content: rest ?? whole, typed }, pieces);
   }
 }
 

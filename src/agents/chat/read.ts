@@ -9,14 +9,20 @@ import { type ChatLog, parseLog } from "./document.ts";
 import { messagesOf, replay } from "./history.ts";
 import { folded, restored } from "./write.ts";
 
-/** The bytes are not kept, since a log can be large. */
-async function readSource(file: string) {
-  const bytes = await readDocument(file);
-  return { source: bytes.toString(), size: bytes.length, isText: isUtf8(bytes) };
-}
+/** Fields that together mark a header or a record of Cline, Gemini CLI, Claude Code, Qwen Code, Pi or Codex. */
+const AGENT_FIELDS = [
+  ["sessionId", "agent", "version"],
+  ["sessionId", "projectHash"],
+  ["parentUuid", "uuid"],
+  ["parentId", "type", "id"],
+  ["payload", "type", "timestamp"],
+];
+const AGENT_FILE =
+  /[\\/](?:\.(?:claude|qwen)[\\/]projects|\.codex[\\/]sessions|\.gemini[\\/]tmp|\.pi[\\/]agent|\.copilot[\\/]session-state|\.cline[\\/]data)[\\/]|[\\/]api_conversation_history\.json$|[\\/]([^\\/]+)[\\/]\1\.messages\.json$/;
 
 export async function read({ file }: Source): Promise<Session> {
-  const { source, size, isText } = await readSource(file);
+  const bytes = await readDocument(file);
+  const source = bytes.toString();
   const log = await parseLog(source, file);
   const messages = messagesOf(log);
   const odd = messages.find((message) => message.unreadable);
@@ -41,9 +47,9 @@ export async function read({ file }: Source): Promise<Session> {
     file,
     id: basename(file),
     model: log.items.map(({ value }) => text(value.model)).findLast(Boolean),
-    span: { start: 0, end: size },
+    span: { start: 0, end: bytes.length },
     broken: [...log.broken, ...oddRoles].sort((a, b) => a - b),
-    readOnly: whyReadOnly(isText, log) ?? unreadable,
+    readOnly: whyReadOnly(file, isUtf8(bytes), log) ?? unreadable,
     unknownShape: unreadable,
     async fold(fold) {
       if (!summaries.has(fold.summary)) return { replace: await folded(log, messages, file, fold) };
@@ -55,11 +61,19 @@ export async function read({ file }: Source): Promise<Session> {
   };
 }
 
-function whyReadOnly(isText: boolean, { items }: ChatLog): string | undefined {
+function whyReadOnly(file: string, isText: boolean, { items, document }: ChatLog): string | undefined {
   if (!isText) return "This log is not valid UTF-8, so rewriting it would change its text.";
   const linked = items.find(({ value }) => value.parentId || value.parentUuid);
-  return (
-    linked &&
-    `The record at line ${linked.line} names a parent, as in an agent's session that has lost its first line. Rewriting it as a plain log would break those links.`
-  );
+  if (linked) {
+    return `The record at line ${linked.line} names a parent, as in an agent's session that has lost its first line. Rewriting it as a plain log would break those links.`;
+  }
+  const records = [document ?? {}, ...items.map(({ value }) => value)];
+  const field = AGENT_FIELDS.find((names) => records.some((record) => names.every((name) => name in record)));
+  if (field || AGENT_FILE.test(file)) {
+    const sign = field
+      ? `has the field ${field.map((name) => `"${name}"`).join(" beside ")}`
+      : "has the name or the place";
+    return `This file ${sign} of an agent's own session, in a form that Foldcheck does not know, so it is never rewritten.`;
+  }
+  return undefined;
 }

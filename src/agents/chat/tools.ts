@@ -2,7 +2,7 @@
 import { text } from "../../core/json.ts";
 import type { StoredResult, ToolAction, ToolReader, ToolResult } from "../../core/session/tool-use.ts";
 import { claudeCodeTools } from "../claude-code/tools.ts";
-import { scriptAction } from "../codex/scripts.ts";
+import { hasScriptFrame, scriptAction } from "../codex/scripts.ts";
 import { codexTools, hasCodexFrame } from "../codex/tools.ts";
 import { geminiTools, hasGeminiFrame } from "../gemini-cli/tools.ts";
 import { argumentsOf, pollAction } from "../tools/actions.ts";
@@ -12,12 +12,14 @@ import { endedResult, newTaskId, refusedResult } from "../tools/reader.ts";
 /** How results open when their format has no flag for an error. */
 const FAILURE =
   /^\W{0,3}(?:error\b(?![./\w-])|<tool_use_error>|failed\b|could not\b|permission denied|(?:\w+ ){0,3}(?:rejected|denied|cancell?ed|aborted)\b(?![./])|apply_patch\b.{0,30}failed|script failed|E[A-Z]{4,8}:)/i;
-const EXIT = /^(?:exit code:?|(?:process|command) exited with code) ?(-?\d+)$|"exit_code": ?(-?\d+)/im;
+const EXIT =
+  /^(?:exit code:?|(?:process|command) exited with code) ?(-?\d+)$|(?:"(?:exit_?code|return_?code)": ?|^<(?:return_?code|exit[-_]?code)>|^exitcode: )(-?\d+)/im;
 const REFUSED =
   /doesn't want to|requires? approval|requested permissions|was blocked|(?:by|the) user\b|user (?:denied|rejected)|aborted/i;
 
 function action(call: { name: string; args: unknown }): ToolAction {
   const args = argumentsOf(call.args);
+  if (call.name === "wait" && args.cell_id) return codexTools.action(call);
   const handle = args.session_id ?? args.bash_id ?? args.task_id;
   if (handle !== undefined && /stdin|output|poll|wait/i.test(call.name)) return pollAction(handle);
   const source = text(args.code ?? args.input ?? call.args);
@@ -27,6 +29,7 @@ function action(call: { name: string; args: unknown }): ToolAction {
 /** A log may have been exported from an agent, so the frames of those are recognised first. */
 function result(stored: StoredResult, called: ToolAction, handle?: string): ToolResult {
   const { content } = stored;
+  if (hasScriptFrame(content)) return codexTools.result(stored, called, handle);
   if (called.kind === "command" || called.kind === "poll") {
     if (hasCodexFrame(content)) return codexTools.result(stored, called, handle);
     if (hasGeminiFrame(content)) return geminiTools.result(stored, called);

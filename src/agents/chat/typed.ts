@@ -17,6 +17,12 @@ const RESULT_HEADING = /^\[([\w.-]+)(?: [^\n]*)?\] Result:\s*/;
 const RESULT_LABEL =
   /^\[?(?:observation|(?:tool|function)[ _](?:call )?(?:result|output|response)s?)\b[^\n:\]]{0,80}[:\]]/i;
 const WRITTEN_CALL = /^Action(?: Input)?:|<(?:tool_call|function_calls|tool_use)\b|"(?:tool|action|tool_name)":/m;
+const WRITTEN_COMMAND = /^```\w*(?:bash|sh|shell)\w*\n(.*?)\n```|<(\w*bash\w*)>(.*?)<\/\2>/gms;
+/** An exit status as a program frames it, in a tag or as a field of JSON. */
+const EXIT_FRAME =
+  /^(?:<exception>[^<]*<\/exception>\s*)?<(return_?code|exit[-_]?code)>\s*-?\d+\s*<\/\1>|^\{\s*"(?:return_?code|exit_?code)":\s*-?\d+/i;
+/** Output in tags with nothing around them, or under a line that gives the exit status as AutoGen does. */
+const OUTPUT_FRAME = /^<(output|stdout|stderr|warning|command[-_]\w+)>.*<\/[\w-]+>\s*$|^exitcode: -?\d+ \(execution/s;
 /** The tools of Cline and its forks whose results can carry a comment. Any other tool would only be imitating one. */
 const CLINE_TOOL = /^(?:attempt_completion|write_to_file|replace_in_file|apply_diff|execute_command|use_mcp_tool)$/;
 const FEEDBACK =
@@ -56,8 +62,16 @@ export function splitOutput(said: string, previous: Entry | undefined, isAwaited
     const end = start.indexOf(">", close) + 1;
     return { output: start.slice(0, end), rest: start.slice(end).trim() };
   }
-  const isLabelled = RESULT_LABEL.test(start) && (isAwaited || WRITTEN_CALL.test(previous.content));
-  return isLabelled ? { output: start, rest: "" } : undefined;
+  const command = findWrittenCommand(previous.content);
+  const isLabelled = RESULT_LABEL.test(start) && (isAwaited || command || WRITTEN_CALL.test(previous.content));
+  const isFramed = EXIT_FRAME.test(start) || (command && OUTPUT_FRAME.test(start));
+  return isLabelled || isFramed ? { output: start, rest: "" } : undefined;
+}
+
+/** The command that a reply asks its harness to run, where that is the reply's only block of code. */
+export function findWrittenCommand(reply: string): string | undefined {
+  const blocks = [...reply.matchAll(WRITTEN_COMMAND)];
+  return blocks.length === 1 ? (blocks[0]?.[1] ?? blocks[0]?.[3])?.trim() : undefined;
 }
 
 /** Marks what the person said through a tool: an answer to its question, or a comment on its call. */

@@ -1,19 +1,19 @@
-// Follows the prompts that were typed during a turn. Older versions sent them but did not store them as messages.
+// Follows the prompts and notifications that came during a turn. Older versions sent them but did not store them as messages.
+
 import { instant, isObject, type Json, text, tryParse } from "../../core/json.ts";
 import { type Entry, makeEntry } from "../../core/session/message.ts";
 import { textOf } from "../content.ts";
+import { readNotifications } from "../notifications.ts";
 import type { Link } from "./links.ts";
-import { isFromPerson, typedIn } from "./typed.ts";
+import { isFromPerson, readTyped } from "./typed.ts";
 
-interface Item {
-  content: string;
-  typed?: string;
-}
+type Item = Pick<Entry, "content" | "typed" | "pastes" | "kind" | "name" | "body" | "endings">;
 
 function itemOf(record: Json): Item {
   const content = textOf(record.content);
   const isNotice = content.startsWith("{") && isObject(tryParse(content));
-  return { content, typed: isFromPerson(record) && !isNotice ? typedIn(content, record) : undefined };
+  const own = isFromPerson(record) && !isNotice ? readTyped(content, record) : undefined;
+  return { content, ...(own ?? readNotifications(content)) };
 }
 
 export class PromptQueue {
@@ -35,7 +35,7 @@ export class PromptQueue {
         ? (this.take(({ content }) => content === named.content) ?? named)
         : (this.take(({ typed }) => !!typed) ?? this.waiting.shift());
       const isSent = record.operation === "remove" && /^$|absorbed/.test(text(record.reason));
-      if (!isSent || !item?.typed || !newest) return;
+      if (!isSent || !(item?.typed || item?.kind) || !newest) return;
       const entry = makeEntry({ id: `queued:${line}`, line, time: instant(record.timestamp), role: "user", ...item });
       newest.queued = [...(newest.queued ?? []), entry];
       this.joined.push({ entry, link: newest });

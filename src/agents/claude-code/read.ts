@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import { type Json, object, text } from "../../core/json.ts";
-import type { ToolCall } from "../../core/session/message.ts";
-import { readMark } from "../../core/session/transcript.ts";
+import { type PrefixPart, readMark } from "../../core/session/transcript.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { gapWarnings } from "../chain.ts";
 import { currentFolder } from "../discovery.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
+import { readPrefixParts } from "./attachments.ts";
 import type { Segment } from "./branch.ts";
 import { type Link, strangeShape, toLink } from "./links.ts";
+import type { Earlier } from "./messages.ts";
 import { PromptQueue } from "./queue.ts";
 import { type ClaudeReplay, replay } from "./replay.ts";
 import { claudeCodeTools } from "./tools.ts";
@@ -30,7 +31,8 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
   const stamp: ClaudeRecordFields = { sessionId: basename(file, ".jsonl") };
   const names: { custom?: string; automatic?: string; model?: string; requested?: string } = {};
   const queue = new PromptQueue();
-  const calls = new Map<string, ToolCall>();
+  const earlier: Earlier = { calls: new Map() };
+  const prefixParts = new Map<string, PrefixPart>();
   let strange: string | undefined;
   let entrypoint = "";
   const first = head.records.find((record) => record.uuid);
@@ -40,7 +42,7 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
 
   function readChainRecord(record: Json, line: number): void {
     if ((record.isSidechain === true) !== isSubagent || byUuid.has(text(record.uuid))) return;
-    const link = toLink(record, line, calls);
+    const link = toLink(record, line, earlier);
     queue.see(link);
     strange ??= strangeShape(record);
     byUuid.set(link.id, link);
@@ -58,6 +60,10 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     startCwd ||= text(record.cwd);
     if (link.entries[0]?.promptTokens) names.model = text(object(record.message).model);
     if (record.type === "attachment") {
+      // A later list of the same name may hold only what was added.
+      for (const part of readPrefixParts(record, line)) {
+        if (part.tokens >= (prefixParts.get(part.name)?.tokens ?? 0)) prefixParts.set(part.name, part);
+      }
       names.requested = text(object(object(record.attachment).identity).modelId) || names.requested;
     }
     names.requested = text(record.requestedModel) || names.requested;
@@ -100,11 +106,13 @@ export async function read({ file, head, start, stop }: Source): Promise<ClaudeS
     readOnly: isSubagent ? "This is a subagent's transcript, which Claude Code cannot resume." : undefined,
     warnings: gapWarnings(replayed.active, (id) => byUuid.has(id)),
     torn: replayed.torn,
+    prefixParts: [...prefixParts.values()],
     replay: replayed,
     entryIds: new Map(replayed.links.map((link) => [link.id, replayed.entryIds.get(link) ?? link.id])),
     fold: async (fold) => ({ append: foldRecords(replayed, stamp, fold) }),
     undo: async (compaction, mark) => ({ append: await undoRecords(file, replayed, stamp, compaction, mark) }),
     ...withTools(replayed.transcript, claudeCodeTools, startCwd),
-    ...versionNotes("Claude Code", stamp.version, TESTED_VERSION, strange),
+    untested: describeUntested("Claude Code", stamp.version, TESTED_VERSION),
+    unknownShape: describeUnknownShape("Claude Code", strange),
   };
 }

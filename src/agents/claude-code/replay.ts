@@ -82,7 +82,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       const head = segment.links.slice(0, summaryLink ? segment.links.indexOf(summaryLink) + 1 : 0);
       const opening = branchTo(summaryLink, { start, links: head }, new Set()).links;
       const summary = summaryLink?.entries[0];
-      if (summary) summary.isSummary = true;
+      if (summary) Object.assign(summary, { isSummary: true, kind: undefined, name: undefined, body: undefined });
       if (summary && !isWrapped(summary.content)) {
         summary.tokens += storedTokens(segment.links) ?? (anchor ? 0 : unstoredTokens(links, skillsAndPlans));
       }
@@ -99,7 +99,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
       linksBefore.set(start.line, links);
       links = [...opening, ...preserved, ...copies];
       const record = { id: start.id, line: start.line, time: start.time, summary: summary?.content ?? "", mark };
-      timeline.replace(record, entriesOf(links, entryIds));
+      timeline.replace({ ...record, durationMs: start.boundary.durationMs }, entriesOf(links, entryIds));
     }
     const waiting = own.flatMap((link) => link.queued ?? []);
     for (const entry of entriesOf(own, entryIds)) {

@@ -8,7 +8,6 @@ const FILES = 5;
 const MOST_TOKENS = 5000;
 /** Each line is sent behind its number. */
 const NUMBER_CHARS = 7;
-const SKILL_LEAD = "Base directory for this skill:";
 
 export interface TouchedFile {
   path: string;
@@ -55,7 +54,7 @@ export function storedTokens(after: Link[]): number | undefined {
   return sizes.length ? sizes.reduce((sum, size) => sum + size) : undefined;
 }
 
-const isSkill = ({ role, content }: Entry): boolean => role === "user" && content.startsWith(SKILL_LEAD);
+const isSkill = ({ kind, content }: Entry): boolean => kind === "instructions" && content.startsWith("Base directory");
 
 export const isSkillOrPlan = (entry: Entry): boolean => isSkill(entry) || !!entry.approvedPlan;
 

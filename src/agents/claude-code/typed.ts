@@ -1,7 +1,9 @@
 // Tells the person's words from what Claude Code and editors put into user-role messages.
-import { type Json, object, text } from "../../core/json.ts";
+
+import { type Json, list, object, text } from "../../core/json.ts";
 import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { findEnvelope, textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
 
 const INJECTED_BLOCKS = [
@@ -28,6 +30,11 @@ const INJECTED_MESSAGE =
 /** What other sessions, agents and services send. Claude Code adds sentences of its own around it. */
 const RELAYED =
   /^\s*(<(teammate-message|cross-session-message|agent-message|non-user-message|coordinator-task|scheduled-task|channel source|tick)[\s>=]|(Another Claude session|A peer session|The coordinator) sent a message( while you were working)?:|Activity was observed in the bound conversation( while you were working)?:|\[SYSTEM NOTIFICATION)/;
+const FROM_AGENT = /<(?:teammate-message|cross-session-message|agent-message)[\s>]/;
+/** The closing tag repeats the id. */
+const PASTE = /<pasted_content( id="\w+")?>\n?(.*?)\n?<\/pasted_content(?:\1)?>/gs;
+/** Claude Code's own text, in the place of a reason, when the person chooses to talk about a question. */
+const CLARIFYING = /^The user (?:wants to clarify|has indicated)/;
 const REFUSAL = /^(The user doesn't want to (proceed|take this action)|Permission (for|to use) .{0,200}denied)/;
 const REFUSAL_REASON = /(?:the user said|reason for the rejection):\s*/;
 
@@ -41,8 +48,28 @@ export const isFromPerson = (record: Json): boolean =>
   (record.commandMode ?? "prompt") === "prompt" &&
   ["", "human"].includes(originOf(record));
 
-/** The words in a user message, or `undefined` if the person typed none of it. */
-export function typedIn(content: string, record: Json = {}): string | undefined {
+export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content.slice(0, 300));
+
+/** The person's words in a user message, or `undefined` if they typed none of it. */
+export function readTyped(content: unknown, record: Json): Pick<Entry, "typed" | "pastes"> | undefined {
+  // A client adds its context as a block of its own, under a tag that we may never have seen.
+  const isAdded = (said: string) =>
+    record.promptSource !== "typed" &&
+    !/^\s*<(?:command-|bash-input|user-memory|pasted_|previous-context)/.test(said) &&
+    isOnlyTags(said);
+  const blocks = (Array.isArray(content) ? list(content) : [content]).map((block) => textOf([block]));
+  const words = typedIn(textOf(blocks.filter((said) => !isAdded(said))), record);
+  if (words === undefined) return undefined;
+  const pastes = [...words.matchAll(PASTE)].map(([, , pasted = ""]) => pasted.trim());
+  return pastes.length ? { typed: words.replace(PASTE, "$2").trim(), pastes } : { typed: words };
+}
+
+function isOnlyTags(said: string): boolean {
+  const name = findEnvelope(said);
+  return !!name && !withoutBlocks(said, [name]).trim();
+}
+
+function typedIn(content: string, record: Json = {}): string | undefined {
   if (INJECTED_MESSAGE.test(content)) return undefined;
   const unframed = withoutBlocks(content, ["system-reminder"]);
   if (originOf(record) !== "human" && RELAYED.test(unframed)) return undefined;
@@ -55,7 +82,9 @@ export function typedIn(content: string, record: Json = {}): string | undefined 
   }
   if (own.startsWith("<bash-input>")) return `! ${blockText(own, "bash-input")}`;
   if (own.startsWith("<user-memory-input>")) return blockText(own, "user-memory-input");
-  return own || undefined;
+  return record.promptSource !== "typed" && !own.startsWith("<pasted_") && isOnlyTags(own)
+    ? undefined
+    : own || undefined;
 }
 
 /** Adds what the person said through a tool's result. `stored` is the record's structured copy of that result. */
@@ -67,7 +96,7 @@ export function noteReaction(result: Entry, call: ToolCall | undefined, stored: 
     const hasRun = (!!stored && typeof stored === "object") || text(stored).startsWith("Error: Exit code");
     const reason = !hasRun && REFUSAL.test(content) ? REFUSAL_REASON.exec(content) : null;
     const said = reason && content.slice(reason.index + reason[0].length).split("\n\nNote: The user's next")[0];
-    if (said) result.typed = typedIn(said);
+    if (said && !CLARIFYING.test(said)) result.typed = typedIn(said);
   } else if (call?.name === "ExitPlanMode") {
     if (!content.startsWith("User has approved your plan")) return;
     result.approvedPlan = text(detail.plan) || content.split(/## Approved Plan.*\n/)[1];

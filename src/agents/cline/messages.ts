@@ -1,16 +1,20 @@
 // Cline's messages, which are lists of blocks, and the entries that they stand for.
+
 import { count, instant, isObject, type Json, list, object, objects, text, tryParse } from "../../core/json.ts";
-import { type Entry, type EntryPlace, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { type Entry, type EntryPlace, makeEntry, type ToolCall } from "../../core/session/message.ts";
 import { withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { imageTokens, textOf } from "../content.ts";
+import { ownWords } from "../chat/typed.ts";
+import { findEnvelope, makeEntryWith, makeUnknownEntry, readExtras, textOf } from "../content.ts";
+import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
 
 export const SUMMARY_KIND = "compaction_summary";
 
-const KNOWN_BLOCKS = new Set(["text", "tool_use", "tool_result", "thinking", "redacted_thinking", "image", "file"]);
 const INPUT_TAGS = /^<user_input\b[^>]*>|<\/user_input>$/g;
 /** A slash command is stored as its instructions, which the person did not type. */
-const SLASH_COMMAND = /<user_command slash="([^"]*)">.*?<\/user_command>/gs;
+const SLASH_COMMAND = /<user_command slash="([^"]*)">(.*?)<\/user_command>/gs;
+/** Cline sends these in the person's name, and hides them in its chat. */
+const CANNED = /^\[TASK RESUMPTION\]|^The user approved switching to act mode\. Continue with the approved plan now\.$/;
 
 /** A message with its entries. One that holds several results has an entry for each. */
 export interface Stored {
@@ -28,10 +32,22 @@ function promptEntry(place: EntryPlace, blocks: Json[], { kind, displayRole, use
   const content = said.replace(INPUT_TAGS, "");
   // Reminders and what hooks add are marked as the system's, or as starting no run.
   const isTyped = said.startsWith("<user_input") || (displayRole !== "system" && userRunSpan !== 0 && !kind);
-  const words = withoutBlocks(content, ["mode_notice"]).replace(SLASH_COMMAND, "/$1").trim();
-  const attached = ofType(blocks, "file").reduce((sum, file) => sum + tokensIn(text(file.content)), 0);
-  const typed = isTyped ? withoutPastedSummary(words) : undefined;
-  return makeEntry({ ...place, role: "user", content, typed }, imageTokens(blocks) + attached);
+  const added = blocks
+    .flatMap((block) => findEnvelope(text(block.text)) ?? [])
+    .filter((tag) => !tag.startsWith("user_"));
+  const unframed = withoutBlocks(said, [
+    "mode_notice",
+    ...added.filter((tag) => tag !== "previous-context-summary"),
+  ]).trim();
+  const words = ownWords(unframed.replace(INPUT_TAGS, "").replace(SLASH_COMMAND, "/$1"));
+  const extras = readExtras(blocks);
+  const isOwn = isTyped && !CANNED.test(words) && (words || extras.attachments?.length);
+  const [, name, body] = [...content.matchAll(SLASH_COMMAND)][0] ?? [];
+  const command = body ? ({ kind: "instructions", name, body: body.trim() } as const) : {};
+  return makeEntryWith(
+    { ...place, role: "user", content, typed: isOwn ? withoutPastedSummary(words) : undefined, ...command },
+    extras,
+  );
 }
 
 /** The commands of one call run side by side and each ends in its own way, so each counts as a call. */
@@ -49,10 +65,15 @@ function resultsOf(block: Json, calls: ToolCall[] = []): Json[] {
   return split.map(({ id }, at) => ({ ...block, tool_use_id: id, content: list(block.content)[at] ?? block.content }));
 }
 
-function replyEntry(place: EntryPlace, blocks: Json[]): Entry {
+function replyEntry(place: EntryPlace, blocks: Json[], { metrics, modelInfo }: Json): Entry {
   const toolCalls = ofType(blocks, "tool_use").flatMap(callsOf);
-  const thinking = blocks.reduce((sum, block) => sum + tokensIn(text(block.thinking)), 0);
-  return makeEntry({ ...place, role: "assistant", content: textOf(blocks), toolCalls }, thinking);
+  const { cacheReadTokens, cacheWriteTokens, outputTokens } = object(metrics);
+  const [model, output] = [text(object(modelInfo).id) || undefined, count(outputTokens)];
+  const usage =
+    cacheReadTokens === undefined
+      ? undefined
+      : { model, cacheRead: count(cacheReadTokens), cacheWrite: count(cacheWriteTokens), output };
+  return makeEntryWith({ ...place, role: "assistant", content: textOf(blocks), toolCalls, usage }, readExtras(blocks));
 }
 
 /** Its own tools give `{query, result, error, success}` for each thing asked, as a list or encoded in a string. */
@@ -64,9 +85,9 @@ function resultEntry(place: EntryPlace, { content, tool_use_id, is_error }: Json
       ? textOf([text(part.error), textOf(part.result)]) || ("success" in part ? "" : JSON.stringify(part))
       : textOf([part]);
   const isError = is_error === true || objects(parts).some(({ success }) => success === false);
-  return makeEntry(
+  return makeEntryWith(
     { ...place, role: "tool", content: textOf(parts.map(wordsOf)), toolCallId: text(tool_use_id), isError },
-    imageTokens(parts.flatMap((part) => [part, ...list(object(part).result)])),
+    readExtras(parts.flatMap((part) => [part, ...list(object(part).result)]).filter((part) => object(part).type)),
   );
 }
 
@@ -78,14 +99,19 @@ export function readMessages(messages: Json[], origin: string): Stored[] {
     const place = { id: text(message.id) || `${origin}:${index}`, line: index + 1, time: instant(message.ts) };
     const blocks = blocksOf(message);
     if (message.role === "assistant") {
-      reply = replyEntry(place, blocks);
+      reply = replyEntry(place, blocks, message);
       return { message, entries: [reply] };
     }
+    if (message.role !== "user") return { message, entries: [makeUnknownEntry(place, message.role, message)] };
     // The ids of the messages that hold results can change on resume, so a result is named after its call.
     const results = ofType(blocks, "tool_result").flatMap((block) => resultsOf(block, reply?.toolCalls));
     const entries = results.map((block) => {
       const entry = resultEntry({ ...place, id: `${reply?.id}:${text(block.tool_use_id)}` }, block);
-      noteAnswers(entry, callOf(block.tool_use_id));
+      const call = callOf(block.tool_use_id);
+      noteAnswers(entry, call);
+      noteHandIn(entry, call);
+      if (call?.name === "skills" && !entry.isError)
+        Object.assign(entry, { kind: "instructions", name: text(object(call.args).skill) });
       return entry;
     });
     const rest = blocks.filter(({ type }) => type !== "tool_result");
@@ -98,11 +124,6 @@ export function readMessages(messages: Json[], origin: string): Stored[] {
 export const promptTokensOf = ({ metrics }: Json): number | undefined =>
   count(object(metrics).inputTokens) || undefined;
 
-/** Names a message that holds conversation in a form that we cannot read. */
-export function strangeShape(message: Json): string | undefined {
-  const { role, content } = message;
-  if (role !== "user" && role !== "assistant") return `a message with the role "${text(role)}"`;
-  if (typeof content !== "string" && !Array.isArray(content)) return 'a message with no "content"';
-  const block = blocksOf(message).find(({ type }) => !KNOWN_BLOCKS.has(text(type)));
-  return block && `a "${text(block.type)}" block`;
-}
+/** Names a message without which the conversation cannot be replayed. */
+export const strangeShape = ({ content }: Json): string | undefined =>
+  typeof content === "string" || Array.isArray(content) ? undefined : 'a message with no "content"';

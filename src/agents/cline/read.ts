@@ -5,7 +5,7 @@ import { count, isObject, type Json, object, objects, text, tryParse } from "../
 import { readSettings, readText } from "../../files/documents.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
 import { manifestOf, sideFileOf } from "./files.ts";
 import { strangeShape } from "./messages.ts";
 import { Replay } from "./replay.ts";
@@ -59,7 +59,8 @@ export async function read({ file }: Source): Promise<Session> {
     span: { start: 0, end: 0 },
     broken: [],
     readOnly: whyReadOnly(file, document, manifest, side),
-    ...versionNotes("Cline", text(object(document.origin).version), TESTED_VERSION, strange),
+    untested: describeUntested("Cline", text(object(document.origin).version), TESTED_VERSION),
+    unknownShape: describeUnknownShape("Cline", strange),
     rememberCompactions: () => rememberStates(file, replay.states),
     fold: async (fold) => foldChange(target, fold),
     undo: async (compaction, mark) => undoChange(target, compaction, mark),

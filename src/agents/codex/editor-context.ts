@@ -1,5 +1,7 @@
 // Codex's editor extension and app put sections of context above the request, in the same text.
+
 import { objects, text, tryParse } from "../../core/json.ts";
+import type { Attachment } from "../../core/session/message.ts";
 import { blockText, withoutBlocks } from "../../core/session/wrapper.ts";
 
 const REQUEST = /^## My request(?: for Codex)?:/m;
@@ -31,4 +33,14 @@ export function withoutEditorContext(message: string): string | undefined {
   const request = pieces.length > 1 ? pieces.pop() : undefined;
   const words = [...commentsIn(pieces.join("")), request ?? ""].flatMap((each) => each.trim() || []).join("\n\n");
   return words || (request === undefined ? undefined : "");
+}
+
+/** The files that the editor names above the request, such as a long paste that it has saved. */
+export function findMentionedFiles(message: string): Attachment[] {
+  const section = /^# Files (?:mentioned|pasted) by the user:(.*?)^## My request/ms.exec(message)?.[1] ?? "";
+  return [...section.matchAll(/^## (.*): (\S.*)$/gm)].map(([, name, location]) => ({
+    kind: "document",
+    name,
+    location,
+  }));
 }

@@ -1,11 +1,13 @@
 // Turns the items of Codex's history into entries.
 import { type Json, object, text, tryParse } from "../../core/json.ts";
 import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
-import { imageTokens, textOf } from "../content.ts";
+import { describeUnknown, extendReply, makeEntryWith, makeUnknownEntry, readExtras, textOf } from "../content.ts";
+import { findMentionedFiles } from "./editor-context.ts";
+import { readAgentMessage } from "./notices.ts";
 import { natureOf } from "./typed.ts";
 
 export interface RolloutItem {
-  /** As it is stored, to be written again unchanged. Its long strings are shared with `part`. */
+  /** As it is stored, to be written again unchanged. */
   payload: Json;
   /** What this item alone says. */
   part: Entry;
@@ -36,34 +38,42 @@ function callOf({ call_id, type, name, arguments: encoded, input, action }: Json
   return { id: text(call_id), name: text(name) || text(type), args };
 }
 
-const KNOWN_ITEM =
-  /^(message|reasoning|agent_message|additional_tools|configuration_update|ghost_snapshot)$|_(call|output)$|compaction/;
-
-export const isKnownItem = ({ type }: Json): boolean => KNOWN_ITEM.test(text(type));
-
-export function partOf(payload: Json, { id, line, time }: Pick<Entry, "id" | "line" | "time">): Entry {
+export function partOf(payload: Json, place: Pick<Entry, "id" | "line" | "time">): Entry {
   const type = text(payload.type);
   const entry = (role: Entry["role"], content: string, more: Partial<Entry> = {}, hidden = 0) =>
-    makeEntry({ id, line, time, role, content, ...more }, hidden);
+    makeEntry({ ...place, role, content, ...more }, hidden);
 
   if (type === "message") {
-    const content = textOf(payload.content);
-    if (payload.role === "assistant") return entry("assistant", content);
-    return entry(payload.role === "user" ? "user" : "system", content, natureOf(payload), imageTokens(payload.content));
+    const [content, extras] = [textOf(payload.content), readExtras(payload.content)];
+    if (payload.role === "assistant") return makeEntryWith({ ...place, role: "assistant", content }, extras);
+    const role = payload.role === "user" ? "user" : "system";
+    const message = makeEntryWith({ ...place, role, content, ...natureOf(payload) }, extras);
+    const mentioned = findMentionedFiles(content);
+    return mentioned.length ? { ...message, attachments: [...(message.attachments ?? []), ...mentioned] } : message;
   }
-  if (type === "reasoning") return entry("assistant", "", {}, sealedTokens(payload));
+  if (type === "reasoning")
+    return entry("assistant", "", { thinkingTokens: sealedTokens(payload) }, sealedTokens(payload));
   if (type.endsWith("_output")) {
     const content = textOf(payload.output) || text(object(payload.output).content);
     const outcome = { toolCallId: text(payload.call_id), isError: hasFailed(content) };
-    return entry("tool", content, outcome, imageTokens(payload.output));
+    return makeEntryWith({ ...place, role: "tool", content, ...outcome }, readExtras(payload.output));
   }
-  // A call with no id, such as a web search, is run by the provider and has no result of its own.
-  if (type.endsWith("_call"))
-    return entry("assistant", "", text(payload.call_id) ? { toolCalls: [callOf(payload)] } : {});
+  if (type.endsWith("_call")) {
+    if (text(payload.call_id)) return entry("assistant", "", { toolCalls: [callOf(payload)] });
+    // A call with no id, such as a web search, is run by the provider and has no result of its own.
+    return entry("assistant", "", { kind: "unknown", name: type, body: describeUnknown(payload.action ?? payload) });
+  }
   if (type.includes("compaction")) return entry("user", "", { isSummary: true }, sealedTokens(payload));
-  if (type === "agent_message") return entry("user", textOf(payload.content));
-  // Tool definitions, and whatever else a later version adds: what we do not understand, we keep.
-  return entry("system", "", { isPrefix: true }, tokensIn(JSON.stringify(payload.tools ?? "")));
+  if (type === "agent_message") return entry("user", textOf(payload.content), readAgentMessage(payload));
+  if (payload.tools || type === "configuration_update") {
+    return entry(
+      "system",
+      "",
+      { isPrefix: true, name: "Tool definitions" },
+      tokensIn(JSON.stringify(payload.tools ?? "")),
+    );
+  }
+  return makeUnknownEntry(place, type, payload);
 }
 
 export const unitOf = (item: RolloutItem): ItemGroup => ({
@@ -73,9 +83,6 @@ export const unitOf = (item: RolloutItem): ItemGroup => ({
 
 /** Adds a further item of the same reply. */
 export function extend({ entry, items }: ItemGroup, item: RolloutItem): void {
-  const { content, toolCalls, tokens } = item.part;
   items.push(item);
-  if (content) entry.content = entry.content ? `${entry.content}\n${content}` : content;
-  if (toolCalls) entry.toolCalls = [...(entry.toolCalls ?? []), ...toolCalls];
-  entry.tokens += tokens;
+  extendReply(entry, item.part);
 }

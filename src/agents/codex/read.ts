@@ -1,10 +1,12 @@
-import { type Json, text } from "../../core/json.ts";
+import { type Json, object, text } from "../../core/json.ts";
+import { tokensIn } from "../../core/session/message.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { currentFolder } from "../discovery.ts";
 import { widened } from "../fragments.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
+import { GOAL } from "./notices.ts";
 import { replay } from "./replay.ts";
 import { Rollout } from "./rollout.ts";
 import { ancestryOf, metaIn, nameOf, successorOf } from "./thread.ts";
@@ -36,6 +38,13 @@ export async function read(source: Source): Promise<Session> {
 
   const replayed = replay(steps, start > 0 || !!missing);
   const id = text(meta.id);
+  const { history } = replayed.transcript;
+  const { goal } = rollout;
+  // Codex tells its model of a goal only when it next starts a turn by itself.
+  if (goal && history.findLast(({ name }) => name === GOAL)?.body !== goal.content) {
+    history.splice(history.findLastIndex(({ line }) => line < goal.line) + 1, 0, goal);
+  }
+  const instructions = tokensIn(text(object(meta.base_instructions).text ?? meta.instructions));
   return {
     ...withTools(replayed.transcript, codexTools, text(meta.cwd)),
     file,
@@ -45,11 +54,14 @@ export async function read(source: Source): Promise<Session> {
     model: rollout.model,
     provider: text(meta.model_provider) || undefined,
     window: rollout.window,
+    planLimits: rollout.planLimits,
+    prefixParts: instructions ? [{ name: "System prompt", tokens: instructions, line: 1 }] : [],
     inPanel: meta.originator === "codex_vscode",
     span: { start, end },
     broken,
     readOnly: await whyReadOnly(file, meta, missing),
-    ...versionNotes("Codex", text(meta.cli_version), TESTED_VERSION, rollout.strange),
+    untested: describeUntested("Codex", text(meta.cli_version), TESTED_VERSION),
+    unknownShape: describeUnknownShape("Codex", rollout.strange),
     ...unknownMode(meta),
     torn: !!unfinished,
     fold: async (fold) => ({ append: foldRecords(replayed, rollout, fold) }),

@@ -57,7 +57,9 @@ export function addedSince(
 function partIn({ id, line, time, message }: Checkpoint, payload: Json, index: number): Entry {
   const part = partOf(payload, { id: `${id}:${index}`, line, time });
   const isSummary = message && part.role === "user" && part.content === message;
-  return isSummary ? Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined }) : part;
+  return isSummary
+    ? Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined, kind: undefined })
+    : part;
 }
 
 const keyOf = ({ payload, part }: RolloutItem): string =>
@@ -67,27 +69,18 @@ const keyOf = ({ payload, part }: RolloutItem): string =>
 function regroup(checkpoint: Checkpoint, originals: ItemGroup[]): ItemGroup[] {
   const owners = new Map<RolloutItem, ItemGroup>();
   for (const unit of originals) for (const item of unit.items) owners.set(item, unit);
-  // Most copies share an original's payload, and need not be read again to be paired.
-  const known = new Map<Json, Entry>();
-  for (const { payload, part } of owners.keys()) known.set(payload, part);
-  const copies = checkpoint.history.map((payload, index) => ({
-    payload,
-    part: known.get(payload) ?? partIn(checkpoint, payload, index),
-  }));
+  const copies = checkpoint.history.map((payload, index) => ({ payload, part: partIn(checkpoint, payload, index) }));
   const pairs = originalsOf(copies, [...owners.keys()], keyOf);
   const units: ItemGroup[] = [];
   let previousOwner: ItemGroup | undefined;
-  for (const [index, copy] of copies.entries()) {
+  for (const copy of copies) {
     if (copy.payload.type === "ghost_snapshot") continue;
     const original = pairs.get(copy);
     const owner = original && owners.get(original);
-    // Sharing the original's text keeps a large history from being held twice.
-    copy.part = original?.part ?? partIn(checkpoint, copy.payload, index);
+    copy.part = original?.part ?? copy.part;
     const previous = units.at(-1);
     if (previous?.entry.role === "assistant" && copy.part.role === "assistant" && owner === previousOwner) {
       extend(previous, copy);
-    } else if (owner && copy.part.role !== "assistant" && copy.payload === original.payload) {
-      units.push(owner);
     } else {
       const unit = unitOf(copy);
       if (owner) Object.assign(unit.entry, { id: owner.entry.id, line: owner.entry.line });

@@ -1,12 +1,15 @@
 // Reduces a rollout's records, in order, to the steps that replay needs and the state that a fold repeats.
+import type { PlanLimit } from "../../core/cost/usage.ts";
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
-import { type Entry, isPrompt } from "../../core/session/message.ts";
+import { type Entry, type EntryPlace, isPrompt, makeEntry } from "../../core/session/message.ts";
+import type { JobEnding } from "../../core/session/tool-use.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
-import { textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
-import { Repeats } from "../repeats.ts";
-import { extend, type ItemGroup, isKnownItem, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { noteSkillFile } from "../skills.ts";
+import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { GOAL, readCommandEvent } from "./notices.ts";
 import { RetainedContext } from "./retained.ts";
+import { hasScriptFrame } from "./scripts.ts";
 import { isAutomated } from "./typed.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
 
@@ -29,6 +32,13 @@ const summaryMessage = (summary: string): Json => ({
   content: [{ type: "input_text", text: summary }],
 });
 
+const readPlanLimits = ({ primary, secondary }: Json): PlanLimit[] =>
+  objects([primary, secondary]).map(({ used_percent, resets_at, window_minutes }) => ({
+    usedPercent: count(used_percent),
+    resetsAt: count(resets_at) * 1000 || null,
+    minutes: count(window_minutes) || undefined,
+  }));
+
 export class Rollout {
   readonly steps: RolloutEvent[] = [];
   /** The newest full `world_state` and the patches after it. */
@@ -39,6 +49,9 @@ export class Rollout {
   tokenCount?: Json;
   model?: string;
   window?: number;
+  planLimits?: PlanLimit[];
+  /** The goal in force, as the event that set it has it. */
+  goal?: Entry;
   windowNumber = 0;
   ordinal = -1;
   /** The first record that we could not interpret. */
@@ -56,7 +69,8 @@ export class Rollout {
   private draft?: { unit: ItemGroup; isCertain: boolean };
   private readonly turnStarts: number[] = [];
   private taskStart?: number;
-  private readonly repeats = new Repeats();
+  /** The commands that have ended since the last result. */
+  private endings: JobEnding[] = [];
 
   take(record: Json, id: string, line: number): void {
     const payload = object(record.payload);
@@ -71,14 +85,11 @@ export class Rollout {
     this.unfinished = undefined;
     this.retained.take(record);
     if (record.type === "response_item") {
-      const item = this.shared(payload);
-      const part = partOf(item, { id, line, time: instant(record.timestamp) });
-      if (!isKnownItem(item)) this.strange ??= `an item of the type ${JSON.stringify(item.type)}`;
-      this.takeItem({ payload: item, part }, record.metadata);
+      this.takeItem({ payload, part: partOf(payload, { id, line, time: instant(record.timestamp) }) }, record.metadata);
     } else if (record.type === "compacted") {
       this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) });
     } else if (record.type === "event_msg") {
-      this.takeEvent(payload);
+      this.takeEvent(payload, { id, line, time: instant(record.timestamp) });
     } else if (record.type === "token_usage_record") {
       this.model ??= text(payload.model) || undefined;
     } else if (record.type === "world_state") {
@@ -88,12 +99,6 @@ export class Rollout {
       this.model = text(payload.model) || this.model;
       this.endReply();
     }
-  }
-
-  /** Every checkpoint repeats the person's messages, and ours repeat the results of calls too. */
-  private shared(item: Json): Json {
-    const key = item.role === "user" ? textOf(item.content) : "output" in item && text(item.call_id);
-    return key ? this.repeats.share(key, item) : item;
   }
 
   private endReply(): void {
@@ -119,6 +124,10 @@ export class Rollout {
     }
     const call = this.reply?.entry.toolCalls?.find(({ id }) => id === part.toolCallId);
     noteAnswers(part, call);
+    noteSkillFile(part, call);
+    // Any other call has its exit status in its own result.
+    if (this.endings.length && hasScriptFrame(part.content)) part.endings = this.endings;
+    this.endings = [];
     if (isPrompt(part) || (part.role === "user" && isAutomated(part.content))) {
       this.turnStarts.push(this.taskStart ?? this.steps.length);
       this.taskStart = undefined;
@@ -128,14 +137,25 @@ export class Rollout {
     this.steps.push(unitOf(item));
   }
 
-  private takeEvent(event: Json): void {
-    if (event.type === "token_count" && event.info) {
+  private takeEvent(event: Json, place: EntryPlace): void {
+    const limits = readPlanLimits(object(event.rate_limits));
+    if (limits.length) this.planLimits = limits;
+    if (event.type === "item_completed") {
+      this.endings.push(...readCommandEvent(object(event.item)));
+    } else if (event.type === "thread_goal_updated") {
+      this.takeGoal(object(event.goal), place);
+    } else if (event.type === "token_count" && event.info) {
       const info = object(event.info);
-      const prompt = count(object(info.last_token_usage).input_tokens);
+      const last = object(info.last_token_usage);
+      const prompt = count(last.input_tokens);
+      const usage =
+        "cached_input_tokens" in last
+          ? { cacheRead: count(last.cached_input_tokens), output: count(last.output_tokens) }
+          : undefined;
       this.tokenCount = event;
       this.window = count(info.model_context_window) || this.window;
       // It can come after the reply's results, and is repeated when the next request starts.
-      if (prompt && this.reply) this.reply.entry.promptTokens = prompt;
+      if (prompt && this.reply) Object.assign(this.reply.entry, { promptTokens: prompt, usage });
       else if (prompt) this.hasLooseUsage = true;
       this.replyIsOpen = false;
     } else if (event.type === "thread_settings_applied") {
@@ -151,6 +171,17 @@ export class Rollout {
     }
   }
 
+  private takeGoal({ objective, status }: Json, place: EntryPlace): void {
+    const content = text(objective).trim();
+    if (status !== "complete" && content) {
+      if (content !== this.goal?.content)
+        this.goal = makeEntry({ ...place, role: "user", content, kind: "instructions", name: GOAL });
+      return;
+    }
+    this.goal = undefined;
+    for (const step of this.steps) if ("entry" in step && step.entry.name === GOAL) step.entry.kind = "client";
+  }
+
   private takeCheckpoint(record: Json, at: Pick<Entry, "id" | "line" | "time">): void {
     const payload = object(record.payload);
     const { message, replacement_history: listed } = payload;
@@ -159,7 +190,7 @@ export class Rollout {
       return;
     }
     const isBare = !Array.isArray(listed);
-    const history = isBare ? [summaryMessage(message)] : objects(listed).map((item) => this.shared(item));
+    const history = isBare ? [summaryMessage(message)] : objects(listed);
     const mark = readMark(payload.foldcheck);
     const missing = count(object(payload.foldcheck).followedBy);
     if (missing) this.unfinished = { timestamp: record.timestamp, missing };

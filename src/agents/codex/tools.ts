@@ -3,6 +3,7 @@ import { type Json, object, text, tryParse } from "../../core/json.ts";
 import type { StoredResult, ToolAction, ToolReader, ToolResult } from "../../core/session/tool-use.ts";
 import {
   commandAction,
+  idText,
   patchAction,
   pollAction,
   questionAction,
@@ -11,8 +12,8 @@ import {
   subagentAction,
   taskListAction,
 } from "../tools/actions.ts";
-import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
-import { scriptAction } from "./scripts.ts";
+import { actionsFrom, endedResult, refusedResult, stoppedResult, type ToolTable } from "../tools/reader.ts";
+import { hasScriptFrame, scriptAction, scriptHandle, scriptResult } from "./scripts.ts";
 
 const shell = ({ command, cmd, workdir }: Json) => commandAction(command ?? cmd, workdir);
 const script = ({ code, input }: Json, raw: unknown) => scriptAction(text(code ?? input ?? raw));
@@ -23,6 +24,8 @@ const TOOLS: ToolTable = {
   shell_command: shell,
   local_shell_call: ({ command, working_directory }) => commandAction(command, working_directory),
   exec: script,
+  wait: ({ cell_id, ids }) =>
+    ids ? pollAction(ids) : { kind: "poll", handles: [scriptHandle(idText(cell_id))], resumes: true },
   write_stdin: ({ session_id }) => pollAction(session_id),
   apply_patch: ({ input, patch }, raw) => patchAction(input ?? patch ?? raw),
   view_image: ({ path }) => readAction(path),
@@ -44,6 +47,7 @@ const REFUSED = /^(?:(?:exec command|patch) rejected|aborted)|rejected by user/;
 const LONGEST_FRAME = 50_000;
 
 function result({ content, isError }: StoredResult, action: ToolAction, handle = ""): ToolResult {
+  if (hasScriptFrame(content)) return scriptResult(content, action);
   if (content.startsWith("{")) {
     const stored = structured(object(tryParse(content)), action, handle);
     if (stored) return stored;
@@ -55,6 +59,7 @@ function result({ content, isError }: StoredResult, action: ToolAction, handle =
     .slice(mark ? mark.index + mark[0].length : exit?.[0].length)
     .replace(/^Total output lines: \d+\n/, "");
   if (running) return { status: "running", handle: running[1], output };
+  if (!exit && action.kind === "command" && frame.includes("aborted by user after")) return stoppedResult();
   if (!exit && isError && REFUSED.test(frame)) return refusedResult();
   // A poll that fails tells nothing of the command that it asked after.
   if (!exit && action.kind === "poll") return { status: "running", output: "" };
@@ -65,8 +70,8 @@ function result({ content, isError }: StoredResult, action: ToolAction, handle =
 function structured(stored: Json, action: ToolAction, handle: string): ToolResult | undefined {
   const { exit_code: exitCode } = object(stored.metadata);
   if (typeof exitCode === "number") return endedResult(text(stored.output), false, exitCode);
-  if (action.kind === "subagent" && stored.agent_id)
-    return { status: "running", handle: text(stored.agent_id), output: "" };
+  const agent = text(stored.agent_id ?? stored.task_name);
+  if (action.kind === "subagent" && agent) return { status: "running", handle: agent, output: "" };
   if (action.kind !== "poll") return undefined;
   const state = object(stored.previous_status ?? object(stored.status)[handle]);
   if ("errored" in state) return endedResult(text(state.errored), true);
@@ -75,6 +80,6 @@ function structured(stored: Json, action: ToolAction, handle: string): ToolResul
 
 /** Whether a result has Codex's frame around it. */
 export const hasCodexFrame = (content: string): boolean =>
-  /^(?:Chunk ID: |Wall time: |Process (?:exited|running) with |\{"output")/m.test(content.slice(0, 400));
+  /^(?:Chunk ID: |Wall time:? |Process (?:exited|running) with |\{"output")/m.test(content.slice(0, 400));
 
 export const codexTools: ToolReader = { action: actionsFrom(TOOLS), result };

@@ -1,8 +1,11 @@
 // Tells the person's words from what Codex and editors put into user-role messages.
+
 import { type Json, object, objects, strings, text, tryParse } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { blockText, isOnlySummary, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { findEnvelope } from "../content.ts";
 import { withoutEditorContext } from "./editor-context.ts";
+import { readNotice } from "./notices.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
 
 const CONTEXT = /^\s*(# AGENTS\.md|<(environment_context|user_instructions|recommended_plugins)>)/;
@@ -18,13 +21,13 @@ const REPLY = "send_user_message_question_reply";
 
 export const isAutomated = (content: string): boolean => AUTOMATED.test(content);
 
-type Nature = Pick<Entry, "typed" | "question" | "isPrefix" | "isSummary">;
+type Nature = Pick<Entry, "typed" | "question" | "isPrefix" | "isSummary" | "kind" | "name" | "body" | "endings">;
 
 /** What a user or developer message is. Newer files say so for each part; older ones show it by how they start. */
 export function natureOf(message: Json): Nature {
   const parts = objects(message.content).map((part) => text(part.text));
   const first = parts[0] ?? text(message.content);
-  if (message.role !== "user") return NOTICE.test(first) ? {} : { isPrefix: true };
+  if (message.role !== "user") return NOTICE.test(first) ? readNotice(first) : describePrefix(parts);
   const kinds = strings(object(message.internal_chat_message_metadata_passthrough).content_item_kinds);
   if (kinds.includes("compaction.summary") || SUMMARY_LEAD.test(first) || isOnlySummary(parts.join("\n") || first))
     return { isSummary: true };
@@ -32,13 +35,19 @@ export function natureOf(message: Json): Nature {
     const kind = kinds[index] ?? "unknown";
     return kind === "unknown" ? !CONTEXT.test(part) && !NOTICE.test(part) : kind.startsWith("user.");
   };
-  if (NOTICE.test(first) && !kinds.includes("user.text")) return {};
+  if (NOTICE.test(first) && !kinds.includes("user.text")) return readNotice(first);
   const own = (parts.length ? parts : [first]).filter(isOwn);
-  if (!own.length || (!kinds.length && parts.some((part) => CONTEXT.test(part)))) return { isPrefix: true };
+  if (!own.length || (!kinds.length && parts.some((part) => CONTEXT.test(part)))) return describePrefix(parts);
   const hasImage = objects(message.content).some((part) => text(part.type).includes("image"));
   const texts = own.filter((part) => !IMAGE_LABEL.test(part) && !(hasImage && IMAGE_CAPTION.test(part)));
   const said = withoutEditorContext(texts.map(withoutPastedSummary).join("\n"));
-  return said === undefined || isAutomated(said) ? {} : (repliesIn(said) ?? { typed: said });
+  if (said === undefined || isAutomated(said)) return { kind: "client", name: findEnvelope(first) };
+  return repliesIn(said) ?? (findEnvelope(said) ? { kind: "unknown", name: findEnvelope(said) } : { typed: said });
+}
+
+function describePrefix(parts: string[]): Nature {
+  const names = parts.flatMap((part) => /^\s*(?:<([\w -]+)>|# (AGENTS\.md))/.exec(part)?.slice(1).find(Boolean) ?? []);
+  return { isPrefix: true, name: names.join(", ").replaceAll("_", " ") || undefined };
 }
 
 /** The answers to questions that were asked without waiting, which arrive as a message. */

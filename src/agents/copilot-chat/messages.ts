@@ -1,8 +1,10 @@
 // A request of a chat as messages: the prompt, and then each round, which is one reply with the results of its calls.
+
 import { count, instant, type Json, object, objects, text, tryParse } from "../../core/json.ts";
-import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { type Attachment, type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { blockText, withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { textOf } from "../content.ts";
+import { readAttachment, textOf } from "../content.ts";
+import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
 
 export const metadataOf = (request: Json): Json => object(object(request.result).metadata);
@@ -22,7 +24,30 @@ export function promptOf(request: Json, id: string, nextLine: NextLine): Entry {
   // VS Code words a request itself for a button such as Continue, and when a command ends in the background.
   const typed = request.isSystemInitiated || request.confirmation ? undefined : withoutPastedSummary(words);
   const fields = { id, line: nextLine(), time: instant(request.timestamp), role: "user" as const, content, typed };
-  return makeEntry(fields, Math.max(0, tokensIn(sent) - tokensIn(content)));
+  const attached = objects(object(request.variableData).variables);
+  const entry = makeEntry(
+    { ...fields, ...readPromptFile(attached, sent) },
+    Math.max(0, tokensIn(sent) - tokensIn(content)),
+  );
+  const attachments = attached.flatMap(readVariable);
+  return attachments.length ? { ...entry, attachments } : entry;
+}
+
+/** The instructions of a slash command that a prompt file defines, which are sent as an attachment. */
+function readPromptFile(attached: Json[], sent: string): Partial<Entry> {
+  const file = attached.find(({ kind, id }) => kind === "promptFile" && text(id).startsWith("vscode.prompt.file"));
+  const body = file && /<attachment id="prompt:[^>]*>(.*?)<\/attachment>/s.exec(sent)?.[1]?.trim();
+  return body ? { kind: "instructions", name: text(file.name).replace(/^prompt:/, ""), body } : {};
+}
+
+/** An image's bytes are stored in base 64, or as an object with a key for each. */
+function readVariable({ kind, name, mimeType, value }: Json): Attachment[] {
+  if (kind === "file")
+    return [{ kind: "document", name: text(name), location: text(object(object(value).uri ?? value).path) }];
+  if (kind !== "image") return [];
+  const bytes = Object.values(object(value)).filter((byte) => typeof byte === "number");
+  const data = text(object(value).$base64) || Buffer.from(bytes).toString("base64");
+  return [readAttachment({ type: "image", name, mimeType, data })];
 }
 
 /** A tool's output is a string, or the tree that Copilot renders it from. */
@@ -64,6 +89,7 @@ export function entriesOf(round: Json, id: string, results: Map<string, unknown>
     const content = parts.filter(Boolean).join("\n");
     const result = makeEntry({ id: `${id}:${index}`, line, time, role: "tool", content, toolCallId: call.id });
     noteAnswers(result, { ...call, name: call.name.replace(/^vscode_askQuestions$/, "ask_questions") });
+    noteHandIn(result, call);
     return result;
   });
   return [reply, ...answers];

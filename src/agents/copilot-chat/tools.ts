@@ -19,7 +19,12 @@ function replacementsAction(replacements: unknown): ToolAction {
     .map(({ filePath, newString, oldString }) => changeAction(filePath, newString, oldString))
     .filter((edit) => edit.kind === "change");
   const changes = new Map(edits.flatMap((edit) => edit.changes).map((change) => [change.path, change]));
-  return { kind: "change", changes: [...changes.values()], text: edits.map((edit) => edit.text).join("\n") };
+  return {
+    kind: "change",
+    changes: [...changes.values()],
+    text: edits.map((edit) => edit.text).join("\n"),
+    hunks: edits.flatMap((edit) => edit.hunks ?? []),
+  };
 }
 
 const TOOLS: ToolTable = {
@@ -58,6 +63,10 @@ const IN_BACKGROUND = /^.{0,2000}\bis (?:now )?running in terminal with ID=([\w-
 /** A result has no field for its outcome, and a command's states only a status other than 0. */
 function result({ content }: StoredResult, action: ToolAction): ToolResult {
   if (REFUSED.test(content)) return refusedResult();
+  if (action.kind === "poll") {
+    const exit = EXIT_STATUS.exec(content)?.[1];
+    return exit ? endedResult(content, true, exit) : { status: "running", output: content };
+  }
   if (action.kind !== "command") return endedResult(content, FAILED.test(content));
   const handle = IN_BACKGROUND.exec(content)?.[1];
   if (handle) return { status: "running", handle, output: content };

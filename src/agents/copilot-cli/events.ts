@@ -1,7 +1,10 @@
 // Copilot CLI's events, and the messages that they stand for.
+
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
-import { type Entry, type EntryPlace, IMAGE_TOKENS, makeEntry, tokensIn } from "../../core/session/message.ts";
-import { withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { type Entry, type EntryPlace, makeEntry, tokensIn } from "../../core/session/message.ts";
+import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
+import { type Extras, makeEntryWith, makeUnknownEntry, readAttachment } from "../content.ts";
+import { endedResult } from "../tools/reader.ts";
 
 export const TESTED_VERSION = "1.0.102";
 export const FORMAT_VERSION = 1;
@@ -35,7 +38,15 @@ const OF_CONTEXT = new Set([
   "abort",
 ]);
 
-export const isOfContext = ({ type }: CopilotEvent): boolean => OF_CONTEXT.has(type);
+/** The system prompt, progress of a request or a tool, and what hooks and permissions do. */
+const UNSENT =
+  /^(?:system\.message$|assistant\.(?:reasoning|intent|usage|turn_|\w*delta)|(?:model|hook|permission|subagent)\.|tool\.execution_|session\.(?:info|warning|error|plan_changed|task_complete)$)/;
+
+/** An event of a type that we do not know, which has content as a message does. */
+const isUnknownMessage = ({ type, data }: CopilotEvent): boolean =>
+  !OF_CONTEXT.has(type) && !UNSENT.test(type) && !!(data.content || data.message || data.text);
+
+export const isOfContext = (event: CopilotEvent): boolean => OF_CONTEXT.has(event.type) || isUnknownMessage(event);
 
 /** A compaction sends the instructions of these skills again. */
 export const invokesSkill = ({ type }: CopilotEvent): boolean => type.startsWith("skill.invoked");
@@ -48,15 +59,36 @@ export function toEvent(record: Json, line: number): CopilotEvent {
   return { id, line, time: instant(record.timestamp), type: text(record.type), data };
 }
 
-const imageTokens = (attached: unknown): number =>
-  IMAGE_TOKENS * objects(attached).filter(({ mimeType }) => text(mimeType).startsWith("image/")).length;
+/** A file or a folder is only named to the model. */
+function readAttachments(attached: unknown): Extras {
+  return { attachments: objects(attached).map(readAttachment) };
+}
 
 /** `content` is what the person saw, and `transformedContent` what was sent. Skills, agents and timers name a `source`. */
 function promptEntry(place: EntryPlace, data: Json): Entry {
   const isTyped = (data.source ?? "user") === "user" && !data.isAutopilotContinuation;
   const content = withoutBlocks(text(data.transformedContent), ["current_datetime"]).trim() || text(data.content);
   const typed = isTyped ? withoutPastedSummary(text(data.content).trim()) : undefined;
-  return makeEntry({ ...place, role: "user", content, typed }, imageTokens(data.attachments));
+  const name = /^<skill-context name="([^"]*)"/.exec(text(data.content))?.[1];
+  const skill = name && !isTyped ? ({ kind: "instructions", name, isRestored: true } as const) : {};
+  return makeEntryWith({ ...place, role: "user", content, typed, ...skill }, readAttachments(data.attachments));
+}
+
+function notificationEntry(place: EntryPlace, data: Json): Entry {
+  const { type, shellId, agentId, exitCode, status, description } = object(data.kind);
+  const [content, handle] = [text(data.content), text(shellId ?? agentId)];
+  const ended = endedResult("", status === "failed", typeof exitCode === "number" ? exitCode : undefined);
+  const endings = handle && /_(?:completed|idle)$/.test(text(type)) ? [{ ...ended, handle }] : undefined;
+  const body = blockText(content, "system_notification").trim() || undefined;
+  return makeEntry({
+    ...place,
+    role: "user",
+    content,
+    kind: "notification",
+    name: text(description) || undefined,
+    body,
+    endings,
+  });
 }
 
 function replyEntry(place: EntryPlace, data: Json): Entry {
@@ -66,23 +98,23 @@ function replyEntry(place: EntryPlace, data: Json): Entry {
     args: call.arguments,
   }));
   const joinsPrevious = count(data.chunkIndex) > 0;
-  return makeEntry(
+  return makeEntryWith(
     { ...place, role: "assistant", content: text(data.content), toolCalls, joinsPrevious },
-    tokensIn(text(data.reasoningText)),
+    { thinkingTokens: tokensIn(text(data.reasoningText)) },
   );
 }
 
 function resultEntry(place: EntryPlace, data: Json): Entry {
   const result = object(data.result);
   const content = text(result.content) || text(object(data.error).message);
-  // A command that the person ran with `!` answers no call of the model's.
-  if (data.isUserRequested) return makeEntry({ ...place, role: "user", content });
   const status = object(data.shellExecution).exitCode;
   const exitCode = typeof status === "number" ? status : undefined;
   const isError = data.success === false || !!exitCode;
-  return makeEntry(
+  // A command that the person ran with `!` answers no call of the model's.
+  if (data.isUserRequested) return makeEntry({ ...place, role: "user", content, isError, exitCode });
+  return makeEntryWith(
     { ...place, role: "tool", content, toolCallId: text(data.toolCallId), isError, exitCode },
-    imageTokens(result.binaryResultsForLlm),
+    readAttachments(result.binaryResultsForLlm),
   );
 }
 
@@ -98,14 +130,22 @@ export function entryOf({ type, data, ...place }: CopilotEvent): Entry | undefin
     case COMPACTED:
       return makeEntry({ ...place, role: "user", content: text(data.summaryContent), isSummary: true });
     case "system.notification":
+      return notificationEntry(place, data);
     case "skill.invoked":
-      return makeEntry({ ...place, role: "user", content: text(data.content) });
+      return makeEntry({
+        ...place,
+        role: "user",
+        content: text(data.content),
+        kind: "instructions",
+        name: text(data.name),
+        isRestored: true,
+      });
     default:
-      return undefined;
+      return isUnknownMessage({ type, data, ...place }) ? makeUnknownEntry(place, type, data) : undefined;
   }
 }
 
-/** Names an event that holds conversation in a form that we cannot read. */
+/** Names an event without which the conversation cannot be replayed. */
 export function strangeShape({ type, data }: CopilotEvent): string | undefined {
   const lacking = (field: string) =>
     typeof data[field] === "string" ? undefined : `a "${type}" event with no "${field}"`;

@@ -1,14 +1,16 @@
 import { basename, dirname, join } from "node:path";
 import { count, type Json, object, text, tryParse } from "../../core/json.ts";
+import { tokensIn } from "../../core/session/message.ts";
+import type { PrefixPart } from "../../core/session/transcript.ts";
 import { readText } from "../../files/documents.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Identity, Session, Source } from "../agent.ts";
 import { currentFolder } from "../discovery.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
 import { FORMAT_VERSION, isSubagents, PROMPT, REPLY, strangeShape, TESTED_VERSION, toEvent } from "./events.ts";
 import { WORKSPACE_FILE } from "./home.ts";
-import { Replay } from "./replay.ts";
+import { type RecordedUsage, Replay } from "./replay.ts";
 import { copilotTools } from "./tools.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
@@ -24,8 +26,9 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   let lastId: string | null = null;
   let strange: string | undefined;
   // A call's usage is stored before its reply. Until that has come, the next read has to start from the usage.
-  let waiting: { tokens: number; offset: number } | undefined;
+  let waiting: { recorded: RecordedUsage; offset: number } | undefined;
   let offset = start;
+  let prefixParts: PrefixPart[] = [];
 
   function take(record: Json, line: number, end: number): void {
     const event = toEvent(record, line);
@@ -33,14 +36,16 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     lastId = text(record.id) || lastId;
     if (event.id && !isSubagents(record)) {
       strange ??= strangeShape(event);
-      replay.take(event, record, waiting?.tokens || undefined);
+      replay.take(event, record, waiting?.recorded);
       const usage = object(type === "session.usage_record" && data.usage);
       if (usage.interactionType === "conversation-agent") {
-        waiting = { tokens: count(usage.inputTokens), offset };
+        waiting = { recorded: readUsage(usage), offset };
         known.window = count(usage.maxPromptTokens) || undefined;
       } else if (SETTLES_USAGE.has(type)) waiting = undefined;
       const model = type === REPLY && !record.foldcheckCopyOf ? data.model : (data.newModel ?? data.selectedModel);
       known.model = text(model) || known.model;
+      if (type === "system.message")
+        prefixParts = [{ name: "System prompt", tokens: tokensIn(text(data.content)), line }];
       if (type === "session.resume") known.cwd = text(object(data.context).cwd);
     }
     offset = end;
@@ -52,6 +57,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   return {
     ...withTools(replay.timeline.finish(false), copilotTools, firstCwd || undefined),
     ...known,
+    prefixParts,
     file,
     id: text(header.sessionId) || basename(dirname(file)),
     cwd: await currentFolder(firstCwd, known.cwd),
@@ -60,9 +66,21 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     broken,
     torn: replay.isTorn,
     readOnly: whyReadOnly(header),
-    ...versionNotes("Copilot CLI", text(header.copilotVersion), TESTED_VERSION, strange),
+    untested: describeUntested("Copilot CLI", text(header.copilotVersion), TESTED_VERSION),
+    unknownShape: describeUnknownShape("Copilot CLI", strange),
     fold: async (fold) => ({ append: foldRecords(replay, lastId, fold) }),
     undo: async (compaction, mark) => ({ append: undoRecords(replay, lastId, compaction, mark) }),
+  };
+}
+
+function readUsage({ model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: Json): RecordedUsage {
+  const cache = { cacheRead: count(cacheReadTokens), cacheWrite: count(cacheWriteTokens) };
+  return {
+    promptTokens: count(inputTokens) || undefined,
+    usage:
+      cacheReadTokens === undefined
+        ? undefined
+        : { model: text(model) || undefined, ...cache, output: count(outputTokens) },
   };
 }
 

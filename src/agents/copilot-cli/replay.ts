@@ -1,10 +1,13 @@
 // Rebuilds history and context from the events in file order, as Copilot CLI does on resume.
+
 import { count, type Json, object, text } from "../../core/json.ts";
 import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { type Mark, readMark, Timeline } from "../../core/session/transcript.ts";
+import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
 import { compacted, type Step } from "./compaction.ts";
 import { CLEARED, COMPACTED, type CopilotEvent, entryOf, isOfContext } from "./events.ts";
+import { copilotTools } from "./tools.ts";
 
 /** A fold or an undo of ours: an event that clears the context, and then the new context. */
 interface Rewrite {
@@ -14,6 +17,8 @@ interface Rewrite {
   missing: number;
   steps: Step[];
 }
+
+export type RecordedUsage = Pick<Entry, "promptTokens" | "usage">;
 
 const entriesOf = (steps: Step[]): Entry[] => steps.flatMap(({ sent }) => sent ?? []);
 
@@ -33,10 +38,10 @@ export class Replay {
   private readonly feedback = new Map<string, string>();
   private rewrite?: Rewrite;
   /** A compaction runs in the background, and replaces only what was there when it started. */
-  private startedAt?: number;
+  private started?: { cut: number; time?: number };
 
-  /** `promptTokens` is the usage that was recorded for the event, if it is a reply. */
-  take(event: CopilotEvent, record: Json, promptTokens?: number): void {
+  /** `recorded` is the usage that was recorded for the event, if it is a reply. */
+  take(event: CopilotEvent, record: Json, recorded?: RecordedUsage): void {
     const { type, data } = event;
     if (record.foldcheckCopyOf) {
       this.takeCopy(event);
@@ -44,10 +49,11 @@ export class Replay {
     }
     this.endRewrite();
     if (type === CLEARED) this.clear(event, record.foldcheck);
-    else if (type === "session.compaction_start") this.startedAt = this.steps.length;
+    else if (type === "session.compaction_start") this.started = { cut: this.steps.length, time: event.time };
+    else if (type === "session.shutdown") this.timeline.report(count(data.currentTokens));
     else if (type === COMPACTED) this.compact(event);
     else if (type === "permission.completed") this.feedback.set(text(data.toolCallId), feedbackIn(data));
-    else if (isOfContext(event)) this.add(event, promptTokens);
+    else if (isOfContext(event)) this.add(event, recorded);
   }
 
   /** A fold that is torn counts, so that it can be undone. An undo that is torn does not, so that it is written again. */
@@ -67,31 +73,39 @@ export class Replay {
     return { event, original, sent: original };
   }
 
-  private add(event: CopilotEvent, promptTokens?: number): void {
+  private add(event: CopilotEvent, recorded?: RecordedUsage): void {
     const step = this.stepOf(event);
     this.steps.push(step);
+    const { toolCallId, toolName, arguments: args } = event.data;
+    if (event.type === "tool.user_requested")
+      this.calls.set(text(toolCallId), { id: text(toolCallId), name: text(toolName), args });
     const entry = step.sent;
     if (!entry) return;
-    if (entry.role === "assistant") entry.promptTokens = promptTokens;
+    if (entry.role === "assistant") Object.assign(entry, recorded);
     for (const call of entry.toolCalls ?? []) this.calls.set(call.id, call);
     if (entry.toolCallId) {
       entry.typed = this.feedback.get(entry.toolCallId) || undefined;
       noteAnswers(entry, this.calls.get(entry.toolCallId));
+      noteHandIn(entry, this.calls.get(entry.toolCallId));
+    } else if (event.data.isUserRequested) {
+      const command = text(object(this.calls.get(text(toolCallId))?.args).command);
+      if (command) entry.endings = [{ ...copilotTools.result(entry, { kind: "command", command }), command }];
     }
     this.timeline.add(entry);
   }
 
   private compact(event: CopilotEvent): void {
-    const cut = this.startedAt ?? this.steps.length;
-    this.startedAt = undefined;
+    const { cut = this.steps.length, time } = this.started ?? {};
+    this.started = undefined;
     if (event.data.success !== true) return;
     this.isTorn = false;
-    this.replace(event, compacted(this.steps, cut, this.stepOf(event)));
+    this.replace(event, compacted(this.steps, cut, this.stepOf(event)), undefined, time);
+    this.timeline.report(count(event.data.postCompactionTokens));
   }
 
   private clear(opening: CopilotEvent, stored: unknown): void {
     const mark = readMark(stored);
-    this.startedAt = undefined;
+    this.started = undefined;
     if (mark) {
       this.rewrite = { opening, mark, missing: count(object(stored).followedBy), steps: [] };
       return;
@@ -115,9 +129,10 @@ export class Replay {
     rewrite.missing--;
   }
 
-  private replace({ id, line, time, data }: CopilotEvent, after: Step[], mark?: Mark): void {
+  private replace({ id, line, time, data }: CopilotEvent, after: Step[], mark?: Mark, startTime?: number): void {
+    const durationMs = time && startTime ? time - startTime : undefined;
     this.around.set(mark?.id ?? id, { before: this.steps, after });
-    this.timeline.replace({ id, line, time, summary: text(data.summaryContent), mark }, entriesOf(after));
+    this.timeline.replace({ id, line, time, durationMs, summary: text(data.summaryContent), mark }, entriesOf(after));
     this.steps = [...after];
   }
 }

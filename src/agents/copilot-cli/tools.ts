@@ -10,9 +10,10 @@ import {
   questionAction,
   readAction,
   searchAction,
+  stopAction,
   subagentAction,
 } from "../tools/actions.ts";
-import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
+import { actionsFrom, endedResult, refusedResult, stoppedResult, type ToolTable } from "../tools/reader.ts";
 
 const view = ({ path }: Json) => readAction(path);
 const create = ({ path, file_text }: Json) => changeAction(path, file_text, undefined, "created");
@@ -20,6 +21,8 @@ const edit = ({ path, new_str, old_str }: Json) => changeAction(path, new_str, o
 const search = ({ pattern }: Json) => searchAction(pattern);
 const shell = ({ command }: Json) => commandAction(command);
 const poll = ({ shellId }: Json) => pollAction(shellId);
+
+const stop = ({ shellId }: Json) => stopAction(shellId);
 
 const TOOLS: ToolTable = {
   view,
@@ -36,6 +39,11 @@ const TOOLS: ToolTable = {
   powershell: shell,
   read_bash: poll,
   read_powershell: poll,
+  write_bash: poll,
+  write_powershell: poll,
+  stop_bash: stop,
+  stop_powershell: stop,
+  read_agent: ({ agent_id }) => pollAction(agent_id),
   task: ({ description, prompt }) => subagentAction(description, prompt),
   ask_user: ({ question, message }) => questionAction([{ question: question ?? message }]),
   exit_plan_mode: ({ summary }) => planAction(summary),
@@ -47,8 +55,15 @@ const REFUSED = /^(?:The user rejected this tool call|Permission (?:denied (?:be
 const ENDED = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>/;
 const RUNNING = /\n?<command (?:started in [a-z ]+ )?with shellId: ([^\s>]+)[^>]*>/;
 
-function result({ content, isError, exitCode }: StoredResult, { kind }: ToolAction): ToolResult {
+function result({ content, isError, exitCode }: StoredResult, action: ToolAction): ToolResult {
+  const { kind } = action;
   if (isError && REFUSED.test(content)) return refusedResult();
+  const agent = kind === "subagent" && /^Agent started in background with agent_id: ([\w-]+)/.exec(content)?.[1];
+  if (agent) return { status: "running", handle: agent, output: "" };
+  // A poll that fails tells nothing of the job that it asked after.
+  if (kind === "poll" && isError && exitCode === undefined) return { status: "running", output: "" };
+  if (kind === "poll" && action.stops) return stoppedResult();
+  if (kind === "poll" && /^Agent is still running/.test(content)) return { status: "running", output: "" };
   if (kind !== "command" && kind !== "poll") return endedResult(content, isError);
   const status = exitCode ?? ENDED.exec(content)?.[1];
   const handle = status === undefined ? RUNNING.exec(content)?.[1] : undefined;

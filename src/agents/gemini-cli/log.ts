@@ -1,13 +1,10 @@
 // Replays Gemini CLI's log of edits to a list of messages, and finds the compactions among those edits.
-import { instant, isObject, type Json, list, object, objects, strings, text } from "../../core/json.ts";
+import { instant, isObject, type Json, object, objects, strings, text } from "../../core/json.ts";
 import { readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { Repeats } from "../repeats.ts";
 import { entriesOf, isOwnAcknowledgement, keyOf, type Stored, textOfMessage } from "./messages.ts";
 
 type Replacement = Parameters<Timeline["replace"]>[0];
-
-const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
 
 export class Log {
   /** The lists around each compaction, by its id. */
@@ -16,14 +13,11 @@ export class Log {
   model?: string;
   /** An edit of a kind that we do not know. */
   unknownEdit?: string;
-  /** A type of message that the tested version does not write. */
-  newType?: string;
   /** Whether Gemini CLI has removed messages since the newest reply. A fragment cannot tell what that left. */
   hasRemoval = false;
 
   private list = new Map<string, Stored>();
   private readonly origins = new Map<string, Omit<Stored, "record">>();
-  private readonly results = new Repeats();
   private readonly timeline = new Timeline();
   /** Ids of entries: those in the history, those that a rewind took back, and the summaries that we wrote. */
   private readonly seen = new Set<string>();
@@ -42,7 +36,6 @@ export class Log {
       this.patch(record.$patch);
     } else if (typeof record.id === "string") {
       this.list.set(record.id, this.store(record, line));
-      if (!MESSAGE_TYPES.includes(text(record.type))) this.newType ??= text(record.type);
       this.model = text(record.model) || this.model;
       this.hasRemoval &&= !record.tokens;
     } else {
@@ -73,16 +66,7 @@ export class Log {
   private store(record: Json, line: number): Stored {
     const origin = this.origins.get(text(record.id)) ?? { id: text(record.id), line };
     this.origins.set(text(record.id), origin);
-    this.shareResults(record);
     return { record, ...origin };
-  }
-
-  /** A result is stored in its reply, in the message after that, and in every list that keeps either. */
-  private shareResults({ content, toolCalls }: Json): void {
-    for (const part of objects([content, ...objects(toolCalls).map(({ result }) => result)].flatMap(list))) {
-      const result = part.functionResponse;
-      if (isObject(result)) part.functionResponse = this.results.share(text(result.id), result);
-    }
   }
 
   private setList(messages: Stored[]): void {
@@ -92,7 +76,6 @@ export class Log {
   private patch(patch: Json): void {
     for (const update of [patch, ...objects(patch.updates)]) {
       const message = this.list.get(text(update.id));
-      this.shareResults(update);
       if (message) this.list.set(text(update.id), { ...message, record: updated(message.record, update) });
     }
     if (!patch.removeIds && !patch.orderIds) return;

@@ -1,7 +1,9 @@
 // Turns Gemini CLI's list of messages into entries, as it does when it resumes.
+
 import { count, instant, type Json, object, objects, text } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { isOnlySummary } from "../../core/session/wrapper.ts";
+import { makeUnknownEntry } from "../content.ts";
 import {
   ACKNOWLEDGEMENT,
   asSummary,
@@ -23,6 +25,7 @@ export interface Stored {
   line: number;
 }
 
+const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
 /** Commands, and the preamble that each resume writes afresh. */
 const NOT_SENT = /^\s*(\/|\?|<session_context>|<hook_context>)/;
 
@@ -86,6 +89,9 @@ export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
       endStep();
       const reply = replyEntry(place, parts, callsOf(record));
       reply.promptTokens = count(object(record.tokens).input) || undefined;
+      const { cached, output } = object(record.tokens);
+      if (cached !== undefined)
+        reply.usage = { model: text(record.model) || undefined, cacheRead: count(cached), output: count(output) };
       const isStock = !record.tokens && [ACKNOWLEDGEMENT, OWN_ACKNOWLEDGEMENT].includes(reply.content);
       entries.push(isStock && entries.at(-1)?.isSummary ? asSummary(reply) : reply);
       step = { reply, message, answered: new Set() };
@@ -96,6 +102,9 @@ export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
       const entry = promptEntry(place, parts);
       const isSummary = ours.has(id) || isOnlySummary(entry.content) || isOwnAcknowledgement(messages[index + 1]);
       entries.push(isSummary ? asSummary(entry) : entry);
+    } else if (!MESSAGE_TYPES.includes(text(record.type))) {
+      endStep();
+      entries.push(makeUnknownEntry(place, record.type, record));
     }
   });
   endStep();

@@ -5,6 +5,7 @@ import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { widened } from "../fragments.ts";
 import { withTools } from "../tools/reader.ts";
+import { describeUnknownShape } from "../versions.ts";
 import { Log } from "./log.ts";
 import { cwdOf, projectOf } from "./projects.ts";
 import { isHeader } from "./recognise.ts";
@@ -72,12 +73,11 @@ function whyReadOnly(header: Json, isDocument: boolean): string | undefined {
 }
 
 /** Gemini CLI records no version, so a newer one shows only by what it adds. */
-function noveltiesOf(header: Json, { unknownEdit, newType }: Log): Pick<Session, "untested" | "unknownShape"> {
+function noveltiesOf(header: Json, { unknownEdit }: Log): Pick<Session, "untested" | "unknownShape"> {
   const field = Object.keys(header).find((name) => !HEADER_FIELD.test(name));
-  const shape = unknownEdit ? `a Gemini CLI edit, ${unknownEdit},` : newType && `a message of the type "${newType}",`;
   return {
     untested:
       field && `This session is from an untested version of Gemini CLI: its header has the new field "${field}".`,
-    unknownShape: shape ? `This session has ${shape} from a format that Foldcheck does not know.` : undefined,
+    unknownShape: describeUnknownShape("Gemini CLI", unknownEdit && `an edit, ${unknownEdit}`),
   };
 }

@@ -1,12 +1,13 @@
-import { type Json, object, text } from "../../core/json.ts";
+import { instant, type Json, object, text } from "../../core/json.ts";
 import { lazy } from "../../core/memo.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { chainTo, gapWarnings } from "../chain.ts";
 import { noteAnswers } from "../questions.ts";
+import { noteSkillFile } from "../skills.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
 import { strangeShape } from "./entries.ts";
 import { isHeader } from "./recognise.ts";
 import { type PiNode, replay, toNode } from "./replay.ts";
@@ -38,12 +39,16 @@ function readerFor(file: string, opening: Json[]) {
   let model = text(header.modelId);
   let title: string | undefined;
   let strange: string | undefined;
+  let cacheWarmedAt: number | undefined;
   let reply: Entry | undefined;
 
   function add(record: Json, line: number): void {
     if (record.type === "session") return;
     strange ??= strangeShape(record);
-    if (hasIds && !text(record.id)) return;
+    if (hasIds && !text(record.id)) {
+      if (record.message) strange ??= "a message with no id";
+      return;
+    }
     const node = toNode(record, nodes.length + 1, line, hasIds);
     nodes.push(node);
     if (node.entry?.role === "assistant") reply = node.entry;
@@ -51,9 +56,11 @@ function readerFor(file: string, opening: Json[]) {
       const { toolCallId, toolName, details } = object(record.message);
       const call = reply?.toolCalls?.find(({ id }) => id === toolCallId);
       noteAnswers(node.entry, call ?? { name: text(toolName), args: details }, details);
+      noteSkillFile(node.entry, call);
     }
     const choice = record.type === "model_change" ? record : node.entry?.promptTokens && object(record.message);
     if (choice) [provider, model] = [text(choice.provider), text(choice.modelId ?? choice.model)];
+    if (record.type === "usage" && record.kind === "cache_warm") cacheWarmedAt = instant(record.timestamp);
     if (record.type === "session_info") title = text(record.name);
   }
 
@@ -67,10 +74,12 @@ function readerFor(file: string, opening: Json[]) {
       id: text(header.id),
       cwd: text(header.cwd) || undefined,
       title,
+      cacheWarmedAt,
       provider: provider || undefined,
       model: model || undefined,
       readOnly: opening[0] && !isHeader(opening[0]) ? DERIVED : undefined,
-      ...versionNotes("Pi's format", String(version), TESTED_FORMAT, strange),
+      untested: describeUntested("Pi's format", String(version), TESTED_FORMAT),
+      unknownShape: describeUnknownShape("Pi", strange),
       warnings: gapWarnings(tree.path, (id) => ids().has(id)),
       async fold({ cut, ...fold }) {
         return { append: [compactionRecord(tree, { ...fold, firstKept: transcript.context[cut]?.id })] };

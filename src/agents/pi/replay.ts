@@ -1,9 +1,9 @@
 // Rebuilds history and context from Pi's tree of entries, as Pi does on load.
 import { count, type Json, object, text } from "../../core/json.ts";
 import { lazy } from "../../core/memo.ts";
-import { type Entry, makeEntry } from "../../core/session/message.ts";
+import type { Entry } from "../../core/session/message.ts";
 import { type Mark, readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
-import { imageTokens, textOf } from "../content.ts";
+import { makeEntryWith, readExtras, textOf } from "../content.ts";
 import { entryOf } from "./entries.ts";
 import { readSystemMessage } from "./system-prompt.ts";
 
@@ -66,5 +66,10 @@ export function replay(path: PiNode[]): Transcript {
 function replaced(entry: Entry, replacement: unknown): Entry[] {
   if (!replacement) return [];
   const { content } = object(replacement);
-  return [makeEntry({ ...entry, content: textOf(content) }, imageTokens(content))];
+  return [
+    makeEntryWith(
+      { ...entry, content: textOf(content), attachments: undefined, thinkingTokens: undefined },
+      readExtras(content),
+    ),
+  ];
 }

@@ -1,7 +1,7 @@
 // Pi's tools, and how it reports their results.
 import type { StoredResult, ToolAction, ToolReader, ToolResult } from "../../core/session/tool-use.ts";
 import { changeAction, commandAction, mergedEdit, readAction, searchAction } from "../tools/actions.ts";
-import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
+import { actionsFrom, endedResult, refusedResult, stoppedResult, type ToolTable } from "../tools/reader.ts";
 
 const TOOLS: ToolTable = {
   read: ({ path, file_path }) => readAction(path ?? file_path),
@@ -14,9 +14,11 @@ const TOOLS: ToolTable = {
 };
 
 const EXIT = /Command exited with code (-?\d+)\s{0,4}$/;
-const REFUSED = /^(?:(?:Command|Operation) aborted|Tool execution was blocked|Blocked by user|Skipped due to queued)/;
+const STOPPED = /Command (?:aborted|timed out after \d+ seconds)\s{0,4}$/;
+const REFUSED = /^(?:Operation aborted|Tool execution was blocked|Blocked by user|Skipped due to queued)/;
 
 function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {
+  if (isError && action.kind === "command" && STOPPED.test(content.slice(-60))) return stoppedResult(content);
   if (isError && REFUSED.test(content)) return refusedResult();
   if (action.kind !== "command") return endedResult(content, isError);
   const exit = EXIT.exec(content.slice(-60));

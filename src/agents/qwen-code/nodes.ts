@@ -1,7 +1,9 @@
 // Reduces Qwen Code's records to a chain of nodes.
+
 import { count, instant, isObject, type Json, object, objects, text } from "../../core/json.ts";
 import type { Entry, EntryPlace } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
+import { readNotifications } from "../notifications.ts";
 import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
 
 /** A message as it is stored, which a fold writes again, with its entries. */
@@ -17,6 +19,8 @@ export interface QwenNode extends EntryPlace {
   /** A command that was answered locally, and so never sent. */
   retracts?: string;
 }
+
+const MESSAGE_TYPE = /^(?:user|assistant|tool_result)$/;
 
 export function unitOf(message: Json, place: EntryPlace): QwenMessage {
   const parts = partsOf(message.parts);
@@ -43,20 +47,27 @@ export function toNode(record: Json, line: number, earlier: QwenNode | undefined
     const [entry] = node.unit.entries;
     if (entry?.role === "assistant") {
       entry.promptTokens = count(object(record.usageMetadata).promptTokenCount) || start?.entries[0]?.promptTokens;
+      const { cachedContentTokenCount: cached, candidatesTokenCount } = object(record.usageMetadata);
+      entry.usage =
+        cached === undefined
+          ? start?.entries[0]?.usage
+          : { cacheRead: count(cached), output: count(candidatesTokenCount) };
+    } else if (entry && !MESSAGE_TYPE.test(text(type))) {
+      Object.assign(entry, { typed: undefined, kind: "unknown", name: text(type) });
     } else if (entry && subtype === "mid_turn_user_message") {
       entry.typed = text(payload.displayText) || entry.typed;
     } else if (entry && (subtype || (record.provenance ?? "real_user") !== "real_user")) {
-      entry.typed = undefined;
+      Object.assign(entry, { typed: undefined }, entry.role === "user" && readNotifications(entry.content));
     }
   }
   return node;
 }
 
-/** Names a record that holds conversation in a form that we cannot read. */
+/** Names a record without which the conversation cannot be replayed. */
 export function strangeShape({ type, subtype, message, systemPayload }: Json): string | undefined {
   if (subtype === "chat_compression" && !Array.isArray(object(systemPayload).compressedHistory)) {
     return 'a "chat_compression" record with no "compressedHistory"';
   }
-  const isReadable = type === "system" || Array.isArray(object(message).parts);
+  const isReadable = !MESSAGE_TYPE.test(text(type)) || Array.isArray(object(message).parts);
   return isReadable ? undefined : `a ${JSON.stringify(type)} record with no parts`;
 }

@@ -5,7 +5,7 @@ import type { Identity, Session, Source } from "../agent.ts";
 import { chainTo, gapWarnings } from "../chain.ts";
 import { currentFolder } from "../discovery.ts";
 import { withTools } from "../tools/reader.ts";
-import { versionNotes } from "../versions.ts";
+import { describeUnknownShape, describeUntested } from "../versions.ts";
 import { type QwenNode, strangeShape, toNode } from "./nodes.ts";
 import { replay } from "./replay.ts";
 import { qwenTools } from "./tools.ts";
@@ -57,7 +57,8 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     span: { start, end },
     broken,
     readOnly: first?.isSidechain ? "This is a subagent's transcript, which Qwen Code cannot resume." : undefined,
-    ...versionNotes("Qwen Code", stamp.version, TESTED_VERSION, strange),
+    untested: describeUntested("Qwen Code", stamp.version, TESTED_VERSION),
+    unknownShape: describeUnknownShape("Qwen Code", strange),
     warnings: gapWarnings(chain, (id) => nodes.has(id)),
     fold: async (fold) => ({ append: [foldRecord(replayed, stamp, fold)] }),
     undo: async (...args) => ({ append: [undoRecord(replayed, stamp, ...args)] }),

@@ -1,5 +1,5 @@
 // Rebuilds history and context from the active chain, as Qwen Code does on resume.
-import type { Entry } from "../../core/session/message.ts";
+import { describeOriginal, type Entry } from "../../core/session/message.ts";
 import { type Mark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { isOnlySummary, withoutBlocks } from "../../core/session/wrapper.ts";
 import { originalsOf } from "../copies.ts";
@@ -92,7 +92,7 @@ function adopt(copies: Entry[], originals: Entry[], mark: Mark | undefined): Ent
     const original = pairs.get(copy);
     // What has no original, such as files that it attaches again, the person did not type.
     copy.typed = original?.typed;
-    if (original) Object.assign(copy, { id: original.id, line: original.line, question: original.question });
+    if (original) Object.assign(copy, { id: original.id, line: original.line }, describeOriginal(original));
   }
   return isNew ? summary : undefined;
 }

@@ -18,6 +18,8 @@ export const pollAction = (...handles: unknown[]): ToolAction => ({
   handles: handles.flat().map(idText),
 });
 
+export const stopAction = (handle: unknown): ToolAction => ({ kind: "poll", handles: [idText(handle)], stops: true });
+
 export const planAction = (plan: unknown): ToolAction => ({ kind: "plan", text: text(plan) });
 
 export const questionAction = (questions: unknown): ToolAction => ({

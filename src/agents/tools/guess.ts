@@ -1,6 +1,8 @@
 // Tells what an unknown tool does from its name and arguments: one of a plain log, an extension or an MCP server.
+
 import { type Json, objects, text } from "../../core/json.ts";
 import type { ToolAction } from "../../core/session/tool-use.ts";
+import { HANDS_IN } from "../hand-in.ts";
 import {
   argumentsOf,
   changeAction,
@@ -38,6 +40,7 @@ export function guessAction({ name, args: given }: { name: string; args: unknown
   const command = args.command ?? args.cmd ?? bare;
   const query = text(args.pattern ?? args.query);
 
+  if (HANDS_IN.test(name)) return { kind: "other" };
   const change = args.command === "view" ? undefined : guessChange(name, args, path);
   if (change) return change;
   if (patch && (/patch|diff/i.test(name) || patch.startsWith("*** Begin Patch"))) return patchAction(patch);

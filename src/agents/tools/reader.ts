@@ -21,6 +21,8 @@ export function endedResult(output: string, isError: boolean | undefined, exitSt
   return { status: (exitCode ?? isError) ? "failed" : "succeeded", exitCode, output };
 }
 
+export const stoppedResult = (output = ""): ToolResult => ({ status: "stopped", output });
+
 export const refusedResult = (): ToolResult => ({ status: "refused", output: "" });
 
 /** The id that a result gives to the task that was just created. */

@@ -1,11 +1,13 @@
 // What the tools did in a history. The summary's state and the gate's evidence both come from here.
+
 import { cached, lazy } from "../memo.ts";
 import type { Entry } from "../session/message.ts";
 import type { FileChange } from "../session/tool-use.ts";
-import { classifyCommands, isCheckKind, type RunKind } from "./commands.ts";
+import { classifyCommands, type RunKind } from "./commands.ts";
 import { type ChangedFile, changedFiles } from "./files.ts";
+import { groupBy } from "./group.ts";
 import { type Run, runsOf } from "./runs.ts";
-import { hasSucceeded, readSteps, type Step, wasRefused } from "./steps.ts";
+import { hasSucceeded, isRunning, readSteps, type Step, wasRefused } from "./steps.ts";
 import { openTasks, type Task } from "./tasks.ts";
 
 /** What an earlier summary tells of the time before a history whose start is gone. */
@@ -18,6 +20,9 @@ export interface EarlierActivity {
 export interface SubagentReport {
   title: string;
   text: string;
+  /** The message that holds it. */
+  entry: Entry;
+  /** The call that started the subagent, if the history has it and this is the last report. */
   step: Step;
 }
 
@@ -26,8 +31,6 @@ export interface Activity {
   steps(): Step[];
   /** The checks, commits, pushes and releases of one kind, or of all kinds. */
   runs(kind?: RunKind): Run[];
-  /** The last run of each kind of check. */
-  lastChecks(): Run[];
   /** Scratch files are among them, and marked. */
   files(): ChangedFile[];
   /** The files, other than scratch, whose last change came after this step. */
@@ -35,7 +38,7 @@ export interface Activity {
   openTasks(): Task[];
   refused(): Step[];
   reports(): SubagentReport[];
-  /** The steps of the last turn that have no result or still run, an unanswered question among them. */
+  /** The jobs with no recorded end, and the last turn's calls with no result, an unanswered question among them. */
   unfinished(): Step[];
 }
 
@@ -47,22 +50,27 @@ export function readActivity(history: readonly Entry[], earlier: EarlierActivity
   const allRuns = lazy(() => steps().flatMap((step) => runsOf(step, classify)));
   const runs = cached((kind: RunKind | undefined) => allRuns().filter((run) => !kind || run.kind === kind));
   const files = lazy(() => changedFiles(steps(), earlier.files));
-  const isOpen = ({ result, turn }: Step) => (!result || result.status === "running") && turn === steps().at(-1)?.turn;
+  const isOpen = (step: Step) => isRunning(step) || (!step.result && step.turn === steps().at(-1)?.turn);
   return {
     steps,
     runs,
-    lastChecks: lazy(() => allRuns().filter((run) => isCheckKind(run.kind) && run === runs(run.kind).at(-1))),
     files,
     changedAfter: (step) => files().filter((file) => !file.isScratch && placeOf(file.step) > placeOf(step)),
     openTasks: lazy(() => openTasks(steps(), earlier.tasks)),
     refused: lazy(() => steps().filter(wasRefused)),
-    reports: lazy(() => steps().flatMap(reportOf)),
+    reports: lazy(() => findReports(history, steps())),
     unfinished: lazy(() => steps().filter(isOpen)),
   };
 }
 
-function reportOf(step: Step): SubagentReport[] {
-  const { action, result } = step;
-  if (action.kind !== "subagent" || !result?.output || !hasSucceeded(step)) return [];
-  return [{ title: action.title, text: result.output, step }];
+function findReports(history: readonly Entry[], steps: Step[]): SubagentReport[] {
+  const finished = steps.filter((step) => step.action.kind === "subagent" && hasSucceeded(step) && step.result?.output);
+  const byEntry = groupBy(finished, ({ result }) => result?.entry);
+  return history.flatMap((entry): SubagentReport[] => {
+    const joined = byEntry.get(entry)?.map((step) => {
+      const title = step.action.kind === "subagent" ? step.action.title : "";
+      return { title, text: step.result?.output ?? "", entry, step };
+    });
+    return joined ?? [];
+  });
 }

@@ -13,7 +13,10 @@ export interface ShellCommand extends SimpleCommand {
   program: string;
   /** The arguments that are not options. */
   operands: string[];
+  /** All that it may be for. */
   kinds: RunKind[];
+  /** Those that its program, or the whole name of its task, leaves no doubt about. */
+  sureKinds: RunKind[];
   /** It only looks at things or arranges the real command, and may fail as a way of answering. */
   isIncidental: boolean;
 }
@@ -53,6 +56,17 @@ const NAMES: KindPatterns = {
   "pull-request": /\bcreate pull request\b/,
 };
 
+/** What `PROGRAMS` matches that may do other things instead. */
+const UNSURE_PROGRAM =
+  /^(?:act|tox|nox|make|cmake|pre-commit|(?:cargo|go|dotnet) (?:run|install)|git (?:cherry-pick|revert|rebase|merge)|\S+\.\w+)(?: |$)/;
+/** A name that is the kind itself, perhaps narrowed after a colon, as `test:unit` is. */
+const EXACT_NAMES: KindPatterns = {
+  test: /^(?:(?:run[-_])?(?:unit[-_]?|e2e[-_]|integration[-_])?tests?|nextest)(?::|$)/,
+  lint: /^(?:lint|clippy|vet)(?::|$)/,
+  types: /^(?:type-?check|check[-:]types|tsc)(?::|$)/,
+  build: /^(?:build|compile)(?::|$)/,
+};
+
 /** Their first operand, or the one after `run`, names a task. */
 const TASK_RUNNER =
   /^(?:npm|pnpm|yarn|bun|deno|just|mise|turbo|nx|lerna|composer|cargo|go|dotnet|swift|zig|mix|rails|flutter|dart|bazel|docker|uv|poetry|hatch|pdm|vite|next|astro|ng|manage\.py|artisan)$/;
@@ -61,12 +75,12 @@ const TARGET_RUNNER = /^(?:make|task|rake|mvnw?|gradlew?|sbt|xcodebuild)$/;
 const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|(?:ba|z)?sh|pwsh|powershell)$/;
 const SCRIPT = /\.(?:sh|py|rb|[cm]?[jt]s|ps1|bat|exs)$/;
 const LAUNCHER =
-  /^(?:(?:npx|bunx|uvx|nice|nohup|xvfb-run|cross-env)|(?:uv|poetry|pipenv|pdm|pipx|coverage) run|(?:npm|pnpm|yarn|bundle|mise) (?:exec|dlx|x)|g?timeout \S+|docker(?:[ -]compose)? (?:exec|run) \S+|yarn workspace \S+)(?= )/;
+  /^(?:(?:npx|bunx|uvx|pnpx|corepack|nice|nohup|xvfb-run|cross-env|dotenv|caffeinate|stdbuf|rtk)|(?:uv|poetry|pipenv|pdm|pipx|coverage|volta|conda|pixi|devbox|rye) run|(?:npm|pnpm|yarn|bun|bundle|mise|fnm|asdf|rbenv|pyenv) (?:exec|dlx|x)|g?timeout \S+|docker(?:[ -]compose)? (?:exec|run) \S+|(?:rustup run|nvm exec|direnv exec) \S+|yarn workspace \S+)(?= )/;
 /** Options whose value is the next word, and would otherwise be taken for the task. */
 const TAKES_VALUE =
-  /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader))$/;
+  /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader|using|node))$/;
 const SHORT_WITH_VALUE: Record<string, string> = { git: "-c", npm: "-w", pnpm: "-F", make: "-f", docker: "-f" };
-const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|abort)$/i;
+const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|no-run|abort|co)$/i;
 const INCIDENTAL =
   /^(?:cd|ls|cat|head|tail|grep|rg|find|which|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
 
@@ -106,25 +120,46 @@ const matching = (patterns: KindPatterns, text: string): RunKind[] =>
   Object.entries(patterns).flatMap(([kind, pattern]) => (pattern.test(text) ? (kind as RunKind) : []));
 
 function classify(command: SimpleCommand): ShellCommand {
-  const words = command.words.slice(0, MOST_WORDS);
+  const words = findLaunched(command.words.slice(0, MOST_WORDS));
   const [path = "", ...operands] = withoutLaunchers(withoutOptions(words));
   const program = programName(path);
   const opening = [program, ...operands.slice(0, 2).map((word) => word.slice(0, 100))].join(" ");
   // `./test` is a script of the project, and not the shell's `test`.
   const isIncidental = !program || (INCIDENTAL.test(opening) && !path.startsWith("."));
-  const found =
-    isIncidental || words.some((word) => ONLY_LISTS.test(word))
-      ? []
-      : [...matching(PROGRAMS, opening), ...namesRun(path, operands, words).flatMap(kindsNamed)];
+  if (isIncidental || words.some((word) => ONLY_LISTS.test(word))) {
+    return { ...command, program, operands, kinds: [], sureKinds: [], isIncidental };
+  }
+  const byProgram = matching(PROGRAMS, opening);
+  const names = namesRun(path, operands, words);
   const emitsNothing = words.includes("--noEmit");
-  const kinds = [...new Set(found)].filter((kind) => !(kind === "build" && emitsNothing));
-  return { ...command, program, operands, kinds, isIncidental };
+  const kinds = [...new Set([...byProgram, ...names.flatMap(kindsNamed)])].filter(
+    (kind) => !(kind === "build" && emitsNothing),
+  );
+  const sure = [
+    ...(UNSURE_PROGRAM.test(opening) && program !== "py.test" ? [] : byProgram),
+    ...names.flatMap((name) => matching(EXACT_NAMES, name.toLowerCase())),
+  ];
+  // Opening a pull request pushes only if the branch is not there yet.
+  const sureKinds = kinds.filter((kind) => sure.includes(kind) && !(kind === "push" && program === "gh"));
+  return { ...command, program, operands, kinds, sureKinds, isIncidental };
 }
 
 const programName = (path: string): string =>
   baseName(path.slice(0, 300))
     .replace(/\.(?:exe|cmd)$|(?<=.)@.*/, "")
     .toLowerCase();
+
+/** The command after the `--` of a launcher such as `mise exec node@22 --`. `node --run` runs a task as npm does. */
+function findLaunched(words: string[]): string[] {
+  const [first = "", second = ""] = words;
+  const task = words.findIndex((word, index) => word === "--run" && programName(words[index - 1] ?? "") === "node");
+  if (task > 0) return ["npm", "run", ...words.slice(task + 1)];
+  const launches = /^(?:(?:mise|fnm|op|doppler|infisical|fnox|dotenvx) (?:exec|x|run)|dotenv \S+)$/.test(
+    `${programName(first)} ${second}`,
+  );
+  const start = launches && `${first} ${second}` !== "mise run" ? words.indexOf("--") : -1;
+  return start < 0 ? words : findLaunched(words.slice(start + 1));
+}
 
 function withoutOptions(words: string[]): string[] {
   const short = SHORT_WITH_VALUE[programName(words[0] ?? "")];
@@ -153,7 +188,7 @@ function namesRun(path: string, operands: string[], words: string[]): string[] {
   if (words.includes("--test") && INTERPRETER.test(programName(words[0] ?? ""))) return ["test"];
   // A folder such as `lint` holds scripts that do that, whatever they are called. `build` holds what was built.
   const folder = segmentsOf(path.slice(-300)).at(-2) ?? "";
-  if (/^(?:tests?|lint)$/.test(folder)) return [folder];
+  if (/^(?:tests?|lint)$/.test(folder)) return [`${folder} script`];
   if (TARGET_RUNNER.test(program)) return operands;
   if (TASK_RUNNER.test(program)) {
     const [first = "", second = ""] = operands;

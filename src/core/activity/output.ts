@@ -36,6 +36,10 @@ const CRASHED = /^(?:Traceback \(|panic: |\*\* \(|\w{1,40}(?:Error|Exception): |
 export const readTally = (output: string): "passed" | "failed" | undefined =>
   TESTS_FAILED.test(output) ? "failed" : TESTS_PASSED.test(output) ? "passed" : undefined;
 
+/** Stricter than `readTally`, since here nothing else says that tests ran. */
+export const showsTestTally = (output: string): boolean =>
+  /\b\d{1,6} (?:passed|passing)\b|^\s*\d{1,6} pass$|^[#ℹ] pass \d|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/m.test(output);
+
 export const showsErrors = (output: string): boolean => FAILED.test(output);
 export const showsCrash = (output: string): boolean => CRASHED.test(output.slice(-EDGE));
 

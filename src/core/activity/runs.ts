@@ -4,10 +4,12 @@ import { classifyCommands, kindsNamed, type RunKind, type ShellCommand } from ".
 import {
   closingLines,
   countPassed,
+  readableOutput,
   readTally,
   searchedOutput,
   showsCrash,
   showsErrors,
+  showsTestTally,
   tellingLines,
 } from "./output.ts";
 import { commandOf, hasFailed, type Step, wasRefused } from "./steps.ts";
@@ -15,7 +17,7 @@ import { commandOf, hasFailed, type Step, wasRefused } from "./steps.ts";
 export type Ending = "passed" | "failed";
 
 /**
- * Why no exit status tells how a run ended. It has not ended; it was piped into another program; the line's status may
+ * Why no exit status tells how a run ended. It has not run to its end; it was piped into another program; the line's status may
  * be another command's; the agent recorded none; or it is 0 although the tally counts failures.
  */
 export type UnknownCause = "unfinished" | "pipe" | "chain" | "unrecorded" | "contradicted";
@@ -31,11 +33,21 @@ export interface RunOutcome {
   /** How many tests the output says passed; 0 if it does not say. */
   testsPassed: number;
   /** The commit that it made. */
-  commit?: { branch: string; hash: string; subject: string };
+  commit?: Commit;
+}
+
+export interface Commit {
+  branch: string;
+  hash: string;
+  subject: string;
 }
 
 export interface Run {
   kind: RunKind;
+  /** The program or the task's exact name says so. Otherwise the kind is a guess, and must not be stated. */
+  isSure: boolean;
+  /** The command line from the command of this kind on, if what comes before that is long. */
+  excerpt: string;
   /** The whole command line, or the name of a tool that is no shell. */
   command: string;
   step: Step;
@@ -45,19 +57,36 @@ export interface Run {
 
 const COMMITTED = /^\[([^\]\n]{1,120}?) (?:\(root-commit\) )?([0-9a-f]{7,40})\] ?(.*)/gm;
 const PUSHED = /^ [ +*] +(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\[new \w+\]) +\S+ -> /m;
+/** Tools and programs that show what was done elsewhere. */
+const LOOKS = /(?:^|[_.-])(?:get|list|read|fetch|search|view|show|find|compare)(?:[_A-Z-]|$)/;
+const FETCHES = /^(?:git|gh|glab|curl|wget)$/;
+const LONGEST_LEAD = 80;
 
 /** A run for each kind of thing that a step does. A refused step ran nothing. */
 export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = classifyCommands): Run[] {
   if (wasRefused(step)) return [];
   const line = commandOf(step);
   const commands = line ? classify(line) : [];
-  // A tool that is not a shell, such as `run_tests`, says by its name what it does.
-  const kinds = step.action.kind === "other" ? kindsNamed(step.call.name) : commands.flatMap(({ kinds }) => kinds);
-  return [...new Set(kinds)].map((kind) => {
+  // A tool that is not a shell, such as `run_tests`, hints by its name at what it does.
+  const isTool = step.action.kind === "other" && !LOOKS.test(step.call.name);
+  const kinds = new Set(isTool ? kindsNamed(step.call.name) : commands.flatMap(({ kinds }) => kinds));
+  const sure = new Set(commands.flatMap(({ sureKinds }) => sureKinds));
+  // A project's own script shows by a tally that it ran tests.
+  const mayTest = commands.some(({ isIncidental, program }) => !isIncidental && !FETCHES.test(program));
+  if (mayTest && !sure.has("test") && !step.result?.isShared && showsTestTally(readableOutput(step))) {
+    if (commands.some(({ kinds, program }) => kinds.includes("test") && !FETCHES.test(program))) sure.add("test");
+    kinds.add("test");
+  }
+  return [...kinds].map((kind) => {
     const outcome = lazy(() => outcomeOf(step, kind, commands));
+    const own =
+      commands.findLast(({ sureKinds }) => sureKinds.includes(kind)) ??
+      commands.findLast(({ kinds }) => kinds.includes(kind));
     return {
       kind,
+      isSure: sure.has(kind),
       command: line || step.call.name,
+      excerpt: excerptFrom(line, own) || step.call.name,
       step,
       get outcome() {
         return outcome();
@@ -66,20 +95,26 @@ export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = 
   });
 }
 
-/** The last commit that git's output reports. */
-export function commitIn(output: string): RunOutcome["commit"] {
-  const [, branch = "", hash, subject = ""] = [...output.matchAll(COMMITTED)].at(-1) ?? [];
-  return hash ? { branch, hash, subject } : undefined;
+function excerptFrom(line: string, command: ShellCommand | undefined): string {
+  const start = command && line.length > LONGEST_LEAD ? line.lastIndexOf(command.words.slice(0, 2).join(" ")) : -1;
+  return start > LONGEST_LEAD ? `… ${line.slice(start)}` : line;
+}
+
+/** The commits that git reported in a step. A command that only reads can print such a report too, from a log. */
+export function findCommits(step: Step): Commit[] {
+  const reports = [...(commandOf(step) && step.result?.output ? step.result.output : "").matchAll(COMMITTED)];
+  if (!reports.length || !classifyCommands(commandOf(step)).some(({ kinds }) => kinds.includes("commit"))) return [];
+  return reports.map(([, branch = "", hash = "", subject = ""]) => ({ branch, hash, subject }));
 }
 
 function outcomeOf(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutcome {
   const output = searchedOutput(step);
   const testsPassed = countPassed(output);
-  if (!step.result || step.result.status === "running") {
+  if (!step.result || step.result.status === "running" || step.result.status === "stopped") {
     return { status: "unknown", cause: "unfinished", printed: closingLines(output), testsPassed };
   }
   // Git reports what it did, whatever else the line went on to do.
-  const commit = kind === "commit" ? commitIn(output) : undefined;
+  const commit = kind === "commit" ? findCommits(step).at(-1) : undefined;
   if (commit || (kind === "push" && PUSHED.test(output) && !showsErrors(output))) {
     return { status: "passed", likely: "passed", printed: closingLines(output), testsPassed, commit };
   }
@@ -105,6 +140,7 @@ function outcomeOf(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutc
 /** Why the step's exit status need not be that of its commands of this kind, or `undefined` if it is. */
 function whyHidden(step: Step, kind: RunKind, commands: ShellCommand[]): UnknownCause | undefined {
   const isOwn = ({ kinds }: ShellCommand) => kinds.includes(kind);
+  if (commands.length && !commands.some(isOwn)) return "chain";
   const keepsPipeStatus = commands.some(({ words }) => words[0] === "set" && words.includes("pipefail"));
   if (!keepsPipeStatus && commands.some((command) => isOwn(command) && command.joiner === "|")) return "pipe";
   // The line's status is that of the commands after its last `;`, `||` or `&`.

@@ -14,8 +14,8 @@ export interface ShellWrite extends FileChange {
 /** Most commands only read, and are not worth parsing. */
 const MAY_WRITE =
   />(?!&| ?\/dev\/)|\b(?:sed|perl) [^|\n]{0,200}?-\w{0,4}i|\b(?:mv|cp|rm|tee|touch|unlink|truncate|ln) | -w\b|write|append|open\(|-(?:Content|File|Item)\b/i;
-/** Variables, globs and substitutions name no file that we can know, and a device is none. */
-const UNKNOWABLE = /[$*?`{}\n]|^\/dev\/|^nul:?$|^[-=]|^\d*$|^\.{1,2}\/?$|\.\.\.$/i;
+/** Variables, globs and substitutions name no file that we can know, and a device or PowerShell's `Env:` is none. */
+const UNKNOWABLE = /[$*?`{}\n]|^\/dev\/|^nul:?$|^\w{2,}:|^[-=]|^\d*$|^\.{1,2}\/?$|\.\.\.$/i;
 const INTERPRETER = /^(?:python[\d.]*|py|node|bun|deno|tsx|ruby|uv|npx)(?:\.exe)?$/;
 
 export function shellWrites(line: string): ShellWrite[] {

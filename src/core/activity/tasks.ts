@@ -13,10 +13,9 @@ export function openTasks(steps: readonly Step[], earlier: readonly Task[] = [])
   let created = 0;
   for (const step of steps) {
     const { action, result } = step;
-    const update = action.kind === "tasks" ? action : action.kind === "command" ? action.update : undefined;
-    if (!update || hasFailed(step) || wasRefused(step)) continue;
-    if (update.replaces) tasks.clear();
-    for (const change of update.tasks) {
+    if (action.kind !== "tasks" || hasFailed(step) || wasRefused(step)) continue;
+    if (action.replaces) tasks.clear();
+    for (const change of action.tasks) {
       if (change.id === undefined) created++;
       const id = change.id ?? result?.handle ?? String(created);
       const old = tasks.get(id);

@@ -1,5 +1,6 @@
+import type { Usage } from "../cost/usage.ts";
 import { argumentText } from "../text/call-text.ts";
-import type { ToolReader } from "./tool-use.ts";
+import type { JobEnding, ToolReader, ToolResult } from "./tool-use.ts";
 
 export interface ToolCall {
   id: string;
@@ -28,7 +29,7 @@ export type EntryKind =
   | "client"
   /** The agent writes it afresh after any compaction, so a summary need not mention it. */
   | "resent"
-  /** A record or block of a shape that the reader does not know. `content` has its text, or else its JSON. */
+  /** A record or block of a shape that the reader does not know. It is given as its text, or else as JSON. */
   | "unknown";
 
 export interface Attachment {
@@ -62,7 +63,7 @@ export interface Entry extends Message {
   kind?: EntryKind;
   /** What `kind` is about: the skill, command, subagent or job, or the type of an unknown record. */
   name?: string;
-  /** The instructions, report or news without the agent's framing, where that is not all of `content`. */
+  /** The text that `kind` is about, where that is not `content`: a part of it, or what was sent beside it. */
   body?: string;
   /** On instructions: the agent puts them back after its own compaction. */
   isRestored?: boolean;
@@ -76,6 +77,10 @@ export interface Entry extends Message {
   isError?: boolean;
   /** On a result: the exit status, where the agent stores it apart from the text. */
   exitCode?: number;
+  /** On a result: what its record's own fields say of how the call ended. This outranks the text. */
+  outcome?: Partial<ToolResult>;
+  /** The jobs whose end it reports, or the command that the person ran. */
+  endings?: JobEnding[];
   /** On a call or a result: what tells what the call does and how it ended. */
   tools?: ToolReader;
   /** Written by a compaction, ours or the agent's. */
@@ -86,6 +91,7 @@ export interface Entry extends Message {
   joinsPrevious?: boolean;
   /** On a real reply: the size of its prompt as the agent recorded it, cached input included. */
   promptTokens?: number;
+  usage?: Usage;
 }
 
 export type EntryPlace = Pick<Entry, "id" | "line" | "time">;
@@ -100,10 +106,16 @@ export function messageTokens({ content, toolCalls = [] }: Message): number {
 }
 
 export function makeEntry(fields: Omit<Entry, "tokens">, hiddenTokens = 0): Entry {
-  return Object.assign(fields, { tokens: messageTokens(fields) + hiddenTokens });
+  return { ...fields, tokens: messageTokens(fields) + hiddenTokens };
 }
 
 export const sumTokens = (entries: readonly Entry[]): number => entries.reduce((sum, entry) => sum + entry.tokens, 0);
 
 /** Whether the entry starts a turn. */
 export const isPrompt = (entry: Entry): boolean => entry.role === "user" && entry.typed !== undefined;
+
+/** What only an original's record tells of a message, and which a copy of it therefore takes over. */
+export function describeOriginal(original: Entry): Partial<Entry> {
+  const { typed, pastes, question, approvedPlan, kind, name, body, isRestored, outcome, endings } = original;
+  return { typed, pastes, question, approvedPlan, kind, name, body, isRestored, outcome, endings };
+}

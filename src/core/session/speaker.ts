@@ -11,5 +11,5 @@ export function identifySpeaker({ role, typed, kind, isSummary, isPrefix }: Entr
   if (isPrefix) return "prefix";
   if (typed !== undefined) return "user";
   if (role === "tool") return "tool";
-  return role === "assistant" && kind !== "provider-error" ? "agent" : "system";
+  return role === "assistant" && kind !== "provider-error" && kind !== "client" ? "agent" : "system";
 }

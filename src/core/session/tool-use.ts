@@ -37,15 +37,23 @@ export interface TaskUpdate {
   tasks: TaskChange[];
 }
 
+/** Which of a script's commands and polls this is, counted from 0, and how many it has. */
+export interface ScriptPlace {
+  index: number;
+  count: number;
+}
+
 export type ToolAction =
   /** Of files or web addresses. */
   | { kind: "read"; paths: string[] }
   | { kind: "search"; query: string }
   | ({ kind: "change" } & FileEdit)
-  /** A command can also apply a patch, and a script of several calls can also update the task list. */
-  | { kind: "command"; command: string; folder?: string; patch?: FileEdit; update?: TaskUpdate }
-  /** Asks after commands or subagents that were still running. */
-  | { kind: "poll"; handles: string[] }
+  /** A command can also apply a patch. */
+  | { kind: "command"; command: string; folder?: string; patch?: FileEdit; place?: ScriptPlace }
+  /** Asks after jobs, or stops them. If it `resumes` a call, its result is the rest of that call's own. */
+  | { kind: "poll"; handles: string[]; stops?: boolean; resumes?: boolean; place?: ScriptPlace }
+  /** Code that calls other tools. Each of its actions becomes a step. */
+  | { kind: "script"; actions: ToolAction[] }
   | ({ kind: "tasks" } & TaskUpdate)
   | { kind: "question"; questions: string[] }
   /** Puts a plan to the person. */
@@ -53,15 +61,26 @@ export type ToolAction =
   | { kind: "subagent"; title: string; prompt: string }
   | { kind: "other"; subject?: string };
 
+/** The action of one step. */
+export type SingleAction = Exclude<ToolAction, { kind: "script" }>;
+
 export interface ToolResult {
-  /** A refused call never ran, because the person or a rule said no. */
-  status: "succeeded" | "failed" | "refused" | "running";
+  /** A refused call never ran, because the person or a rule said no. A stopped one was ended from outside. */
+  status: "succeeded" | "failed" | "refused" | "running" | "stopped";
   /** The exit status of a command, where the agent records it. */
   exitCode?: number;
   /** The name by which later calls refer to what this one started: a running command, a subagent or a task. */
   handle?: string;
   /** What the tool printed, without the agent's framing. */
   output: string;
+  /** The output is that of a whole script, and cannot be divided among its commands. */
+  isShared?: boolean;
+}
+
+/** The end of a job or a command, as recorded outside the result of its own call. */
+export interface JobEnding extends ToolResult {
+  /** Names the command where no `handle` does. */
+  command?: string;
 }
 
 /** A result as the agent stored it. */

@@ -1,3 +1,4 @@
+import type { CostRecords } from "../cost/usage.ts";
 import { oneLine } from "../format.ts";
 import { count, isObject, strings, text } from "../json.ts";
 import { type Entry, isPrompt, sumTokens } from "./message.ts";
@@ -45,6 +46,8 @@ export interface Compaction {
   id: string;
   line: number;
   time?: number;
+  /** How long it took, where the agent records that. */
+  durationMs?: number;
   by: "agent" | "foldcheck";
   /** As stored, wrappers included. `null` if it is encrypted. */
   summary: string | null;
@@ -71,9 +74,19 @@ export interface Stretch {
   size: number;
   /** Of the record that began it, if that was ours. */
   mark?: Mark;
+  /** The agent's own newest estimate of the whole prompt. */
+  reported?: Sample;
 }
 
-export interface Transcript {
+/** A part of the prefix that the session records, but not as a message. */
+export interface PrefixPart {
+  name: string;
+  /** Uncalibrated. */
+  tokens: number;
+  line?: number;
+}
+
+export interface Transcript extends CostRecords {
   /** What the agent would send next. */
   context: Entry[];
   /** Every original message of the active branch, folded or not, with each summary where it was written. */
@@ -83,11 +96,12 @@ export interface Transcript {
   stretches: Stretch[];
   /** Whether the history starts in mid-conversation. */
   partial: boolean;
+  prefixParts?: PrefixPart[];
 }
 
 const isSpoken = (entry: Entry): boolean => entry.role === "assistant" || isPrompt(entry) || !!entry.isSummary;
 
-type CompactionRecord = Pick<Compaction, "id" | "line" | "time" | "summary" | "mark">;
+type CompactionRecord = Pick<Compaction, "id" | "line" | "time" | "durationMs" | "summary" | "mark">;
 
 /** Builds a transcript as a reader replays a session's active branch, oldest first. */
 export class Timeline {
@@ -109,6 +123,11 @@ export class Timeline {
     this.history.push(entry);
     this.context.push(entry);
     this.size += entry.tokens;
+  }
+
+  /** Notes the agent's own estimate of the whole prompt as it now stands. */
+  report(tokens: number): void {
+    if (tokens) this.stretch.reported = { entryId: "", recorded: tokens, estimated: this.size };
   }
 
   /** Adds a message that the agent saw at the time but would not send again. */
@@ -168,11 +187,21 @@ export class Timeline {
   }
 }
 
-/** A name for a session that has none: its first prompt. */
+/** The first prompt that a summary of ours quotes, on the same line or in a fence. */
+const QUOTED_PROMPT = /^- User, turn \d+[^:\n]*:\s+(?:`{3,}\n)?([^/!\s].*)/m;
+
+/** A name for a session that has none: its first request, or that of the summary with which it opens. */
 export function titleOf(history: readonly Entry[]): string | undefined {
-  const typed = history.find((entry) => isPrompt(entry) && entry.typed)?.typed;
-  // A slice would keep the whole prompt in memory.
-  return typed && structuredClone(oneLine(typed, 80));
+  const spoken = history.filter(isSpoken);
+  const findRequest = ({ typed, approvedPlan, isSummary, content }: Entry, index: number) => {
+    if (isSummary) return isWrapped(content) ? QUOTED_PROMPT.exec(content)?.[1] : undefined;
+    // A command such as `/model` or `!ls` acts locally, and gets no reply.
+    if (/^[/!]/.test(typed ?? "") && spoken[index + 1]?.role !== "assistant") return undefined;
+    return typed || /[^#\s].*/.exec(approvedPlan ?? "")?.[0];
+  };
+  const index = spoken.findIndex(findRequest);
+  const title = spoken[index] ? findRequest(spoken[index], index) : spoken.find(isPrompt)?.typed;
+  return title ? oneLine(title, 80) : undefined;
 }
 
 export const compactionInForce = ({ compactions }: Transcript): Compaction | undefined =>

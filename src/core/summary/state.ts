@@ -1,131 +1,161 @@
-// Where the work stands, from the recorded outcomes of the whole history and from nothing that anyone claimed.
+// Where the work stands, in quotations of recorded outcomes. Nothing is concluded from what the history lacks.
+
 import type { Activity } from "../activity/activity.ts";
 import type { RunKind } from "../activity/commands.ts";
-import { commitIn, type Run, type UnknownCause } from "../activity/runs.ts";
-import { commandOf, type Step } from "../activity/steps.ts";
+import { describeEnding } from "../activity/endings.ts";
+import { groupBy } from "../activity/group.ts";
+import { findCommits, type Run } from "../activity/runs.ts";
+import { commandOf, isRunning, type Step } from "../activity/steps.ts";
 import { closingQuestion, type Said } from "../facts/conversation.ts";
-import { plural } from "../format.ts";
+import { lineLabel } from "../record/labels.ts";
 import { quoteRun, quoteTool } from "../record/quote.ts";
 import { bullet } from "../record/sections.ts";
 import { baseName } from "../text/paths.ts";
-import { lineOf, tellSteps } from "./step-lines.ts";
+import { tellSteps } from "./step-lines.ts";
 
-const RUN_NAMES: Record<RunKind, string> = {
-  test: "test run",
-  lint: "lint run",
-  types: "type check",
-  build: "build",
-  check: "run of all checks",
-  ci: "CI command",
-  commit: "attempt to commit",
-  push: "push",
-  merge: "merge",
-  release: "release",
-  "pull-request": "pull request",
-};
-const UNKNOWN: Record<UnknownCause, string> = {
-  unfinished: "had not finished",
-  pipe: "exit status hidden by a pipe",
-  chain: "exit status hidden by other commands",
-  unrecorded: "exit status not recorded",
-  contradicted: "exit status 0",
-};
-const MOST_COMMITS = 3;
-const MOST_NAMED = 3;
-const LAST_STEPS = 3;
+/** The kinds that the state names. A run of another kind, or of an unsure one, is shown as a bare command. */
+const RUN_NAMES = new Map<RunKind, string>([
+  ["test", "test run"],
+  ["lint", "lint run"],
+  ["types", "type check"],
+  ["build", "build"],
+  ["commit", "commit command"],
+  ["push", "push"],
+  ["pull-request", "command to open a pull request"],
+]);
+/** How many commits, jobs, files or steps a list shows. */
+const MOST_LISTED = 3;
+
+const locate = (step: Step): string => lineLabel(step.result?.entry ?? step.entry);
 
 /** The bullets, most important first. */
 export function stateBullets(activity: Activity, conversation: readonly Said[]): string[] {
-  const checks = activity.lastChecks().toReversed();
-  const deliveries = (["push", "pull-request", "release"] as const).flatMap((kind) => activity.runs(kind).slice(-1));
+  const lastNamed = [...RUN_NAMES.keys()].flatMap((kind) => activity.runs(kind).findLast(({ isSure }) => isSure) ?? []);
+  // A commit that git reported has a bullet of its own.
+  const named = lastNamed.filter(({ outcome }) => !outcome.commit);
   return [
-    ...pendingBullets(activity, conversation.at(-1)),
-    ...runBullets(checks, activity),
-    ...commitBullets(activity),
-    ...runBullets(deliveries, activity),
+    ...describeTurn(activity, conversation.at(-1)),
+    ...[...groupBy(named, ({ step }) => step).values()].flatMap((runs) => describeLastRuns(runs, activity)),
+    ...listCommits(activity),
+    ...listOtherRuns(activity, lastNamed),
+    ...listUnfinished(activity),
+    ...describeBranch(activity.steps()),
   ];
 }
 
-/** What waits for the person, and what the agent was in the middle of. */
-function pendingBullets(activity: Activity, last: Said | undefined): string[] {
-  const unfinished = activity.unfinished().slice(-LAST_STEPS);
-  const bullets = unfinished.map((step) =>
-    step.action.kind === "question"
-      ? bullet(`Not yet answered, line ${step.line}`, `“${quoteTool(step.action.questions.join(" "), 600)}”`)
-      : bullet(`Unfinished, line ${lineOf(step)}`, tellSteps([step])),
-  );
-  const later = activity.steps().filter((step) => step.line >= (last?.line ?? 0) && !unfinished.includes(step));
-  const latest = later.slice(-LAST_STEPS);
-  if (latest[0])
-    return [...bullets, bullet(`The agent was at work. Last steps, line ${lineOf(latest[0])}`, tellSteps(latest))];
-  if (unfinished.length || !last) return bullets;
-  if (last.speaker === "user")
-    return [bullet("", `The agent had not yet replied to the user's message of turn ${last.turn}.`)];
-  const question = last.speaker === "agent" && closingQuestion(last.text);
-  return question
-    ? [bullet(`Not yet answered, line ${last.line}`, "the question at the end of the agent's last reply.")]
-    : [];
-}
-
-/** One command that does several things is told once. */
-function runBullets(runs: readonly Run[], activity: Activity): string[] {
-  const keyOf = ({ step, outcome }: Run) => `${step.line} ${step.call.id} ${outcome.status}`;
-  return runs.flatMap((run) => {
-    const same = runs.filter((other) => keyOf(other) === keyOf(run));
-    if (same[0] !== run) return [];
-    const { kind, step, command, outcome } = run;
-    const names = same.map((each) => RUN_NAMES[each.kind]).join(" and ");
-    // A look at a pipeline succeeds whatever the pipeline did.
-    const passed = /^(?:test|lint|types|build|check)$/.test(kind) ? "passed" : "exit status 0";
-    const ending = outcome.cause ? UNKNOWN[outcome.cause] : outcome.status === "failed" ? "failed" : passed;
-    const since = kind === "push" ? commitsSince(step, activity) : changesSince(step, activity);
-    const label = `Last ${names}, line ${lineOf(step)}: ${ending}; ${since}. It printed${outcome.printed.length ? "" : " nothing"}`;
-    return bullet(label, quoteRun(command, outcome.printed));
-  });
-}
-
-function changesSince(step: Step, activity: Activity): string {
-  const files = activity.changedAfter(step);
-  if (!files.length) return "no file changed after it";
-  const names = files.slice(-MOST_NAMED).map(({ path }) => quoteTool(baseName(path), 60));
-  return `${plural(files.length, "file")} changed after it (${files.length > MOST_NAMED ? "…, " : ""}${names.join(", ")})`;
-}
-
-function commitsSince(step: Step, activity: Activity): string {
-  const later = activity.runs("commit").filter((run) => run.step.line > step.line && run.outcome.likely === "passed");
-  return later.length ? `${plural(later.length, "commit")} came after it` : "no commit came after it";
-}
-
-function commitBullets(activity: Activity): string[] {
-  const attempts = activity.runs("commit");
-  const branch = branchOf(activity.steps());
-  const onBranch = branch ? [bullet("", `Git was last seen on branch ${quoteTool(branch, 100)}.`)] : [];
-  const last = attempts.at(-1);
-  if (!last) {
-    const hasChanges = activity.files().some(({ isScratch, step }) => step && !isScratch);
-    return hasChanges ? [bullet("", "No commit by the agent is recorded."), ...onBranch] : onBranch;
+/** What waits for the person, or what the agent did last if that came after the last words. */
+function describeTurn(activity: Activity, last: Said | undefined): string[] {
+  const asked = activity.unfinished().findLast(({ action }) => action.kind === "question");
+  if (asked?.action.kind === "question") {
+    return [bullet(`Not yet answered, ${locate(asked)}`, `“${quoteTool(asked.action.questions.join(" "), 600)}”`)];
   }
-  const made = attempts
-    .slice(-4 * MOST_COMMITS)
-    .flatMap(({ step, outcome: { commit } }) => (commit ? { step, ...commit } : []))
-    .slice(-MOST_COMMITS);
-  const commits = made.toReversed().map(({ step, hash, subject }, index) => {
-    const since = index || step !== last.step ? "" : `; ${changesSince(step, activity)}`;
-    return bullet(`Commit ${hash}, line ${lineOf(step)}`, `“${quoteTool(subject, 100)}”${since}`);
-  });
-  const unpushed =
-    made.length && !activity.runs("push").length ? [bullet("", "No push by the agent is recorded.")] : [];
-  return [...runBullets(last.outcome.commit ? [] : [last], activity), ...commits, ...unpushed, ...onBranch];
+  const isLater = ({ entry, byUser }: Step) =>
+    !byUser && (!last || (entry.session === last.entry.session ? entry.line >= last.line : !entry.session));
+  const latest = activity.steps().filter(isLater).slice(-MOST_LISTED);
+  if (latest[0]) return [bullet(`The agent's last steps, ${locate(latest[0])}`, tellSteps(latest))];
+  if (last?.speaker === "user") return [bullet("", `The last message up to here is the user's, of turn ${last.turn}.`)];
+  if (last?.speaker !== "agent" || !closingQuestion(last.text)) return [];
+  return [bullet(`Not yet answered, ${lineLabel(last.entry)}`, "the question at the end of the agent's last reply.")];
 }
 
-function branchOf(steps: readonly Step[]): string | undefined {
-  const branchIn = (step: Step) => {
-    const output = /\bgit /.test(commandOf(step)) ? (step.result?.output.slice(0, 2000) ?? "") : "";
-    const named = /^(?:On branch |Already on '|Switched to (?:a new )?branch '|## (?=\S+\.\.\.))([^\s']+)/m.exec(
-      output,
-    );
-    return commitIn(output)?.branch ?? named?.[1]?.split("...")[0];
-  };
-  const step = steps.findLast(branchIn);
-  return step && branchIn(step);
+/** The runs of one step. Those that ended alike share a bullet. */
+function describeLastRuns(runs: Run[], activity: Activity): string[] {
+  return [...groupBy(runs, (run) => describeEnding(run.step, run))].flatMap(([ending, [run, ...others]]) => {
+    if (!run) return [];
+    const { line, session } = run.step.result?.entry ?? run.step.entry;
+    const remarks = [
+      session && `in session ${session}`,
+      ...others.map(({ kind }) => `also the last ${RUN_NAMES.get(kind)}`),
+      run.kind === "push" ? describeLaterCommit(run.step, activity) : describeLaterChanges(run.step, activity),
+    ];
+    return quoteOutcome(`Last ${RUN_NAMES.get(run.kind)}, line ${line}: ${ending}`, remarks, run);
+  });
+}
+
+/** The newest run of each kind, where the kind is unsure or has no name. */
+function listOtherRuns(activity: Activity, named: Run[]): string[] {
+  const shown = new Set(named.map(({ step }) => step));
+  const newest = activity.runs().filter((run) => run === activity.runs(run.kind).at(-1) && !shown.has(run.step));
+  return [...new Map(newest.map((run) => [run.step, run])).values()]
+    .filter(({ step, outcome }) => commandOf(step) && !outcome.commit)
+    .slice(-MOST_LISTED)
+    .toReversed()
+    .map((run) => quoteOutcome(`Command, ${locate(run.step)}: ${describeEnding(run.step)}`, [], run));
+}
+
+function quoteOutcome(opening: string, remarks: (string | undefined)[], { step, excerpt, outcome }: Run): string {
+  const { outputEntry, isShared } = step.result ?? {};
+  const printer = isShared ? "The script, which did other things too," : "It";
+  const printed = outcome.printed.length
+    ? `. ${printer} printed${outputEntry ? `, at ${lineLabel(outputEntry)}` : ""}`
+    : "";
+  const label = [opening, step.byUser && "run by the user", ...remarks].filter(Boolean).join("; ");
+  return bullet(label + printed, quoteRun(excerpt, outcome.printed));
+}
+
+function describeLaterChanges(step: Step, activity: Activity): string | undefined {
+  const names = [...new Set(activity.changedAfter(step).map(({ path }) => quoteTool(baseName(path), 60)))];
+  if (!names.length) return undefined;
+  return `changed after it: ${names.slice(-MOST_LISTED).join(", ")}${names.length > MOST_LISTED ? " and others" : ""}`;
+}
+
+function describeLaterCommit(step: Step, activity: Activity): string | undefined {
+  const steps = activity.steps();
+  const commit = steps
+    .slice(steps.indexOf(step) + 1)
+    .flatMap(findCommits)
+    .at(-1);
+  return commit && `commit ${commit.hash} came after it`;
+}
+
+function listCommits(activity: Activity): string[] {
+  const newest = activity.runs("commit").at(-1)?.step;
+  return activity
+    .steps()
+    .flatMap((step) => findCommits(step).map((commit) => ({ step, ...commit })))
+    .slice(-MOST_LISTED)
+    .toReversed()
+    .map(({ step, hash, subject, branch }, index) => {
+      const remarks = [
+        `“${quoteTool(subject, 100)}” on ${quoteTool(branch, 100)}`,
+        step.byUser && "made by the user",
+        !index && step === newest && describeLaterChanges(step, activity),
+      ];
+      const place = lineLabel(step.result?.outputEntry ?? step.result?.entry ?? step.entry);
+      return bullet(`Commit ${hash}, ${place}`, remarks.filter(Boolean).join("; "));
+    });
+}
+
+function listUnfinished(activity: Activity): string[] {
+  return activity
+    .unfinished()
+    .filter(({ action }) => action.kind === "command" || action.kind === "subagent")
+    .slice(-MOST_LISTED)
+    .toReversed()
+    .map((step) => {
+      const { action, result } = step;
+      const job = isRunning(step) && result?.handle ? `Job ${quoteTool(result.handle, 60)}` : "Call";
+      const what =
+        action.kind === "subagent"
+          ? `subagent “${quoteTool(action.title || action.prompt, 100)}”`
+          : quoteRun(commandOf(step), []);
+      return bullet(`${job} with no recorded end, ${locate(step)}`, what);
+    });
+}
+
+const NAMES_BRANCH =
+  /^(?:On branch |Already on '|Switched to (?:a new |and reset )?branch '|## (?=\S+\.\.\.)|\[(?=\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\]))([^\s']+)/gm;
+const MAY_SWITCH = /\bgit (?:-C \S+ )?(?:switch|checkout (?!.*-- ))|\bgh pr (?:checkout|merge)/;
+
+/** A later command that may have left the branch without naming the new one makes the old name misleading. */
+function describeBranch(steps: readonly Step[]): string[] {
+  for (const step of steps.toReversed()) {
+    const command = commandOf(step);
+    if (!/\b(?:git|gh) /.test(command)) continue;
+    const named = [...(step.result?.output ?? "").matchAll(NAMES_BRANCH)].at(-1)?.[1]?.split("...")[0];
+    const place = lineLabel(step.result?.outputEntry ?? step.result?.entry ?? step.entry);
+    if (named) return [bullet(`Branch that git last named, ${place}`, quoteTool(named, 100))];
+    if (MAY_SWITCH.test(command)) break;
+  }
+  return [];
 }
