@@ -8,7 +8,7 @@ import { continueIsolated } from "../tools/isolated.js";
 import { prepareEditor } from "../tools/vscode.js";
 import { buildSession } from "./sessions.js";
 
-const PARTS = ["cli", "history", "listing", "memory", "server", "editor"];
+const PARTS = ["cli", "history", "hook", "listing", "memory", "server", "editor"];
 const PEER = "ccstatusline@2.2.30";
 
 const { values, positionals } = parseArgs({ options: { session: { type: "string" } }, allowPositionals: true });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { foldcheck } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
 import { FORMATS, turn, turns, writeSession } from "../support/sessions/index.js";
+import { read } from "../unit/agents/helpers.js";
 import { SAMPLES } from "../unit/history/secrets.js";
 
 const PIN = "Quantities go in grams for this client.";
@@ -113,8 +114,8 @@ describe("a continued session", () => {
 
   it("keeps the branch that it continued when the source is rewound, and is known after a move", async () => {
     const second = await hop(source, "pi", 10);
-    const prompt = source.records().findLast(({ message }) => JSON.stringify(message)?.includes("rounding fix"));
-    source.rewind(prompt.uuid, turn(5));
+    const session = await read(source);
+    source.rewind(session.history.findLast(({ typed }) => typed).id, turn(5), session);
     const moved = join(scratch.root, "moved.jsonl");
     copyFileSync(second.file, moved);
     const shown = JSON.stringify((await run("show", moved)).filter(({ session }) => session));

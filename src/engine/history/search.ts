@@ -46,9 +46,11 @@ export async function* searchSessions(
     if (unplaced) continue;
     try {
       const source = await recognise(file);
-      const held = holdsAllItsText(source) ? await countWords(file, words) : words.length;
+      const { held, mayMatch } = holdsAllItsText(source)
+        ? await skim(file, words)
+        : { held: words.length, mayMatch: true };
       if (held) near.push({ source, modified, held });
-      const found = held === words.length ? await searchSession(source, modified, query) : undefined;
+      const found = mayMatch ? await searchSession(source, modified, query) : undefined;
       const hits = found?.hits.filter(({ isComplete }) => isComplete) ?? [];
       count += hits.length;
       if (found && hits.length) yield { ...found, hits };
@@ -67,18 +69,29 @@ export async function* searchSessions(
 /** A folded plain log's originals are stored elsewhere, and a database holds many sessions. */
 const holdsAllItsText = ({ agent, file }: Recognised): boolean => !agent.rewrites && storageOf(file) === file;
 
-/** How many of the words the file's bytes hold, in either case. */
-async function countWords(file: string, words: string[]): Promise<number> {
-  let missing = words.map((word) => new RegExp(word, "i"));
-  const overlap = Math.max(1, ...words.map(({ length }) => length));
-  let previous = "";
-  for await (const chunk of createReadStream(file, { encoding: "latin1", highWaterMark: CHUNK_BYTES })) {
-    const seam = previous + chunk.slice(0, overlap);
-    missing = missing.filter((word) => !word.test(chunk) && !word.test(seam));
-    if (!missing.length) break;
-    previous = chunk.slice(-overlap);
+/** How many of the words the file's bytes hold, in either case, and whether one line holds them all. */
+async function skim(file: string, words: string[]): Promise<{ held: number; mayMatch: boolean }> {
+  const patterns = words.toSorted((a, b) => b.length - a.length).map((word) => new RegExp(word, "i"));
+  const seen = new Set<RegExp>();
+  for await (const text of readLinesInChunks(file)) {
+    const unseen = patterns.filter((pattern) => !seen.has(pattern));
+    for (const pattern of unseen) if (pattern.test(text)) seen.add(pattern);
+    if (seen.size < patterns.length) continue;
+    const holdsAll = (part: string) => patterns.every((pattern) => pattern.test(part));
+    if (holdsAll(text) && text.split("\n").some(holdsAll)) return { held: seen.size, mayMatch: true };
   }
-  return words.length - missing.length;
+  return { held: seen.size, mayMatch: false };
+}
+
+/** Each chunk ends with a line, and has one character for each byte. */
+async function* readLinesInChunks(file: string): AsyncGenerator<string> {
+  let rest = "";
+  for await (const chunk of createReadStream(file, { encoding: "latin1", highWaterMark: CHUNK_BYTES })) {
+    const [first, last] = [chunk.indexOf("\n"), chunk.lastIndexOf("\n")];
+    if (first >= 0) yield* [rest + chunk.slice(0, first), chunk.slice(first, last)];
+    rest = first < 0 ? rest + chunk : chunk.slice(last);
+  }
+  yield rest;
 }
 
 /** A continued session's source is searched as the session that it is, so it is not joined here. */
