@@ -8,7 +8,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDoubt } from "../../src/core/gate/judgement.ts";
 import { secondOpinionRequest } from "../../src/core/gate/opinion-request.ts";
-import { parseObjections, withObjections } from "../../src/core/gate/second-opinion.ts";
+import { parseOpinion, withObjections } from "../../src/core/gate/second-opinion.ts";
 import { check } from "../../src/engine/propose/audit.ts";
 import { openStart, sessionPath, share } from "./shared.js";
 
@@ -38,7 +38,7 @@ async function judge(example, session, summary) {
   if (!GATE_ANSWERS) return judgement;
   try {
     const answer = await readFile(join(GATE_ANSWERS, `${example.id}.json`), "utf8");
-    return withObjections(judgement, summary, parseObjections(answer, session.history, summary));
+    return withObjections(judgement, summary, parseOpinion(answer, session.history, summary).objections);
   } catch (error) {
     console.log(`  no objections from ${example.id}: ${error.message}`);
     return judgement;

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
-import { askSecondOpinion, withObjections } from "../core/gate/second-opinion.ts";
+import { askForOpinion, describeOpinion, type Opinion, withObjections } from "../core/gate/second-opinion.ts";
 import * as engine from "../engine/compact.ts";
 import { locateSession, openSession } from "../engine/status.ts";
 import { type RunCommand, warnOfReading } from "./command.ts";
@@ -16,18 +16,20 @@ export const check: RunCommand = async ([file = "."], flags) => {
   const { session } = await openSession(await locateSession(file));
   warnOfReading(session);
   let judgement = await engine.check(session, summary);
+  let opinion: Opinion | undefined;
   if (choice) {
-    const ask = () =>
-      withModel(choice, flags, (asking) => askSecondOpinion({ ...asking, history: session.history, summary }));
-    const objections = await ask().catch((error) => {
+    const { history, context: compacted } = session;
+    opinion = await withModel(choice, flags, (asking) =>
+      askForOpinion({ ...asking, history, compacted, summary }),
+    ).catch((error) => {
       throw new InputError(`The second opinion could not be had. ${explain(error)}`);
     });
-    judgement = withObjections(judgement, summary, objections);
+    judgement = withObjections(judgement, summary, opinion.objections);
   }
   const { verdict, findings } = judgement;
   return {
-    json: { verdict, findings: findingsJson(findings) },
-    lines: [verdictLine(judgement), ...findingLines(findings)],
+    json: { verdict, findings: findingsJson(findings), unverified: opinion?.unverified },
+    lines: [verdictLine(judgement), ...findingLines(findings), opinion && describeOpinion(opinion, "The model")],
     failed: isObjectionable(judgement),
   };
 };

@@ -138,4 +138,3 @@ export function withObjections(judgement: Judgement, summary: string, objections
 
 export const askSecondOpinion = async (options: Omit<OpinionOptions, "compacted">) =>
   (await askForOpinion({ ...options, compacted: options.history })).objections;
-export const parseObjections = (...given: Parameters<typeof parseOpinion>) => parseOpinion(...given).objections;

@@ -1,17 +1,17 @@
 // The review of a continuation: the same gate, edits and approval as a fold's, for the opening of a new session.
 import { openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
-import type { Result } from "../commit/result.ts";
+import type { Result } from "../deliver/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
 import type { StoredProposal } from "../lifecycle/records.ts";
 import { proposalUnderReview } from "../lifecycle/state-machine.ts";
-import { readLifecycle } from "../lifecycle/stores.ts";
-import type { LockedState } from "../lifecycle/update.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
 import { hasEdits } from "../propose/edits.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { BaseReview, type ReviewHost } from "../review/base-review.ts";
 import type { Snapshot } from "../review/snapshot.ts";
+import type { LockedState } from "../session-state.ts";
+import { readState } from "../session-state.ts";
 import { commitContinuation, continuationKey } from "./create-session.ts";
 import type { Destination } from "./destinations.ts";
 import { planContinuation, proposeContinuation } from "./plan.ts";
@@ -48,8 +48,8 @@ export class ContinuationReview extends BaseReview {
     if (state.outcome?.type === "continued") return { opened };
     const settings = this.host.settings();
     const plan = await planContinuation(opened, this.destination);
-    const folding = await readLifecycle(this.source, () => {});
-    const earlier = state.draft?.fold ?? proposalUnderReview(folding) ?? folding.job?.fold;
+    const folding = await readState(this.source, () => {});
+    const earlier = state.draft?.fold ?? proposalUnderReview(folding) ?? folding.pending?.fold;
     if (!earlier || !hasEdits(earlier)) return { opened, proposal: proposeContinuation(plan, settings) };
     const proposal = rebuild(earlier, plan, settings, { author: undefined, prose: undefined });
     return { opened, proposal, remark: state.draft ? undefined : "Your edits to the compaction are in it." };

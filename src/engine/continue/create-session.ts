@@ -8,14 +8,13 @@ import { openSession } from "../../agents/open.ts";
 import { oneLine } from "../../core/format.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { writeAtomically } from "../../files/atomic.ts";
-import { buildFold } from "../commit/build-fold.ts";
-import { resumeCommand } from "../commit/next-step.ts";
-import { Refusal, type Result, refusalAsResult } from "../commit/result.ts";
-import type { Approval } from "../lifecycle/approval.ts";
-import { withLifecycle } from "../lifecycle/update.ts";
+import { buildFold } from "../deliver/build-fold.ts";
+import { resumeCommand } from "../deliver/next-step.ts";
+import { Refusal, type Result, refusalAsResult } from "../deliver/result.ts";
+import { type Approval, isApproved } from "../lifecycle/approval.ts";
 import { readPins, setPin } from "../preferences/pins.ts";
 import type { Proposal } from "../propose/proposal.ts";
-import { toStored } from "../propose/stored-proposal.ts";
+import { withState } from "../session-state.ts";
 import { resolveAddress } from "../watch/discovery.ts";
 import { agentOf, type Destination } from "./destinations.ts";
 import { type ContinuationPlan, folderFor, isContinuationPlan } from "./plan.ts";
@@ -38,10 +37,8 @@ export function commitContinuation(given: Proposal, destination: Destination, ap
   const judgement = summary === given.summary ? given.judgement : plan.judge(summary);
   const proposal = { ...given, summary, judgement };
   const file = continuationKey(plan.session.file);
-  return withLifecycle(file, async ({ send }): Promise<Result> => {
-    // The source is not written to, so its version does not matter.
-    const job = { file, fold: { ...toStored(proposal), untested: undefined } };
-    if (!(await send({ type: "accept", job, approval }))) {
+  return withState(file, async ({ send }): Promise<Result> => {
+    if (!isApproved(judgement.verdict, approval)) {
       throw new Refusal(`The verdict is ${judgement.verdict}, which needs your approval.`);
     }
     const { mark } = buildFold(proposal, randomUUID(), approval);

@@ -7,8 +7,8 @@ import { nameSource } from "../../agents/sources.ts";
 import { InputError } from "../../core/errors.ts";
 import { type MaskedSecret, mapEntryText, scanHistory } from "../../core/secrets/mask-history.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
+import { type Config, DEFAULT_CONFIG } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../preferences/settings.ts";
 import { type CutPlan, planCut } from "../propose/cut-plan.ts";
 import { prepareGateInput } from "../propose/gate-input.ts";
 import { type Proposal, propose } from "../propose/proposal.ts";
@@ -45,8 +45,8 @@ export async function folderFor({ session }: Opened, { dir }: Destination): Prom
 async function usualWindow(agent: Agent, cwd: string): Promise<number> {
   const scope = { workspaces: [cwd], chatGlobs: [] };
   const [newest] = newestFirst(await sessionsIn(agent, await foldersOf(agent, scope, () => {}), scope, () => {}));
-  const reading = newest && (await readFromEnd(newest.file, DEFAULT_SETTINGS).catch(() => undefined));
-  if (reading?.identity.model) return (await readStatus(reading, DEFAULT_SETTINGS)).window;
+  const reading = newest && (await readFromEnd(newest.file, DEFAULT_CONFIG).catch(() => undefined));
+  if (reading?.identity.model) return (await readStatus(reading, DEFAULT_CONFIG)).window;
   return (await agent.limits({ file: "", id: "", cwd })).window;
 }
 
@@ -85,5 +85,5 @@ export async function planContinuation(source: Opened, destination: Destination)
 
 export const isContinuationPlan = (plan: CutPlan): plan is ContinuationPlan => "masked" in plan;
 
-export const proposeContinuation = (plan: ContinuationPlan, settings: Settings, focus?: string): Proposal =>
+export const proposeContinuation = (plan: ContinuationPlan, settings: Config, focus?: string): Proposal =>
   propose(plan, { maxSummaryTokens: settings.maxSummaryTokens ?? plan.budget, focus });
