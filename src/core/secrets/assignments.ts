@@ -2,16 +2,16 @@
 
 /** Whatever such a name is given is a secret, even a plain word. */
 const PASSWORD_NAME =
-  /(?:passw(?:or)?d|passphrase|(?<![a-z])pass|[_.-]pwd|secret|(?:api|access|secret|private|account|auth|master|license|signing|encryption)[_.-]?key)(?:[_-](?:live|prod|test|dev|base|data|\d+))?$/i;
+  /(?:(?<!1)passw(?:or)?d|passphrase|(?<![a-z])pass|[_.-]pwd|secret|(?:api|access|secret|private|account|auth|master|license|signing|encryption)[_.-]?key)(?:[_-](?:live|prod|test|dev|base|data|\d+))?$/i;
 /** These also name counters, lexers' tokens and cache keys, so the value has to look the part. */
 const TOKEN_NAME = /(?:token|credentials?|^pwd|(?<![a-z])(?:auth|pat))(?:[_-](?:live|prod|test|dev|\d+))?$/i;
 const KEY_NAME = /(?:_KEY|[_-]key|[a-z]Key|key-data)$/;
 
 /** A variable, a template's slot, a path, or a stand-in that someone wrote in a secret's place. */
 const REFERENCE =
-  /^(?:\$[({A-Za-z_][\w(){}:./ -]*$|\$\{|\{\{|\{\w*\}$|%\(?\w+[%)]|[<[]|~?\.{0,2}\/[\w.-]+\/|[a-z]:\\|https?:|[*x.•…]+$|your[_ -]|process\.env|os\.(?:environ|getenv))|\$\{|\.\.\.$/i;
+  /^(?:\$[A-Za-z_][\w.[\]/-]*$|\$\(|\{.*\}$|\{\{|%\(?\w+[%)]|[<[]|~?\.{0,2}\/[\w.-]+\/|[a-z]:\\|https?:|[*x.•…]+$|your[_ -]|process\.env|os\.(?:environ|getenv))|\$\{|\.\.\.|<\w+>|xxxx|redacted/i;
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|str|string|text|bool|boolean|int|number|any|unknown|object|await|new|required|optional)$/i;
+  /^(?:true|false|null|nil|none|undefined|yes|no|str|string|text|bool|boolean|int|number|any|unknown|object|await|new|required|optional|unset|dummy)$/i;
 /** `user.password`, `Uint8Array`, `hashedPassword`, `DB_PASSWORD`: a name that is only a name of something else. */
 const CODE_NAME =
   /^[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?$|^&|^(?=[a-z_]+(?:\d{1,2}[a-z_]+)?$).*(?:pass|pwd|secret|token|key|str|array|buffer|bytes|hash|value)/i;
@@ -38,8 +38,8 @@ export interface Assignment {
 
 export function isSecretAssignment({ name, value, isLiteral, isAlone }: Assignment): boolean {
   if (value.length < 4 || isPlaceholder(value) || (!isLiteral && CODE_NAME.test(value))) return false;
-  // A test's result, and the shell's folder.
-  if (/^(?:PASS|PWD)$/.test(name) && !isLiteral) return false;
+  // A test's result, the shell's folder, and a word of a sentence.
+  if (!isLiteral && (/^(?:PASS|PWD)$/.test(name) || (/^pass$/i.test(name) && !isAlone))) return false;
   if (PASSWORD_NAME.test(name)) {
     // A label or a constant, such as `password: "Enter your password"` or `API_KEY = "api_key"`.
     if (/^[a-z _.-]+$/i.test(value) && /(?:pass(?:word)?|secret|key)$|password /i.test(value)) {

@@ -68,7 +68,7 @@ function isToldSecret(value: string, { 0: matched, index, input, groups = {} }: 
 const RULES = [
   rule(
     "named secret",
-    String.raw`(?<name>${NAME_END})(?:${QUOTE}\]?)?(?<sign>[ \t]{0,20}(?:=>|:=|=(?![=~])|:(?!:))[ \t]{0,20})${ASSIGNED}`,
+    String.raw`(?<name>${NAME_END})(?:${QUOTE}\]?)?(?<sign>[ \t]{0,20}(?:=>|:=|=(?![=~])|:-|:(?![:?]))[ \t]{0,20})${ASSIGNED}`,
     "i",
     isAssignedSecret,
   ),
@@ -88,7 +88,7 @@ const RULES = [
   ),
   rule(
     "named secret",
-    String.raw`(?:\b(?:config(?:ure)? set|ENV|setx?) +| -(?=-))(?<name>[\w./:-]{3,80}) +(?![-=])${ARGUMENT}`,
+    String.raw`(?:\b(?:config(?:ure)? set|ENV|setx?) +| -(?=-))(?<name>[\w./:-]{3,80}) (?![-=])${ARGUMENT}`,
     "",
     (value, match) => isNamedSecret(value, match) && !/^(?:flag|option|argument|and|with|from|[A-Z_]+)$/.test(value),
   ),

@@ -13,8 +13,8 @@ const config = {
 export async function findBySecretlint(content: string): Promise<SecretRange[]> {
   const source = { content, filePath: "transcript.txt", ext: ".txt", contentType: "text" as const };
   const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
-  // A long name in snake case can start like a vendor's token.
-  const real = messages.filter(({ range }) => !/^[a-z]+(?:_[a-z]+){3,}_?$/.test(content.slice(...range)));
+  // A long name in snake case can start like a vendor's token, and a manual's example has slots such as <password>.
+  const real = messages.filter(({ range }) => !/^[a-z]+(?:_[a-z]+){3,}_?$|<\w+>@/.test(content.slice(...range)));
   return real.map(({ ruleId, range: [start, end] }) => ({
     kind: `${ruleId.replace(/.*-rule-/, "")} secret`,
     start,

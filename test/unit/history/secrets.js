@@ -29,6 +29,7 @@ export const PASSWORD_FORMS = [
   "host=db user=app password=§ dbname=shop",
   "jdbc:mysql://db/shop?user=app&password=§",
   "spring.datasource.password=§",
+  `DB_PASSWORD="\${DB_PASSWORD:-§}"`,
   "PGPASSWORD=§ psql -h db",
   "CREATE USER app IDENTIFIED BY '§';",
   "The password is §.",
