@@ -77,8 +77,10 @@ class StepReader {
   private answer(step: Step, entry: Entry, content: string): void {
     const { action } = step;
     step.result = readResult(entry, content, action);
-    if (step.result.status === "running" && step.result.handle) {
-      this.register(step.result.handle, step);
+    const { status, handle: started } = step.result;
+    // A poll repeats the id that it asked after, which still belongs to the job.
+    if (status === "running" && started && !(action.kind === "poll" && action.handles.includes(started))) {
+      this.register(started, step);
       this.answers.set(step, content);
     }
     if (action.kind !== "poll") return;
