@@ -1,5 +1,5 @@
 import { plural } from "../core/format.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../engine/status.ts";
+import { type Config, resolveConfig } from "../engine/config.ts";
 import type { Flags } from "./options.ts";
 
 /** One result, for programs and for people. */
@@ -23,10 +23,5 @@ export function warnOfReading({ broken, warnings = [] }: { broken: number[]; war
   for (const warning of warnings) warn(warning);
 }
 
-export const settingsFrom = (flags: Flags): Settings => ({
-  ...DEFAULT_SETTINGS,
-  contextWindow: flags.window ?? null,
-  keepTurns: flags.keepTurns ?? DEFAULT_SETTINGS.keepTurns,
-  keepTokens: flags.keepTokens ?? DEFAULT_SETTINGS.keepTokens,
-  maxSummaryTokens: flags.maxSummaryTokens ?? null,
-});
+export const settingsFrom = ({ window, keepTurns, keepTokens, maxSummaryTokens }: Flags): Config =>
+  resolveConfig({ contextWindow: window, keepTurns, keepTokens, maxSummaryTokens });

@@ -44,5 +44,10 @@ export async function statusLine(given: string | undefined, flags: Flags): Promi
   const { tokens, window, compactsAt, due } = json;
   const fill = `${json.recordedTokens === null ? "~" : ""}${percent(tokens, window)}% · ${formatTokens(tokens)}`;
   const left = compactsAt && tokens >= NEAR * compactsAt && `${formatTokens(Math.max(0, compactsAt - tokens))} left`;
-  return { json, lines: [[fill, state?.short ?? (due && "due"), left].filter(Boolean).join(" · ")] };
+  return {
+    json,
+    lines: [
+      [fill, state?.short ?? (due && (json.dueReason === "fill" ? "due" : "cold")), left].filter(Boolean).join(" · "),
+    ],
+  };
 }

@@ -1,6 +1,7 @@
 import { formatTokens, oneLine, percent } from "../core/format.ts";
 import { WINDOW_SOURCES } from "../core/session/gauge.ts";
 import { locateSession, readFromEnd, readStatus, type Status } from "../engine/status.ts";
+import { describeCacheState, describeColdCache, describeLimit, describeNextPrompt } from "../protocol/cost-wording.ts";
 import { describeProtection, describeState } from "../protocol/wording.ts";
 import { type RunCommand, settingsFrom, warn, warnOfReading } from "./command.ts";
 import { currentState } from "./state.ts";
@@ -25,7 +26,10 @@ export const status: RunCommand = async ([given], flags) => {
       oneLine(json.title, 200),
       `Agent:    ${[reading.agent.name, json.model].filter(Boolean).join(", ")}`,
       `Context:  ${fillOf(json)}${json.due ? ", a compaction is due" : ""}`,
-      `Window:   ${WINDOW_SOURCES[json.windowSource]}`,
+      `Cache:    ${describeCacheState(json.cache, Date.now())}`,
+      `Next:     ${json.dueReason === "cold-cache" ? describeColdCache(json) : describeNextPrompt(json.nextPrompt)}`,
+      ...json.limits.map((limit) => `Plan:     ${describeLimit(limit, Date.now())}`),
+      `Window:   ${WINDOW_SOURCES[json.windowSource]}${json.windowSource === "default" ? "; --window sets it" : ""}`,
       compactsAt
         ? `Room:     ${formatTokens(Math.max(0, compactsAt - tokens))} before it compacts by itself`
         : undefined,

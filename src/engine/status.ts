@@ -9,6 +9,7 @@ export { DEFAULT_SETTINGS, type Settings } from "./preferences/settings.ts";
 export { collect, findSessions, placesSearched, resolveAddress } from "./watch/discovery.ts";
 export { LISTED_TOGETHER, readListed } from "./watch/listing.ts";
 export { findCurrentSession, locateSession } from "./watch/locate.ts";
+export { readPricing } from "./watch/pricing.ts";
 export { readStateSummary, type StateSummary } from "./watch/state-summary.ts";
 export { readCapacity, readStatus, type Status } from "./watch/status.ts";
 export { readFromEnd } from "./watch/tail-reader.ts";

@@ -37,7 +37,8 @@ export function calibrate({ stretches, partial }: Transcript, usualPrefix: numbe
   const prefixes = stretches
     .slice(partial ? 1 : 0)
     .filter(({ mark }) => !mark?.undoes)
-    .flatMap(({ samples: [first] }) => (first ? [Math.max(0, first.recorded - first.estimated * scale)] : []));
+    .flatMap(({ samples, reported }) => samples[0] ?? reported ?? [])
+    .map((first) => Math.max(0, first.recorded - first.estimated * scale));
   return { scale, prefix: Math.round(prefixes.findLast((prefix) => prefix < MAX_PREFIX) ?? usualPrefix) };
 }
 
@@ -45,13 +46,17 @@ export const estimate = (context: readonly Entry[], { scale, prefix }: Calibrati
   Math.round(prefix + scale * sumTokens(context));
 
 /**
- * Counts on from the newest reply, or else from our own record's estimate. What came since is not scaled, because the
+ * Counts on from the newest reply, or else from the agent's estimate, or our own record's. What came since is not scaled, because the
  * scale depends on how much of the session was read, and every reader must arrive at the same figure.
  */
-export function measure({ context, stretches }: Transcript, calibration: Calibration): Fill {
-  const { samples = [], mark, size = 0 } = stretches.at(-1) ?? {};
+export function measure(
+  { context, stretches }: Pick<Transcript, "context" | "stretches">,
+  calibration: Calibration,
+): Fill {
+  const { samples = [], reported, mark, size = 0 } = stretches.at(-1) ?? {};
   const sample = samples.at(-1);
-  const known = sample ? sample.recorded - sample.estimated : mark?.tokens ? mark.tokens - size : undefined;
+  const basis = sample ?? reported;
+  const known = basis ? basis.recorded - basis.estimated : mark?.tokens ? mark.tokens - size : undefined;
   const tokens = known === undefined ? estimate(context, calibration) : Math.max(0, known + sumTokens(context));
   return { tokens, recordedTokens: sample?.recorded ?? null };
 }

@@ -1,4 +1,5 @@
 // Finds a workspace's sessions. One agent's trouble never affects another's.
+import pMap from "p-map";
 import type { Agent, Found, Scope } from "../../agents/agent.ts";
 import { agents } from "../../agents/index.ts";
 import { canonical, filesIn, storageOf } from "../../files/paths.ts";
@@ -34,15 +35,8 @@ export async function sessionsIn(agent: Agent, folders: string[], scope: Scope, 
 }
 
 /** An asynchronous `flatMap` that works on at most `width` items at a time. */
-export async function collect<Item, Result>(items: Item[], width: number, map: (item: Item) => Promise<Result[]>) {
-  const waiting = items.entries();
-  const results: Result[][] = [];
-  const work = async () => {
-    for (const [index, item] of waiting) results[index] = await map(item);
-  };
-  await Promise.all(Array.from({ length: width }, work));
-  return results.flat();
-}
+export const collect = async <Item, Result>(items: Item[], width: number, map: (item: Item) => Promise<Result[]>) =>
+  (await pMap(items, map, { concurrency: width })).flat();
 
 export const newestFirst = (found: Found[]): Found[] =>
   [...new Map(found.map((session) => [session.file, session])).values()].sort((a, b) => b.modified - a.modified);

@@ -4,7 +4,7 @@ import { parse } from "node:path";
 import type { Found } from "../../agents/agent.ts";
 import { InputError } from "../../core/errors.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
-import { DEFAULT_SETTINGS } from "../preferences/settings.ts";
+import { DEFAULT_CONFIG } from "../config.ts";
 import { collect, findSessions, LOOK_BACK, resolveAddress } from "./discovery.ts";
 import { readFromEnd } from "./tail-reader.ts";
 
@@ -18,10 +18,10 @@ const sessionsUnder = (folder: string, chatGlobs: string[]) =>
 /** The session in which the person last typed, as the gauge follows it. */
 export async function findCurrentSession(folder: string): Promise<string | undefined> {
   let best = { file: undefined as string | undefined, typedAt: -Infinity };
-  for (const { file, modified, unplaced } of await sessionsUnder(await canonical(folder), DEFAULT_SETTINGS.chatGlobs)) {
+  for (const { file, modified, unplaced } of await sessionsUnder(await canonical(folder), DEFAULT_CONFIG.chatGlobs)) {
     // Nobody typed in a session after its last change, and the rest are older still.
     if (modified < best.typedAt) break;
-    const reading = unplaced ? undefined : await readFromEnd(file, DEFAULT_SETTINGS, LOOK_BACK).catch(() => {});
+    const reading = unplaced ? undefined : await readFromEnd(file, DEFAULT_CONFIG, LOOK_BACK).catch(() => {});
     if (reading && reading.typedAt > best.typedAt) best = { file, typedAt: reading.typedAt };
   }
   return best.file;
@@ -31,12 +31,12 @@ export async function findCurrentSession(folder: string): Promise<string | undef
 async function findById(start: string): Promise<string[]> {
   const matching = (found: Found[]) =>
     collect(found, 8, async ({ file }) => {
-      const id = (await readFromEnd(file, DEFAULT_SETTINGS).catch(() => {}))?.identity.id;
+      const id = (await readFromEnd(file, DEFAULT_CONFIG).catch(() => {}))?.identity.id;
       return id?.startsWith(start) ? [{ file, id }] : [];
     });
   const named = (found: Found[]) => found.filter(({ file }) => file.includes(start.slice(0, ID_IN_PATH)));
   const folder = await canonical(".");
-  const here = await sessionsUnder(folder, DEFAULT_SETTINGS.chatGlobs);
+  const here = await sessionsUnder(folder, DEFAULT_CONFIG.chatGlobs);
   let matches = await matching(named(here));
   if (!matches.length) matches = await matching(named(await sessionsUnder(parse(folder).root, [])));
   // A file that was renamed no longer shows its id.

@@ -2,6 +2,8 @@
 import { statSync } from "node:fs";
 import type { Agent, Identity, Session } from "../../agents/agent.ts";
 import { type Recognised, readPart, recognise } from "../../agents/open.ts";
+import { type CacheUse, findCacheUse } from "../../core/cost/cache.ts";
+import type { PlanLimit } from "../../core/cost/usage.ts";
 import { findCut, foldsSomething, KEEP_NOTHING, type Keep } from "../../core/session/cut.ts";
 import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/gauge.ts";
 import { titleOf } from "../../core/session/transcript.ts";
@@ -25,6 +27,8 @@ export interface Reading extends Fill {
   /** Lines that could not be read, if the whole file was. */
   broken: number[];
   lastRecorded: number;
+  cacheUse?: CacheUse;
+  planLimits?: PlanLimit[];
   /** What new messages are scaled by. */
   scale: number;
   foldable: boolean;
@@ -65,9 +69,10 @@ async function readGrowing(
     const { context, history } = session;
     const foldable = foldsSomething(context, findCut(context, agent.inEditor ? KEEP_NOTHING : keep, calibration.scale));
     const prompt = history.findLast((entry) => entry.typed !== undefined);
-    const isMeasured = fill.recordedTokens !== null || !!session.stretches.at(-1)?.mark?.tokens;
+    const stretch = session.stretches.at(-1);
+    const isMeasured = fill.recordedTokens !== null || !!stretch?.reported || !!stretch?.mark?.tokens;
     // A window with too little to fold settles nothing, unless it holds the start of the current context.
-    const isSettled = foldable || (session.stretches.length > 1 && !session.stretches.at(-1)?.mark?.undoes);
+    const isSettled = foldable || (session.stretches.length > 1 && !stretch?.mark?.undoes);
     const isEnough =
       window < FIRST_WINDOW ? showsFill(session) : isMeasured && isSettled && (prompt || window >= lookBack);
     if (!isWhole && !isEnough) continue;
@@ -82,6 +87,8 @@ async function readGrowing(
       torn: !!session.torn,
       broken: isWhole ? session.broken : [],
       lastRecorded: lastRecorded(session),
+      cacheUse: findCacheUse(session),
+      planLimits: session.planLimits,
       scale: isMeasured ? 1 : calibration.scale,
       foldable,
       typedAt: (prompt ?? history[0])?.time ?? modified,
@@ -140,8 +147,10 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
   const continuesRecord = fill.recordedTokens
     ? fill.recordedTokens === reading.recordedTokens
     : context.some((entry) => entry.isSummary);
+  // An agent's estimate counts only where there is no recorded size.
+  const isOverruled = session.stretches[0]?.reported && reading.recordedTokens !== null;
   // Whether there is anything to fold matters only once a fold could be due, and then stays true.
-  if (isFirstPrompt || continuesRecord || (context.length && !reading.foldable && fill.tokens > dueAt)) {
+  if (isFirstPrompt || continuesRecord || isOverruled || (context.length && !reading.foldable && fill.tokens > dueAt)) {
     const fresh = await readFromEnd(file, keep);
     // What arrived between the two reads may hold a compaction.
     return { ...fresh, typedAt, replacements: reading.replacements + Number(fresh.end !== span.end) };
@@ -155,16 +164,24 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
     scale: fill.recordedTokens ? 1 : scale,
     recordedTokens: fill.recordedTokens ?? reading.recordedTokens,
     lastRecorded: fill.recordedTokens ?? reading.lastRecorded,
+    cacheUse: advanceCacheUse(reading.cacheUse, session),
+    planLimits: session.planLimits ?? reading.planLimits,
     identity: {
       ...identity,
       title: session.title && session.title !== identity.title ? await titleFor(source, session) : identity.title,
       window: session.window ?? identity.window,
-      ...(fill.recordedTokens ? modelOf(session, identity) : {}),
+      ...modelOf(session, identity),
     },
     typedAt,
     end: span.end,
     seam: await seamAt(file, span.end),
   };
+}
+
+function advanceCacheUse(known: CacheUse | undefined, added: Session): CacheUse | undefined {
+  if (!lastRecorded(added)) return known && { ...known, time: Math.max(known.time, added.cacheWarmedAt ?? 0) };
+  const use = findCacheUse(added);
+  return use && { ...use, minutes: use.minutes ?? known?.minutes };
 }
 
 /** A reply may name its model without a suffix, such as a window size, that was announced earlier. */

@@ -6,12 +6,15 @@ import { coalesce } from "../../core/coalesce.ts";
 import { AppendWatch } from "../../files/append-watch.ts";
 import { FolderWatch } from "../../files/folder-watch.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
-import type { Settings } from "../preferences/settings.ts";
+import type { Config } from "../config.ts";
 import { foldersOf, LOOK_BACK, newestFirst, type Report, sessionsAt, sessionsIn } from "./discovery.ts";
 import { LISTED_TOGETHER, readListed } from "./listing.ts";
 import { readStateSummary, type StateSummary } from "./state-summary.ts";
-import { readStatus, type Status } from "./status.ts";
+import { findEarliestDue, readStatus, type Status } from "./status.ts";
 import { advance, type Reading, readFromEnd } from "./tail-reader.ts";
+
+/** A record from the future must not overflow the timer. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Watched {
   found: Found;
@@ -31,12 +34,14 @@ export class Watcher {
   private readonly trackers = new Map<string, { agent: Agent; found: Found; update(): Promise<void> }>();
   private readonly perAgent: { watch: FolderWatch; appends: AppendWatch; rescan(): Promise<void> }[];
   private readonly scope: Scope;
-  private readonly settings: Settings;
+  private readonly settings: Config;
   private readonly events: WatcherEvents;
+  /** For each session with a warm cache, the timer that looks again when it goes cold. */
+  private readonly expiries = new Map<string, NodeJS.Timeout>();
   private newestTyped = 0;
   private isClosed = false;
 
-  constructor(workspaces: string[], settings: Settings, events: WatcherEvents) {
+  constructor(workspaces: string[], settings: Config, events: WatcherEvents) {
     this.scope = { workspaces, chatGlobs: settings.chatGlobs };
     this.settings = settings;
     this.events = events;
@@ -52,6 +57,8 @@ export class Watcher {
   /** Starts watching, or catches up with folders that no watcher covers. */
   async rescan(): Promise<void> {
     await Promise.all(this.perAgent.map(({ rescan }) => rescan()));
+    // Timers stand still while the computer sleeps.
+    await Promise.all([...this.expiries.keys()].map((file) => this.refresh(file)));
   }
 
   /** Looks again at what can change without a write to the session, such as whether it is running. */
@@ -61,6 +68,7 @@ export class Watcher {
 
   close(): void {
     this.isClosed = true;
+    for (const timer of this.expiries.values()) clearTimeout(timer);
     for (const { watch, appends } of this.perAgent) for (const each of [watch, appends]) each.close();
   }
 
@@ -118,13 +126,21 @@ export class Watcher {
     return (await readListed(file, this.settings)).reading;
   }
 
+  private awaitExpiry({ file, cache: { state, expiresAt } }: Status): void {
+    clearTimeout(this.expiries.get(file));
+    this.expiries.delete(file);
+    if (state !== "warm" || !expiresAt) return;
+    const wait = Math.min(expiresAt - Date.now(), LONGEST_TIMER_MS);
+    this.expiries.set(file, setTimeout(() => this.refresh(file), wait).unref());
+  }
+
   private async update(file: string): Promise<void> {
     const found = this.trackers.get(file)?.found;
     const before = this.sessions.get(file);
     if (!found || this.isClosed) return;
     try {
       const reading = before
-        ? await advance(before.reading, this.settings, before.status.dueAt)
+        ? await advance(before.reading, this.settings, findEarliestDue(before.status, before.reading))
         : await this.readFirst(found);
       if (!found.unplaced) this.newestTyped = Math.max(this.newestTyped, reading.typedAt);
       const [status, state] = await Promise.all([
@@ -133,6 +149,7 @@ export class Watcher {
       ]);
       if (!this.trackers.has(file)) return;
       this.sessions.set(file, { found, reading, status, state });
+      this.awaitExpiry(status);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") this.events.onError(error, file);
       this.sessions.delete(file);
