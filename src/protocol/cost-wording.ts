@@ -28,7 +28,7 @@ export function describeNextPrompt({ tokens, warmCost, coldCost }: Status["nextP
 }
 
 export const describeColdCache = ({ cache, nextPrompt }: Pick<Status, "cache" | "nextPrompt">): string =>
-  `The cache is ${cache.isEstimate ? "probably " : ""}cold. The next prompt rewrites ${formatTokens(nextPrompt.tokens)} tokens; compacted, about ${formatTokens(nextPrompt.compactedTokens)}.`;
+  `The cache is ${cache.isEstimate ? "probably " : ""}cold. The next prompt rewrites ${formatTokens(nextPrompt.tokens)} tokens; compacted, ${formatTokens(nextPrompt.compactedTokens)} (an estimate).`;
 
 const hasReset = ({ resetsAt }: PlanLimit, now: number): boolean => resetsAt !== null && resetsAt <= now;
 

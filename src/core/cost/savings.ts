@@ -29,12 +29,13 @@ export function measureCompaction(transcript: Transcript, compaction: Compaction
   return { tokensBefore, tokensAfter, requests, tokensNotSent, durationMs: compaction.durationMs };
 }
 
-export function describeSavings({ tokensBefore, tokensAfter, requests, tokensNotSent, durationMs }: Savings): string {
+/** A phrase for each figure that there is. */
+export function listSavings({ tokensBefore, tokensAfter, requests, tokensNotSent, durationMs }: Savings): string[] {
   return [
     `${formatTokens(tokensBefore)} → ${formatTokens(tokensAfter)} tokens`,
     durationMs && `took ${Math.max(1, Math.round(durationMs / 1000))} s`,
     tokensNotSent && `an estimated ${formatTokens(tokensNotSent)} tokens not sent in ${plural(requests, "request")}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ].flatMap((phrase) => phrase || []);
 }
+
+export const describeSavings = (savings: Savings): string => listSavings(savings).join(", ");
