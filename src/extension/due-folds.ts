@@ -1,5 +1,5 @@
 // Acts once on a compaction that falls due in the session that the gauge follows. It imports nothing of VS Code's.
-import { percent } from "../core/format.ts";
+import { formatTokens, percent } from "../core/format.ts";
 import { type Config, decideWhenDue } from "../protocol/config.ts";
 import type { SessionInfo } from "../protocol/server.ts";
 import { isAtRest } from "../protocol/wording.ts";
@@ -36,6 +36,9 @@ export class DueFolds {
     const [info, config] = [sessions.followed, this.host.config()];
     if (!info || !isOpenToOffer(info) || info === this.considered || config.whenDue === "nothing") return;
     if (config.whenDue === "commit" && sessions.isJustPicked) return;
+    // A cache goes cold while the person is away. The gauge tells them of it, and a notice would only be in the way.
+    const mayNotify = info.dueReason === "fill";
+    if (!mayNotify && config.whenDue !== "commit") return;
     this.considered = info;
     if (!(await this.host.claim(info.file))) return;
 
@@ -50,14 +53,15 @@ export class DueFolds {
         : undefined;
     const action = decideWhenDue(info, config, obstacle);
     const reason = action.type === "suggest" ? action.reason : await this.host.commit(info);
-    if (action.type === "suggest" || reason) this.suggest(info, reason);
+    if (mayNotify && (action.type === "suggest" || reason)) this.suggest(info, reason);
   }
 
   private suggest(info: SessionInfo, reason?: string): void {
-    const { file, stamp, tokens, window } = info;
+    const { file, stamp, tokens, window, windowSource } = info;
+    const guess = windowSource === "default" ? ` That is of a default window of ${formatTokens(window)}.` : "";
     const why = reason ? ` It was not compacted automatically. ${reason}` : "";
     this.notices.get(file)?.close();
-    const close = this.host.suggest(info, `${nameSession(info)} is ${percent(tokens, window)}% full.${why}`);
+    const close = this.host.suggest(info, `${nameSession(info)} is ${percent(tokens, window)}% full.${guess}${why}`);
     this.notices.set(file, { stamp, close });
     // It may have been compacted while the offer was being claimed.
     this.closeOutdatedNotices();

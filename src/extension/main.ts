@@ -1,3 +1,4 @@
+import { watchPlanLimits } from "./views/plan-limit.ts";
 import { type ExtensionContext, window, workspace } from "vscode";
 import { Server } from "./client/server.ts";
 import { offerToConnectAll } from "./commands/doctor.ts";
@@ -34,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     registerDocuments(server),
     registerCommands(services, tree),
     watchForDueFolds(services),
+    watchPlanLimits(services),
     relayNotices(services),
     startCopilotCompanion(context, services),
     applyQueuedOnClose(services),

@@ -1,6 +1,6 @@
 // How a session is named to the person, and found by what they type.
 import { oneLine } from "../core/format.ts";
-import type { SessionInfo } from "../protocol/server.ts";
+import type { Outcome, Phase, SessionInfo } from "../protocol/server.ts";
 
 export const nameSession = ({ agentName, title }: SessionInfo): string =>
   `${agentName}'s session “${oneLine(title, 48)}”`;
@@ -13,3 +13,10 @@ export function matchesWords({ title, agentName, id }: SessionInfo, words: strin
     .split(/\s+/)
     .every((word) => text.includes(word));
 }
+
+/** To stand beside a percentage that rests on no knowledge of the model. */
+export const markGuessedWindow = ({ windowSource }: SessionInfo): string =>
+  windowSource === "default" ? "default window" : "";
+
+/** Whether a phase or an outcome says that the agent carried on without a compaction or an undo. */
+export const isLost = (state: Phase | Outcome["type"]): boolean => state === "lost" || state === "undo-lost";

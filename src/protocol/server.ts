@@ -30,6 +30,7 @@ export interface SessionInfo extends Status {
 
 export interface CompactionInfo {
   id: string;
+  line: number;
   time?: number;
   by: "agent" | "foldcheck";
   author: string;
@@ -37,6 +38,8 @@ export interface CompactionInfo {
   verdict?: Comparison["verdict"];
   undone: boolean;
   inForce: boolean;
+  /** Its sizes and what it has saved, in short phrases. None if it is undone. */
+  savings: string[];
 }
 
 export type Summarizer = ModelChoice | { kind: "vscode"; id: string; window: number };

@@ -15,7 +15,7 @@ import { modelOf } from "./models.ts";
 import type { OpenHistory } from "./open-history.ts";
 import type { OpenReviews } from "./open-reviews.ts";
 import { searchHandlers } from "./search.ts";
-import { compactionsOf } from "./views/compactions.ts";
+import { listCompactions } from "./views/compactions.ts";
 import { fullText } from "./views/labels.ts";
 
 const TEST_LIMIT_MS = 60_000;
@@ -32,7 +32,7 @@ export function handlersFor(
   return {
     ...copilotHandlers(host),
     ...searchHandlers(host),
-    compactions: ({ file }) => compactionsOf(file),
+    compactions: ({ file }) => listCompactions(file),
     askHistoryTool: (call) => answerTool(host, call),
     pins: readPins,
     folderPins: ({ folders }) => readFolderPins(folders),

@@ -4,10 +4,16 @@ import { withLock } from "../../files/lock.ts";
 import { Store } from "../../files/store.ts";
 import type { Status } from "./status.ts";
 
-/** `isAfterFold` is set if `tokens` is the fill that a fold left. */
 const offers = new Store(
   "offers",
-  v.object({ file: v.string(), tokens: v.number(), isAfterFold: v.optional(v.boolean()) }),
+  v.object({
+    file: v.string(),
+    tokens: v.number(),
+    /** Set if `tokens` is the fill that a fold left. */
+    isAfterFold: v.optional(v.boolean()),
+    /** Set if the offer was for the cache that expired at this time, and not for the fill. */
+    cacheExpiry: v.optional(v.number()),
+  }),
 );
 
 /** After an offer, the context has to grow by this share of the window before the next. */
@@ -17,22 +23,24 @@ export const rememberOffer = (file: string, tokens: number, isAfterFold?: boolea
   offers.put(file, { file, tokens, isAfterFold });
 
 /** Only a real reply proves that the context has shrunk: the figure just after an undo is an estimate. */
-export async function forgetOfferIfShrunk({ file, dueAt, tokens, recordedTokens }: Status): Promise<void> {
-  if (tokens <= dueAt && recordedTokens !== null) await offers.remove(file);
+export async function forgetOfferIfShrunk({ file, due, dueAt, tokens, recordedTokens }: Status): Promise<void> {
+  if (!due && tokens <= dueAt && recordedTokens !== null) await offers.remove(file);
 }
 
 /** True for exactly one caller each time that the session deserves an offer. */
-export async function claimOffer({ file, due, dueAt, tokens, window }: Status): Promise<boolean> {
+export async function claimOffer({ file, dueReason, dueAt, tokens, window, cache }: Status): Promise<boolean> {
+  const cacheExpiry = dueReason === "cold-cache" ? (cache.expiresAt ?? 0) : undefined;
   async function isQuiet(): Promise<boolean> {
     const offer = await offers.get(file);
+    if (cacheExpiry !== undefined || offer?.cacheExpiry !== undefined) return offer?.cacheExpiry === cacheExpiry;
     // A fold that brought the context under the threshold ends the offer. One that did not counts as a new one.
     if (!offer || (offer.isAfterFold && offer.tokens <= dueAt)) return false;
     return tokens < offer.tokens + QUIET_SHARE * window;
   }
-  if (!due || (await isQuiet())) return false;
+  if (!dueReason || (await isQuiet())) return false;
   return withLock(`offer ${file}`, async () => {
     if (await isQuiet()) return false;
-    await rememberOffer(file, tokens);
+    await offers.put(file, { file, tokens, cacheExpiry });
     return true;
   });
 }

@@ -5,7 +5,7 @@ import { formatAge } from "../../core/format.ts";
 import type { SessionInfo } from "../../protocol/server.ts";
 import { FAILED_COMPACTION, formatFill } from "../../protocol/wording.ts";
 import type { Services } from "../services.ts";
-import { matchesWords } from "../session-text.ts";
+import { markGuessedWindow, matchesWords } from "../session-text.ts";
 import { notify, withoutIcons } from "../views/messages.ts";
 
 /** How many of the newest sessions are audited for the mark of a failed compaction. */
@@ -71,8 +71,9 @@ function listItems({ sessions, compactions }: Services, words: string): Item[] {
       formatAge(info.modified, Date.now()),
       info.agentName,
       formatFill(info),
-      ...(compactions.hasFailed(info) ? [`$(error) ${FAILED_COMPACTION}`] : []),
-    ].join(" · "),
+      markGuessedWindow(info),
+      compactions.hasFailed(info) && `$(error) ${FAILED_COMPACTION}`,
+    ].filter(Boolean).join(" · "),
     detail: withoutIcons(info.rewrites ? info.file : info.id),
     file: info.file,
     alwaysShow: true,

@@ -1,3 +1,4 @@
+import { setWindow } from "./set-window.ts";
 import { commands, Disposable, Uri } from "vscode";
 import { unpackUri } from "../../protocol/uris.ts";
 import type { Services } from "../services.ts";
@@ -73,6 +74,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     showMoreSessions: () => tree.showMore(),
     chooseSummarizer: () => chooseSummarizer(server, summarizers),
     connectAgent: () => connectAgent(server),
+    setWindow,
     doctor: () => showDoctor(services),
     restartServer: () => server.restart(),
     showLog: () => log.show(),

@@ -1,5 +1,6 @@
 // What happens when a compaction falls due in the session that the gauge follows.
 
+import { setWindow } from "../commands/set-window.ts";
 import { type Disposable, workspace } from "vscode";
 import { oneLine, percent, plural } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
@@ -8,7 +9,7 @@ import { showWaysForward } from "../commands/queued.ts";
 import { DueFolds } from "../due-folds.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";
-import { nameSession } from "../session-text.ts";
+import { markGuessedWindow, nameSession } from "../session-text.ts";
 import { currentConfig, saveSettings } from "../settings.ts";
 import { offerToConnect } from "./connect-offer.ts";
 import { notify, showError } from "./messages.ts";
@@ -27,6 +28,7 @@ export function watchForDueFolds(services: Services): Disposable {
       const offer = offerToConnect(services, info);
       return showPassingNotice(message + offer.sentence, percent(info.tokens, info.window), {
         Review: () => inspector.propose(info.file),
+        ...(markGuessedWindow(info) && { "Set the window": setWindow }),
         ...offer.button,
         "Stop suggesting": () => saveSettings({ whenDue: "nothing" }),
       });
@@ -40,7 +42,9 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
   const { server, summarizers, inspector } = services;
   const target = { file: info.file };
   const act = (action: Action) => server.request("act", { target, action });
-  const chosen = await summarizers.chosen();
+  const isForCost = info.dueReason === "cold-cache";
+  // Asking a model would cost what the compaction is meant to save.
+  const chosen = isForCost ? undefined : await summarizers.chosen();
   if (chosen && !summarizers.hasConsent(chosen)) return `You have not yet agreed to send history to ${chosen.name}.`;
   const wasShowing = inspector.isShowing(target);
   try {
@@ -57,11 +61,13 @@ async function commitIfItPasses(services: Services, info: SessionInfo): Promise<
       view = await act({ type: "accept", revision, approval: { by: "gate" } });
     }
     const { done } = view;
+    if (!done && isForCost) return undefined;
     if (!done && dropped) notify("info", `The summary needs your review.${dropped}`);
     if (!done) return void (await inspector.open(target, "show"));
     const saving = formatSaving(done.tokensBefore ?? 0, done.tokensAfter ?? 0);
+    const cause = isForCost ? " Its cache had gone cold." : "";
     const headline = done.outcome === "queued" ? "Queued a compaction of" : "Compacted";
-    notify("info", `${headline} ${nameSession(info)}: ${saving}.${dropped} ${done.advice}`, {
+    notify("info", `${headline} ${nameSession(info)}: ${saving}.${cause}${dropped} ${done.advice}`, {
       Undo: () => inspector.undo({ ...target, compaction: done.compaction }),
       ...(done.outcome === "queued" && showWaysForward(info.file)),
     });

@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 import { setting } from "../settings.ts";
 import { offerToConnect } from "./connect-offer.ts";
 import { notify } from "./messages.ts";
-import { isLost } from "./session-nodes.ts";
+import { isLost } from "../session-text.ts";
 
 export function relayNotices(services: Services): Disposable {
   const { server, sessions, inspector } = services;

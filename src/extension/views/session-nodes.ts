@@ -1,4 +1,5 @@
 // The rows of the Sessions view.
+import { isLost, markGuessedWindow } from "../session-text.ts";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
 import { formatAge, oneLine, plural } from "../../core/format.ts";
 import type { CompactionInfo, Pin, SessionInfo } from "../../protocol/server.ts";
@@ -15,7 +16,7 @@ import {
 /** Commands in a row's menu are given it as their argument. */
 export type Node = TreeItem & { file: string; compaction?: string; pin?: Pin; children?: Node[] };
 
-const { Expanded, Collapsed } = TreeItemCollapsibleState;
+const { Expanded, Collapsed, None } = TreeItemCollapsibleState;
 
 const VERDICT_ICONS: Record<NonNullable<CompactionInfo["verdict"]> | "checking", [icon: string, colour: string]> = {
   checking: ["loading~spin", "icon.foreground"],
@@ -33,7 +34,7 @@ export function sessionNode(info: SessionInfo, isFollowed: boolean, hasFailed: b
   const state = [hasFailed && FAILED_COMPACTION, live && "running", describeState(info)?.short];
   const [protection] = describeProtection(info);
   const age = formatAge(info.modified, Date.now());
-  const details = [agentName, ...state, protection].filter(Boolean).join(" · ");
+  const details = [agentName, ...state, markGuessedWindow(info), protection].filter(Boolean).join(" · ");
   const icon = hasFailed ? "error" : live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion";
   const colour = hasFailed ? "problemsErrorIcon.foreground" : info.due && "problemsWarningIcon.foreground";
   const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 80)}`, isFollowed ? Expanded : Collapsed);
@@ -47,6 +48,13 @@ export function sessionNode(info: SessionInfo, isFollowed: boolean, hasFailed: b
   });
 }
 
+/** A long title pushes the age and the agent out of its own row. */
+export const detailsNode = (info: SessionInfo): Node => ({
+  file: info.file,
+  label: "",
+  description: [info.agentName, formatAge(info.modified, Date.now()), describeProtection(info)[0]].join(" · "),
+});
+
 export const moreNode = (left: number): Node => ({
   file: "",
   label: "Show more",
@@ -54,8 +62,6 @@ export const moreNode = (left: number): Node => ({
   iconPath: new ThemeIcon("ellipsis"),
   command: { title: "Show more", command: "foldcheck.showMoreSessions" },
 });
-
-export const isLost = (phase: string): boolean => phase === "lost" || phase === "undo-lost";
 
 const STATE_ICONS = { calm: "edit", waiting: "watch", warning: "warning" };
 
@@ -78,16 +84,19 @@ export function stateNodes(info: SessionInfo): Node[] {
 
 export function compactionNode(
   file: string,
-  { id, time, author, verdict: judged, undone, inForce }: CompactionInfo,
+  { id, line, time, author, verdict: judged, undone, inForce, savings }: CompactionInfo,
 ): Node {
   const verdict = judged ?? "checking";
   const [icon, colour] = VERDICT_ICONS[verdict];
   const when = time && formatTime(time);
   return {
     file,
+    id: `${file} ${line} ${id}`,
     compaction: id,
     label: `Compacted by ${author}`,
     description: [verdict, undone && "undone", when].filter(Boolean).join(" · "),
+    children: savings.map((label) => ({ file, label: "", description: label, tooltip: label })),
+    collapsibleState: savings.length ? (inForce ? Expanded : Collapsed) : None,
     iconPath: undone ? new ThemeIcon("discard") : new ThemeIcon(icon, new ThemeColor(colour)),
     contextValue: inForce ? "inForce" : verdict === "fail" && !undone ? "failed" : "compaction",
     command: { title: "Audit", command: "foldcheck.audit", arguments: [{ file, compaction: id }] },

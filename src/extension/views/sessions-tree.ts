@@ -8,6 +8,7 @@ import { matchesWords } from "../session-text.ts";
 import { workspaceFolders } from "../settings.ts";
 import {
   compactionNode,
+  detailsNode,
   moreNode,
   type Node,
   pinNode,
@@ -120,13 +121,13 @@ export class SessionsTree {
     ]);
     if (compactions.some(({ verdict }) => !verdict)) this.redraw();
     const sharedOwners = new Set(shared.flatMap(({ folders = [] }) => folders));
-    const nodes = [
+    return [
+ detailsNode(info),
       ...stateNodes(info),
       ...compactions.map((compaction) => compactionNode(file, compaction)),
       ...pins
         .filter(({ owner }) => !sharedOwners.has(owner))
         .map((pin) => pinNode(file, pin, pin.owner === file ? "" : "folder")),
     ];
-    return nodes.length ? nodes : [{ file, label: "", description: "No compactions or pins yet" }];
   }
 }

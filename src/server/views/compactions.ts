@@ -1,5 +1,7 @@
 // A session's compactions, for the Sessions view and the picker.
 
+import { describeSavings, measureCompaction } from "../../core/cost/savings.ts";
+import { calibrate } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { auditOne, readPins } from "../../engine/compact.ts";
 import { openSession } from "../../engine/status.ts";
@@ -13,17 +15,19 @@ const AUDIT_MS = 1500;
 const verdicts = new Map<string, CompactionInfo["verdict"]>();
 
 /** Newest first. */
-export async function compactionsOf(file: string): Promise<CompactionInfo[]> {
+export async function listCompactions(file: string): Promise<CompactionInfo[]> {
   const opened = await openSession(file);
   const { session } = opened;
   const newest = compactionInForce(session);
   const pins = await readPins(session);
+  const calibration = calibrate(session, opened.agent.usualPrefix);
   const deadline = Date.now() + AUDIT_MS;
   return session.compactions.toReversed().map((compaction) => {
     const { id, line, time, by, undone } = compaction;
     const key = JSON.stringify([file, line, id, pins]);
     if (!verdicts.has(key) && Date.now() < deadline) verdicts.set(key, auditOne(session, compaction, pins).verdict);
     const author = authorOf(compaction, opened);
-    return { id, time, by, author, undone, verdict: verdicts.get(key), inForce: compaction === newest };
+    const savings = undone ? [] : describeSavings(measureCompaction(session, compaction, calibration)).split(", ");
+return { id, line, savings, time, by, author, undone, verdict: verdicts.get(key), inForce: compaction === newest };
   });
 }

@@ -1,11 +1,13 @@
 // What the window does about a compaction that is due.
+import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
+import { useScratch } from "../agents/helpers.js";
 import assert from "node:assert/strict";
 import { resolveConfig } from "../../../src/engine/config.ts";
 import { DueFolds } from "../../../src/extension/due-folds.ts";
 
 const FULL = {
   ...{ file: "/a", title: "Fix the totals", agentName: "Pi", tokens: 60_000, window: 100_000 },
-  ...{ due: true, dueReason: "full", live: false, phase: "idle", stamp: "1" },
+  ...{ due: true, dueReason: "fill", live: false, phase: "idle", stamp: "1" },
 };
 
 function openWindow(settings, overrides = {}) {
@@ -103,4 +105,35 @@ describe("`whenDue: commit`", () => {
       assert.match([...window.shown].join(), new RegExp(`not compacted automatically.*${reason.source}`));
     });
   }
+});
+
+describe("a cold cache", () => {
+  const COLD = { dueReason: "cold-cache" };
+
+  it("brings no notice, and leaves the one for a full context to come", async () => {
+    const window = openWindow({});
+    await window.report(COLD);
+    assert.equal(window.shown.size, 0);
+    await window.report({});
+    assert.equal(window.shown.size, 1);
+  });
+
+  it("is compacted with `commit`, and brings no notice where it cannot be", async () => {
+    const window = openWindow({ whenDue: "commit" });
+    await window.report(COLD);
+    await window.report({ ...COLD, file: "/b", live: null });
+    assert.deepEqual([window.shown.size, window.commits], [0, ["/a"]]);
+  });
+});
+
+describe("the claim to an offer", () => {
+  useScratch();
+
+  it("succeeds once for each expiry of the cache, and once for the fill", async () => {
+    const cold = (expiresAt) => ({ ...FULL, dueAt: 70_000, dueReason: "cold-cache", cache: { expiresAt } });
+    const full = { ...FULL, dueAt: 70_000, tokens: 71_000 };
+    const claims = [];
+    for (const status of [cold(1), cold(1), cold(2), full, full]) claims.push(await claimOffer(status));
+    assert.deepEqual(claims, [true, false, true, true, false]);
+  });
 });
