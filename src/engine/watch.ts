@@ -2,5 +2,5 @@
 
 export { offerReviews } from "./review/reviewers.ts";
 export { claimOffer, forgetOfferIfShrunk } from "./watch/due-offers.ts";
-export { hasUnfinishedWrites, storeKey, watchStores } from "./watch/store-watch.ts";
+export { storeKey, watchStores } from "./watch/store-watch.ts";
 export { type Watched, Watcher } from "./watch/watcher.ts";

@@ -8,7 +8,7 @@ export class Compactions {
   private readonly judged = new EventEmitter<void>();
   /** Fires when `hasFailed` has a new answer for some session. */
   readonly onFailure = this.judged.event;
-  private readonly asked = new Map<string, { stamp: string; found: Promise<CompactionInfo[]> }>();
+  private readonly asked = new Map<string, { stamp: string; modified: number; found: Promise<CompactionInfo[]> }>();
   private readonly failed = new Set<string>();
   private readonly waiting = new Map<string, SessionInfo>();
   private readonly server: Server;
@@ -17,10 +17,15 @@ export class Compactions {
     this.server = server;
   }
 
-  /** Newest first. Where some have no verdict yet, asking again judges more. */
-  async of({ file, stamp }: SessionInfo): Promise<CompactionInfo[]> {
+  /**
+   * Newest first. Where some have no verdict yet, asking again judges more. What they have saved grows with the session,
+   * and is measured again once the answer is `maxLagMs` behind it.
+   */
+  async list({ file, stamp, modified }: SessionInfo, maxLagMs = Infinity): Promise<CompactionInfo[]> {
     let known = this.asked.get(file);
-    if (known?.stamp !== stamp) known = { stamp, found: this.server.request("compactions", { file }) };
+    const isBehind = known && modified - known.modified > maxLagMs && (await known.found).length > 0;
+    if (known?.stamp !== stamp || isBehind)
+      known = { stamp, modified, found: this.server.request("compactions", { file }) };
     this.asked.set(file, known);
     const compactions = await known.found.catch((error) => {
       this.asked.delete(file);
@@ -53,7 +58,7 @@ export class Compactions {
     for (const [file, info] of this.waiting) {
       this.waiting.delete(file);
       // Opening the session's row shows the error.
-      await this.of(info).catch(() => {});
+      await this.list(info).catch(() => {});
     }
   });
 }

@@ -1,4 +1,3 @@
-import { watchPlanLimits } from "./views/plan-limit.ts";
 import { type ExtensionContext, window, workspace } from "vscode";
 import { Server } from "./client/server.ts";
 import { offerToConnectAll } from "./commands/doctor.ts";
@@ -15,6 +14,7 @@ import { History } from "./views/history.ts";
 import { Inspector } from "./views/inspector.ts";
 import { carryOut } from "./views/inspector-buttons.ts";
 import { relayNotices } from "./views/notices.ts";
+import { watchPlanLimits } from "./views/plan-limit.ts";
 import { SessionsTree } from "./views/sessions-tree.ts";
 
 export function activate(context: ExtensionContext): void {

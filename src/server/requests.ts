@@ -20,8 +20,8 @@ import { fullText } from "./views/labels.ts";
 
 const TEST_LIMIT_MS = 60_000;
 
-async function withNextStep(file: string, result: Result) {
-  return { ...result, ...(await nextStep(await openSession(file), result.outcome)) };
+async function withNextStep(file: string, { next, ...result }: Result) {
+  return { ...result, ...(next ?? (await nextStep(await openSession(file), result.outcome))) };
 }
 
 export function handlersFor(

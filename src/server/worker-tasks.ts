@@ -24,11 +24,8 @@ export function createWorkerTasks(host: Host, reviews: OpenReviews, history: Ope
     followAll: () => reviews.followAll(),
     followStates: () => reviews.followStates(),
     drainAll: () => drainAll((error) => host.log(explain(error))),
-    applyAll: () => drainAll((error) => host.log(explain(error))),
     drain,
-    applyJob: drain,
     catchUp,
-    mend: drain,
 
     /** Tells the person at once when an agent has committed a summary that fails, after the time `since`. */
     async audit(file: string, since: number): Promise<void> {

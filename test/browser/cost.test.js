@@ -53,7 +53,10 @@ describe("what a session costs", () => {
     await coldMark().waitFor();
     await reply(session, 211_000, CACHE_LIFE_MS);
     assert.doesNotMatch(await window.gauge.innerText(), /cold/);
-    assert.match(await tooltip(), /Cache: warm until .*\$0\.\d\d on a warm cache and \$\d\.\d\d on a cold one, at API prices/s);
+    assert.match(
+      await tooltip(),
+      /Cache: warm until .*\$0\.\d\d on a warm cache and \$\d\.\d\d on a cold one, at API prices/s,
+    );
     assert.ok(!isFolded(session));
   });
 

@@ -73,7 +73,9 @@ function listItems({ sessions, compactions }: Services, words: string): Item[] {
       formatFill(info),
       markGuessedWindow(info),
       compactions.hasFailed(info) && `$(error) ${FAILED_COMPACTION}`,
-    ].filter(Boolean).join(" · "),
+    ]
+      .filter(Boolean)
+      .join(" · "),
     detail: withoutIcons(info.rewrites ? info.file : info.id),
     file: info.file,
     alwaysShow: true,

@@ -1,4 +1,3 @@
-import { setWindow } from "./set-window.ts";
 import { commands, Disposable, Uri } from "vscode";
 import { unpackUri } from "../../protocol/uris.ts";
 import type { Services } from "../services.ts";
@@ -16,6 +15,7 @@ import { showDoctor } from "./doctor.ts";
 import { currentSession, pickSession } from "./pick-session.ts";
 import { cancelQueued } from "./queued.ts";
 import { searchHistory } from "./search-history.ts";
+import { setWindow } from "./set-window.ts";
 import { tellResult } from "./undo.ts";
 
 /** A link in a summary's editor gives that editor's address as `summary`. */

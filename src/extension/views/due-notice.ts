@@ -1,11 +1,11 @@
 // What happens when a compaction falls due in the session that the gauge follows.
 
-import { setWindow } from "../commands/set-window.ts";
 import { type Disposable, workspace } from "vscode";
 import { oneLine, percent, plural } from "../../core/format.ts";
 import type { Action, SessionInfo } from "../../protocol/server.ts";
 import { formatSaving, isAtRest } from "../../protocol/wording.ts";
 import { showWaysForward } from "../commands/queued.ts";
+import { setWindow } from "../commands/set-window.ts";
 import { DueFolds } from "../due-folds.ts";
 import { generation } from "../models/summarizers.ts";
 import type { Services } from "../services.ts";

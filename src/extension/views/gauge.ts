@@ -3,7 +3,13 @@ import { Disposable, MarkdownString, StatusBarAlignment, ThemeColor, window } fr
 import { formatTokens, percent } from "../../core/format.ts";
 import { WINDOW_SOURCES } from "../../core/session/gauge.ts";
 import { decideWhenDue } from "../../protocol/config.ts";
-import { describeCacheState, describeColdCache, describeLimit, describeNextPrompt, isNearLimit } from "../../protocol/cost-wording.ts";
+import {
+  describeCacheState,
+  describeColdCache,
+  describeLimit,
+  describeNextPrompt,
+  isNearLimit,
+} from "../../protocol/cost-wording.ts";
 import type { SessionInfo } from "../../protocol/server.ts";
 import { describeProtection, describeState, formatFill, isQueued } from "../../protocol/wording.ts";
 import { isLost, markGuessedWindow } from "../session-text.ts";
@@ -101,7 +107,9 @@ function buildTooltip(info: SessionInfo, isPicked: boolean): MarkdownString {
   const actions = listActions(info, now);
   const links = Object.entries(actions).map(([name, title]) => `[${title}](command:foldcheck.${name})`);
   const paragraphs = listFacts(info, isPicked, now).map((lines) => lines.map(withoutMarkdown).join("  \n"));
-  const tooltip = new MarkdownString([`**${withoutMarkdown(info.title)}**`, ...paragraphs, links.join(" · ")].join("\n\n"));
+  const tooltip = new MarkdownString(
+    [`**${withoutMarkdown(info.title)}**`, ...paragraphs, links.join(" · ")].join("\n\n"),
+  );
   tooltip.isTrusted = { enabledCommands: Object.keys(actions).map((name) => `foldcheck.${name}`) };
   return tooltip;
 }

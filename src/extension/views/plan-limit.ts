@@ -13,7 +13,11 @@ export const watchPlanLimits = ({ sessions, memory }: Services): Disposable =>
     const key = `told of the plan's limit until, for ${info.agent}`;
     if (memory.get(key, 0) > now) return;
     void memory.update(key, limit.resetsAt);
-    notify("info", `${info.agentName}'s plan: ${describeLimit(limit, now)}. Another agent can carry on with this session.`, {
-      "Continue in…": () => commands.executeCommand("foldcheck.continue", info.file),
-    });
+    notify(
+      "info",
+      `${info.agentName}'s plan: ${describeLimit(limit, now)}. Another agent can carry on with this session.`,
+      {
+        "Continue in…": () => commands.executeCommand("foldcheck.continue", info.file),
+      },
+    );
   });

@@ -1,5 +1,5 @@
 // The rows of the Sessions view.
-import { isLost, markGuessedWindow } from "../session-text.ts";
+
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
 import { formatAge, oneLine, plural } from "../../core/format.ts";
 import type { CompactionInfo, Pin, SessionInfo } from "../../protocol/server.ts";
@@ -12,6 +12,7 @@ import {
   formatTime,
   isQueued,
 } from "../../protocol/wording.ts";
+import { isLost, markGuessedWindow } from "../session-text.ts";
 
 /** Commands in a row's menu are given it as their argument. */
 export type Node = TreeItem & { file: string; compaction?: string; pin?: Pin; children?: Node[] };

@@ -115,14 +115,14 @@ export class SessionsTree {
     const info = sessions.get(file);
     if (!info) return [];
     const [compactions, pins, shared] = await Promise.all([
-      this.services.compactions.of(info),
+      this.services.compactions.list(info, AGEING_MS),
       server.request("pins", { file, id: info.id, cwd: info.cwd }),
       this.readPins(),
     ]);
     if (compactions.some(({ verdict }) => !verdict)) this.redraw();
     const sharedOwners = new Set(shared.flatMap(({ folders = [] }) => folders));
     return [
- detailsNode(info),
+      detailsNode(info),
       ...stateNodes(info),
       ...compactions.map((compaction) => compactionNode(file, compaction)),
       ...pins

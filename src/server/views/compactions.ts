@@ -28,6 +28,6 @@ export async function listCompactions(file: string): Promise<CompactionInfo[]> {
     if (!verdicts.has(key) && Date.now() < deadline) verdicts.set(key, auditOne(session, compaction, pins).verdict);
     const author = authorOf(compaction, opened);
     const savings = undone ? [] : describeSavings(measureCompaction(session, compaction, calibration)).split(", ");
-return { id, line, savings, time, by, author, undone, verdict: verdicts.get(key), inForce: compaction === newest };
+    return { id, line, savings, time, by, author, undone, verdict: verdicts.get(key), inForce: compaction === newest };
   });
 }

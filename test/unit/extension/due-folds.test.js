@@ -1,9 +1,10 @@
 // What the window does about a compaction that is due.
-import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
-import { useScratch } from "../agents/helpers.js";
+
 import assert from "node:assert/strict";
 import { resolveConfig } from "../../../src/engine/config.ts";
+import { claimOffer } from "../../../src/engine/watch/due-offers.ts";
 import { DueFolds } from "../../../src/extension/due-folds.ts";
+import { useScratch } from "../agents/helpers.js";
 
 const FULL = {
   ...{ file: "/a", title: "Fix the totals", agentName: "Pi", tokens: 60_000, window: 100_000 },
