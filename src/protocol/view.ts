@@ -4,7 +4,7 @@ import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
 import type { MessageAccount } from "../core/summary/account.ts";
 import type { Span } from "../core/text/spans.ts";
-import type { NextStep, WayForward } from "../engine/compact.ts";
+import type { EditChange, NextStep, WayForward } from "../engine/compact.ts";
 import type { Destination } from "../engine/continue.ts";
 import type { Phase } from "../engine/status.ts";
 import type { Answer, Goal, Question } from "./rows.ts";
@@ -53,6 +53,8 @@ export interface Comparison {
   author: string;
   isEdited: boolean;
   summary: string;
+  /** What the person wrote, which is what their editor holds. */
+  prose: string;
   verdict: Verdict | "unreadable";
   findings: Finding[];
   facts: FactView[];
@@ -125,11 +127,7 @@ export interface View extends Heading {
 
 /** Changes to a proposal, which the server makes. */
 export type Edit =
-  | { type: "restore"; factIds: string[] }
-  | { type: "pin"; factId: string }
-  | { type: "drop"; span: Span; revision: string }
-  | { type: "move-cut"; cut: number }
-  | { type: "cancel" };
+  EditChange | { type: "pin"; factId: string } | { type: "move-cut"; cut: number } | { type: "cancel" };
 
 /** What the inspector's buttons ask of the extension. */
 export type Intent =

@@ -11,13 +11,16 @@ export type AnyReview = Review | ContinuationReview;
 export async function applyAction(host: Host, review: AnyReview, target: Target, action: Action): Promise<unknown> {
   switch (action.type) {
     case "write":
-      return review.write(action.text, action.before);
+    case "keep":
+    case "drop":
+    case "release":
     case "restore":
-      return review.restore(action.factIds);
+    case "strike":
+    case "unstrike":
+    case "drop-claim":
+      return review.edit(action);
     case "pin":
       return review.pin(action.factId);
-    case "drop":
-      return review.drop(action.span, action.revision);
     case "cancel":
       return review.cancelGeneration();
     case "accept": {

@@ -36,7 +36,7 @@ function FindingRow({
   select,
 }: FactProps & { id: string; finding: Finding }) {
   const { check, severity, message, advice, span, drop, evidence } = finding;
-  const { summary, revision } = comparison;
+  const { summary } = comparison;
   const source = evidence?.source ?? finding.source;
   const sentence = drop && oneLine(summary.slice(drop.start, drop.end), QUOTED);
   const about = useId();
@@ -73,8 +73,8 @@ function FindingRow({
       </button>
       <span class="links">
         <HistoryLink source={source} about={about} />
-        {canEdit && drop && (
-          <Button does={{ type: "drop", span: drop, revision }} kind="link" about={about}>
+        {canEdit && drop && span && (
+          <Button does={{ type: "drop-claim", claim: summary.slice(span.start, span.end) }} kind="link" about={about}>
             Drop claim
           </Button>
         )}

@@ -1,23 +1,19 @@
 // A session at one cut, with all that any summary for that cut needs.
 import type { Opened } from "../../agents/open.ts";
-import { cutPoints, findCut, foldedContext, foldsSomething, KEEP_NOTHING } from "../../core/session/cut.ts";
+import { fitCalibration } from "../../core/session/breakdown.ts";
+import { cutPoints, findCut, foldsSomething, KEEP_NOTHING } from "../../core/session/cut.ts";
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
-import { makeEntry } from "../../core/session/message.ts";
-import {
-  compactionInForce,
-  contextWithout,
-  foldedHistory,
-  type Mark,
-  type Transcript,
-} from "../../core/session/transcript.ts";
+import { tokensIn } from "../../core/session/message.ts";
+import { compactionInForce, contextWithout, foldedHistory, type Mark } from "../../core/session/transcript.ts";
+import type { Config } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
 import { readPins } from "../preferences/pins.ts";
-import { DEFAULT_SETTINGS, type Settings } from "../preferences/settings.ts";
+import { readConfig } from "../stored-config.ts";
 import { readCapacity } from "../watch/status.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 
 /** The edits to earlier summaries, which a new one carries forward. */
-export type EarlierEdits = Pick<Mark, "notes" | "supplied" | "deleted">;
+export type EarlierEdits = Pick<Mark, "notes" | "supplied" | "kept" | "dropped" | "struck">;
 
 export interface CutPlan extends Opened, GateInput {
   cut: number;
@@ -32,21 +28,32 @@ export interface CutPlan extends Opened, GateInput {
   footer: string;
 }
 
-export const editsInForce = ({ compactions }: Transcript): EarlierEdits =>
-  compactions.findLast(({ undone, mark }) => !undone && mark)?.mark ?? {};
+/** The edits that our newest fold in force carries, passing over the fold with this id. */
+export function findEarlierEdits({ session }: Opened, exceptId?: string): EarlierEdits {
+  const mark = session.compactions.findLast(({ id, undone, mark }) => !undone && mark && id !== exceptId)?.mark;
+  return mark ? { ...mark, struck: [...(mark.struck ?? []), ...(mark.deleted ?? [])] } : {};
+}
 
-/** A plan that is made from another keeps its window, unless `contextWindow` overrides it. */
+/** A plan that is made from another keeps its window. Without a `config`, the one that companions read is used. */
 export async function planCut(
   opened: Opened & { window?: number },
   cut: number,
   isRepair = false,
-  { notes = [], supplied = [], deleted = [] } = editsInForce(opened.session),
-  contextWindow?: number | null,
+  { notes = [], supplied = [], kept = [], dropped = [], struck = [] } = findEarlierEdits(opened),
+  config?: Config,
 ): Promise<CutPlan> {
   const { agent, session } = opened;
   const tail = session.context.slice(cut);
   const pins = (await readPins(session)).map((pin) => pin.text);
-  const material = { history: foldedHistory(session.history, tail), partial: session.partial, pins, notes, supplied };
+  const material = {
+    history: foldedHistory(session.history, tail),
+    partial: session.partial,
+    pins,
+    notes,
+    supplied,
+    dropped,
+    struck,
+  };
   const repaired = isRepair ? compactionInForce(session) : undefined;
   const replaced = leavingTokens(repaired ? contextWithout(session, repaired) : session.context, tail);
   const calibration = calibrate(session, agent.usualPrefix);
@@ -56,33 +63,44 @@ export async function planCut(
     session,
     cut,
     isRepair,
-    earlierEdits: { notes, supplied, deleted },
+    earlierEdits: { notes, supplied, kept, dropped, struck },
     calibration,
     tokensBefore: measure(session, calibration).tokens,
-    window: contextWindow || (opened.window ?? (await readCapacity(opened, DEFAULT_SETTINGS)).window),
+    window:
+      config?.contextWindow ??
+      opened.window ??
+      (await readCapacity(opened, config ?? (await readConfig(session.cwd)))).window,
     footer: session.file ? await fetchAdvice(opened) : "",
   };
 }
 
 /** `undefined` if no new message lies before the turns that the settings keep. */
-export async function planUsualCut(opened: Opened, settings: Settings, earlier?: EarlierEdits) {
+export async function planUsualCut(opened: Opened, config: Config, earlier?: EarlierEdits) {
   const { agent, session } = opened;
   const cut = findCut(
     session.context,
-    agent.inEditor ? KEEP_NOTHING : settings,
+    agent.inEditor ? KEEP_NOTHING : config,
     calibrate(session, agent.usualPrefix).scale,
   );
-  return foldsSomething(session.context, cut)
-    ? planCut(opened, cut, false, earlier, settings.contextWindow)
-    : undefined;
+  return foldsSomething(session.context, cut) ? planCut(opened, cut, false, earlier, config) : undefined;
 }
 
 /** The cut just after the summary in force, if there is one. */
-export async function planRepair(opened: Opened, earlier?: EarlierEdits): Promise<CutPlan | undefined> {
+export async function planRepair(
+  opened: Opened,
+  earlier?: EarlierEdits,
+  config?: Config,
+): Promise<CutPlan | undefined> {
   const { context } = opened.session;
   if (!compactionInForce(opened.session)) return undefined;
   const summaryAt = context.findLastIndex((entry) => entry.isSummary);
-  return planCut(opened, cutPoints(context).find((point) => point > summaryAt) ?? context.length, true, earlier);
+  return planCut(
+    opened,
+    cutPoints(context).find((point) => point > summaryAt) ?? context.length,
+    true,
+    earlier,
+    config,
+  );
 }
 
 /** Every cut that folds something. */
@@ -92,9 +110,14 @@ export function movableCuts({ session: { context } }: Opened): number[] {
   return first < 0 ? [] : points.slice(first);
 }
 
-export function tokensAfter({ session, cut, calibration, tokensBefore }: CutPlan, summary: string): number {
-  const entry = makeEntry({ id: "", line: 0, role: "user", content: summary });
-  // Where the estimate of today's context exceeds the recorded figure, the same excess would be in this one.
-  const excess = Math.max(1, estimate(session.context, calibration) / Math.max(1, tokensBefore));
-  return Math.round(estimate(foldedContext(session.context, cut, entry), calibration) / excess);
+/** The summary is new text, while the tail counts as it does in the breakdown of today's context. */
+export function tokensAfter(
+  { session: { context }, cut, calibration, tokensBefore }: CutPlan,
+  summary: string,
+): number {
+  const kept = context.filter((entry, index) => index >= cut || entry.isPrefix);
+  return (
+    estimate(kept, fitCalibration(context, calibration, tokensBefore)) +
+    Math.round(calibration.scale * tokensIn(summary))
+  );
 }

@@ -1,30 +1,34 @@
 // Adds a model's objections to a proposal's doubts, and drops doubted sentences where nobody is there to check them.
-import { askSecondOpinion, type OpinionOptions, withObjections } from "../../core/gate/second-opinion.ts";
+import { askSecondOpinion, type OpinionOptions } from "../../core/gate/second-opinion.ts";
 import { withoutDoubts } from "../../core/gate/without-doubts.ts";
-import type { CutPlan } from "./cut-plan.ts";
-import type { Proposal } from "./proposal.ts";
+import { layoutOf } from "../../core/record/layout.ts";
+import { judgeSummary, type Proposal, propose } from "./proposal.ts";
 
 export type Judge = Pick<OpinionOptions, "model" | "signal" | "timeLimitMs">;
 
 export const askForObjections = ({ plan, summary }: Proposal, judge: Judge) =>
   askSecondOpinion({ ...judge, history: plan.session.history, summary });
 
-/** The plan as it was before a model's objections were added to its gate. */
-const plainPlans = new WeakMap<CutPlan, CutPlan>();
-
-export const plainPlan = (plan: CutPlan): CutPlan => plainPlans.get(plan) ?? plan;
-
 /** Makes the objections part of every later check of this proposal. */
-export function withSecondOpinion(proposal: Proposal, objections = proposal.objections): Proposal {
-  if (!objections) return proposal;
-  const plain = plainPlan(proposal.plan);
-  const plan = { ...plain, judge: (summary: string) => withObjections(plain.judge(summary), summary, objections) };
-  plainPlans.set(plan, plain);
-  return { ...proposal, plan, objections, judgement: plan.judge(proposal.summary) };
-}
+export const withSecondOpinion = (proposal: Proposal, objections: Proposal["objections"]): Proposal => ({
+  ...proposal,
+  objections,
+  judgement: judgeSummary({ ...proposal, objections }),
+});
 
-/** The shorter text counts as generated, since the person did not delete anything. */
+/** Takes the doubted sentences out of a model's prose, or out of a whole summary. The person's own prose stays. */
 export function dropDoubts(proposal: Proposal): { proposal: Proposal; dropped: string[] } {
-  const { summary, judgement, dropped } = withoutDoubts(proposal.summary, proposal.plan.judge);
-  return { proposal: dropped.length ? { ...proposal, summary, generated: summary, judgement } : proposal, dropped };
+  const { plan, edits, added } = proposal;
+  const given =
+    edits.prose && !added ? propose(plan, { ...proposal, edits: { ...edits, prose: undefined } }) : proposal;
+  const { summary, judgement, dropped } = withoutDoubts(given.summary, (text) =>
+    judgeSummary({ ...given, summary: text }),
+  );
+  if (!dropped.length) return { proposal, dropped };
+  if (added) {
+    const prose = edits.prose?.split("\n").filter((line) => summary.includes(line));
+    return { proposal: { ...proposal, summary, judgement, edits: { ...edits, prose: prose?.join("\n") } }, dropped };
+  }
+  const prose = layoutOf(summary).prose.map(({ start, end }) => summary.slice(start, end));
+  return { proposal: propose(plan, { ...proposal, prose: prose.join("\n\n") }), dropped };
 }

@@ -1,158 +1,137 @@
-// The person's edits: a diff, sentence by sentence, against the generated text, which can be applied to a new one.
-import { diffArrays } from "diff";
-import { SPEAKER_PATTERN } from "../../core/record/labels.ts";
-import { layoutOf, spokenItems } from "../../core/record/layout.ts";
-import type { SummaryEdit } from "../lifecycle/records.ts";
+// The person's edits are data, from which the summary is rendered: prose, items kept or dropped, passages struck out.
+import { InputError } from "../../core/errors.ts";
+import { sentencesBeyond } from "../../core/facts/additions.ts";
+import { nothingAt, storedAt } from "../../core/session/stored.ts";
+import type { EarlierEdits } from "./cut-plan.ts";
+import { type Proposal, propose } from "./proposal.ts";
+import { listChoices, type ProposalEdits, union, without } from "./proposal-schema.ts";
 
-interface EditedText {
-  generated: string;
-  summary: string;
-  unappliedEdits?: SummaryEdit[];
+export { hasEdits } from "./proposal-schema.ts";
+
+export type EditChange =
+  | { type: "write"; text: string }
+  /** `release` leaves the items to the budget again. */
+  | { type: "keep" | "drop" | "release"; ids: string[] }
+  | { type: "restore"; factIds: string[] }
+  | { type: "strike" | "unstrike"; passages: string[] }
+  /** Takes a doubted sentence out of the prose that holds it. */
+  | { type: "drop-claim"; claim: string };
+
+/** Gives the very same proposal if the change makes no difference. */
+export function applyEdit(proposal: Proposal, change: EditChange): Proposal {
+  if (change.type === "drop-claim") return dropClaim(proposal, change.claim.trim());
+  const edits = changeEdits(proposal, change);
+  const isSame = JSON.stringify(edits) === JSON.stringify(proposal.edits);
+  return isSame ? proposal : propose(proposal.plan, { ...proposal, edits });
 }
 
-/** A sentence, or a line that holds none, with the white space before it. */
-interface Unit {
-  gap: string;
-  text: string;
-  inProse: boolean;
-  isDeleted?: boolean;
-}
-
-const UNIT = /(\s*)(\S.*?(?:(?<=[^\d\s][.!?])(?=\s)|(?<=[。！？])|$))/gm;
-
-/** A speaker's label or a fence. It is the record's own, and nobody's sentence. */
-const FRAME = new RegExp(`${SPEAKER_PATTERN}.*:$|^\`{3,}$`);
-
-function splitUnits(summary: string): Unit[] {
-  const { prose, sections } = layoutOf(summary);
-  const proseEnd = prose[0]?.end ?? 0;
-  const labelled = sections.flatMap(({ name, items }) => (name === "conversation" ? items : []));
-  const starts = [
-    0,
-    ...labelled.flatMap(({ speaker, isFenced, text, start, body }) =>
-      speaker && text && !isFenced ? start + summary.slice(start, body.start).trimEnd().length : [],
-    ),
-  ];
-  return starts.flatMap((start, part) =>
-    [...summary.slice(start, starts[part + 1]).matchAll(UNIT)].map(({ 1: gap = "", 2: text = "", index }) => {
-      return { gap, text: text.trimEnd(), inProse: start + index < proseEnd };
-    }),
-  );
-}
-
-export const hasEdits = ({ generated, summary, unappliedEdits }: EditedText): boolean =>
-  summary !== generated || !!unappliedEdits?.length;
-
-/** All edits of a proposal, whether its summary shows them or not. */
-export const listEdits = ({ generated, summary, unappliedEdits = [] }: EditedText): SummaryEdit[] => [
-  ...diffSummaries(generated, summary),
-  ...unappliedEdits,
-];
-
-export function diffSummaries(before: string, after: string): SummaryEdit[] {
-  if (before === after) return [];
-  const [old, now] = [splitUnits(before), splitUnits(after)];
-  const textsOf = (units: Unit[]) => units.map(({ text }) => text);
-  const [oldTexts, newTexts] = [new Set(textsOf(old)), new Set(textsOf(now))];
-  const edits: SummaryEdit[] = [];
-  let [inOld, inNew] = [0, 0];
-  let replaced: string[] = [];
-  for (const { added, removed, value } of diffArrays(textsOf(old), textsOf(now))) {
-    for (const text of value) {
-      if (removed) {
-        edits.push({ type: "delete", ...placeAt(old, inOld), isRepeated: newTexts.has(text) });
-      } else if (added) {
-        const place = placeAt(now, inNew);
-        // A correction goes where the sentence that it corrects is, wherever that has moved.
-        edits.push({ type: "insert", ...place, after: [...replaced, ...place.after], isRepeated: oldTexts.has(text) });
-      }
-      replaced = removed ? [text] : [];
-      if (!added) inOld++;
-      if (!removed) inNew++;
+function changeEdits({ edits, plan }: Proposal, change: Exclude<EditChange, { type: "drop-claim" }>): ProposalEdits {
+  switch (change.type) {
+    case "write":
+      return { ...edits, prose: change.text.trim() ? change.text : undefined };
+    case "strike":
+      return {
+        ...edits,
+        struck: union(edits.struck, change.passages.map((passage) => passage.trim()).filter(Boolean)),
+      };
+    case "unstrike":
+      return { ...edits, struck: without(edits.struck, change.passages) };
+    case "restore": {
+      const facts = plan.facts.filter(({ id }) => change.factIds.includes(id));
+      const sources = facts.flatMap(({ source }) => source?.entryId ?? []);
+      const isRestored = (passage: string) =>
+        facts.some(({ text }) => text.includes(passage) || passage.includes(text));
+      return {
+        ...edits,
+        kept: union(
+          edits.kept,
+          facts.map(({ id }) => id),
+        ),
+        dropped: without(edits.dropped, sources),
+        struck: edits.struck.filter((passage) => !isRestored(passage)),
+      };
+    }
+    default: {
+      const { type, ids } = change;
+      // A restored fact is its message, kept under another id.
+      const all = [
+        ...ids,
+        ...plan.facts.flatMap(({ id, source }) => (source && ids.includes(source.entryId) ? id : [])),
+      ];
+      const { kept, dropped } = plan.earlierEdits;
+      return {
+        ...edits,
+        kept: type === "keep" ? union(edits.kept, ids) : without(edits.kept, all),
+        dropped: type === "drop" ? union(edits.dropped, ids) : without(edits.dropped, ids),
+        released: union(
+          edits.released,
+          all.filter((id) => kept.includes(id) || dropped.includes(id)),
+        ),
+      };
     }
   }
-  return edits;
 }
 
-/** A unit with what it follows: the one before it and, in the record, its section's heading. */
-function placeAt(units: Unit[], index: number): Omit<SummaryEdit, "type" | "isRepeated"> {
-  const { gap = "", text = "", inProse = true } = units[index] ?? {};
-  const heading = inProse ? undefined : units.findLast((unit, at) => at < index && unit.text.startsWith("#"));
-  return {
-    gap,
-    text,
-    gapAfter: units[index + 1]?.gap ?? "",
-    inProse,
-    after: [units[index - 1], heading].flatMap((unit) => unit?.text ?? []),
+function dropClaim(proposal: Proposal, claim: string): Proposal {
+  const { plan, edits, prose, summary, judgement } = proposal;
+  if (edits.prose?.includes(claim)) return applyEdit(proposal, { type: "write", text: cutOut(edits.prose, claim) });
+  // A list's marker, or a heading, goes with the only sentence that it holds.
+  const { drop } = judgement.findings.find(({ span }) => span && summary.slice(span.start, span.end) === claim) ?? {};
+  const passage = [drop && summary.slice(drop.start, drop.end).trim(), claim].find(
+    (text) => text && prose?.includes(text),
+  );
+  if (prose && passage) return propose(plan, { ...proposal, prose: cutOut(prose, passage) });
+  return applyEdit(proposal, { type: "strike", passages: [claim] });
+}
+
+/** Of the white space on both sides of the passage, the wider break stays. */
+function cutOut(text: string, passage: string): string {
+  const start = text.indexOf(passage);
+  const [before, after] = [text.slice(0, start), text.slice(start + passage.length)];
+  const [above, below] = [
+    before.slice(before.trimEnd().length),
+    after.slice(0, after.length - after.trimStart().length),
+  ];
+  const gap = above.split("\n").length > below.split("\n").length ? above : below;
+  return `${before.trimEnd()}${gap}${after.trimStart()}`.trim();
+}
+
+/** Keeps and drops what is stored at these lines of the session. */
+export function chooseLines(
+  proposal: Proposal,
+  { keep = [], drop = [] }: { keep?: number[]; drop?: number[] },
+): Proposal {
+  if (!keep.length && !drop.length) return proposal;
+  if (proposal.added) throw new InputError("A whole summary is written as it is, so it takes no --keep or --drop.");
+  const both = keep.find((line) => drop.includes(line));
+  if (both) throw new InputError(`Line ${both} cannot be both kept and dropped.`);
+  const history = proposal.plan.session.history.filter(({ isPrefix, isSummary }) => !isPrefix && !isSummary);
+  const findIds = (line: number) => {
+    const entries = storedAt(history, line);
+    if (!entries.length) throw new InputError(nothingAt(history, line));
+    return entries.map(({ id }) => id);
   };
+  const [kept, dropped] = [keep.flatMap(findIds), drop.flatMap(findIds)];
+  return applyEdit(applyEdit(proposal, { type: "keep", ids: kept }), { type: "drop", ids: dropped });
 }
 
-/** What was written is always placed, at worst at the end of the prose. A deletion waits until its text is there. */
-export function applyEdits(summary: string, edits: SummaryEdit[]): { text: string; unapplied: SummaryEdit[] } {
-  if (!edits.length) return { text: summary, unapplied: [] };
-  const units = splitUnits(summary);
-  const unapplied = edits.filter((edit) => edit.type === "delete" && !markDeleted(units, edit));
-  if (unapplied.length === edits.length) return { text: summary, unapplied };
-  let last = -1;
-  for (const edit of edits) if (edit.type === "insert") last = insert(units, edit, last);
-  return { text: joinUnits(units), unapplied };
-}
-
-function markDeleted(units: Unit[], { text, after, inProse, isRepeated }: SummaryEdit): boolean {
-  const same = units.filter((unit) => unit.text === text && !unit.isDeleted);
-  const inPlace = same.find((unit) => units[units.indexOf(unit) - 1]?.text === after[0]);
-  const one = inPlace ?? same.find((unit) => inProse && unit.inProse);
-  const meant = isRepeated ? same.filter((unit) => unit === one) : same;
-  for (const unit of meant) unit.isDeleted = true;
-  return meant.length > 0;
-}
-
-/** Gives the index at which the text now stands. `last` is that of the insertion before it. */
-function insert(units: Unit[], { text, gap, gapAfter, after, inProse, isRepeated }: SummaryEdit, last: number): number {
-  const isPresent = (unit?: Unit) => unit?.text === text && !unit.isDeleted;
-  if (!isRepeated && units.some(isPresent)) return units.findIndex(isPresent);
-  const find = (anchor: string) => {
-    if (units[last]?.text === anchor) return last;
-    const inSamePart = units.findIndex((unit) => unit.text === anchor && unit.inProse === inProse);
-    return inSamePart >= 0 || inProse ? inSamePart : units.findIndex((unit) => unit.text === anchor);
+/** What a fold's mark hands on to later folds, which could find it nowhere else. Empty lists are left out. */
+export function editsToCarry({ plan, edits, summary, prose, added, isFromFile, judgement }: Proposal): EarlierEdits {
+  const { earlierEdits: earlier, material } = plan;
+  const missing = judgement.facts.flatMap(({ fact, status }) => (status === "missing" ? fact.text : []));
+  // A line that was deleted from a whole summary is gone. One that was struck out in part goes on without that part.
+  const isLeft = (text: string) => !edits.struck.includes(text) && !(added && missing.includes(text));
+  const own = edits.prose ? [edits.prose.trim()] : [];
+  const fromProse = isFromFile && prose ? sentencesBeyond(material.history, prose) : [];
+  const lists: EarlierEdits = {
+    notes: union(earlier.notes.filter(isLeft), isFromFile ? [] : own),
+    supplied: union(
+      earlier.supplied.filter(isLeft),
+      isFromFile ? own : [],
+      fromProse.filter((sentence) => summary.includes(sentence)),
+    ),
+    ...listChoices(edits, earlier),
+    struck: union(earlier.struck, edits.struck),
   };
-  const anchored = after.map(find).find((index) => index >= 0);
-  const endOfProse = units.findLastIndex((unit) => unit.inProse);
-  const at = (anchored ?? Math.max(0, endOfProse)) + 1;
-  const next = units[at];
-  if (isPresent(next)) return at;
-  if (next) next.gap = widerGap(next.gap, gapAfter);
-  units.splice(at, 0, { text, gap: anchored === undefined ? "\n\n" : gap, inProse: inProse || anchored === undefined });
-  return at;
-}
-
-const widerGap = (gap: string, other: string): string =>
-  other.split("\n").length > gap.split("\n").length ? other : gap;
-
-/** What follows a deleted unit takes over its line or paragraph break. */
-function joinUnits(units: Unit[]): string {
-  let [text, pending] = ["", ""];
-  for (const unit of units) {
-    const gap = widerGap(unit.gap, pending);
-    pending = unit.isDeleted ? gap : "";
-    if (!unit.isDeleted) text += gap + unit.text;
-  }
-  return text;
-}
-
-/** The sentences that an edit of this type brought in or took out. One that only moved is neither. */
-export const changedSentences = (edits: SummaryEdit[], type: SummaryEdit["type"]): string[] =>
-  edits.flatMap((edit) => (edit.type === type && !edit.isRepeated && !FRAME.test(edit.text) ? edit.text : []));
-
-/**
- * The summary without these sentences. A quoted message keeps its label and its fences for as long as any of its text
- * is left, so that nothing is put in another speaker's mouth.
- */
-export function withoutSentences(summary: string, sentences: string[]): string {
-  if (!sentences.length) return summary;
-  const deletion = { type: "delete" as const, gap: "", gapAfter: "", after: [], inProse: false, isRepeated: false };
-  const edits = sentences.map((text) => ({ ...deletion, text }));
-  const { text } = applyEdits(summary, edits);
-  const emptied = spokenItems(layoutOf(text).sections).filter((item) => !item.text);
-  return emptied.reduceRight((rest, { start, end }) => rest.slice(0, start - 1) + rest.slice(end), text);
+  return Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length));
 }

@@ -2,44 +2,71 @@
 import { unwrapSummary } from "../../agents/index.ts";
 import type { Opened } from "../../agents/open.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
+import { withObjections } from "../../core/gate/second-opinion.ts";
 import { layoutOf } from "../../core/record/layout.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
 import { askWithRetry } from "../../core/summarize/ask-with-retry.ts";
 import type { Model } from "../../core/summarize/model.ts";
-import { isApproved } from "../lifecycle/approval.ts";
-import { type Origin, pickOrigin } from "../lifecycle/records.ts";
-import type { Settings } from "../preferences/settings.ts";
-import { type CheckedSummary, draftSummary, type SummaryOptions } from "./checked-summary.ts";
+import type { Item } from "../../core/summary/item.ts";
+import type { Span } from "../../core/text/spans.ts";
+import type { Config } from "../config.ts";
+import { type CheckedSummary, draftSummary } from "./checked-summary.ts";
 import { type CutPlan, planRepair } from "./cut-plan.ts";
-import { withoutSentences } from "./edits.ts";
+import { joinEdits, listChoices, type Origin, pickOrigin } from "./proposal-schema.ts";
+import { compareSentences, judgeWithAdditions } from "./whole-summary.ts";
 
 /** A cut, a summary and its verdict, tied to the state of the session that they were made from. */
 export interface Proposal extends CheckedSummary, Origin {
   plan: CutPlan;
-  /** The summary as it was generated, before the person's edits. */
-  generated: string;
+  /** What became of each message. Absent unless the summary has just been rendered. */
+  items?: Item[];
+  /** Where the person's own prose stands. */
+  ownProse?: Span;
+  /** Set for a whole summary that was edited elsewhere: the sentences in it that we did not generate. */
+  added?: string[];
 }
 
-export type ProposalOptions = Origin & Omit<SummaryOptions, "footer">;
+export type ProposalOptions = Partial<Origin>;
 
-/** Proposes the given prose, or else a computed opening, with the computed record. */
+/** Proposes the given prose, or else a computed opening, with the computed record and the person's edits. */
 export function propose(plan: CutPlan, options: ProposalOptions): Proposal {
-  const checked = withEarlierDeletions(plan, draftSummary(plan, { ...options, footer: plan.footer }));
-  return { ...checked, ...pickOrigin(options), plan, generated: checked.summary };
+  const origin = pickOrigin(options);
+  const edits = { ...origin.edits, kept: listChoices(origin.edits, plan.earlierEdits).kept };
+  const drafted = draftSummary(plan, { ...origin, edits, footer: plan.footer });
+  const judgement = withObjections(drafted.judgement, drafted.summary, origin.objections ?? []);
+  return { ...origin, ...drafted, plan, judgement };
 }
 
-/** What the person deleted from an earlier summary stays out, unless the verdict would be the worse for it. */
-function withEarlierDeletions({ earlierEdits, judge }: CutPlan, whole: CheckedSummary): CheckedSummary {
-  const summary = withoutSentences(whole.summary, earlierEdits.deleted);
-  if (summary === whole.summary) return whole;
-  const judgement = judge(summary);
-  const isNoWorse = isApproved(judgement.verdict, { by: "person", verdict: whole.judgement.verdict });
-  return isNoWorse ? { summary, judgement } : whole;
+export const judgeSummary = ({ plan, summary, added, objections = [] }: Omit<Proposal, "judgement">): Judgement =>
+  withObjections(judgeWithAdditions(plan.judge, summary, added), summary, objections);
+
+/** A summary that lacks more than this share of ours was made with other options, and not by deleting. */
+const MOST_DELETED = 0.25;
+
+/** Takes a whole text in place of the proposal's. Its differences become edits, for later folds to carry on. */
+export function edited(proposal: Proposal, summary: string): Proposal {
+  if (summary === proposal.summary) return proposal;
+  const { plan, edits } = proposal;
+  const { added: unknown, removed } = compareSentences(proposal.summary, summary);
+  const added = unknown.filter((text) => !plan.material.history.some(({ content }) => content.includes(text)));
+  const text = { ...pickOrigin(proposal), plan, summary, added };
+  const judgement = judgeSummary(text);
+  const lost = new Set(proposal.judgement.findings.map(({ factId }) => factId));
+  const newest = layoutOf(proposal.summary)
+    .sections.find(({ name }) => name === "conversation")
+    ?.items.findLast(({ turn }) => turn);
+  const isSameCut = !newest || summary.includes(`, turn ${newest.turn}`);
+  const changes = {
+    prose: (isSameCut ? added : added.filter((each) => isInProse(summary, each))).join("\n") || undefined,
+    kept: judgement.facts.flatMap(({ fact, status }) => (status === "quoted" && lost.has(fact.id) ? fact.id : [])),
+    struck: isSameCut && removed.join("").length < MOST_DELETED * proposal.summary.length ? removed : [],
+  };
+  return { ...text, judgement, edits: joinEdits(edits, { ...edits, ...changes }) };
 }
 
-export const edited = (proposal: Proposal, summary: string): Proposal =>
-  summary === proposal.summary ? proposal : { ...proposal, summary, judgement: proposal.plan.judge(summary) };
+const isInProse = (summary: string, text: string): boolean =>
+  layoutOf(summary).prose.some(({ start, end }) => summary.slice(start, end).includes(text));
 
 const WRAPPED = new RegExp(`^${SUMMARY_OPEN}(.*)${SUMMARY_CLOSE}$`, "s");
 
@@ -74,8 +101,9 @@ export async function proposeByModel(plan: CutPlan, given: ModelOptions): Promis
 }
 
 /** Replaces the summary in force by one with the facts that it lost. Its prose stays if it is sound. */
-export async function proposeRepair(opened: Opened, { maxSummaryTokens }: Settings): Promise<Proposal | undefined> {
-  const plan = await planRepair(opened);
+export async function proposeRepair(opened: Opened, config: Config): Promise<Proposal | undefined> {
+  const { maxSummaryTokens } = config;
+  const plan = await planRepair(opened, undefined, config);
   const compaction = compactionInForce(opened.session);
   if (!plan || !compaction) return undefined;
   const prose = compaction.by === "agent" ? unwrapSummary(compaction.summary ?? "") : "";

@@ -1,58 +1,54 @@
-// Makes a proposal again when its cut, prose, pins or session have changed, with the person's edits applied anew.
+// Makes a proposal again when its cut, prose, pins or session have changed, with the person's edits.
 import type { Opened } from "../../agents/open.ts";
-import { type Origin, pickOrigin, type StoredProposal } from "../lifecycle/records.ts";
-import { holdsWork } from "../lifecycle/state-machine.ts";
-import type { Settings } from "../preferences/settings.ts";
-import { type CutPlan, editsInForce, movableCuts, planCut, planRepair, planUsualCut } from "./cut-plan.ts";
-import { plainPlan, withSecondOpinion } from "./doubts.ts";
-import { applyEdits, hasEdits, listEdits } from "./edits.ts";
-import { edited, type Proposal, propose } from "./proposal.ts";
+import type { Config } from "../config.ts";
+import { type CutPlan, findEarlierEdits, movableCuts, planCut, planRepair, planUsualCut } from "./cut-plan.ts";
+import { type Proposal, type ProposalOptions, propose } from "./proposal.ts";
+import { hasEdits, holdsWork, type StoredProposal } from "./proposal-schema.ts";
 import { fromStored, havePinsChanged, planStoredCut } from "./stored-proposal.ts";
 
 /** `changes` replaces parts of the proposal's origin, such as its prose. */
 export function rebuild(
   old: Proposal | StoredProposal,
   plan: CutPlan & { budget?: number },
-  settings: Settings,
-  changes: Origin = {},
+  config: Config,
+  changes: ProposalOptions = {},
 ): Proposal {
-  const maxSummaryTokens = settings.maxSummaryTokens ?? plan.budget;
-  const fresh = propose(plainPlan(plan), { ...pickOrigin(old), ...changes, maxSummaryTokens });
-  const { text, unapplied } = applyEdits(fresh.summary, listEdits(old));
-  return withSecondOpinion({ ...edited(fresh, text), unappliedEdits: unapplied });
+  return propose(plan, { ...old, ...changes, maxSummaryTokens: config.maxSummaryTokens ?? plan.budget });
 }
 
-/** The stored proposal for a plan at its own cut. It is made again only if the pins have changed. */
-export function reopenAt(stored: StoredProposal, plan: CutPlan, settings: Settings): Proposal {
-  if (havePinsChanged(stored, plan)) return rebuild(stored, plan, settings);
-  const { text, unapplied } = applyEdits(stored.summary, stored.unappliedEdits ?? []);
-  return fromStored({ ...stored, summary: text, unappliedEdits: unapplied }, plan);
+/** The stored proposal for a plan at its own cut. Its text stays, unless the pins have changed or edits have joined it. */
+export function reopenAt(stored: StoredProposal, plan: CutPlan, config: Config): Proposal {
+  if (stored.isOutdated || havePinsChanged(stored, plan)) return rebuild(stored, plan, config);
+  const rendered = stored.added ? undefined : propose(plan, stored);
+  return rendered?.summary === stored.summary ? rendered : fromStored(stored, plan);
 }
 
 /** Takes a stored proposal up again. There is none if the session has changed and has nothing left to fold. */
 export async function reopen(
   stored: StoredProposal,
   opened: Opened,
-  settings: Settings,
+  config: Config,
 ): Promise<{ proposal?: Proposal; hasSessionChanged: boolean }> {
-  const same = await planStoredCut(stored, opened);
-  if (same) return { proposal: reopenAt(stored, same, settings), hasSessionChanged: false };
-  const plan = await planNearestCut(stored, opened, settings);
-  return { proposal: plan && rebuild(stored, plan, settings), hasSessionChanged: true };
+  const same = await planStoredCut(stored, opened, config);
+  if (same) return { proposal: reopenAt(stored, same, config), hasSessionChanged: false };
+  const plan = await planNearestCut(stored, opened, config);
+  return { proposal: plan && rebuild(stored, plan, config), hasSessionChanged: true };
 }
 
-async function planNearestCut(stored: StoredProposal, opened: Opened, settings: Settings) {
-  const inForce = editsInForce(opened.session);
+async function planNearestCut(stored: StoredProposal, opened: Opened, config: Config) {
   // A lost fold is still in the file, where its edits would pass for earlier ones, which the gate does not question.
-  const own = new Set(listEdits(stored).map(({ text }) => text));
-  const notes = [...new Set([...(inForce.notes ?? []), ...stored.notes])].filter((note) => !own.has(note));
-  const earlier = { ...inForce, notes };
+  const inForce = findEarlierEdits(opened, stored.id);
+  const notes = [...new Set([...(inForce.notes ?? []), ...stored.notes])];
+  const earlier = { ...inForce, notes: notes.filter((note) => note !== stored.edits.prose?.trim()) };
   const cuts = movableCuts(opened);
   const oldCut = opened.session.context.findIndex(({ id }) => id === stored.cutAfter) + 1;
-  if (holdsWork(stored) && cuts.includes(oldCut)) return planCut(opened, oldCut, false, earlier);
-  const usual = await planUsualCut(opened, settings, earlier);
+  if (holdsWork(stored) && cuts.includes(oldCut)) return planCut(opened, oldCut, false, earlier, config);
+  const usual = await planUsualCut(opened, config, earlier);
   if (usual || !hasEdits(stored)) return usual;
   // Edits are offered even if the agent has compacted meanwhile, or if all that is left would usually be kept.
   const [firstCut] = cuts;
-  return (await planRepair(opened, earlier)) ?? (firstCut ? planCut(opened, firstCut, false, earlier) : undefined);
+  return (
+    (await planRepair(opened, earlier, config)) ??
+    (firstCut ? planCut(opened, firstCut, false, earlier, config) : undefined)
+  );
 }

@@ -1,4 +1,4 @@
-// The editors for a summary under review and for a session's message. The server holds both texts.
+// The editors for the person's prose in a summary under review, and for a session's message. The server holds both texts.
 import {
   commands,
   Disposable,
@@ -6,7 +6,9 @@ import {
   type FileChangeEvent,
   FileSystemError,
   FileType,
+  Range,
   TabInputText,
+  ThemeColor,
   Uri,
   ViewColumn,
   window,
@@ -16,6 +18,7 @@ import { MESSAGE_SCHEME, SUMMARY_SCHEME, summaryUri, unpackUri } from "../../pro
 import type { Server } from "../client/server.ts";
 
 const SAVE_DELAY_MS = 500;
+const PLACEHOLDER = "Add what the agent should know, in your own words.";
 
 function refuse(): never {
   throw FileSystemError.NoPermissions();
@@ -23,7 +26,17 @@ function refuse(): never {
 
 export function registerDocuments(server: Server): Disposable {
   let saving: NodeJS.Timeout | undefined;
+  const placeholder = window.createTextEditorDecorationType({
+    after: { contentText: PLACEHOLDER, color: new ThemeColor("editorGhostText.foreground"), fontStyle: "italic" },
+  });
+  const showPlaceholder = () => {
+    for (const editor of window.visibleTextEditors.filter(({ document }) => document.uri.scheme === SUMMARY_SCHEME)) {
+      editor.setDecorations(placeholder, editor.document.getText() ? [] : [new Range(0, 0, 0, 0)]);
+    }
+  };
   return Disposable.from(
+    placeholder,
+    window.onDidChangeVisibleTextEditors(showPlaceholder),
     workspace.registerTextDocumentContentProvider(MESSAGE_SCHEME, {
       provideTextDocumentContent: (uri) => server.request("message", unpackUri(uri.toString())),
     }),
@@ -32,11 +45,10 @@ export function registerDocuments(server: Server): Disposable {
       watch: () => Disposable.from(),
       stat: ({ path }) => ({ type: path === "/" ? FileType.Directory : FileType.File, ctime: 0, mtime: 0, size: 0 }),
       async readFile(uri) {
-        await server.serveEditors();
         const target = { file: unpackUri(uri.toString()).file };
         const { comparison } = await server.request("act", { target, action: { type: "show" } });
         if (!comparison) throw FileSystemError.FileNotFound("This summary is no longer under review.");
-        return Buffer.from(comparison.summary);
+        return Buffer.from(comparison.prose);
       },
       // The server has been sent every change already, and has stored it.
       writeFile() {},
@@ -48,6 +60,7 @@ export function registerDocuments(server: Server): Disposable {
     // So there is never anything to save, and the editor should not ask.
     workspace.onDidChangeTextDocument(({ document }) => {
       if (document.uri.scheme !== SUMMARY_SCHEME) return;
+      showPlaceholder();
       clearTimeout(saving);
       saving = setTimeout(() => document.isDirty && document.save(), SAVE_DELAY_MS);
     }),

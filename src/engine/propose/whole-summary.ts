@@ -1,0 +1,57 @@
+// A whole summary that was edited elsewhere is written as it is. What we did not generate in it is checked as prose.
+import { type Finding, type Judgement, verdictOf } from "../../core/gate/judgement.ts";
+import { layoutOf } from "../../core/record/layout.ts";
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
+import { sentencesOf } from "../../core/text/sentences.ts";
+import { blank, keepOnly, type Piece, type Span } from "../../core/text/spans.ts";
+
+/** A shorter passage would also be struck out of texts that the person never meant. */
+const MIN_STRUCK = 8;
+
+/** The sentences of a summary, without its wrapper, its headings and its bullets' labels. */
+export function listSentences(summary: string): Piece[] {
+  const frames = layoutOf(summary).sections.flatMap(({ heading, items }) => [
+    heading,
+    ...items.map(({ start, body }) => ({ start, end: body.start })),
+  ]);
+  const between = [...frames, { start: summary.length }].map(({ start }, index) => {
+    return { start: frames[index - 1]?.end ?? 0, end: start };
+  });
+  const text = keepOnly(summary, between).replace(SUMMARY_OPEN, blank).replace(SUMMARY_CLOSE, blank);
+  return sentencesOf(text).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence.text));
+}
+
+/** The sentences that only the edited text has, and those that it no longer has anywhere. */
+export function compareSentences(generated: string, edited: string): { added: string[]; removed: string[] } {
+  const [before = [], after = []] = [generated, edited].map((text) => listSentences(text).map((each) => each.text));
+  const [had, has] = [new Set(before), new Set(after)];
+  return {
+    added: after.filter((text) => !had.has(text)),
+    removed: [...had].filter((text) => !has.has(text) && text.length >= MIN_STRUCK && !edited.includes(text)),
+  };
+}
+
+const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
+
+/** The gate trusts the record, so the added sentences that stand in it are put to the gate again, without it. */
+export function judgeWithAdditions(judge: (summary: string) => Judgement, summary: string, added: string[] = []) {
+  const judgement = judge(summary);
+  if (!added.length) return judgement;
+  const { prose } = layoutOf(summary);
+  const texts = new Set(added);
+  const spans = listSentences(summary).filter(
+    (each) => texts.has(each.text) && !prose.some((span) => overlaps(span, each)),
+  );
+  if (!spans.length) return judgement;
+  const isNew = ({ check, span }: Finding) =>
+    check !== "cut-off" &&
+    spans.some((each) => overlaps(each, span)) &&
+    !judgement.findings.some((known) => known.drop && overlaps(known.drop, span));
+  const more = judge(keepOnly(summary, [...prose, ...spans])).findings.filter(isNew);
+  // What goes with a sentence was worked out without the record around it.
+  const findings = [
+    ...more.map((finding) => ({ ...finding, drop: finding.drop && finding.span })),
+    ...judgement.findings,
+  ];
+  return { ...judgement, findings, verdict: verdictOf(findings) };
+}
