@@ -120,7 +120,7 @@ export interface Agent {
   naming?: RecordSearch;
   /** `file` tells apart agents that share a format. */
   recognises(head: Head, file?: string): boolean;
-  /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. Its code loads on first use. */
+  /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. */
   read(source: Source): Promise<Session>;
   limits(session: Identity): Promise<Limits>;
   /** Whether a process has the session open. `null` if that cannot be known. */

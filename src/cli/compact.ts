@@ -2,15 +2,16 @@ import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
 import { formatTokens, oneLine, percent, plural } from "../core/format.ts";
 import { type Finding, isDoubt } from "../core/gate/judgement.ts";
+import { breakDownContext, groupByKind } from "../core/session/breakdown.ts";
 import { foldsSomething } from "../core/session/cut.ts";
 import { calibrate, measure } from "../core/session/gauge.ts";
-import { sharesOf } from "../core/session/shares.ts";
-import { accountFor, describeAccount } from "../core/summary/account.ts";
 import {
   type Attempt,
   askForObjections,
   briefText,
   type CutPlan,
+  chooseLines,
+  describeProposal,
   dropDoubts,
   type Proposal,
   planUsualCut,
@@ -84,7 +85,7 @@ async function makeProposal(given: string, flags: Flags): Promise<Report | Outpu
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
   const attempt = await author(plan);
-  if (attempt.outcome === "summary") return reportOf(attempt.proposal, flags);
+  if (attempt.outcome === "summary") return reportOf(chooseLines(attempt.proposal, flags), flags);
 
   const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
@@ -102,8 +103,8 @@ function unchanged({ agent, session }: Opened, reason: string) {
 }
 
 /** What fills the context, and where the cut falls. */
-function planLines({ session: { context }, cut, calibration }: CutPlan): string[] {
-  const shares = sharesOf(context, calibration).filter(({ tokens }) => tokens > 0);
+function planLines({ session: { context }, cut, calibration, tokensBefore }: CutPlan): string[] {
+  const shares = groupByKind(breakDownContext(context, calibration, tokensBefore));
   const parts = shares.map(({ label, tokens }) => `${label.toLowerCase()} ${formatTokens(tokens)}`);
   const first = context[cut];
   const where = first?.typed ? `at your “${oneLine(first.typed, 60)}”` : "between two steps";
@@ -139,7 +140,7 @@ function reportOf(given: Proposal, flags: Flags) {
       `${summary}\n`,
       ...planLines(plan),
       `${plural(plan.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
-      describeAccount(accountFor(plan.material, summary), plan.calibration.scale),
+      describeProposal(proposal),
       ...(dropped ?? []).map((sentence) => `Dropped, for lack of support: ${sentence}`),
       verdictLine(judgement),
       ...findingLines(findings),

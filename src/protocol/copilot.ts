@@ -5,13 +5,10 @@ export type { CompactAnswer, CompactRequest, Delivery };
 
 export const COPILOT_CHAT = "copilot-chat";
 
-export type HistoryQuestion = { query: string } | { line: number; page?: number };
-
 export interface CopilotRequests {
   /** Gives the folder's address, with which the addresses of its chats start. */
   holdChats(place: { folder: string }): string;
   takeChatJob(job: { file: string; route: "live" | "append" }): Delivery;
-  answerTool(call: { file: string; question: HistoryQuestion }): string;
 }
 
 /** What the server asks of the extension, which alone can reach an open chat. */

@@ -3,7 +3,7 @@ import { folderFrom, foldersIn, isWithin } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
+import { read } from "./read.ts";
 import { listKeyOf, messageIn } from "./shapes.ts";
 
 const animaAgents = (): string => join(folderFrom("ANIMA_ROOT", ".anima"), "agents");
@@ -39,7 +39,7 @@ export const chat: Agent = {
     (!records.length &&
       /^\s*[[{]/.test(text) &&
       /"(role|messages|system|tools|contents|input|lc|content|call_id)"\s*:|^\s*\[\s*\]\s*$/.test(text)),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   limits: async ({ model }) => ({ ...guessWindow(model, 1_000_000), compactsAt: () => null }),
   live: async () => null,
   resume: () => null,

@@ -5,9 +5,9 @@ import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { configFolder } from "./home.ts";
 import { limits } from "./limits.ts";
+import { read } from "./read.ts";
 import { unwrap } from "./unwrap.ts";
 
 const BOOKKEEPING = /^(summary|file-history-snapshot|queue-operation|last-prompt|permission-mode|ai-title|mode)$/;
@@ -44,7 +44,7 @@ export const claudeCode: Agent = {
     reach: 32 * 2 ** 20,
   },
   recognises: ({ records }) => records.some(isOwnRecord) && !records.some((r) => "parts" in object(r.message)),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,

@@ -3,11 +3,12 @@ import { count, text } from "../../core/json.ts";
 import { readSettings } from "../../files/documents.ts";
 import { canonical, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter, isRunning } from "../../files/processes.ts";
+import type { Head } from "../../files/records.ts";
 import type { Agent, Found, Identity, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { manifestOf, sessionsFolder, sideFileOf, transcriptIn } from "./files.ts";
+import { read } from "./read.ts";
 
 const DEFAULT_WINDOW = 128_000;
 /** It compacts at 90% of the input limit, which it takes to be 90% of the window. */
@@ -34,6 +35,13 @@ async function live({ file, cwd }: Identity): Promise<true | null> {
   return (cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null;
 }
 
+/** By the fields before the messages, in any order and among any others. */
+function recognises({ text: start }: Head): boolean {
+  const [header = ""] = start.split('"messages"', 1);
+  const isOneObject = /^\s*\{/.test(header) && !header.includes("}\n{");
+  return isOneObject && ["version", "agent", "sessionId"].every((key) => header.includes(`"${key}":`));
+}
+
 export const cline: Agent = {
   id: "cline",
   name: "Cline",
@@ -41,8 +49,8 @@ export const cline: Agent = {
   numbersMessages: true,
   folders: async () => [sessionsFolder(), ...(await foldersIn(sessionsFolder()))],
   sessionsAt,
-  recognises: ({ text: start }) => /^\s*\{\s*"version":[^[{]*"agent":\s*"\w+",\s*"sessionId":/.test(start),
-  read: lazyReader(() => import("./read.ts")),
+  recognises,
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
     ...guessWindow(model, DEFAULT_WINDOW),

@@ -6,8 +6,8 @@ import { system } from "../../files/system/index.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow, OPENAI_BASE_WINDOW } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { configuredLimits } from "./config.ts";
+import { read } from "./read.ts";
 import { codexHome, homeOf, lastRecordTime, rolloutsOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
 
@@ -77,7 +77,7 @@ export const codex: Agent = {
   folders,
   sessionsAt,
   recognises: ({ records }) => records.some(({ type, payload }) => type === "session_meta" && isObject(payload)),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,

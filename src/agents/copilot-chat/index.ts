@@ -1,8 +1,8 @@
 import type { Head } from "../../files/records.ts";
 import type { Agent } from "../agent.ts";
 import { guessCopilotWindow } from "../catalogue.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { folders, sessionsAt } from "./places.ts";
+import { read } from "./read.ts";
 import { withoutFooter } from "./unwrap.ts";
 
 /** It starts a summary in the background somewhere between 78% and 82%. */
@@ -23,7 +23,7 @@ export const copilotChat: Agent = {
   folders,
   sessionsAt,
   recognises,
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits: async ({ model }) => ({
     ...guessCopilotWindow(model),

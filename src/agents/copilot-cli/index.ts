@@ -5,8 +5,8 @@ import { isRunning } from "../../files/processes.ts";
 import type { Agent, Identity, Limits } from "../agent.ts";
 import { guessCopilotWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { EVENTS_FILE, sessionsFolder } from "./home.ts";
+import { read } from "./read.ts";
 
 const THRESHOLD = 0.8;
 /** It asks for a summary in these sections. */
@@ -38,7 +38,7 @@ export const copilotCli: Agent = {
   folders: async () => [sessionsFolder(), ...(await foldersIn(sessionsFolder()))],
   sessionsAt: async (path, scope) => (basename(path) === EVENTS_FILE ? sessionsIn(path, scope) : []),
   recognises: ({ records }) => records.some(isOwnRecord),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   create: async (start) => (await import("./create.ts")).create(start),
   connector: async () => (await import("./connect.ts")).connector,
   limits,

@@ -8,9 +8,9 @@ import { type Head, readHead } from "../../files/records.ts";
 import type { Agent, Found, Identity, Limits, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { withoutSnapshotTags } from "../snapshot.ts";
 import { cwdOf, geminiFolder, projectOf, sandboxFolder } from "./projects.ts";
+import { read } from "./read.ts";
 import { isHeader } from "./recognise.ts";
 
 const DEFAULT_WINDOW = 1_048_576;
@@ -69,7 +69,7 @@ export const geminiCli: Agent = {
   sessionsAt,
   naming: { marker: 'mmary"', pick: ({ $set }) => text(object($set).summary) || undefined },
   recognises,
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, COMMAND))) || null,

@@ -5,9 +5,9 @@ import { expandHome, foldersIn } from "../../files/paths.ts";
 import { hasLikelyWriter } from "../../files/processes.ts";
 import type { Agent, Scope } from "../agent.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { agentFolder } from "./home.ts";
 import { limits, settingsFor } from "./limits.ts";
+import { read } from "./read.ts";
 import { isHeader } from "./recognise.ts";
 
 /** The folders that the person has chosen for a workspace's sessions. The last one counts. */
@@ -44,7 +44,7 @@ export const pi: Agent = {
   sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null), workspaceNamedBy),
   naming: { marker: '_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live: async ({ file, cwd }) => (!!cwd && (await hasLikelyWriter(file, cwd, /^pi(-rpc)?$/))) || null,

@@ -7,9 +7,9 @@ import type { Agent, Identity, Limits } from "../agent.ts";
 import { readAnnouncements } from "../announcements.ts";
 import { guessWindow } from "../catalogue.ts";
 import { sessionsByCwd } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { withoutSnapshotTags } from "../snapshot.ts";
 import { qwenHome } from "./home.ts";
+import { read } from "./read.ts";
 
 const runtimeFolder = (): string => (process.env.QWEN_RUNTIME_DIR ? folderFrom("QWEN_RUNTIME_DIR") : qwenHome());
 
@@ -66,7 +66,7 @@ export const qwenCode: Agent = {
       subtype === "custom_title" ? text(object(systemPayload).customTitle) : undefined,
   },
   recognises: ({ records }) => records.some(isOwnRecord),
-  read: lazyReader(() => import("./read.ts")),
+  read,
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,

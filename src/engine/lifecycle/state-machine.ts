@@ -1,8 +1,7 @@
 // A proposal's life, as a pure function from a state and an event to the next state. docs/architecture.md draws it.
 import type { ProcessId } from "../../files/processes.ts";
-import { hasEdits, listEdits } from "../propose/edits.ts";
+import { hasEdits, holdsWork, type StoredProposal, withEditsOf } from "../propose/proposal-schema.ts";
 import { type Approval, isApproved } from "./approval.ts";
-import type { StoredProposal } from "./records.ts";
 import {
   currentPhase,
   type Handoff,
@@ -119,18 +118,6 @@ export function proposalUnderReview(state: SessionState): StoredProposal | undef
   const candidates = [pending?.fold, lostFold(state), draft?.fold].filter((fold) => !!fold);
   return candidates.length ? candidates.reduce((fold, other) => withEditsOf(fold, other)) : undefined;
 }
-
-/** Whether the proposal differs from the one that would be made afresh, at no cost. */
-export const holdsWork = (fold: StoredProposal): boolean =>
-  hasEdits(fold) ||
-  fold.prose !== undefined ||
-  !!(fold.focus || fold.objections?.length || fold.isCutChosen) ||
-  fold.isRepair;
-
-const withEditsOf = (fold: StoredProposal, other: StoredProposal): StoredProposal =>
-  other.summary === fold.summary || !hasEdits(other)
-    ? fold
-    : { ...fold, unappliedEdits: [...(fold.unappliedEdits ?? []), ...listEdits(other)] };
 
 const withDraft = (state: SessionState, fold: StoredProposal, generator?: ProcessId): SessionState => ({
   ...state,

@@ -2,7 +2,7 @@
 // This is a stored format: add optional fields, and never change one.
 import * as v from "valibot";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
-import { StoredProposalSchema } from "./records.ts";
+import { StoredProposalSchema } from "../propose/proposal-schema.ts";
 
 export const processFields = { pid: v.number(), start: v.optional(v.string()) };
 

@@ -1,16 +1,14 @@
 import pLimit from "p-limit";
-import { restoreFacts } from "../../core/summary/restore.ts";
-import type { Span } from "../../core/text/spans.ts";
 import { digest } from "../../files/store.ts";
 import type { Result } from "../deliver/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
-import type { StoredProposal } from "../lifecycle/records.ts";
 import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { readPins, setPin } from "../preferences/pins.ts";
 import type { Settings } from "../preferences/settings.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
-import { applyEdits, diffSummaries } from "../propose/edits.ts";
-import { edited, type Proposal } from "../propose/proposal.ts";
+import { applyEdit, type EditChange } from "../propose/edits.ts";
+import type { Proposal } from "../propose/proposal.ts";
+import type { StoredProposal } from "../propose/proposal-schema.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
 import { type LockedState, withState } from "../session-state.ts";
@@ -64,29 +62,14 @@ export abstract class BaseReview {
     return this.inOrder(async () => this.snapshot && this.withSnapshot(async () => {}, reread));
   }
 
-  /** Takes an editor's text, which was `before`. If the proposal has changed meanwhile, it gets the same keystrokes. */
-  write(text: string, before?: string): Promise<void> {
+  /** A keystroke that comes after the review has ended still reaches the draft. */
+  edit(change: EditChange): Promise<void> {
     return this.inOrder(() => {
       const seen = this.proposal;
       return this.withSnapshot(async (locked, { proposal = seen }) => {
-        if (!proposal) return;
-        const base = before ?? seen?.summary ?? proposal.summary;
-        const summary = base === proposal.summary ? text : applyEdits(proposal.summary, diffSummaries(base, text)).text;
-        if (summary !== proposal.summary) await this.store(locked, edited(proposal, summary));
+        const next = proposal && applyEdit(proposal, change);
+        if (next && next !== proposal) await this.store(locked, next);
       });
-    });
-  }
-
-  restore(factIds: string[]): Promise<void> {
-    return this.revise((proposal) => withFacts(proposal, factIds));
-  }
-
-  drop({ start, end }: Span, revision: string): Promise<void> {
-    return this.revise((proposal) => {
-      const { summary } = proposal;
-      return revisionOf(proposal) === revision
-        ? edited(proposal, summary.slice(0, start) + summary.slice(end))
-        : proposal;
     });
   }
 
@@ -99,9 +82,9 @@ export abstract class BaseReview {
       const existing = (await readPins(plan.session)).find((pin) => pin.text === text);
       await setPin(existing ?? { owner: plan.session.file, text }, !existing);
       const next = rebuild(proposal, await this.replan(plan), this.host.settings());
-      const lacking = next.judgement.facts.filter(({ fact, status }) => fact.kind === "pin" && status !== "quoted");
-      const ids = lacking.map(({ fact }) => fact.id);
-      return withFacts(next, ids);
+      return existing
+        ? next
+        : applyEdit(next, { type: "unstrike", passages: next.edits.struck.filter((each) => text.includes(each)) });
     });
   }
 
@@ -189,9 +172,3 @@ export abstract class BaseReview {
 }
 
 type StateChange<Value> = (locked: LockedState, snapshot: Snapshot) => Promise<Value>;
-
-function withFacts(proposal: Proposal, factIds: string[]): Proposal {
-  const { facts } = proposal.plan;
-  const wanted = facts.filter(({ id }) => factIds.includes(id));
-  return wanted.length ? edited(proposal, restoreFacts(proposal.summary, wanted, facts)) : proposal;
-}

@@ -19,15 +19,9 @@ export const phaseOf = ({ state }) => currentPhase(state);
 export const verdictOf = ({ proposal }) => proposal.judgement.verdict;
 
 export const add = (review, sentence) =>
-  review.write(review.proposal.summary.replace("<previous-context-summary>\n", `$&${sentence}\n\n`));
+  review.edit({ type: "write", text: [review.proposal.edits.prose, sentence].filter(Boolean).join("\n") });
 
-export const deleteLines = (review, text) =>
-  review.write(
-    review.proposal.summary
-      .split("\n")
-      .filter((line) => !line.includes(text))
-      .join("\n"),
-  );
+export const deleteLines = (review, text) => review.edit({ type: "strike", passages: [text] });
 
 export const moveCut = (review, index) => review.moveCut(movableCuts(review.proposal.plan).at(index));
 
