@@ -1,6 +1,5 @@
 // What the default summary keeps of each long session, and how large it is.
 import { sumTokens, tokensIn } from "../../src/core/session/message.ts";
-import { accountFor } from "../../src/core/summary/account.ts";
 import { manifest, median, offlineProposal, openStart, share, tally } from "./shared.js";
 
 /** In tokens of 3.5 characters. */
@@ -34,7 +33,7 @@ export default async function conversation(_shared, scratch) {
   }
 }
 
-function measure({ plan, summary, judgement }) {
+function measure({ plan, summary, judgement, items }) {
   const { history } = plan.material;
   const replies = history
     .filter(({ role, isSummary }) => role === "assistant" && !isSummary)
@@ -47,6 +46,6 @@ function measure({ plan, summary, judgement }) {
     tokens: tokensIn(summary),
     size: (tokensIn(summary) * plan.calibration.scale) / plan.tokensBefore,
     ofMessages: tokensIn(summary) / plan.replacedTokens,
-    isAllKept: accountFor(plan.material, summary).messages.every(({ status }) => status === "whole"),
+    isAllKept: items.every(({ kind, fate }) => fate === "quoted" || (kind !== "prompt" && kind !== "reply")),
   };
 }

@@ -14,7 +14,7 @@ const normal = (text) => text.toLowerCase().replace(/\s+/g, " ");
 function quotedLists({ plan, summary }) {
   const replies = plan.material.history.filter(({ role, isSummary }) => role === "assistant" && !isSummary);
   const allLines = replies.flatMap(({ content }) => content.split("\n"));
-  const kept = new Set(summary.split("## Latest tool calls")[0].split("\n"));
+  const kept = new Set(summary.split(/^## (?:Reports of subagents|Working set) /m)[0].split("\n"));
   const isOwnTo = (line) => line.length > 20 && allLines.indexOf(line) === allLines.lastIndexOf(line);
   return replies.flatMap(({ content }) =>
     new MarkdownIt()

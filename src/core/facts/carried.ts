@@ -1,9 +1,10 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
 import { oncePer } from "../memo.ts";
+import type { Speaker } from "../record/labels.ts";
 import { layoutOf, type RecordItem } from "../record/layout.ts";
 import { withoutOpening } from "../record/opening.ts";
 import { neutralise } from "../record/quote.ts";
-import { type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
+import { RESTORED_BY_AGENT, type SectionName, SOME_LEFT_OUT } from "../record/sections.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 import type { Said } from "./conversation.ts";
 import type { Fact, FoldedHistory } from "./fact.ts";
@@ -15,6 +16,8 @@ export interface Carried {
   said: Said[];
   /** The prose of a summary of ours, or all of someone else's. */
   account: string;
+  /** The summary that it comes from. */
+  entry?: Entry;
   /** How many turns came before the history's first. */
   turns: number;
 }
@@ -31,8 +34,13 @@ export const carriedBy = oncePer(({ history, partial }: FoldedHistory): Carried 
   return carried;
 });
 
+const SPOKEN: Speaker[] = ["user", "agent", "plan"];
+/** Unless they name a session, the lines that the summary refers to are gone, and the same numbers now fetch something else. */
+const DEAD_REFERENCE = /, line \d+(?=[:,])| \(line \d+\)|(?<=\()line \d+: /g;
+
 function readBack(entry: Entry, carried: Carried): void {
   const { prose, sections } = layoutOf(entry.content);
+  carried.entry = entry;
   const addAccount = (more: string) => {
     carried.account = `${carried.account}\n\n${more}`.trim();
   };
@@ -40,13 +48,16 @@ function readBack(entry: Entry, carried: Carried): void {
   let turn = 1;
   for (const { name, items } of sections) {
     for (const item of items.filter(({ text }) => text && `- ${text}` !== SOME_LEFT_OUT)) {
-      const { speaker, text, question, line = entry.line } = item;
+      const { speaker, text, question } = item;
+      const { line } = entry;
       turn = item.turn ?? turn;
       if (name === "earlier") addAccount(text);
-      else if (name === "state") {
-        // Later work may have changed it, so it goes on as a part of the conversation.
-        const stated = entry.content.slice(item.start + 2, item.end).replace(/\s*\n(?:`{3,}\n?)?/g, " ");
-        carried.said.push({ speaker: "tools", text: stated.trim(), turn, line, entry });
+      else if (name === "state" || name === "report" || (speaker && !SPOKEN.includes(speaker))) {
+        // Later work may have changed a state, so it goes on as a part of the conversation.
+        const start = speaker === "tools" ? item.body.start : item.start + 2;
+        const told = entry.content.slice(start, speaker === "tools" ? item.body.end : item.end);
+        const oneLine = told.replace(/\s*\n(?:`{3,}\n?)?/g, " ").replace(DEAD_REFERENCE, "");
+        carried.said.push({ speaker: "tools", text: oneLine.trim(), turn, line, entry });
       } else if (!speaker) carried.facts.push(...factIn(name, item, entry));
       else if (name !== "middle") carried.said.push({ speaker, text, turn, line, entry, question });
     }
@@ -55,9 +66,12 @@ function readBack(entry: Entry, carried: Carried): void {
   carried.said.sort((a, b) => a.turn - b.turn);
 }
 
-function factIn(name: SectionName, { text, state, turn = 1 }: RecordItem, entry: Entry): Fact[] {
+function factIn(name: SectionName, { text, state, name: title, turn = 1 }: RecordItem, entry: Entry): Fact[] {
   // Pins are stored apart and come with the material. One that does not is still the person's, and has no other copy.
   const kind = name === "pin" ? "note" : name;
-  if (kind !== "note" && kind !== "supplied" && kind !== "file" && kind !== "task" && kind !== "failure") return [];
-  return [makeFact(kind, neutralise(text), { state, source: sourceOf(entry, turn), mustKeep: kind !== "failure" })];
+  if (kind !== "note" && kind !== "supplied" && kind !== "instructions" && kind !== "file" && kind !== "task")
+    return [];
+  return text === RESTORED_BY_AGENT
+    ? []
+    : [makeFact(kind, neutralise(text), { state, name: title, source: sourceOf(entry, turn) })];
 }

@@ -1,8 +1,9 @@
 // All that the person and the agent said, in order. Nothing here guesses which sentences matter.
 import { oncePer } from "../memo.ts";
 import type { Speaker } from "../record/labels.ts";
-import { clip, endOf, quoteLine } from "../record/quote.ts";
+import { clip, endOf, neutralise, quoteLine } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
+import { identifySpeaker } from "../session/speaker.ts";
 import { carriedBy } from "./carried.ts";
 import type { Fact, FoldedHistory } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
@@ -24,8 +25,8 @@ export interface Said {
   fact?: Fact;
 }
 
-/** Nobody types more than this at a prompt; a longer text was pasted. */
-const LONGEST_TYPED = 2400;
+/** A paste up to this long must be kept like typed words. Of a longer one, its ends must. */
+const LONGEST_PASTE = 2400;
 const CLIPPED_LENGTH = 1400;
 const SHORT_ANSWER = 40;
 /** An answer that names an option by its label can be this long and still not say what was chosen. */
@@ -62,7 +63,7 @@ function saidIn(history: readonly Entry[], turnsBefore: number): Said[] {
   for (const entry of history) {
     if (entry.isSummary) continue;
     if (isPrompt(entry)) turn++;
-    if (entry.role === "assistant") add("agent", entry, entry.content);
+    if (identifySpeaker(entry) === "agent") add("agent", entry, entry.content);
     add("user", entry, entry.typed, entry.question);
     add("plan", entry, entry.approvedPlan);
   }
@@ -70,10 +71,10 @@ function saidIn(history: readonly Entry[], turnsBefore: number): Said[] {
 }
 
 function factOf({ text, question, answers, entry, turn }: Said, kind: "words" | "plan"): Fact {
-  const isPaste = text.length > LONGEST_TYPED && !entry.isSummary;
+  const pastes = (entry.pastes ?? []).map((paste) => paste.trim()).filter(({ length }) => length > LONGEST_PASTE);
+  const needed = pastes.reduce((rest, paste) => rest.replace(paste, () => clip(paste, CLIPPED_LENGTH)), text);
   const asked = question ?? (answers && text.length <= SHORT_ANSWER ? closingQuestion(answers.text) : "");
-  return makeFact(kind, clip(text, isPaste ? CLIPPED_LENGTH : text.length), {
-    whole: isPaste ? text : undefined,
+  return makeFact(kind, neutralise(needed), {
     question: asked ? quoteLine(asked, 2 * LONGEST_QUESTION) : undefined,
     source: sourceOf(entry, turn),
   });

@@ -11,13 +11,17 @@ export interface FoldedHistory {
   notes: string[];
   /** Lines that summary files added to earlier summaries. Nothing shows who wrote them. */
   supplied?: string[];
+  /** The passages that the person struck out of earlier summaries, and the ids of the messages that they dropped. */
+  struck?: string[];
+  dropped?: string[];
 }
 
-export type FactKind = "pin" | "note" | "supplied" | "words" | "plan" | "file" | "task" | "failure";
+export type FactKind = "pin" | "note" | "supplied" | "instructions" | "words" | "plan" | "file" | "task" | "failure";
 
 export interface Source {
   entryId: string;
   line: number;
+  session?: string;
   /** Counted from 1 over the history. */
   turn: number;
 }
@@ -27,12 +31,14 @@ export interface Fact {
   /** The same whenever the same fact is collected again. */
   id: string;
   kind: FactKind;
-  /** What a summary must hold to quote it: the words (a long paste clipped), the path, the task. */
+  /** What a summary must hold to quote it: the words (a marked paste clipped), the path, the task. */
   text: string;
   /** For a short answer, the question that it answered. */
   question?: string;
-  /** All of a long paste, whose middle `text` leaves out. Raw session text. */
-  whole?: string;
+  /** Of instructions: the skill, command or document. */
+  name?: string;
+  /** Of instructions: the agent puts them back after its own compaction. */
+  isRestored?: boolean;
   /** Shown beside a file or a task. */
   state?: "deleted" | "in progress";
   /** Whether its absence makes a summary lossy. */

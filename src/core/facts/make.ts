@@ -1,7 +1,12 @@
 import type { Entry } from "../session/message.ts";
 import type { Fact, FactKind, Source } from "./fact.ts";
 
-export const sourceOf = ({ id, line }: Entry, turn: number): Source => ({ entryId: id, line, turn });
+export const sourceOf = ({ id, line, session }: Entry, turn: number): Source => ({
+  entryId: id,
+  line,
+  ...(session && { session }),
+  turn,
+});
 
 /** A must-keep fact unless `more` says otherwise. `text` has been neutralised. Equal facts get equal ids. */
 export function makeFact(kind: FactKind, text: string, more: Partial<Fact> = {}): Fact {

@@ -2,9 +2,9 @@
 import type { Fact } from "../facts/fact.ts";
 import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
-import { spokenItems } from "../record/layout.ts";
 import { COMPUTED_OPENING } from "../record/opening.ts";
 import { recordedFinder } from "../record/recorded.ts";
+import { RESTORED_BY_AGENT, type SectionName, UNNAMED } from "../record/sections.ts";
 import { baseName, filesIn, segmentsOf } from "../text/paths.ts";
 import { blank, keepOnly, type Span } from "../text/spans.ts";
 import { placedWords, wordsOf } from "../text/words.ts";
@@ -14,6 +14,7 @@ import type { ParsedSummary } from "./prose.ts";
 import { NEGATION } from "./vocabulary.ts";
 
 const MAX_PLACES = 300;
+const ECHOING: SectionName[] = ["now", "report", "working", "kept"];
 
 export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary) => FactCheck[] {
   const wordsIn = cached(wordsOf);
@@ -25,7 +26,9 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
     const findRecorded = recordedFinder(sections);
     // The agent's echo of a request, its start in our opening, or a path in a line of steps, does not keep the fact.
     const searched = lazy(() => {
-      const others = spokenItems(sections).filter(({ speaker }) => speaker === "agent" || speaker === "tools");
+      const others = sections.flatMap(({ name, items }) =>
+        items.filter(({ speaker }) => (speaker ? speaker !== "user" && speaker !== "plan" : ECHOING.includes(name))),
+      );
       const between = others.map(({ end }, index) => ({ start: end, end: others[index + 1]?.start ?? summary.length }));
       return keepOnly(summary.replace(COMPUTED_OPENING, blank), [
         { start: 0, end: others[0]?.start ?? summary.length },
@@ -48,14 +51,22 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
         .find((file) => file && sameEnding(path, file.text) && (namesakes === 1 || segmentsOf(file.text).length > 1));
     }
 
+    const shortenedLines = new Set(
+      sections.flatMap(({ items }) => items.flatMap(({ turn, line }) => (turn && line) || [])),
+    );
+    const leftToAgent = sections.flatMap(({ items }) => items.filter(({ text }) => text === RESTORED_BY_AGENT));
+
     return facts.map((fact): FactCheck => {
-      const item = findRecorded(fact);
+      const item =
+        findRecorded(fact) ?? leftToAgent.find(({ name }) => fact.isRestored && name === (fact.name ?? UNNAMED));
       if (item) return { fact, status: "quoted", span: { start: item.start, end: item.end } };
       // A bare "yes" says nothing without its question.
       if (fact.question && !quote(fact.question) && !paraphrase(fact.question)) return { fact, status: "missing" };
       const span = quote(fact.text, fact.kind === "file");
       if (span) return { fact, status: "quoted", span };
-      if (fact.kind === "pin") return { fact, status: "missing" };
+      // No paraphrase stands for these, and of a message in the record a paraphrase could only be a part of it.
+      if (fact.kind === "pin" || fact.kind === "instructions" || shortenedLines.has(fact.source?.line ?? 0))
+        return { fact, status: "missing" };
       const close = fact.kind === "file" ? shortened(fact.text) : paraphrase(fact.text);
       return close
         ? { fact, status: "probably-kept", span: { start: close.start, end: close.end } }

@@ -45,11 +45,19 @@ const HEADING = /^#{1,6}\s|^(?:\d{1,2}\. )?\*\*[^*]{1,60}\*\*:?$|^[^.。]{1,60}[
 const PLACEHOLDER =
   /^(?:\*\*[^*]{1,40}\*\*:? ?|[\w ]{1,30}: )?(?:\[[^\]]{0,200}\]|\{\{?[^}]{0,100}\}\}?|<[^>]{0,100}>|[.…_?-]{1,6}|[(_*]{0,2}(?:none|to be (?:filled|determined|completed|added|written)|nothing|n\/a|tbd|todo|unknown|empty|not (?:applicable|specified|available)|なし|无)(?: \w{1,12}){0,2}[)_*.。]{0,3})$/i;
 
+/** Only these parts of a summary, as if they were all of its prose. */
+export const parseParts = ({ summary }: ParsedSummary, parts: readonly Span[]): ParsedSummary =>
+  parseSummary(summary, (text) => text, parts);
+
 /** For those who need only the sentences, and know no agent's wrapper. */
 export const parseProse = (summary: string): ParsedSummary => parseSummary(summary, (text) => text);
 
-export function parseSummary(summary: string, unwrap: (text: string) => string): ParsedSummary {
-  const { prose, sections } = layoutOf(summary);
+export function parseSummary(
+  summary: string,
+  unwrap: (text: string) => string,
+  prose: readonly Span[] = layoutOf(summary).prose,
+): ParsedSummary {
+  const { sections } = layoutOf(summary);
   const given = keepOnly(summary, prose);
   const written = withoutWrappers(given, unwrap);
   const answer = withoutReasoning(written);

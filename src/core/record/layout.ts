@@ -39,6 +39,7 @@ function readLayout(summary: string): SummaryLayout {
   const layout: SummaryLayout = { prose: [], sections: [], bodyEnd: lines[0]?.start ?? 0 };
   /** The span of prose that the next line of it would extend. */
   let run: Span | undefined;
+  let section: Section | undefined;
   let footerSeen = false;
   const passRecord = ({ end }: Span) => {
     run = undefined;
@@ -47,16 +48,19 @@ function readLayout(summary: string): SummaryLayout {
 
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index];
+    // The prose follows the request in hand, and may itself start with a bullet.
+    if (!line?.text && section?.name === "now") section = undefined;
     if (!line?.text) continue;
     const name = sectionNamed(line.text);
-    const section = footerSeen ? undefined : layout.sections.at(-1);
     if (name) {
       footerSeen = false;
-      layout.sections.push({ name, heading: line, items: [] });
+      section = { name, heading: line, items: [] };
+      layout.sections.push(section);
       passRecord(line);
     } else if (line.text === FOOTER_RULE && (section || summary.includes(SUMMARY_OPEN))) {
       if (!sectionNamed(lines[index + 1]?.text ?? "")) index++;
       footerSeen = true;
+      section = undefined;
       run = undefined;
     } else if (section && BULLET.test(line.text)) {
       const { item, last } = readItem(summary, lines, index, section.name);
@@ -72,7 +76,7 @@ function readLayout(summary: string): SummaryLayout {
       if (!footerSeen) layout.bodyEnd = line.end;
     }
   }
-  for (const section of layout.sections) if (section.name === "file") section.items = withFullPaths(section.items);
+  for (const each of layout.sections) if (each.name === "file") each.items = withFullPaths(each.items);
   return layout;
 }
 

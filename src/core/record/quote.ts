@@ -1,7 +1,6 @@
 // Makes session text safe and short enough to stand in a summary.
 import { oneLine } from "../format.ts";
 import { SPEAKER_PATTERN } from "./labels.ts";
-import { maskSecrets } from "./secrets.ts";
 import { FOOTER_RULE, HEADING_PATTERN } from "./sections.ts";
 
 const MARKUP = new RegExp(
@@ -22,11 +21,10 @@ export const neutralise = (text: string): string =>
 export const quoteLine = (text: string, length: number): string =>
   neutralise(oneLine(text, length)).replace(/[“”]/g, '"');
 
-/** Like `quoteLine`, for tool traffic. Secrets are masked first, since a cut could hide their shape. */
-export const quoteTool = (text: string, length: number): string =>
-  quoteLine(maskSecrets(text.slice(0, 8 * length + 500)), length);
+export const quoteTool = quoteLine;
 
 export const CLIP_MARK = "[… clipped …]";
+export const STRUCK_MARK = "[… struck out …]";
 
 /** Where text may be parted, best first. */
 const BREAKS = ["\n", ". ", "。", " "];
@@ -70,23 +68,6 @@ export function readsAsWriting(text: string): boolean {
   return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
 }
 
-const SHORTEST_SECTION = 120;
-const ABOUT_THE_PERSON = /^.{0,30}\b(?:user messages|constraints|preferences|instructions)\b/i;
-
-/** Like `clip`, for a text in titled sections: only the longest lose their ends, so that none is lost whole. */
-export function clipSections(text: string, length: number): string {
-  const sections = text.split(/\n+(?=#{1,3} |\d{1,2}\. )/);
-  const roomFor = (section: string, most: number) => (ABOUT_THE_PERSON.test(section) ? 4 * most : most);
-  const sizeAt = (most: number) =>
-    sections.reduce((sum, section) => sum + Math.min(section.length, roomFor(section, most)) + 1, 0);
-  if (text.length <= length || sections.length < 3 || sizeAt(SHORTEST_SECTION) > length) return clip(text, length);
-  let most = SHORTEST_SECTION;
-  for (let step = length; step >= 1; step >>= 1) if (sizeAt(most + step) <= length) most += step;
-  const shorten = (section: string, room: number) =>
-    section.length > room ? `${startOf(section, room - CLIP_MARK.length - 1)} ${CLIP_MARK}` : section;
-  return neutralise(sections.map((section) => shorten(section, roomFor(section, most))).join("\n"));
-}
-
 /** A command with some lines that it printed. */
 export const quoteRun = (command: string, printed: readonly string[]): string =>
-  neutralise([`$ ${quoteTool(command, 160)}`, ...printed.map(maskSecrets)].join("\n"));
+  neutralise([`$ ${quoteLine(command, 160)}`, ...printed].join("\n"));

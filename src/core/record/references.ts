@@ -1,25 +1,27 @@
 // A summary's references to lines of the session, which a viewer makes into links.
 import type { Span } from "../text/spans.ts";
+import { PLACE_PATTERN, type Place } from "./labels.ts";
 import { layoutOf } from "./layout.ts";
 
-export interface LineReference extends Span {
-  line: number;
-}
+export interface LineReference extends Span, Place {}
 
-const IN_LABEL = /(?<=, |from )line (\d{1,9})(?=[:,]|$)/g;
 /** Commands and their output stand in backticks or curly quotes, and their own "line 7" is not ours. */
-const IN_STEPS = /`[^`]*`|“[^”]*”|(?<=, |\(|from )line (\d{1,9})(?=[:,)]|$)/g;
+const REFERENCE = new RegExp(`\`[^\`]*\`|“[^”]*”|(?<=, |\\(|from )${PLACE_PATTERN}(?=[:,;)]|$)`, "g");
+/** In these, a bullet of one line is all our own wording. */
+const COMPUTED = /^(?:now|conversation|state|activity|report|source)$/;
 
 /** Each `line N` that the record itself wrote. */
 export function lineReferences(summary: string): LineReference[] {
   return layoutOf(summary).sections.flatMap(({ name, items }) =>
     items.flatMap(({ start, end, body, speaker, isFenced }) => {
-      const isOurs = speaker ? speaker === "tools" : /^(?:conversation|state|activity|report|source)$/.test(name);
-      if (!isOurs && !speaker) return [];
-      const text = summary.slice(start, isOurs && !isFenced ? end : body.start);
-      return [...text.matchAll(isOurs ? IN_STEPS : IN_LABEL)].flatMap(({ 0: words, 1: line, index }) =>
-        line ? { start: start + index, end: start + index + words.length, line: Number(line) } : [],
-      );
+      const isOurs = !isFenced && (speaker ? speaker === "tools" : COMPUTED.test(name));
+      const text = summary.slice(start, isOurs ? end : body.start);
+      // The State names another session at the end of a run's label.
+      const named = name === "state" ? /\(session ([\w-]+)\)/.exec(text)?.[1] : undefined;
+      return [...text.matchAll(REFERENCE)].flatMap(({ 0: words, 1: line, 2: session = named, index }) => {
+        const span = { start: start + index, end: start + index + words.length };
+        return line ? { ...span, line: Number(line), ...(session && { session }) } : [];
+      });
     }),
   );
 }

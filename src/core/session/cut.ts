@@ -1,4 +1,5 @@
-import { type Entry, isPrompt } from "./message.ts";
+import { argumentText } from "../text/call-text.ts";
+import { type Entry, isPrompt, sumTokens } from "./message.ts";
 
 export interface Keep {
   keepTurns: number;
@@ -37,7 +38,10 @@ function pendingStep(context: readonly Entry[]): number | undefined {
   return context[index]?.toolCalls?.some((call) => !answered.has(call.id)) ? index : undefined;
 }
 
-/** Where the tail starts: the last turns that fit, else the last steps that fit. `scale` calibrates the sizes. */
+/**
+ * Where the tail starts: the last turns that fit, else the last steps that fit; later if those are mostly ballast, or
+ * hold an attachment that the provider may refuse. `scale` calibrates the sizes.
+ */
 export function findCut(context: readonly Entry[], { keepTurns, keepTokens }: Keep, scale = 1): number {
   const points = cutPoints(context);
   const latest = points.at(-1) ?? 0;
@@ -50,8 +54,47 @@ export function findCut(context: readonly Entry[], { keepTurns, keepTokens }: Ke
   }
   // A context that starts in mid-turn has the rest of that turn as its first.
   const turns = points.filter((index, nth) => nth === 0 || context[index]?.role === "user").slice(-keepTurns);
-  const fits = (index: number) => index >= firstFitting;
-  return turns.find(fits) ?? points.find(fits) ?? latest;
+  const startFrom = (first: number) => [...turns, ...points].find((index) => index >= first) ?? latest;
+  const start = startFrom(Math.max(firstFitting, findRefused(context) + 1));
+  return startFrom(start + skipBallast(context.slice(start), keepTokens / scale));
+}
+
+/** Providers take 5 MB of base 64 for an image. */
+const LARGEST_IMAGE = 3_750_000;
+
+/** The index of the newest message whose attachment would stop the next request too, or -1. */
+function findRefused(context: readonly Entry[]): number {
+  const answered = context.findLastIndex(({ role, kind }) => role === "assistant" && kind !== "provider-error");
+  const isStuck = context.slice(answered + 1).some(({ kind }) => kind === "provider-error");
+  return context.findLastIndex(({ attachments = [] }, index) =>
+    attachments.some(
+      ({ kind, bytes = 0 }) => (isStuck && index > answered) || (kind === "image" && bytes > LARGEST_IMAGE),
+    ),
+  );
+}
+
+/** How many messages at the start of a tail to give up: none, unless most of it is one dump or the same calls over and over. */
+function skipBallast(tail: readonly Entry[], keepTokens: number): number {
+  const lastReply = tail.findLastIndex(({ role }) => role === "assistant");
+  const keys = new Map(
+    tail.flatMap(({ toolCalls = [] }) => toolCalls.map((call) => [call.id, call.name + argumentText(call)])),
+  );
+  const newest = new Map([...keys].map(([id, key]) => [key, id]));
+  const isRepeated = (id = "") => keys.has(id) && newest.get(keys.get(id) ?? "") !== id;
+  // A result that the agent has not yet read is no ballast.
+  const isBallast = ({ role, tokens, toolCalls, toolCallId }: Entry, index: number) =>
+    role === "tool"
+      ? index < lastReply && (tokens > keepTokens / 2 || isRepeated(toolCallId))
+      : !!toolCalls?.length && toolCalls.every(({ id }) => isRepeated(id));
+  const ballast = tail.filter(isBallast);
+  const isMostly = sumTokens(ballast) > Math.max(sumTokens(tail) / 2, keepTokens / 4);
+  if (!isMostly) return 0;
+  let allowed = keepTokens / 20;
+  const last = ballast.findLast(({ tokens }) => {
+    allowed -= tokens;
+    return allowed < 0;
+  });
+  return last ? tail.indexOf(last) + 1 : 0;
 }
 
 /** A prompt that opens no turn is one that the agent sends again beside its summary, or one that follows a reply. */

@@ -1,6 +1,6 @@
 // How large a summary may be. All sizes are in tokens of 3.5 characters.
 import type { FoldedHistory } from "../facts/fact.ts";
-import { isPrompt, sumTokens } from "../session/message.ts";
+import { sumTokens } from "../session/message.ts";
 import { isWrapped } from "../session/wrapper.ts";
 
 export interface Budget {
@@ -10,11 +10,11 @@ export interface Budget {
   extended: number;
   /** What it may grow to rather than lose a must-keep fact. */
   most: number;
-  /** The size up to which spare room is filled with tool traffic. */
-  filled: number;
+  /** How much of the room that the conversation leaves is given to tool traffic. */
+  traffic: number;
 }
 
-export interface BudgetGrounds {
+export interface BudgetInput {
   material: FoldedHistory;
   /** The size of what the summary takes out of the context. */
   replacedTokens: number;
@@ -25,25 +25,21 @@ const SMALLEST = 4000;
 const LARGEST = 40_000;
 /** Below this, a quarter of the history would hold little more than the record's headings. */
 const FRAME = 600;
-/** From this many steps for each prompt, a run counts as autonomous: little is said, and the steps carry the work. */
-const AUTONOMOUS = 50;
-/** The share of what is replaced up to which a summary is filled with tool traffic. */
-const FILLED = { usual: 0.11, autonomous: 0.22 };
+/** Tool traffic gets this share of what is replaced, within these bounds. */
+const TRAFFIC = { share: 0.1, least: 3000, most: 9500 };
 
-export function budgetFor({ material, replacedTokens, window }: BudgetGrounds, chosen?: number | null): Budget {
+export function budgetFor({ material, replacedTokens, window }: BudgetInput, chosen?: number | null): Budget {
   const { history, partial } = material;
   const summaries = history.filter(({ isSummary }) => isSummary);
   const newest = summaries.at(-1);
   const earlier = newest && isWrapped(newest.content) ? Math.min(newest.tokens, replacedTokens) : 0;
   // A fold must save something, but only on what is new: an earlier summary of ours keeps its room.
   const saving = (share: number) => Math.floor(earlier + share * (replacedTokens - earlier)) - 1;
-  const steps = history.filter(({ role }) => role === "tool").length;
-  const isAutonomous = steps >= AUTONOMOUS * history.filter(isPrompt).length;
   const within = (usual: number, extended: number, most: number): Budget => ({
     usual: Math.min(usual, saving(0.6)),
     extended: Math.min(extended, saving(0.6)),
     most: Math.min(most, saving(0.9)),
-    filled: Math.max(SMALLEST, saving(isAutonomous ? FILLED.autonomous : FILLED.usual)),
+    traffic: Math.min(TRAFFIC.most, Math.max(TRAFFIC.least, saving(TRAFFIC.share))),
   });
   if (chosen) return within(chosen, chosen, chosen);
 

@@ -1,5 +1,5 @@
 import type { Fact } from "../facts/fact.ts";
-import { writeLabel } from "../record/labels.ts";
+import { turnLabel } from "../record/labels.ts";
 import { CLIP_MARK } from "../record/quote.ts";
 import { bullet, type SectionName } from "../record/sections.ts";
 
@@ -9,6 +9,8 @@ export function factBullet({ kind, text, question, state, source }: Fact): strin
   const turn = source?.turn ?? 1;
   if (kind === "failure") return bullet(`Turn ${turn}`, text);
   if (kind !== "words" && kind !== "plan") return bullet("", state ? `${text} (${state})` : text);
-  const line = text.includes(CLIP_MARK) ? source?.line : undefined;
-  return bullet(writeLabel({ speaker: kind === "plan" ? kind : "user", turn, line, question }), text);
+  return bullet(
+    turnLabel(kind === "plan" ? kind : "user", turn, text.includes(CLIP_MARK) ? source : undefined, question),
+    text,
+  );
 }

@@ -37,7 +37,7 @@ export interface Item {
 
 /** What the person changed. A summary is rendered from these, so they hold at any cut. */
 export interface Edits {
-  /** Stands in place of the model's prose or the computed opening. */
+  /** The person's own words, which follow the model's prose or the computed opening. */
   prose?: string;
   /** The ids of items that are quoted whole, whatever the budget, and of missing facts that were restored. */
   kept: string[];

@@ -1,18 +1,26 @@
-import { conversationOf } from "../facts/conversation.ts";
+// How a summary starts: with the request in hand, and with a computed opening if nobody wrote any prose.
+import { conversationOf, type Said } from "../facts/conversation.ts";
 import type { FoldedHistory } from "../facts/fact.ts";
+import { lineLabel } from "../record/labels.ts";
 import { openingWith, SILENT_OPENING } from "../record/opening.ts";
+import { quoteLine } from "../record/quote.ts";
+import { REQUEST_FOLLOWS } from "../record/sections.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 
-/** A shorter message, such as a greeting, does not say what the work is about. */
+/** A shorter message, such as a greeting or "go on", does not say what the work is about. */
 const TELLING = 25;
 const LONGEST_QUOTE = 160;
 const SHORTEST_QUOTE = 60;
+const LONGEST_REQUEST = 500;
+
+const isTelling = (text: string): boolean => text.length >= TELLING;
 
 /** The computed openings for a summary of so many characters, best first. Each is judged like anyone's prose. */
-export function openingsFor(material: FoldedHistory, room: number): string[] {
+export function listOpenings(material: FoldedHistory, room: number, dropped: ReadonlySet<string>): string[] {
   const length = Math.min(LONGEST_QUOTE, Math.max(SHORTEST_QUOTE, Math.floor(room / 80)));
+  const spoken = conversationOf(material).filter(({ entry }) => !dropped.has(entry.id));
   const openings = (["user", "agent"] as const).flatMap((speaker) => {
-    const texts = conversationOf(material).flatMap((said) => (said.speaker === speaker ? said.text : []));
-    const isTelling = (text: string) => text.length >= TELLING;
+    const texts = spoken.flatMap((said) => (said.speaker === speaker ? said.text : []));
     const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
     const quote = (size: number) => (text?: string) => (text ? openingWith(speaker, text, size) : []);
     return [
@@ -21,4 +29,19 @@ export function openingsFor(material: FoldedHistory, room: number): string[] {
     ];
   });
   return [...new Set([...openings, SILENT_OPENING])];
+}
+
+/** The newest request that says what is wanted, and the newest words of the person if they came after it. */
+export function describeRequest(spoken: readonly Said[], tail: readonly Entry[], room: number): string[] {
+  const later = tail.filter(isPrompt);
+  if (later.some(({ typed = "" }) => isTelling(typed.trim()))) return [REQUEST_FOLLOWS];
+  const words = spoken.filter(({ speaker }) => speaker === "user");
+  const request = words.findLast(({ text, answers, entry }) => isTelling(text) && !answers && entry.role === "user");
+  const length = Math.min(LONGEST_REQUEST, Math.max(SHORTEST_QUOTE, Math.floor(room / 40)));
+  return [...new Set([request, words.at(-1)])].flatMap((said, index) => {
+    if (!said) return [];
+    const question = said.fact?.question ? `, answering “${said.fact.question}”` : "";
+    const lead = index && request ? "Then" : "The user";
+    return `- ${lead}, in turn ${said.turn}, ${lineLabel(said.entry)}${question}: “${quoteLine(said.text, length)}”`;
+  });
 }

@@ -1,69 +1,44 @@
-// Markdown as a flat list of lines, each with its part in the whole, and without its code blocks.
+// Markdown in blocks, and without its code.
 
 import MarkdownIt from "markdown-it";
 import { linesOf } from "./sentences.ts";
 import { keepOnly, type Span } from "./spans.ts";
 
-export interface OutlineLine {
-  kind: "title" | "text" | "code";
-  text: string;
-  /** How many lists it is inside. A table counts as a list of its rows. */
-  depth: number;
-}
-
-const markdown = new MarkdownIt("zero")
+const blocks = new MarkdownIt("zero")
   .enable(["heading", "list", "fence", "table", "blockquote", "hr"])
   .disable("inline");
-const ALL_BOLD = /^(?:\d+\. )?\*\*[^*]{1,80}\*\*:?$/;
 
-/** Without emphasis, link targets and pictographs that only decorate. A cross or a warning sign says something. */
-export const plainText = (text: string): string =>
-  text
-    .replace(/\[([^[\]\n]{1,200})\]\((?!http)[^()\s]{1,400}\)/g, "$1")
-    .replace(/(?<![\w*/])\*\*(?=[^\s*/])([^*\n]{1,300})\*\*/g, "$1")
-    .replace(/(?<![`"'])[✅✨✓\u{1f300}-\u{1faff}]\ufe0f? ?/gu, "");
+/** A heading, a line in bold, a rule or a line that ends with a colon. */
+const LEADS_ON = /(?:^|\n)(?:#{1,6} .*|\*\*[^*\n]+\*\*|[-*_]{3,})$|[:：]\**$/;
+/** The start of one of several options that each run over paragraphs: "1. …", "**B)** …" or "### Option C: …". */
+const LABELLED =
+  /^(?:(?:#{1,6} |\*\*){1,2}(?:\p{L}{1,12} )?|\p{L}{1,12} (?=\w{1,2}:))?\(?(?:\d{1,2}|[A-Z])(?:[.):]|\*\*| [—–-])/u;
 
-export function outlineOf(message: string): OutlineLine[] {
-  // Most of an agent's messages are one plain line.
-  if (/^\p{L}.*$/u.test(message)) return [{ kind: "text", text: plainText(message).trim(), depth: 0 }];
-  const lines: OutlineLine[] = [];
-  let depth = 0;
-  let header: string[] | undefined;
-  let cells: string[] = [];
-  const add = (kind: OutlineLine["kind"], text: string, deeper = 0) => {
-    if (/[\p{L}\p{N}]/u.test(text)) lines.push({ kind, text: text.trim(), depth: depth + deeper });
-  };
-  // Agents write lists that CommonMark would run into the paragraph before them, or take out of their item.
-  const source = message
-    .replace(/^( *)• /gm, "$1- ")
-    .replace(/:\n(?=\d+\. )/g, ":\n\n")
-    .replace(/^(\d{1,2}\. .*)((?:\n(?!\d{1,2}\. |#|```).+)+)/gm, (item, first, rest) =>
-      rest.includes("\n- ") ? first + rest.replaceAll("\n", "\n    ") : item,
-    );
-  markdown.parse(source, {}).forEach(({ type, content, nesting }, index, tokens) => {
-    const parent = tokens[index - 1]?.type;
-    if (type.startsWith("list_item")) depth += nesting;
-    else if (type === "fence") add("code", content);
-    else if (type === "table_open") header = undefined;
-    else if (parent === "th_open" || parent === "td_open") cells.push(plainText(content));
-    else if (type === "tr_close") {
-      if (header) add("text", rowText(header, cells), 1);
-      header ??= cells;
-      cells = [];
-    } else if (type === "inline") {
-      for (const line of content.split("\n")) {
-        if (/^`[^`]+`$/.test(line) && !depth) add("code", line.slice(1, -1));
-        else add(parent === "heading_open" || ALL_BOLD.test(line.trim()) ? "title" : "text", plainText(line));
-      }
-    }
+/**
+ * Splits a text where a part can be left out. A list, a table, a listing or a run of options stays with what
+ * introduces it. Each block has the blank lines that follow it, so that together they are the text.
+ */
+export function splitBlocks(text: string): string[] {
+  if (!text.includes("\n")) return [text];
+  const lines = text.split(/(?<=\n)/);
+  const tops = blocks.parse(text.replace(/\r/g, " "), {}).filter(({ level, map }) => level === 0 && map);
+  const pieces = tops.map(({ type, map }, index) => {
+    return { type, text: lines.slice(index && map?.[0], tops[index + 1]?.map?.[0]).join("") };
   });
-  return lines;
-}
-
-function rowText(header: string[], cells: string[]): string {
-  const [first, ...rest] = cells.flatMap((cell, index) => (cell ? [{ cell, name: header[index] ?? "" }] : []));
-  const details = rest.map(({ cell, name }) => (rest.length > 1 && name ? `${name}: ${cell}` : cell)).join(", ");
-  return `${first?.cell ?? ""}${details && ` (${details})`}`;
+  const lastOption = pieces.findLastIndex((piece) => LABELLED.test(piece.text));
+  const joined: string[] = [];
+  let isAmongOptions = false;
+  pieces.forEach((piece, index) => {
+    const isOption = LABELLED.test(piece.text);
+    const isHeading = piece.type === "heading_open" && !isOption;
+    if (isHeading || index > lastOption) isAmongOptions = false;
+    const belongs = !isHeading && (piece.type !== "paragraph_open" || isOption || isAmongOptions);
+    const isIntroduced = LEADS_ON.test(pieces[index - 1]?.text.trimEnd().slice(-300) ?? "");
+    if (index && (belongs || isIntroduced)) joined[joined.length - 1] += piece.text;
+    else joined.push(piece.text);
+    isAmongOptions ||= isOption;
+  });
+  return joined.length ? joined : [text];
 }
 
 const fences = new MarkdownIt("zero").enable("fence").disable("inline");

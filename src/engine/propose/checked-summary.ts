@@ -1,10 +1,11 @@
 // Turns prose, from whichever author, into a whole summary with its verdict.
+import { prepareStrike, withoutStruck } from "../../core/facts/strike.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { CHARS_PER_TOKEN } from "../../core/session/message.ts";
 import { budgetFor } from "../../core/summary/budget.ts";
 import { composeSummary } from "../../core/summary/compose.ts";
-import type { Edits, Item } from "../../core/summary/item.ts";
-import { openingsFor } from "../../core/summary/openings.ts";
+import { type Edits, type Item, NO_EDITS } from "../../core/summary/item.ts";
+import { listOpenings } from "../../core/summary/openings.ts";
 import type { GateInput } from "./gate-input.ts";
 
 export interface CheckedSummary {
@@ -24,31 +25,56 @@ export interface SummaryOptions {
   focus?: string;
   maxSummaryTokens?: number | null;
   footer?: string;
+  /** The agent's own compaction runs too, and puts back some of the instructions in force. */
+  isAgentRestoring?: boolean;
 }
 
-/** Without a `window`, the default budget depends on the size of the history alone. */
-export function draftSummary(
-  input: GateInput & { window?: number },
-  { edits, prose: given, focus, maxSummaryTokens, footer }: SummaryOptions,
-): DraftedSummary {
-  const prose = edits?.prose ?? given;
-  const { material, facts, judge } = input;
+export interface DraftInput extends GateInput {
+  /** Without it, the default budget depends on the size of the history alone. */
+  window?: number;
+  /** For a summary that goes to another provider. */
+  mask?(text: string): string;
+}
+
+const ADDITION = "The user adds:";
+
+export function draftSummary(input: DraftInput, options: SummaryOptions): DraftedSummary {
+  const { edits = NO_EDITS, prose, maxSummaryTokens, focus, footer, isAgentRestoring } = options;
+  const { tail, judge, mask = (text) => text } = input;
+  const added = edits.prose?.trim();
+  const struck = withoutStruck(input.material, edits.struck);
+  const kept = new Set(edits.kept);
+  const earlierDropped = struck.dropped?.filter((id) => !kept.has(id)) ?? [];
+  const dropped = new Set([...earlierDropped, ...edits.dropped.filter((id) => !kept.has(id))]);
+  const isRepeated = !!added && struck.notes.includes(added);
+  const material = isRepeated ? { ...struck, notes: struck.notes.filter((note) => note !== added) } : struck;
+  const strike = prepareStrike([...(material.struck ?? []), ...edits.struck]);
   const budget = budgetFor(input, maxSummaryTokens);
-  const isProseGiven = prose !== undefined;
-  const draft = (text: string): DraftedSummary => {
-    const parts = { material, facts, budget, prose: text, isProseGiven, footer, focus, edits };
-    const { summary, items } = composeSummary(parts);
+
+  const draft = (opening: string): DraftedSummary => {
+    const { summary, items } = composeSummary({
+      ...{ material, tail, budget, kept, dropped, focus, footer, isAgentRestoring },
+      prose: added ? `${opening}\n\n${ADDITION}\n${added}` : opening,
+      isProseGiven: prose !== undefined || !!added,
+      clean: (text) => mask(strike(text)),
+    });
     return { summary, items, judgement: judge(summary) };
   };
-  if (isProseGiven) return draft(prose);
+  if (prose !== undefined) return draft(prose);
   // An opening quotes a message, and a greeting or a pasted error does not name the subject.
-  const [first = "", ...others] = openingsFor(material, budget.usual * CHARS_PER_TOKEN);
+  const [first = "", ...others] = listOpenings(material, budget.usual * CHARS_PER_TOKEN, dropped);
   return others.reduce((best, opening) => {
-    if (!objectsToProse(best.judgement)) return best;
+    if (!objectsToOpening(best)) return best;
     const next = draft(opening);
-    return objectsToProse(next.judgement) ? best : next;
+    return objectsToOpening(next) ? best : next;
   }, draft(first));
 }
 
-const objectsToProse = ({ findings }: Judgement): boolean =>
-  findings.some(({ check }) => !["missing-fact", "no-saving", "broken-context"].includes(check));
+function objectsToOpening({ summary, judgement }: CheckedSummary): boolean {
+  const addition = summary.indexOf(`\n\n${ADDITION}\n`);
+  return judgement.findings.some(
+    ({ check, span }) =>
+      !["missing-fact", "no-saving", "broken-context"].includes(check) &&
+      (addition < 0 || (span?.start ?? 0) < addition),
+  );
+}

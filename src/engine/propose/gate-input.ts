@@ -2,6 +2,7 @@
 import { unwrapSummary } from "../../agents/index.ts";
 import { collectFacts } from "../../core/facts/collect.ts";
 import type { Fact, FoldedHistory } from "../../core/facts/fact.ts";
+import { withoutStruck } from "../../core/facts/strike.ts";
 import { prepareGate } from "../../core/gate/gate.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { type Entry, sumTokens } from "../../core/session/message.ts";
@@ -13,6 +14,8 @@ export interface GateInput {
   facts: Fact[];
   /** The uncalibrated size of what the summary takes out of the context. */
   replacedTokens: number;
+  /** The messages that stay. */
+  tail: Entry[];
   judge(summary: string): Judgement;
 }
 
@@ -27,10 +30,11 @@ export function prepareGateInput(
   kept: Entry[],
   background: string[] = [],
 ): GateInput {
-  const material = given.partial ? { ...given, history: given.history.map(unwrapped) } : given;
+  const history = given.partial ? given.history.map(unwrapped) : given.history;
+  const material = withoutStruck({ ...given, history }, given.struck);
   const facts = collectFacts(material);
   const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept, background });
-  return { material, facts, replacedTokens, judge };
+  return { material, facts, replacedTokens, tail: kept, judge };
 }
 
 /** The size of the messages that leave a context when only `kept` stays. */

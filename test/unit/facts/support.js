@@ -37,8 +37,12 @@ export const factsOf = (kind, messages, more) =>
 export const textsOf = (...args) => factsOf(...args).map(({ text, state }) => (state ? `${text} (${state})` : text));
 
 /** The draft with its grounds. `options` are those of a draft, and `material` adds to the material. */
-export function summarise(messages, { material, ...options } = {}) {
+export function summarise(messages, { material, tail = [], ...options } = {}) {
   const given = materialOf(messages, material);
-  const grounds = prepareGateInput(given, sumTokens(given.history), []);
+  const grounds = prepareGateInput(
+    given,
+    sumTokens(given.history),
+    historyOf(messages, tail).slice(given.history.length),
+  );
   return { ...grounds, ...draftSummary(grounds, options) };
 }

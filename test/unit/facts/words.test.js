@@ -51,10 +51,13 @@ describe("the person's words", () => {
     );
   });
 
-  it("keep both ends of a long paste, and mark the gap", () => {
-    const [{ text, whole }] = factsOf("words", [user(`Why this?\n${"at oven.js:12\n".repeat(900)}Leave the timer.`)]);
+  it("keep both ends of a long part that is marked as a paste, and all of any other", () => {
+    const paste = "at oven.js:12\n".repeat(900);
+    const typed = `Why this?\n${paste}Leave the timer.`;
+    const [text] = textsOf("words", [user(typed, { pastes: [paste] })]);
     assert.match(text, /^Why this\?\n.*\[… clipped …\].*Leave the timer\.$/s);
-    assert.ok(text.length < 1500 && whole.length > 10_000);
+    assert.ok(text.length < 1500);
+    assert.deepEqual(textsOf("words", [user(typed)]), [typed]);
   });
 
   it("include approved plans, of which the newest must be kept", () => {

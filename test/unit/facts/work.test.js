@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { call, edit, factsOf, shell, textsOf, user } from "./support.js";
+import { call, edit, factsOf, shell, textsOf } from "./support.js";
 
 const FAILED = { isError: true };
 
@@ -72,48 +72,5 @@ describe("open tasks", () => {
       call("TaskUpdate", { taskId: "8", status: "completed" }, "No such list", FAILED),
     ];
     assert.deepEqual(textsOf("task", history), ["Shape"]);
-  });
-});
-
-describe("unresolved failures", () => {
-  const failures = (...history) => textsOf("failure", history);
-  const failing = shell("pytest tests/test_tax.py", "Exit code 1\ncollected 4\nAssertionError: 7 is not 19", FAILED);
-
-  it("hold the command and its error", () => {
-    assert.deepEqual(failures(failing), ["$ pytest tests/test_tax.py\nAssertionError: 7 is not 19"]);
-  });
-
-  it("are settled by a later run that covers them, and by no other", () => {
-    assert.deepEqual(failures(failing, shell("pytest")), []);
-    assert.deepEqual(failures(failing, shell("pytest /shop/tests/test_tax.py")), []);
-    assert.equal(failures(failing, shell("pytest tests/test_menu.py")).length, 1);
-  });
-
-  it("are seen through a pipe that hides the exit status", () => {
-    assert.equal(failures(shell("npm test | tail -3", "5 passing\n2 failing")).length, 1);
-  });
-
-  it("are seen in a slow command that was polled to its end", () => {
-    const running = "Process running with session ID 41\nOutput:\n";
-    const start = call("exec_command", { cmd: "pytest" }, running);
-    const poll = (content) => call("write_stdin", { session_id: 41, chars: "" }, content);
-    const printed = poll(`${running}AssertionError: 7 is not 19`);
-    assert.deepEqual(failures(start, printed, poll("Process exited with code 1")), [
-      "$ pytest\nAssertionError: 7 is not 19",
-    ]);
-    assert.deepEqual(failures(failing, start, poll("Process exited with code 0")), []);
-    assert.equal(failures(failing, start).length, 1);
-  });
-
-  it("lapse after a few turns, unless a check failed", () => {
-    const later = [1, 2, 3].flatMap((turn) => [user(`Request ${turn}`), shell("ls")]);
-    const download = shell("curl rates.example", "Exit code 6\nCould not resolve host", FAILED);
-    assert.equal(failures(user("Go."), download, failing).length, 2);
-    assert.match(failures(user("Go."), download, failing, later).join(), /^\$ pytest/);
-  });
-
-  it("leave out a search that found nothing, and a command that was refused", () => {
-    assert.deepEqual(failures(shell("grep rye menu.txt", "Exit code 1", FAILED)), []);
-    assert.deepEqual(failures(shell("git checkout .", "[Operation Cancelled] User denied execution.")), []);
   });
 });

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { lineReferences } from "../../../src/core/record/references.ts";
-import { accountFor, describeAccount } from "../../../src/core/summary/account.ts";
-import { blocksOf } from "../../../src/core/summary/blocks.ts";
-import { changedSentences, diffSummaries, withoutSentences } from "../../../src/engine/propose/edits.ts";
+import { splitBlocks } from "../../../src/core/text/markdown.ts";
 import { agent, bulk, call, edit, shell, summarise, user } from "../facts/support.js";
 
 const REQUEST = user("Receipts show the wrong tax on takeaway bread. Find out why.");
@@ -14,31 +12,33 @@ const stateOf = (...messages) => summarise([REQUEST, bulk(), ...messages]).summa
 
 describe("the conversation in a summary", () => {
   it("is whole and in order, with a line for each run of steps", () => {
-    const { summary, judgement, material } = summarise([REQUEST, bulk(), agent(OPTIONS), user("B."), edit("tax.js")]);
+    const { summary, judgement, items } = summarise([REQUEST, bulk(), agent(OPTIONS), user("B."), edit("tax.js")]);
     const lines = [`- User, turn 1: ${REQUEST.typed}`, "- Tools, line 3: read data/stock.csv", "- Agent, turn 1:"];
     lines.push("```", OPTIONS, "```", "- User, turn 2: B.", "- Tools, line 7: changed tax.js");
     assert.equal(judgement.verdict, "pass");
     assert.ok(summary.includes(lines.join("\n")), summary);
     assert.deepEqual(
-      lineReferences(summary)
+      lineReferences(summary.slice(summary.indexOf("## Conversation")))
         .slice(0, 2)
         .map(({ line }) => line),
       [3, 7],
     );
-    assert.match(
-      describeAccount(accountFor(material, summary)),
-      /^Everything that you and the agent said is kept\. 15k /,
-    );
+    assert.deepEqual(items.map(({ kind, fate }) => `${kind} ${fate}`).slice(0, 5), [
+      "prompt quoted",
+      "call pointed",
+      "output shortened",
+      "reply quoted",
+      "prompt quoted",
+    ]);
   });
 
   it("keeps the reply that a short answer depends on, and marks the gaps", () => {
     const history = [REQUEST, bulk(), agent(OPTIONS), user("B."), later(80)];
-    const { summary, material } = summarise(history, { maxSummaryTokens: 500 });
+    const { summary, items } = summarise(history, { maxSummaryTokens: 500 });
     assert.ok([OPTIONS, "Till T79", "[…] from line"].every((text) => summary.includes(text)));
-    assert.match(
-      describeAccount(accountFor(material, summary)),
-      /agent's 81 messages, \d+ are kept whole and \d+ are left/,
-    );
+    const pointed = items.filter(({ kind, fate }) => kind === "reply" && fate === "pointed");
+    assert.ok(pointed.length > 10);
+    for (const { span } of pointed) assert.match(summary.slice(span.start, span.end), /^- \[…\] from line \d+$/);
   });
 
   it("gives a tiny room to the person first, and counts nothing as kept that only the opening quotes", () => {
@@ -51,9 +51,9 @@ describe("the conversation in a summary", () => {
       ]),
     ];
     for (let maxSummaryTokens = 40; maxSummaryTokens < 160; maxSummaryTokens += 3) {
-      const { summary, material, judgement } = summarise(history, { maxSummaryTokens });
-      const { user: kept } = accountFor(material, summary).counts;
-      assert.equal(kept.dropped, judgement.findings.filter(({ check }) => check === "missing-fact").length, summary);
+      const { summary, items, judgement } = summarise(history, { maxSummaryTokens });
+      const lost = items.filter(({ kind, fate }) => kind === "prompt" && fate !== "quoted");
+      assert.equal(lost.length, judgement.findings.filter(({ check }) => check === "missing-fact").length, summary);
       assert.ok(
         !summary.includes("Noted.") || ["rye", "oat", "spelt", "corn"].every((word) => summary.includes(`: ${word}\n`)),
         summary,
@@ -74,7 +74,7 @@ describe("the conversation in a summary", () => {
       "## Rates\n\n| a |\n|---|\n\n",
       "Run:\n```\na\n\nb\n```",
     ];
-    assert.deepEqual(blocksOf(blocks.join("")), blocks);
+    assert.deepEqual(splitBlocks(blocks.join("")), blocks);
   });
 
   it("passes with no model in any language, however terse", () => {
@@ -88,10 +88,9 @@ describe("the conversation in a summary", () => {
     }
   });
 
-  it("masks secrets in tool traffic", () => {
-    const key = `ghp_${"a1B2".repeat(9)}`;
-    const { summary } = summarise([REQUEST, bulk(), shell(`deploy --token ${key}`, `Using ${key}`)]);
-    assert.deepEqual([summary.includes("a1B2"), summary.includes("Using [masked]")], [false, true]);
+  it("masks nothing, since the text stays in its session", () => {
+    const { summary } = summarise([REQUEST, bulk(), shell("cat .env.example", "MAX_TOKEN=4096\nSORT_KEY=created_at")]);
+    assert.match(summary, /MAX_TOKEN=4096\nSORT_KEY=created_at/);
   });
 
   it("flags words that an edit puts in the person's mouth", () => {
@@ -100,21 +99,6 @@ describe("the conversation in a summary", () => {
     assert.deepEqual(
       judge(forged).findings.map(({ check }) => check),
       ["invented-words"],
-    );
-  });
-
-  it("keeps a reply's label when an earlier deletion is repeated, unless nothing of it is left", () => {
-    const { summary, material } = summarise([
-      REQUEST,
-      bulk(),
-      agent(`The kiosk is at fault. ${CAUSE}`),
-      agent(OPTIONS),
-    ]);
-    const edited = summary.replace("The kiosk is at fault. ", "").replace(/- Agent, turn 1:\n```.*?```\n/s, "");
-    assert.equal(withoutSentences(summary, changedSentences(diffSummaries(summary, edited), "delete")), edited);
-    assert.deepEqual(
-      accountFor(material, edited).messages.map(({ status }) => status),
-      ["whole", "shortened", "dropped"],
     );
   });
 
@@ -132,10 +116,7 @@ describe("the state in a summary", () => {
   it("gives the last run and what changed after it, whatever the agent claimed", () => {
     const red = shell("npm test", "Exit code 1\nINFO start\nAssertionError: 7 is not 19", { isError: true });
     const state = stateOf(agent("All tests pass and everything is committed."), red, edit("src/tax.js"));
-    assert.match(
-      state,
-      /Last test run, line 6: failed; 1 file changed after it \(tax\.js\).*AssertionError.*No commit/s,
-    );
+    assert.match(state, /Last test run, line 6: failed, exit status 1; changed after it: tax\.js.*AssertionError/s);
   });
 
   it("gives a check's tally, and not the notice after it", () => {
@@ -145,7 +126,7 @@ describe("the state in a summary", () => {
 
   it("names the branch of the last checkout, even if it changed nothing", () => {
     const state = stateOf(shell("git status", "On branch main"), shell("git checkout tax", "Already on 'tax'"));
-    assert.match(state, /on branch tax\./);
+    assert.match(state, /Branch that git last named, line 7: tax/);
   });
 
   it("claims no outcome behind a pipe", () => {
@@ -155,50 +136,5 @@ describe("the state in a summary", () => {
   it("holds an unanswered question", () => {
     const [asked] = call("AskUserQuestion", { questions: [{ question: "Which rate is for cake?" }] });
     assert.match(stateOf(asked), /Not yet answered, line 4: “Which rate is for cake\?”/);
-  });
-});
-
-describe("the tool traffic in a summary", () => {
-  const change = (file_path, old_string, new_string) => call("Edit", { file_path, old_string, new_string });
-  const trafficOf = (...messages) => summarise([REQUEST, bulk(), ...messages]).summary.split("## Latest")[1];
-
-  it("gives what an edit took out, if it put nothing in", () => {
-    assert.match(
-      trafficOf(change("ci.yml", "run: lint\nallowFailure: true", "run: lint")),
-      /- Removed text, line 4, changed ci.yml: allowFailure: true/,
-    );
-  });
-
-  it("gives every part of an edit of several places", () => {
-    const edits = ["rye = 7", "spelt = 19"].map((new_string) => ({ old_string: "x", new_string }));
-    assert.match(trafficOf(call("MultiEdit", { file_path: "tax.js", edits })), /rye = 7\nspelt = 19/);
-  });
-
-  it("gives only the newest output of a command", () => {
-    const traffic = trafficOf(shell("./stock.sh", "rye: 4"), shell("./stock.sh", "rye: 9"));
-    assert.deepEqual(traffic.split("## State")[0].match(/rye: \d/g), ["rye: 9"]);
-  });
-
-  it("gives the last look at the working tree, however many commands came after it", () => {
-    const others = Array.from({ length: 12 }, (_, n) => shell(`./till-${n}.sh`, "fine"));
-    assert.match(trafficOf(shell("git status --short", "?? notes.txt"), others), /\?\? notes\.txt/);
-  });
-
-  it("takes more room in an autonomous run, and gives way oldest first", () => {
-    const code = (n) => Array.from({ length: 30 }, (_, row) => `const rate_${n}_${row} = ${row};`).join("\n");
-    const work = (isGuided) =>
-      Array.from({ length: 60 }, (_, n) => [
-        isGuided && n % 10 === 0 ? user("Go on.") : [],
-        bulk(60),
-        change(`tax-${n}.js`, "", code(n)),
-      ]);
-    const [alone, guided] = [false, true].map((isGuided) =>
-      trafficOf(...work(isGuided))
-        .match(/(?<=rate_)\d+(?=_0 )/g)
-        .map(Number),
-    );
-    assert.ok(alone.length > 1.5 * guided.length, `${alone} against ${guided}`);
-    assert.deepEqual(alone.slice(-guided.length), guided);
-    assert.equal(guided.at(-1), 59);
   });
 });

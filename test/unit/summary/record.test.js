@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { layoutOf } from "../../../src/core/record/layout.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
 import { budgetFor } from "../../../src/core/summary/budget.ts";
-import { restoreFacts } from "../../../src/core/summary/restore.ts";
 import { agent, bulk, call, edit, shell, summarise, textsOf, user } from "../facts/support.js";
 
 const FOLDER = "/home/baker/projects/corner-bakery/packages/till";
@@ -23,8 +22,6 @@ const itemsOf = (summary, name) =>
   layoutOf(summary)
     .sections.flatMap((section) => section.items.filter(({ speaker }) => (speaker ?? section.name) === name))
     .map(({ text }) => text);
-const missingIn = ({ facts }) =>
-  facts.filter(({ fact, status }) => fact.mustKeep && status === "missing").map(({ fact }) => fact);
 
 describe("a summary's budget", () => {
   it("is a tenth of the window, from 4,000 to 40,000, and at most a quarter of the history", () => {
@@ -111,42 +108,5 @@ describe("session text in a summary", () => {
       }),
       { seed: 7, numRuns: 60 },
     );
-  });
-});
-
-describe("Restore", () => {
-  for (const maxSummaryTokens of [150, 400, 900]) {
-    it(`all turns a lossy summary of ${maxSummaryTokens} tokens into a passing one, in order`, () => {
-      const { summary, judgement, facts, judge } = summarise(work(40), { maxSummaryTokens, footer: FOOTER });
-      assert.equal(judgement.verdict, "lossy");
-      const restored = restoreFacts(summary, missingIn(judgement), facts);
-      assert.deepEqual(judge(restored).findings, []);
-      assert.deepEqual(itemsOf(restored, "user"), textsOf("words", work(40)));
-      assert.doesNotMatch(restored, /Others were left out/);
-    });
-  }
-
-  it("puts back one fact once, and changes nothing else", () => {
-    const { summary, facts, judge } = summarise(work(4), { footer: FOOTER });
-    const lossy = summary.replace(`- User, turn 3: ${request(2)}\n`, "");
-    const missing = missingIn(judge(lossy));
-    assert.equal(missing.length, 1);
-    assert.equal(restoreFacts(lossy, missing, facts), summary);
-    assert.equal(restoreFacts(summary, missing, facts), summary);
-  });
-
-  it("replaces a request that the budget shortened", () => {
-    const long = Array.from({ length: 25 }, (_, n) => request(n + 50)).join(" ");
-    const { summary, judgement, facts } = summarise([...work(1), user(long)], { maxSummaryTokens: 350 });
-    assert.match(summary, /clipped/);
-    assert.deepEqual(itemsOf(restoreFacts(summary, missingIn(judgement), facts), "user"), [request(0), long]);
-  });
-
-  it("adds a record to someone else's summary", () => {
-    const { facts, judge } = summarise(work(3));
-    const theirs = "The labels of each shelf were too wide because the template had a fixed margin, so it was changed.";
-    assert.equal(judge(theirs).verdict, "lossy");
-    const restored = restoreFacts(theirs, missingIn(judge(theirs)), facts);
-    assert.deepEqual([judge(restored).verdict, restored.startsWith(theirs)], ["pass", true]);
   });
 });

@@ -1,15 +1,20 @@
-// Our record is computed, but it can be edited, and the agent will take it for the person's own words.
+// Our record is computed, but a whole summary can be edited, and the agent will take all of it for what was recorded.
 import { oneLine } from "../../format.ts";
 import { type RecordItem, spokenItems } from "../../record/layout.ts";
-import { CLIP_MARK, neutralise } from "../../record/quote.ts";
+import { CLIP_MARK, neutralise, STRUCK_MARK } from "../../record/quote.ts";
 import { SECTIONS, SOME_LEFT_OUT } from "../../record/sections.ts";
+import { findAdditions } from "../../summary/originals.ts";
 import { baseName } from "../../text/paths.ts";
 import { flatten } from "../../text/words.ts";
-import { perHistory } from "../evidence.ts";
-import { type Check, spanOf } from "./check.ts";
+import { checkClaims } from "../claims/claims.ts";
+import { type HistoryIndex, perHistory } from "../evidence.ts";
+import { type ParsedSummary, parseParts } from "../prose.ts";
+import { type Check, type Problem, spanOf } from "./check.ts";
 import { linesDrop } from "./drop.ts";
 
 const MAX_LINES = 600;
+
+const splitAtMarks = (text: string): string[] => text.replaceAll(STRUCK_MARK, CLIP_MARK).split(CLIP_MARK);
 
 const wasTyped = perHistory(
   (piece: string, evidence) =>
@@ -22,23 +27,33 @@ const wasTyped = perHistory(
 
 export const record: Check = {
   name: "invented-words",
-  run({ sections, summary }, evidence) {
-    const unknown = (items: RecordItem[]) =>
-      items.filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT && !evidence.isFact(text)).slice(-MAX_LINES);
-    const at = (item: RecordItem) => ({ span: spanOf(item), drop: linesDrop(item, summary) });
-    // An earlier summary at the start of the history holds all that a record could have taken from before it.
-    if (evidence.partial && !evidence.history[0]?.isSummary) return undefined;
-    const advice = `Remove it, or write it in the prose or under "${SECTIONS.note.title}".`;
-    const words = unknown(spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan"))
-      .filter(({ text }) => !text.split(CLIP_MARK).every((piece) => wasTyped(piece.trim(), evidence)))
-      .map((item) => ({ ...at(item), message: `The person never typed "${oneLine(item.text, 80)}". ${advice}` }));
-    const holds = evidence.finder();
-    const files = unknown(sections.flatMap(({ name, items }) => (name === "file" && !evidence.partial ? items : [])))
-      .filter(({ text }) => !holds(baseName(/[^\s`]+/.exec(text)?.[0] ?? "")))
-      .map((item) => {
-        const message = `The history never mentions ${oneLine(item.text, 120)}. Correct the name or remove it.`;
-        return { ...at(item), check: "invented-file", message };
-      });
-    return [...words, ...files];
-  },
+  run: (draft, evidence) => [...checkAttributions(draft, evidence), ...checkAdditions(draft, evidence)],
 };
+
+/** Whatever we did not generate is checked as prose is. */
+function checkAdditions(draft: ParsedSummary, evidence: HistoryIndex): Problem[] {
+  const added = findAdditions(evidence.material, draft.summary, draft.sections);
+  const findings = added.length ? checkClaims(parseParts(draft, added), evidence) : [];
+  return findings.map(({ severity, ...finding }) => ({ ...finding, certain: severity === "error" }));
+}
+
+/** What stands as the person's words, or as a changed file, must be so. */
+function checkAttributions({ sections, summary }: ParsedSummary, evidence: HistoryIndex): Problem[] {
+  const unknown = (items: RecordItem[]) =>
+    items.filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT && !evidence.isFact(text)).slice(-MAX_LINES);
+  const at = (item: RecordItem) => ({ span: spanOf(item), drop: linesDrop(item, summary) });
+  // An earlier summary at the start of the history holds all that a record could have taken from before it.
+  if (evidence.partial && !evidence.history[0]?.isSummary) return [];
+  const advice = `Remove it, or write it in the prose or under "${SECTIONS.note.title}".`;
+  const words = unknown(spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan"))
+    .filter(({ text }) => !splitAtMarks(text).every((piece) => wasTyped(piece.trim(), evidence)))
+    .map((item) => ({ ...at(item), message: `The person never typed "${oneLine(item.text, 80)}". ${advice}` }));
+  const holds = evidence.finder();
+  const files = unknown(sections.flatMap(({ name, items }) => (name === "file" && !evidence.partial ? items : [])))
+    .filter(({ text }) => !text.includes(STRUCK_MARK) && !holds(baseName(/[^\s`]+/.exec(text)?.[0] ?? "")))
+    .map((item) => {
+      const message = `The history never mentions ${oneLine(item.text, 120)}. Correct the name or remove it.`;
+      return { ...at(item), check: "invented-file", message };
+    });
+  return [...words, ...files];
+}
