@@ -1,5 +1,5 @@
 // In code mode Codex has one tool, which takes JavaScript that calls the others and prints what it likes of the results.
-import { object, text, tryParse } from "../../core/json.ts";
+import { type Json, object, text, tryParse } from "../../core/json.ts";
 import type { ScriptPlace, ToolAction, ToolResult } from "../../core/session/tool-use.ts";
 import { commandAction, patchAction, taskListAction } from "../tools/actions.ts";
 import { endedResult } from "../tools/reader.ts";
@@ -51,7 +51,7 @@ export function scriptAction(script: string): ToolAction {
   return actions.length ? { kind: "script", actions } : { kind: "other", subject: [...new Set(tools)].join(", ") };
 }
 
-const FRAME = /(?:^|\n)Script (completed|failed|terminated|running with cell ID (\w+))\nWall time [^\n]*\nOutput:\n*/g;
+const FRAME = /^Script (completed|failed|terminated|running with cell ID (\w+))\nWall time [^\n]*\nOutput:\n*/gm;
 
 export const hasScriptFrame = (content: string): boolean => content.search(FRAME) === 0;
 
@@ -61,7 +61,7 @@ export const scriptHandle = (cell: string): string => `cell ${cell}`;
 /** `content` has a frame for the script's call, and one for each wait. */
 export function scriptResult(content: string, action: ToolAction): ToolResult {
   const [, state, cell] = [...content.matchAll(FRAME)].at(-1) ?? [];
-  const output = content.replace(FRAME, "\n").trim();
+  const output = content.replace(FRAME, "").trim();
   if (cell) return { status: "running", handle: scriptHandle(cell), output: action.kind === "poll" ? "" : output };
   const place = action.kind === "command" || action.kind === "poll" ? action.place : undefined;
   const own = place && findOwnResult(output, place);
@@ -70,15 +70,16 @@ export function scriptResult(content: string, action: ToolAction): ToolResult {
   if (!place) return endedResult(output, state === "failed");
   // A script fails by an error of its own, never because a command did.
   if (state === "failed" && output.startsWith("Script error:")) return { status: "refused", output: "" };
-  const isShared = place.count > 1;
-  return { status: action.kind === "poll" ? "running" : "succeeded", output, isShared };
+  // Without its status, a job is known to go on only if the script printed its id again.
+  const goesOn = action.kind === "poll" && action.handles.some((handle) => output.includes(handle));
+  return { status: goesOn ? "running" : "succeeded", output, isShared: place.count > 1 };
 }
 
 /** A script that prints each command's whole result gives a line of JSON for each, in their order. */
 function findOwnResult(output: string, { index, count }: ScriptPlace): ToolResult | undefined {
   const results = (output.match(/^[[{].*/gm) ?? [])
     .flatMap((line) => {
-      const value = tryParse(line);
+      const value = tryParse(line) ?? readTruncated(line);
       return "output" in object(value) ? [value] : Object.values(value ?? {});
     })
     .map(object)
@@ -87,4 +88,10 @@ function findOwnResult(output: string, { index, count }: ScriptPlace): ToolResul
   if (!own) return undefined;
   if (typeof own.exit_code === "number") return endedResult(text(own.output), false, own.exit_code);
   return { status: "running", handle: String(own.session_id), output: text(own.output) };
+}
+
+/** Codex cuts the middle out of a long output, which can leave JSON that does not parse. The status comes before it. */
+function readTruncated(line: string): Json | undefined {
+  const [, fields, output] = /^(\{"chunk_id":[^{]*?),"output":(".*)/.exec(line) ?? [];
+  return output ? { ...object(tryParse(`${fields}}`)), output: unquote(output.replace(/"?\}?$/, '"')) } : undefined;
 }

@@ -47,7 +47,7 @@ const NAMES: KindPatterns = {
   lint: /\b(?:(?:es)?lint|clippy|vet|credo|ruff|pre ?commit)\b/,
   types: /\b(?:type ?check|types|tsc|mypy|pyright|ty|dialyzer)\b/,
   build: /\b(?:build|compile|assemble)\b/,
-  check: /^check(?: all)?$/,
+  check: /^(?:check|validate|verify|ci|pre ?commit)(?: all)?$/,
   ci: /\bci\b/,
   commit: /(?<!pre )\bcommit$/,
   push: /\bpush\b/,
@@ -58,7 +58,7 @@ const NAMES: KindPatterns = {
 
 /** What `PROGRAMS` matches that may do other things instead. */
 const UNSURE_PROGRAM =
-  /^(?:act|tox|nox|make|cmake|pre-commit|(?:cargo|go|dotnet) (?:run|install)|git (?:cherry-pick|revert|rebase|merge)|\S+\.\w+)(?: |$)/;
+  /^(?:act|tox|nox|make|cmake|gcc|g\+\+|clang|rustc|pre-commit|(?:cargo|go|dotnet) (?:run|install)|git (?:cherry-pick|revert|rebase|merge)|\S+\.\w+)(?: |$)/;
 /** A name that is the kind itself, perhaps narrowed after a colon, as `test:unit` is. */
 const EXACT_NAMES: KindPatterns = {
   test: /^(?:(?:run[-_])?(?:unit[-_]?|e2e[-_]|integration[-_])?tests?|nextest)(?::|$)/,
@@ -75,14 +75,14 @@ const TARGET_RUNNER = /^(?:make|task|rake|mvnw?|gradlew?|sbt|xcodebuild)$/;
 const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|(?:ba|z)?sh|pwsh|powershell)$/;
 const SCRIPT = /\.(?:sh|py|rb|[cm]?[jt]s|ps1|bat|exs)$/;
 const LAUNCHER =
-  /^(?:(?:npx|bunx|uvx|pnpx|corepack|nice|nohup|xvfb-run|cross-env|dotenv|caffeinate|stdbuf|rtk)|(?:uv|poetry|pipenv|pdm|pipx|coverage|volta|conda|pixi|devbox|rye) run|(?:npm|pnpm|yarn|bun|bundle|mise|fnm|asdf|rbenv|pyenv) (?:exec|dlx|x)|g?timeout \S+|docker(?:[ -]compose)? (?:exec|run) \S+|(?:rustup run|nvm exec|direnv exec) \S+|yarn workspace \S+)(?= )/;
+  /^(?:(?:npx|bunx|uvx|pnpx|command|corepack|nice|nohup|xvfb-run|cross-env|dotenv|caffeinate|stdbuf|rtk)|(?:uv|poetry|pipenv|pdm|pipx|coverage|volta|conda|pixi|devbox|rye) run|(?:npm|pnpm|yarn|bun|bundle|mise|fnm|asdf|rbenv|pyenv) (?:exec|dlx|x)|g?timeout \S+|docker(?:[ -]compose)? (?:exec|run) \S+|(?:rustup run|nvm exec|direnv exec) \S+|yarn workspace \S+)(?= )/;
 /** Options whose value is the next word, and would otherwise be taken for the task. */
 const TAKES_VALUE =
   /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader|using|node))$/;
 const SHORT_WITH_VALUE: Record<string, string> = { git: "-c", npm: "-w", pnpm: "-F", make: "-f", docker: "-f" };
 const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|no-run|abort|co)$/i;
 const INCIDENTAL =
-  /^(?:cd|ls|cat|head|tail|grep|rg|find|which|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
+  /^(?:cd|ls|cat|head|tail|grep|rg|find|which|where|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
 
 const LONGEST_LINE = 20_000;
 const MOST_WORDS = 40;
@@ -126,7 +126,11 @@ function classify(command: SimpleCommand): ShellCommand {
   const opening = [program, ...operands.slice(0, 2).map((word) => word.slice(0, 100))].join(" ");
   // `./test` is a script of the project, and not the shell's `test`.
   const isIncidental = !program || (INCIDENTAL.test(opening) && !path.startsWith("."));
-  if (isIncidental || words.some((word) => ONLY_LISTS.test(word))) {
+  if (
+    isIncidental ||
+    words.some((word) => ONLY_LISTS.test(word)) ||
+    (words[0] === "command" && /^-v$/i.test(words[1] ?? ""))
+  ) {
     return { ...command, program, operands, kinds: [], sureKinds: [], isIncidental };
   }
   const byProgram = matching(PROGRAMS, opening);
@@ -140,7 +144,9 @@ function classify(command: SimpleCommand): ShellCommand {
     ...names.flatMap((name) => matching(EXACT_NAMES, name.toLowerCase())),
   ];
   // Opening a pull request pushes only if the branch is not there yet.
-  const sureKinds = kinds.filter((kind) => sure.includes(kind) && !(kind === "push" && program === "gh"));
+  const sureKinds = kinds.filter(
+    (kind) => sure.includes(kind) && kind !== "ci" && !command.isConditional && !(kind === "push" && program === "gh"),
+  );
   return { ...command, program, operands, kinds, sureKinds, isIncidental };
 }
 
@@ -193,6 +199,7 @@ function namesRun(path: string, operands: string[], words: string[]): string[] {
   if (TASK_RUNNER.test(program)) {
     const [first = "", second = ""] = operands;
     if (/^(?:run|run-script|task|compose)$/.test(first)) return /^(?:cargo|go|dotnet)$/.test(program) ? [] : [second];
+    if (program === "cargo" && first === "check") return [];
     // `npm ci` installs, and `docker push` is no push of commits.
     return first === "ci" || program === "docker"
       ? first === "build"

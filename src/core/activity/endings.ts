@@ -12,11 +12,13 @@ export function describeEnding({ result }: Step, run?: Run): string {
   if (status !== "succeeded" && status !== "failed") return UNENDED[status];
   const exit = exitCode === undefined ? undefined : `exit status ${exitCode}`;
   const { cause, status: own } = run?.outcome ?? {};
+  if (own === "passed" && exitCode !== 0 && (run?.kind === "commit" || run?.kind === "push")) return "reported by git";
+  if (!exit && status === "succeeded") return "exit status not recorded";
   if (cause === "pipe") return "exit status hidden by a pipe";
   if (cause === "chain")
     return `exit status hidden by other commands${exitCode ? ` (the whole line's is ${exitCode})` : ""}`;
-  if (run && own === "passed" && isCheckKind(run.kind)) return "passed";
-  if (own === "passed" && exitCode !== 0) return "reported by git";
-  if (status === "failed") return exit ? `failed, ${exit}` : "failed";
-  return exit ?? "exit status not recorded";
+  if (run?.isSure && own === "passed" && isCheckKind(run.kind)) return "passed";
+  // What another status than 0 means is known only of known programs: `gh pr checks` gives 8 while checks are pending.
+  if (exit && (status === "succeeded" || run?.isSure === false)) return exit;
+  return exit ? `failed, ${exit}` : "failed";
 }

@@ -46,7 +46,7 @@ export interface Run {
   kind: RunKind;
   /** The program or the task's exact name says so. Otherwise the kind is a guess, and must not be stated. */
   isSure: boolean;
-  /** The command line from the command of this kind on, if what comes before that is long. */
+  /** The command line, or of a long one the command of this kind. */
   excerpt: string;
   /** The whole command line, or the name of a tool that is no shell. */
   command: string;
@@ -60,7 +60,7 @@ const PUSHED = /^ [ +*] +(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\[new \w+\]) +\S
 /** Tools and programs that show what was done elsewhere. */
 const LOOKS = /(?:^|[_.-])(?:get|list|read|fetch|search|view|show|find|compare)(?:[_A-Z-]|$)/;
 const FETCHES = /^(?:git|gh|glab|curl|wget)$/;
-const LONGEST_LEAD = 80;
+const LONGEST_SHOWN = 160;
 
 /** A run for each kind of thing that a step does. A refused step ran nothing. */
 export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = classifyCommands): Run[] {
@@ -86,7 +86,7 @@ export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = 
       kind,
       isSure: sure.has(kind),
       command: line || step.call.name,
-      excerpt: excerptFrom(line, own) || step.call.name,
+      excerpt: excerptFrom(line, commands, own) || step.call.name,
       step,
       get outcome() {
         return outcome();
@@ -95,9 +95,11 @@ export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = 
   });
 }
 
-function excerptFrom(line: string, command: ShellCommand | undefined): string {
-  const start = command && line.length > LONGEST_LEAD ? line.lastIndexOf(command.words.slice(0, 2).join(" ")) : -1;
-  return start > LONGEST_LEAD ? `… ${line.slice(start)}` : line;
+function excerptFrom(line: string, commands: ShellCommand[], own: ShellCommand | undefined): string {
+  if (!own || line.length <= LONGEST_SHOWN || commands.length < 2) return line;
+  const words = own.words.map((word) => (/\s/.test(word) ? `"${word}"` : word));
+  const rest = own === commands.at(-1) ? [] : [own.joiner, "…"];
+  return [...(own === commands[0] ? [] : ["…"]), ...words, ...rest].join(" ");
 }
 
 /** The commits that git reported in a step. A command that only reads can print such a report too, from a log. */
@@ -139,8 +141,9 @@ function outcomeOf(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutc
 
 /** Why the step's exit status need not be that of its commands of this kind, or `undefined` if it is. */
 function whyHidden(step: Step, kind: RunKind, commands: ShellCommand[]): UnknownCause | undefined {
-  const isOwn = ({ kinds }: ShellCommand) => kinds.includes(kind);
-  if (commands.length && !commands.some(isOwn)) return "chain";
+  // Where only the output shows the kind, any command that does real work may be the one.
+  const isNamed = commands.some(({ kinds }) => kinds.includes(kind));
+  const isOwn = ({ kinds, isIncidental }: ShellCommand) => (isNamed ? kinds.includes(kind) : !isIncidental);
   const keepsPipeStatus = commands.some(({ words }) => words[0] === "set" && words.includes("pipefail"));
   if (!keepsPipeStatus && commands.some((command) => isOwn(command) && command.joiner === "|")) return "pipe";
   // The line's status is that of the commands after its last `;`, `||` or `&`.

@@ -7,6 +7,8 @@ export interface SimpleCommand {
   outputs: string[];
   /** The text of its here-document. */
   input?: string;
+  /** It follows `then`, `else` or `||`, so it may not have run. */
+  isConditional?: boolean;
   /** What joins it to the next command. A line break counts as `;`. */
   joiner: ";" | "&&" | "||" | "|" | "&";
 }
@@ -17,7 +19,7 @@ const TOKEN =
   /#[^\n]*|@(['"])\r?\n[\s\S]*?(?:\n\1@|$)|[\d&]?(?:<<<|<<-?|>>|>[&|]?|<&?)|&&|\|[|&]?|[\n;&()]|(?:[^\s;|&()<>'"\\]+|'[^']*'?|"(?:[^"\\]+|\\[\s\S]){0,2000}"?|\\[\s\S]){1,200}/g;
 const REDIRECTION = /^[\d&]?[<>]/;
 const SEPARATOR = /^(?:&&|\|[|&]?|[\n;&()])$/;
-const LEAD_IN = /^(?:\w+=|(?:sudo|env|time|command|do|then|else|if|!|\{)$)/;
+const LEAD_IN = /^(?:\w+=|(?:sudo|env|time|do|then|else|elif|if|!|\{)$)/;
 const SHELL = /(?:^|[\\/])(?:(?:ba|z|da)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 
 /** A script that is handed to another shell, as with `bash -c`, is split too. */
@@ -38,6 +40,14 @@ function split(line: string): SimpleCommand[] {
   const documents: { delimiter: string; command: SimpleCommand }[] = [];
   let current = begin();
   let redirection = "";
+  let branches = 0;
+  const addWord = (word: string) => {
+    if (!current.words.length) {
+      branches += word === "then" ? 1 : word === "fi" || word === "elif" ? -1 : 0;
+      current.isConditional = branches > 0 || commands.at(-1)?.joiner === "||";
+    }
+    if (current.words.length || !LEAD_IN.test(word)) current.words.push(word);
+  };
   const finish = () => {
     if (current.words.length || current.outputs.length) commands.push(current);
     current = begin();
@@ -64,7 +74,7 @@ function split(line: string): SimpleCommand[] {
       const word = unquote(token);
       if (/^<<-?$/.test(redirection)) documents.push({ delimiter: word, command: current });
       else if (/>\|?$/.test(redirection)) current.outputs.push(word);
-      else if (!redirection && (current.words.length || !LEAD_IN.test(word))) current.words.push(word);
+      else if (!redirection) addWord(word);
       redirection = "";
     }
   }

@@ -146,7 +146,9 @@ function readResult(entry: Entry, content: string, action: ToolAction, handle?: 
 function update(job: Step, polled: StepResult): void {
   const { result } = job;
   if (!result || polled.status === "refused") return;
-  if (result.status === "running") job.result = join(result, { ...polled, handle: result.handle });
+  const isUnsure = job.action.kind === "command" && result.status === "succeeded" && result.exitCode === undefined;
+  if (result.status === "running" || (isUnsure && polled.exitCode !== undefined))
+    job.result = join(result, { ...polled, handle: result.handle });
   else if (polled.output && job.action.kind === "command") {
     job.result = { ...result, output: result.output + polled.output, outputEntry: polled.entry };
   }

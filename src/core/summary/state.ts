@@ -1,14 +1,14 @@
 // Where the work stands, in quotations of recorded outcomes. Nothing is concluded from what the history lacks.
 
 import type { Activity } from "../activity/activity.ts";
-import type { RunKind } from "../activity/commands.ts";
+import { isCheckKind, type RunKind } from "../activity/commands.ts";
 import { describeEnding } from "../activity/endings.ts";
 import { groupBy } from "../activity/group.ts";
 import { findCommits, type Run } from "../activity/runs.ts";
 import { commandOf, isRunning, type Step } from "../activity/steps.ts";
 import { closingQuestion, type Said } from "../facts/conversation.ts";
 import { lineLabel } from "../record/labels.ts";
-import { quoteRun, quoteTool } from "../record/quote.ts";
+import { quoteLine, quoteRun } from "../record/quote.ts";
 import { bullet } from "../record/sections.ts";
 import { baseName } from "../text/paths.ts";
 import { tellSteps } from "./step-lines.ts";
@@ -28,6 +28,9 @@ const MOST_LISTED = 3;
 
 const locate = (step: Step): string => lineLabel(step.result?.entry ?? step.entry);
 
+const quoteCommand = (command: string, printed: string[]): string =>
+  quoteRun(command.trim().replaceAll("\n", " ⏎ "), printed);
+
 /** The bullets, most important first. */
 export function stateBullets(activity: Activity, conversation: readonly Said[]): string[] {
   const lastNamed = [...RUN_NAMES.keys()].flatMap((kind) => activity.runs(kind).findLast(({ isSure }) => isSure) ?? []);
@@ -38,7 +41,7 @@ export function stateBullets(activity: Activity, conversation: readonly Said[]):
     ...[...groupBy(named, ({ step }) => step).values()].flatMap((runs) => describeLastRuns(runs, activity)),
     ...listCommits(activity),
     ...listOtherRuns(activity, lastNamed),
-    ...listUnfinished(activity),
+    ...listUnfinished(activity, named),
     ...describeBranch(activity.steps()),
   ];
 }
@@ -47,7 +50,7 @@ export function stateBullets(activity: Activity, conversation: readonly Said[]):
 function describeTurn(activity: Activity, last: Said | undefined): string[] {
   const asked = activity.unfinished().findLast(({ action }) => action.kind === "question");
   if (asked?.action.kind === "question") {
-    return [bullet(`Not yet answered, ${locate(asked)}`, `“${quoteTool(asked.action.questions.join(" "), 600)}”`)];
+    return [bullet(`Not yet answered, ${locate(asked)}`, `“${quoteLine(asked.action.questions.join(" "), 600)}”`)];
   }
   const isLater = ({ entry, byUser }: Step) =>
     !byUser && (!last || (entry.session === last.entry.session ? entry.line >= last.line : !entry.session));
@@ -66,7 +69,8 @@ function describeLastRuns(runs: Run[], activity: Activity): string[] {
     const remarks = [
       session && `in session ${session}`,
       ...others.map(({ kind }) => `also the last ${RUN_NAMES.get(kind)}`),
-      run.kind === "push" ? describeLaterCommit(run.step, activity) : describeLaterChanges(run.step, activity),
+      run.kind === "push" ? describeLaterCommit(run.step, activity) : undefined,
+      ...(isCheckKind(run.kind) ? [describeLaterCheck(run, activity), describeLaterChanges(run.step, activity)] : []),
     ];
     return quoteOutcome(`Last ${RUN_NAMES.get(run.kind)}, line ${line}: ${ending}`, remarks, run);
   });
@@ -80,7 +84,7 @@ function listOtherRuns(activity: Activity, named: Run[]): string[] {
     .filter(({ step, outcome }) => commandOf(step) && !outcome.commit)
     .slice(-MOST_LISTED)
     .toReversed()
-    .map((run) => quoteOutcome(`Command, ${locate(run.step)}: ${describeEnding(run.step)}`, [], run));
+    .map((run) => quoteOutcome(`Command, ${locate(run.step)}: ${describeEnding(run.step, run)}`, [], run));
 }
 
 function quoteOutcome(opening: string, remarks: (string | undefined)[], { step, excerpt, outcome }: Run): string {
@@ -90,11 +94,20 @@ function quoteOutcome(opening: string, remarks: (string | undefined)[], { step, 
     ? `. ${printer} printed${outputEntry ? `, at ${lineLabel(outputEntry)}` : ""}`
     : "";
   const label = [opening, step.byUser && "run by the user", ...remarks].filter(Boolean).join("; ");
-  return bullet(label + printed, quoteRun(excerpt, outcome.printed));
+  return bullet(label + printed, quoteCommand(excerpt, outcome.printed));
+}
+
+/** A script that does several things may have repeated the run. */
+function describeLaterCheck(run: Run, activity: Activity): string | undefined {
+  const runs = activity.runs();
+  const later = runs
+    .slice(runs.indexOf(run) + 1)
+    .findLast(({ kind, step }) => (kind === run.kind || kind === "check") && step !== run.step);
+  return later && `\`${quoteLine(later.excerpt, 50).replaceAll("`", "'")}\` ran after it (${locate(later.step)})`;
 }
 
 function describeLaterChanges(step: Step, activity: Activity): string | undefined {
-  const names = [...new Set(activity.changedAfter(step).map(({ path }) => quoteTool(baseName(path), 60)))];
+  const names = [...new Set(activity.changedAfter(step).map(({ path }) => quoteLine(baseName(path), 60)))];
   if (!names.length) return undefined;
   return `changed after it: ${names.slice(-MOST_LISTED).join(", ")}${names.length > MOST_LISTED ? " and others" : ""}`;
 }
@@ -108,17 +121,20 @@ function describeLaterCommit(step: Step, activity: Activity): string | undefined
   return commit && `commit ${commit.hash} came after it`;
 }
 
+/** Git reports no commit that is made with `--quiet`, so older reports would pass for the newest. */
 function listCommits(activity: Activity): string[] {
-  const newest = activity.runs("commit").at(-1)?.step;
-  return activity
-    .steps()
-    .flatMap((step) => findCommits(step).map((commit) => ({ step, ...commit })))
+  const attempts = activity.runs("commit").filter(({ isSure, step }) => isSure || findCommits(step).length);
+  const newest = attempts.at(-1)?.step;
+  return attempts
+    .slice(-MOST_LISTED)
+    .flatMap(({ step }) => findCommits(step).map((commit) => ({ step, ...commit })))
     .slice(-MOST_LISTED)
     .toReversed()
     .map(({ step, hash, subject, branch }, index) => {
       const remarks = [
-        `“${quoteTool(subject, 100)}” on ${quoteTool(branch, 100)}`,
+        `“${quoteLine(subject, 100)}” on ${quoteLine(branch, 100)}`,
         step.byUser && "made by the user",
+        commandOf(step).includes(" --amend") && "made with --amend",
         !index && step === newest && describeLaterChanges(step, activity),
       ];
       const place = lineLabel(step.result?.outputEntry ?? step.result?.entry ?? step.entry);
@@ -126,19 +142,20 @@ function listCommits(activity: Activity): string[] {
     });
 }
 
-function listUnfinished(activity: Activity): string[] {
+function listUnfinished(activity: Activity, named: Run[]): string[] {
   return activity
     .unfinished()
     .filter(({ action }) => action.kind === "command" || action.kind === "subagent")
+    .filter((step) => step.result || !named.some((run) => run.step === step))
     .slice(-MOST_LISTED)
     .toReversed()
     .map((step) => {
       const { action, result } = step;
-      const job = isRunning(step) && result?.handle ? `Job ${quoteTool(result.handle, 60)}` : "Call";
+      const job = isRunning(step) && result?.handle ? `Job ${quoteLine(result.handle, 60)}` : "Call";
       const what =
         action.kind === "subagent"
-          ? `subagent “${quoteTool(action.title || action.prompt, 100)}”`
-          : quoteRun(commandOf(step), []);
+          ? `subagent “${quoteLine(action.title || action.prompt, 100)}”`
+          : quoteCommand(commandOf(step), []);
       return bullet(`${job} with no recorded end, ${locate(step)}`, what);
     });
 }
@@ -154,7 +171,7 @@ function describeBranch(steps: readonly Step[]): string[] {
     if (!/\b(?:git|gh) /.test(command)) continue;
     const named = [...(step.result?.output ?? "").matchAll(NAMES_BRANCH)].at(-1)?.[1]?.split("...")[0];
     const place = lineLabel(step.result?.outputEntry ?? step.result?.entry ?? step.entry);
-    if (named) return [bullet(`Branch that git last named, ${place}`, quoteTool(named, 100))];
+    if (named) return [bullet(`Branch that git last named, ${place}`, quoteLine(named, 100))];
     if (MAY_SWITCH.test(command)) break;
   }
   return [];
