@@ -173,7 +173,7 @@ describe("an untrusted workspace", () => {
     };
     window = await startVsCode(scratch, { settings, asksForTrust: true });
     const session = await onlySession(window, scratch, "pi", turns(12));
-    await window.respond(/full.*not trusted/, "Review");
+    await window.respond(/full.*not compacted automatically/, "Review");
     await window.verdict("Pass");
     await window.toast("asks a model only in a trusted workspace").waitFor();
     await window.command("Connect agent");

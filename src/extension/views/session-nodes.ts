@@ -37,7 +37,9 @@ export function sessionNode(info: SessionInfo, isFollowed: boolean, hasFailed: b
   const age = formatAge(info.modified, Date.now());
   const details = [agentName, ...state, markGuessedWindow(info), protection].filter(Boolean).join(" · ");
   const icon = hasFailed ? "error" : live ? "play-circle" : isFollowed ? "pie-chart" : "comment-discussion";
-  const colour = hasFailed ? "problemsErrorIcon.foreground" : info.due && "problemsWarningIcon.foreground";
+  // Every old session has a cold cache, which matters only to one that may go on.
+  const isDue = info.dueReason === "fill" || (info.due && (isFollowed || live));
+  const colour = hasFailed ? "problemsErrorIcon.foreground" : isDue && "problemsWarningIcon.foreground";
   const item = new TreeItem(`${formatPercent(info)} ${oneLine(title, 80)}`, isFollowed ? Expanded : Collapsed);
   return Object.assign(item, {
     file,

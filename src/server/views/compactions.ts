@@ -1,6 +1,6 @@
 // A session's compactions, for the Sessions view and the picker.
 
-import { describeSavings, measureCompaction } from "../../core/cost/savings.ts";
+import { listSavings, measureCompaction } from "../../core/cost/savings.ts";
 import { calibrate } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { auditOne, readPins } from "../../engine/compact.ts";
@@ -27,7 +27,7 @@ export async function listCompactions(file: string): Promise<CompactionInfo[]> {
     const key = JSON.stringify([file, line, id, pins]);
     if (!verdicts.has(key) && Date.now() < deadline) verdicts.set(key, auditOne(session, compaction, pins).verdict);
     const author = authorOf(compaction, opened);
-    const savings = undone ? [] : describeSavings(measureCompaction(session, compaction, calibration)).split(", ");
+    const savings = undone ? [] : listSavings(measureCompaction(session, compaction, calibration));
     return { id, line, savings, time, by, author, undone, verdict: verdicts.get(key), inForce: compaction === newest };
   });
 }
