@@ -32,7 +32,7 @@ describe("the first run", () => {
 
     await window.command("Is it working?");
     await window.pick(/Codex.*hook has not run yet/s);
-    await window.page.locator(".monaco-dialog-box", { hasText: "No sessions found" }).waitFor();
+    await window.page.locator(".monaco-dialog-box", { hasText: /No sessions? found/ }).waitFor();
     await window.confirm("OK");
   });
 
