@@ -14,12 +14,18 @@ export interface RowQuery {
 export type Row = { key: string; change: "folded" | "kept" | "added" | "earlier" } & (
   | { kind: "cut" }
   | { kind: "summary" }
-  | { kind: "compaction"; compaction: string; author: string; time?: number; undone: boolean }
-  | { kind: "group"; label: string; tokens: number; isOpen: boolean; isTraffic: boolean }
+  | { kind: "compaction"; compaction: string; author: string; time?: number; savings: string }
+  | { kind: "group"; label: string; tokens: number; isOpen: boolean; isTraffic: boolean;
+ /** The ids of the results and injected messages in it. */
+ results: string[] }
   | {
       kind: "message";
       entryId: string;
+      /** What Keep and Drop act on. */
+      ids: string[];
       line: number;
+      /** Set if the line is one of the session that this one continues. */
+      session?: string;
       time?: number;
       speaker: Speaker;
       label: string;
@@ -40,7 +46,7 @@ export interface Page {
 }
 
 /** A row by its own key, its message's id, or the line at which that message is stored. `words` are sought in it. */
-export type Goal = { key: string } | { entryId: string; words?: string[] } | { line: number };
+export type Goal = { key: string } | { entryId: string; words?: string[] } | { line: number; session?: string };
 
 export const CUT = "cut";
 export const SUMMARY = "summary";

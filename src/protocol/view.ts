@@ -2,9 +2,9 @@
 import type { FactKind, Source } from "../core/facts/fact.ts";
 import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
-import type { MessageAccount } from "../core/summary/account.ts";
+import type { PartKind } from "../core/session/breakdown.ts";
 import type { Span } from "../core/text/spans.ts";
-import type { EditChange, NextStep, WayForward } from "../engine/compact.ts";
+import type { EditChange, ItemFate, NextStep, WayForward } from "../engine/compact.ts";
 import type { Destination } from "../engine/continue.ts";
 import type { Phase } from "../engine/status.ts";
 import type { Answer, Goal, Question } from "./rows.ts";
@@ -38,11 +38,38 @@ export interface FactView {
 /** Positions along the session run from 0 to 1. */
 export interface Chart {
   points: { x: number; tokens: number }[];
-  compactions: number[];
+  compactions: { x: number; label: string }[];
+  /** Where a request found the cache cold, and sent the whole context again. */
+  coldRestarts: number[];
   /** Where the cut may go. Empty if it cannot move. */
   cuts: { cut: number; x: number }[];
-  shares: { label: string; tokens: number }[];
-  largest: { entryId: string; label: string; tokens: number }[];
+}
+
+export interface MessageView {
+  entryId: string;
+  line: number;
+  label: string;
+  tokens: number;
+}
+
+/** A file, a tool, an MCP server or another part of a context. */
+export interface PartView {
+  kind: PartKind;
+  name: string;
+  tokens: number;
+  /** How many messages it has. */
+  count: number;
+  largest: MessageView[];
+  /** The messages that Keep and Drop act on. */
+  choice: { keep: string[]; drop: string[] };
+}
+
+export interface EditsView {
+  /** The summary was edited elsewhere, and is written as it is. */
+  isWhole: boolean;
+  struck: string[];
+  /** The messages that are kept or dropped, by these edits or by those of an earlier compaction. */
+  choices: (MessageView & { isKept: boolean })[];
 }
 
 export interface Comparison {
@@ -55,14 +82,17 @@ export interface Comparison {
   summary: string;
   /** What the person wrote, which is what their editor holds. */
   prose: string;
+  /** Absent on an audit. */
+  edits?: EditsView;
+  /** On a continuation: the secrets that were masked, each by a hint of its value. */
+  masked?: { kind: string; hint: string; line: number; session?: string }[];
   verdict: Verdict | "unreadable";
   findings: Finding[];
   facts: FactView[];
   /** What the summary keeps of the conversation, in a sentence or two. Absent for an agent's own summary. */
   account?: string;
-  /** The messages that it holds, and the ids of the others in which something was said, which can be thousands. */
-  messages: Pick<MessageAccount, "entryId" | "status" | "span">[];
-  leftOut: string[];
+  /** The messages that it quotes, whole or shortened. */
+  items: ItemFate[];
   /** The places where the summary names a line of the session. */
   links: LineReference[];
   /** On an audit: what the agent keeps by itself, or what is protected of an encrypted summary. */
@@ -75,7 +105,11 @@ export interface Comparison {
   tokensBefore: number;
   tokensAfter: number;
   window: number;
+  /** What it saves, or has saved. */
+  cost?: string;
   chart: Chart;
+  /** What fills the context before it. They add up to `tokensBefore`. */
+  parts: PartView[];
 }
 
 /** What the inspector shows once there is nothing left to review. */
@@ -123,6 +157,8 @@ export interface View extends Heading {
   /** Absent if there is nothing to compare, and once there is an outcome. */
   comparison?: Comparison;
   done?: Conclusion;
+  /** What fills the context, if there is nothing to compact. */
+  parts?: PartView[];
 }
 
 /** Changes to a proposal, which the server makes. */

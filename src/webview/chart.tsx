@@ -1,73 +1,41 @@
-// The context's size over the session, with the cut on it, and what fills the context.
+// The context's size over the session, with the cut on it.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { formatTokens, plural } from "../core/format.ts";
 import type { Chart, Comparison } from "../protocol/view.ts";
 import { send } from "./bridge.ts";
-import type { Select } from "./selection.ts";
 
 /** The arrow keys can be held down, and each move makes a new summary. */
 const MOVE_DELAY_MS = 250;
-/** In a smaller window the chart starts closed, to leave the room to the diff. */
-const ROOMY = matchMedia("(height > 600px) and (width > 620px)");
 
-export function ContextChart({ comparison, select }: { comparison: Comparison; select: Select }) {
-  const { chart, window } = comparison;
-  const [isOpen, setOpen] = useState(ROOMY.matches);
-  useEffect(() => {
-    ROOMY.onchange = () => setOpen(ROOMY.matches);
-  }, []);
-  const { points, compactions, shares, largest } = chart;
+export function ContextChart({ comparison }: { comparison: Comparison }) {
+  const { chart, window, cost } = comparison;
+  const { points, compactions, coldRestarts } = chart;
   const peak = Math.max(1, ...points.map(({ tokens }) => tokens));
   const line = points.map(({ x, tokens }) => `${x},${1 - tokens / peak}`).join(" ");
-  const description = `peak ${formatTokens(peak)} of ${formatTokens(window)} · ${plural(compactions.length, "past compaction")}`;
-  const filled = shares.map((share, index) => ({ ...share, index })).filter(({ tokens }) => tokens > 0);
+  const description = [
+    `peak ${formatTokens(peak)} of ${formatTokens(window)}`,
+    plural(compactions.length, "past compaction"),
+    ...(coldRestarts.length ? [plural(coldRestarts.length, "cold restart")] : []),
+  ].join(" · ");
   return (
-    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        Context <small>{description}</small>
-      </summary>
-      <div class="context">
-        <div>
-          <div class="plot">
-            <svg
-              viewBox="0 0 1 1"
-              preserveAspectRatio="none"
-              role="img"
-              aria-label={`Context size over time: ${description}`}
-            >
-              <polygon points={`0,1 ${line} 1,1`} />
-              <polyline points={line} />
-              {compactions.map((x) => (
-                <line key={x} x1={x} x2={x} y1={0} y2={1} />
-              ))}
-            </svg>
-            {chart.cuts.length > 0 && <CutSlider cuts={chart.cuts} comparison={comparison} />}
-          </div>
-          <div class="shares" aria-hidden="true">
-            {filled.map(({ tokens, index }) => (
-              <span key={index} class={`share-${index}`} style={{ flexGrow: tokens }} />
-            ))}
-          </div>
-          <ul class="legend" aria-label="What fills the context">
-            {filled.map(({ label, tokens, index }) => (
-              <li key={index}>
-                <span class={`share-${index}`} /> {label} {formatTokens(tokens)}
-              </li>
-            ))}
-          </ul>
-        </div>
-        <ul class="largest" aria-label="Largest items">
-          {largest.map(({ entryId, label, tokens }) => (
-            <li key={entryId}>
-              <button type="button" class="item" title={label} onClick={() => select({ entryId })}>
-                <small>{formatTokens(tokens)}</small>
-                <span class="clipped">{label}</span>
-              </button>
-            </li>
-          ))}
-        </ul>
+    <section class="context" aria-label="Context over time">
+      <div class="plot">
+        <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label={`Context size over time: ${description}`}>
+          <polygon points={`0,1 ${line} 1,1`} />
+          <polyline points={line} />
+        </svg>
+        {chart.cuts.length > 0 && <CutSlider cuts={chart.cuts} comparison={comparison} />}
+        {compactions.map(({ x, label }) => (
+          <span key={x} class="event compacted" style={{ left: `${100 * x}%` }} title={`Compacted: ${label}`} />
+        ))}
+        {coldRestarts.map((x) => (
+          <span key={x} class="event cold" style={{ left: `${100 * x}%` }} title="Cold restart: the cache was written again" />
+        ))}
       </div>
-    </details>
+      <p>
+        <small>{cost}</small> <small class="caption">{description}</small>
+      </p>
+    </section>
   );
 }
 

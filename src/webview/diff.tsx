@@ -1,60 +1,73 @@
 // Before and after, side by side. Only what the summary drops or shortens is red.
-import { useMemo } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import { formatTokens, plural } from "../core/format.ts";
+import { linesOf } from "../core/text/sentences.ts";
 import { CUT, type Row, type Side, SUMMARY } from "../protocol/rows.ts";
 import type { Comparison } from "../protocol/view.ts";
+import { send } from "./bridge.ts";
 import { Button } from "./button.tsx";
-import { fatesIn } from "./fates.ts";
-import { type Filter, Filters, NO_FILTER } from "./filters.tsx";
+import { KeepDrop, mapChoices } from "./choice.tsx";
+import { type Fate, mapFates } from "./fates.ts";
+import { type Filter, NO_FILTER } from "./filters.tsx";
 import { MessageList, type Toggle } from "./list.tsx";
-import { linesOf, type Mark, matchesIn } from "./marked-text.tsx";
-import { MessageRow, type RowOf } from "./rows.tsx";
+import { findMatches, type Mark } from "./marked-text.tsx";
+import { useSelectedPassages } from "./passage.tsx";
+import { GroupRow, MessageRow, type RowOf } from "./rows.tsx";
 import type { Select, Selection } from "./selection.ts";
-import { linesMatching, Summary } from "./summary.tsx";
+import { findBlocks, Summary } from "./summary.tsx";
 
 interface Props {
   comparison: Comparison;
+  /** Stands in place of the Before side. */
+  panel?: ComponentChildren;
   filter: Filter;
   setFilter(filter: Filter): void;
   selection: Selection;
   select: Select;
 }
 
-export function Diff({ comparison, filter, setFilter, selection, select }: Props) {
-  const { folded, kept, summary, layout, cut } = comparison;
+export function Diff({ comparison, panel, filter, setFilter, selection, select }: Props) {
+  const { folded, kept, summary, layout, cut, edits } = comparison;
   const search = filter.search.trim();
-  const fateOf = useMemo(() => fatesIn(comparison), [comparison]);
+  const [isSource, setSource] = useState(false);
+  const findFate = useMemo(() => mapFates(comparison), [comparison]);
+  const choices = useMemo(() => mapChoices(edits), [edits]);
   const homes = useMemo(() => ({ before: { key: CUT }, after: { key: SUMMARY } }), [cut]);
   const { entryId, span } = selection;
   const visits = useMemo(
     () => ({ before: entryId ? { entryId } : undefined, after: span && { key: SUMMARY } }),
     [selection],
   );
-  const inSummary = useMemo(() => (search ? linesMatching(summary, search).length : 0), [summary, search]);
+  const inSummary = useMemo(() => (search ? findBlocks(summary, search).length : 0), [summary, search]);
 
-  function drawMessage(side: Side, row: RowOf<"message">, toggle: Toggle) {
-    const { label, change, span } = fateOf(row);
-    const lost = change === "shortened" && span ? linesNotIn(summary.slice(span.start, span.end), row.text) : [];
-    const remark = span ? (
-      <button type="button" class="link" title="Show it in the summary" onClick={() => select({ span })}>
+  const drawFate = ({ label, span }: Fate) =>
+    span ? (
+      <button type="button" class="link" title="Show it in the summary" onClick={() => select({ span, isBlock: true })}>
         {label}
       </button>
     ) : (
       label && <small>{label}</small>
     );
+
+  function drawMessage(side: Side, row: RowOf<"message">, toggle: Toggle) {
+    const fate = findFate(row);
+    const { change, span } = fate;
+    const lost = change === "shortened" && span ? findLostLines(summary.slice(span.start, span.end), row.text) : [];
     const end = (
       <>
         {side === "before" && row.cut !== undefined && row.cut !== cut && (
           <Button does={{ type: "move-cut", cut: row.cut }} kind="link">
-            Keep from here
+            Cut here
           </Button>
         )}
+        {side === "before" && <KeepDrop choices={choices} keep={row.ids} />}
         <small>{formatTokens(row.tokens)}</small>
       </>
     );
-    const marks = [...matchesIn(row.text, [search]), ...lost];
+    const marks = [...findMatches(row.text, [search]), ...lost];
     const showInPlace = search ? () => setFilter(NO_FILTER) : undefined;
-    return <MessageRow {...{ row, toggle, marks, remark, end, showInPlace }} />;
+    return <MessageRow {...{ row, toggle, marks, end, showInPlace }} remark={drawFate(fate)} />;
   }
 
   const list = (side: "before" | "after") => ({
@@ -63,28 +76,48 @@ export function Diff({ comparison, filter, setFilter, selection, select }: Props
     filter,
     home: homes[side],
     visit: visits[side],
-    classOf: (row: Row) => (row.kind === "summary" ? "added" : fateOf(row).change),
+    classOf: (row: Row) => (row.kind === "summary" ? "added" : findFate(row).change),
     draw(row: Row, toggle: Toggle) {
       if (row.kind === "message") return drawMessage(side, row, toggle);
-      if (row.kind === "cut")
-        return <p>Cut: {kept ? "what follows is kept word for word" : "the summary covers everything"}</p>;
-      return <Summary {...{ comparison, search, selection, select }} />;
+      if (row.kind === "summary") return <Summary {...{ comparison, search, isSource, selection, select }} />;
+      if (row.kind !== "group") return <p>Cut: {kept ? "what follows is kept word for word" : "the summary covers everything"}</p>;
+      return (
+        <GroupRow {...{ row, toggle }}>
+          {drawFate(findFate(row))}
+          {side === "before" && <KeepDrop choices={choices} keep={row.results} />}
+        </GroupRow>
+      );
     },
   });
   return (
-    <section class="diff" aria-label="Before and after">
-      <Filters filter={filter} setFilter={setFilter} />
-      <div class="panes">
-        <MessageList {...list("before")} title={`Before: ${plural(folded + kept, "message")}`} />
-        <MessageList {...list("after")} title={`After: summary + ${plural(kept, "message")}`} alsoFound={inSummary} />
-      </div>
-    </section>
+    <div class="panes">
+      {panel || <MessageList {...list("before")} title={`Before: ${plural(folded + kept, "message")}`} />}
+      <MessageList {...list("after")} title={`After: summary + ${plural(kept, "message")}`} alsoFound={inSummary}>
+        {edits && <StrikeButton />}
+        <button type="button" class="link" title="The very text that the agent is sent" aria-pressed={isSource} onClick={() => setSource(!isSource)}>
+          Source
+        </button>
+      </MessageList>
+    </div>
+  );
+}
+
+function StrikeButton() {
+  const passages = useSelectedPassages();
+  if (!passages.length) return null;
+  const strike = () => {
+    send({ type: "strike", passages });
+    getSelection()?.removeAllRanges();
+  };
+  return (
+    <button type="button" class="primary" onMouseDown={(event) => event.preventDefault()} onClick={strike}>
+      Strike out selection
+    </button>
   );
 }
 
 /** The lines of a shortened message that its part of the summary lacks. An ellipsis shows where the row clips it. */
-function linesNotIn(kept: string, text: string): Mark[] {
-  return linesOf(text)
-    .filter((line) => !kept.includes(line.text.replace(/^…|…$/g, "").trim()))
-    .map(({ start, end }) => ({ start, end, wrap: (content) => <del>{content}</del> }));
-}
+const findLostLines = (kept: string, text: string): Mark[] =>
+  linesOf(text)
+    .filter((line) => !kept.includes(line.text.replace(/^…|…$/g, "")))
+    .map(({ start, end }) => ({ start, end, kind: "lost" }));

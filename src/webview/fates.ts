@@ -11,21 +11,27 @@ export interface Fate {
   span?: Span;
 }
 
-export function fatesIn({ messages, leftOut, facts }: Comparison): (row: Row) => Fate {
-  const dropped = leftOut.map((entryId) => ({ entryId, status: "dropped", span: undefined }));
-  const accounts = new Map([...dropped, ...messages].map((message) => [message.entryId, message]));
+export function mapFates({ items, facts }: Comparison): (row: Row) => Fate {
+  const byId = new Map(items.map((item) => [item.id, item]));
   const words = new Map(facts.flatMap((fact) => (fact.kind === "words" ? [[fact.source?.entryId, fact]] : [])));
   return (row) => {
     if (row.change === "kept" || row.change === "added") return { change: "kept" };
-    if (row.kind === "group") return { change: row.isTraffic ? "removed" : "kept" };
-    const said = row.kind === "message" && row.speaker !== "tool" ? accounts.get(row.entryId) : undefined;
-    if (!said) return { change: "removed", label: "set aside" };
-    const { status, span, entryId } = said;
-    if (status === "whole") return { change: "kept", label: "kept", span };
-    if (status === "shortened") return { change: "shortened", label: "shortened", span };
+    if (row.kind === "group") {
+      // A call's id is that of the reply which made it, so only results tell what is quoted of the run.
+      const quoted = row.results.flatMap((id) => byId.get(id) ?? []);
+      if (!quoted.length) return { change: row.isTraffic ? "removed" : "kept" };
+      const isWhole = quoted.filter(({ fate }) => fate === "quoted").length === row.results.length;
+      return { change: isWhole ? "kept" : "shortened", label: isWhole ? "kept" : "in part", span: quoted[0]?.span };
+    }
+    if (row.kind !== "message") return { change: "kept" };
+    if (row.label === "call") return { change: "removed" };
+    const { fate, span } = byId.get(row.entryId) ?? {};
+    const fact = words.get(row.entryId);
+    if (fact?.status === "missing" && !fate) return { change: "removed", label: "missing" };
+    if (fate === "quoted") return { change: "kept", label: "kept", span };
+    if (fate === "shortened") return { change: "shortened", label: "shortened", span };
     // An agent's own summary holds the person's words in its own way, if at all.
-    const fact = words.get(entryId);
-    if (!fact || fact.status === "missing") return { change: "removed", label: fact ? "missing" : "left out" };
-    return { change: "kept", label: fact.status === "quoted" ? "kept" : "probably kept", span: fact.span };
+    if (fact) return { change: "kept", label: fact.status === "quoted" ? "kept" : "probably kept", span: fact.span };
+    return { change: "removed", label: row.speaker === "agent" ? "left out" : "set aside" };
   };
 }

@@ -1,13 +1,14 @@
 // "Open history": the whole session, compacted or not.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { plural } from "../core/format.ts";
+import { lineLabel } from "../core/record/labels.ts";
 import type { Row } from "../protocol/rows.ts";
 import type { HistoryView, Visit } from "../protocol/view.ts";
 import { formatTime } from "../protocol/wording.ts";
 import { Filters, NO_FILTER } from "./filters.tsx";
 import { MessageList, type Toggle } from "./list.tsx";
-import { matchesIn } from "./marked-text.tsx";
-import { MessageRow } from "./rows.tsx";
+import { findMatches } from "./marked-text.tsx";
+import { CompactionRow, GroupRow, MessageRow } from "./rows.tsx";
 
 const NEWEST = { line: Number.MAX_SAFE_INTEGER };
 
@@ -21,16 +22,18 @@ export function History({ history, visit }: { history: HistoryView; visit: Visit
   const search = filter.search.trim();
 
   const draw = (row: Row, toggle: Toggle) => {
+    if (row.kind === "group") return <GroupRow {...{ row, toggle }} />;
+    if (row.kind === "compaction") return <CompactionRow row={row} />;
     if (row.kind !== "message") return null;
     const words = goal && "entryId" in goal && goal.entryId === row.entryId ? goal.words : [];
     return (
       <MessageRow
         row={row}
         toggle={toggle}
-        marks={matchesIn(row.text, search ? [search] : (words ?? []))}
+        marks={findMatches(row.text, search ? [search] : (words ?? []))}
         showInPlace={search ? () => setFilter(NO_FILTER) : undefined}
         remark={row.time && <small>{formatTime(row.time)}</small>}
-        end={<small>{`${row.change === "earlier" ? "compacted · " : ""}line ${row.line}`}</small>}
+        end={<small>{`${row.change === "earlier" ? "compacted · " : ""}${lineLabel(row)}`}</small>}
       />
     );
   };

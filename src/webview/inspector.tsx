@@ -1,30 +1,16 @@
-import { useState } from "preact/hooks";
 import { formatTokens, percent } from "../core/format.ts";
 import { tokensIn } from "../core/session/message.ts";
 import type { Comparison, View } from "../protocol/view.ts";
 import { formatChange } from "../protocol/wording.ts";
+import { Breakdown } from "./breakdown.tsx";
 import { Button } from "./button.tsx";
-import { ContextChart } from "./chart.tsx";
-import { Diff } from "./diff.tsx";
-import { AllFacts } from "./facts.tsx";
-import { NO_FILTER } from "./filters.tsx";
 import { Notices } from "./notices.tsx";
 import { Done, NothingToCompact } from "./outcome.tsx";
-import { Problems } from "./problems.tsx";
-import type { Selection } from "./selection.ts";
+import { Review } from "./review.tsx";
 import { VerdictBar } from "./verdict.tsx";
 
 export function Inspector({ view }: { view: View }) {
   const { title, agentName, comparison, done, target } = view;
-  const [selection, setSelection] = useState<Selection>({});
-  const [filter, setFilter] = useState(NO_FILTER);
-  const select = (next: Selection) => {
-    setSelection(next);
-    if (!next.entryId && !next.span) return;
-    // A filter, or a long list above the diff, could hide what was just selected.
-    setFilter(NO_FILTER);
-    document.querySelector(".pane")?.scrollIntoView({ block: "nearest" });
-  };
   const author = comparison && `${target.compaction ? "Compacted by " : ""}${comparison.author}`;
   return (
     <main>
@@ -49,16 +35,13 @@ export function Inspector({ view }: { view: View }) {
       {comparison && <VerdictBar view={view} comparison={comparison} />}
       <Notices view={view} />
       {comparison ? (
-        <>
-          <Problems comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
-          <AllFacts comparison={comparison} canEdit={!target.compaction} selection={selection} select={select} />
-          {!target.destination && <ContextChart comparison={comparison} select={select} />}
-          <Diff {...{ comparison, filter, setFilter, selection, select }} />
-        </>
+        <Review view={view} comparison={comparison} />
       ) : done ? (
         <Done done={done} agentName={agentName} />
       ) : (
-        <NothingToCompact phase={view.phase} />
+        <>
+<NothingToCompact phase={view.phase} />
+{view.parts && <div class="diff"><div class="panes"><Breakdown parts={view.parts} /></div></div>}</>
       )}
     </main>
   );

@@ -3,7 +3,6 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Row } from "../protocol/rows.ts";
 import { type PlaceOptions, usePlace } from "./place.ts";
-import { CompactionRow, GroupRow } from "./rows.tsx";
 
 export type Toggle = (key: string) => void;
 
@@ -11,11 +10,13 @@ interface Props extends PlaceOptions {
   title: string;
   /** Matches that are not rows of their own. */
   alsoFound?: number;
+  /** Buttons beside the title. */
+  children?: ComponentChildren;
   classOf(row: Row): string;
   draw(row: Row, toggle: Toggle): ComponentChildren;
 }
 
-export function MessageList({ title, alsoFound = 0, classOf, draw, ...options }: Props) {
+export function MessageList({ title, alsoFound = 0, classOf, draw, children, ...options }: Props) {
   const { scroller, list, visible, total, messages, isCurrent, chosen, choose, toggle } = usePlace(options);
   const { side, filter } = options;
   const search = filter.search.trim();
@@ -54,15 +55,12 @@ export function MessageList({ title, alsoFound = 0, classOf, draw, ...options }:
     event.preventDefault();
   }
 
-  const drawRow = (row: Row) => {
-    if (row.kind === "group") return <GroupRow row={row} toggle={toggle} />;
-    return row.kind === "compaction" ? <CompactionRow row={row} /> : draw(row, toggle);
-  };
   return (
     <div class="pane">
-      <h2 id={side}>
+      <div class="pane-head">
+<h2 id={side}>
         {title} <small aria-live="polite">{search && isCurrent ? `${messages + alsoFound} found` : ""}</small>
-      </h2>
+      </h2>{children}</div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
       <section class="scroller" aria-labelledby={side} tabIndex={0} ref={scroller} onKeyDown={onKeyDown}>
         {isCurrent && !total && (
@@ -83,7 +81,7 @@ export function MessageList({ title, alsoFound = 0, classOf, draw, ...options }:
                   ref={list.measureElement}
                   onClickCapture={() => choose(row.key)}
                 >
-                  {drawRow(row)}
+                  {draw(row, toggle)}
                 </li>
               ),
           )}

@@ -1,9 +1,37 @@
-// Session text, character for character, with parts of it marked. It is never read as Markdown or HTML.
+// Session text, character for character, with parts of it marked.
 import type { ComponentChildren } from "preact";
 import type { Span } from "../core/text/spans.ts";
+import type { Goal } from "../protocol/rows.ts";
+import { send } from "./bridge.ts";
 
 export interface Mark extends Span {
-  wrap(content: ComponentChildren): ComponentChildren;
+  kind: "match" | "lost" | "picked" | "warning" | "error" | "reference";
+  /** Where a reference leads. */
+  goal?: Goal;
+}
+
+export const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
+
+/** The marks that touch a span, counted from its start. */
+export const marksWithin = (marks: Mark[], span: Span): Mark[] =>
+  marks
+    .filter((mark) => overlaps(mark, span))
+    .map((mark) => ({ ...mark, start: mark.start - span.start, end: mark.end - span.start }));
+
+function wrap(content: ComponentChildren, { kind, goal }: Mark): ComponentChildren {
+  if (kind === "match") return <mark>{content}</mark>;
+  if (kind === "lost") return <del>{content}</del>;
+  if (kind !== "reference") return <span class={kind === "picked" ? kind : `claim ${kind}`}>{content}</span>;
+  const open = (event: Event) => {
+    event.stopPropagation();
+    send({ type: "open-history", goal });
+  };
+  return (
+    // biome-ignore lint/a11y: there can be hundreds, so Tab passes them by; the list of messages has the same rows
+    <span class="link reference" title="Open in the history" onClick={open}>
+      {content}
+    </span>
+  );
 }
 
 /** Marks may overlap, and may reach beyond the text, which starts at `offset`. */
@@ -14,32 +42,17 @@ export function withMarks(text: string, marks: Mark[], offset = 0): ComponentChi
   return starts.map((from, index) =>
     marks
       .filter(({ start, end }) => start <= offset + from && offset + from < end)
-      .reduce<ComponentChildren>((content, { wrap }) => wrap(content), text.slice(from, starts[index + 1])),
+      .reduce<ComponentChildren>(wrap, text.slice(from, starts[index + 1])),
   );
 }
 
 const MOST_MATCHES = 300;
 
 /** Marks each place where one of the phrases stands, in any case. */
-export function matchesIn(text: string, phrases: string[], offset = 0): Mark[] {
+export function findMatches(text: string, phrases: string[]): Mark[] {
   const escaped = phrases.filter(Boolean).map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   if (!escaped.length) return [];
-  return [...text.matchAll(new RegExp(escaped.join("|"), "gi"))].slice(0, MOST_MATCHES).map(({ 0: found, index }) => ({
-    start: offset + index,
-    end: offset + index + found.length,
-    wrap: (content) => <mark>{content}</mark>,
-  }));
-}
-
-export interface Line extends Span {
-  text: string;
-}
-
-export function linesOf(whole: string): Line[] {
-  let start = 0;
-  return whole.split("\n").map((text) => {
-    const line = { text, start, end: start + text.length };
-    start = line.end + 1;
-    return line;
-  });
+  return [...text.matchAll(new RegExp(escaped.join("|"), "gi"))]
+    .slice(0, MOST_MATCHES)
+    .map(({ 0: found, index }) => ({ kind: "match", start: index, end: index + found.length }));
 }

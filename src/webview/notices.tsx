@@ -4,6 +4,9 @@ import { plural } from "../core/format.ts";
 import type { View } from "../protocol/view.ts";
 import { Button } from "./button.tsx";
 
+const WHOLE =
+  "This summary was edited as a whole, and is written as it is. A change here makes it anew, with what you added and without what you deleted.";
+
 export function Notices({ view: { notice, busy, deadline, agentName, warnings, comparison } }: { view: View }) {
   return (
     <div class="notices" aria-live="polite">
@@ -20,7 +23,7 @@ export function Notices({ view: { notice, busy, deadline, agentName, warnings, c
           </Button>
         </p>
       )}
-      {[...new Set([notice, comparison?.note, comparison?.blocked, ...warnings])].map(
+      {[...new Set([notice, comparison?.edits?.isWhole && WHOLE, comparison?.note, comparison?.blocked, ...warnings])].map(
         (sentence) => sentence && <p key={sentence}>{sentence}</p>,
       )}
     </div>

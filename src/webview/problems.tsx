@@ -3,7 +3,8 @@ import { useId } from "preact/hooks";
 import { oneLine } from "../core/format.ts";
 import { type Finding, isDoubt } from "../core/gate/judgement.ts";
 import { Button } from "./button.tsx";
-import { type FactProps, FactRow, HistoryLink, ShortList } from "./facts.tsx";
+import { type FactProps, FactRow, HistoryLink } from "./facts.tsx";
+import { ShortList } from "./short-list.tsx";
 
 const QUOTED = 300;
 /** A message quotes the sentence for places that show nothing else. Here it stands beside its evidence. */
@@ -24,7 +25,7 @@ export function Problems(props: FactProps) {
     );
   };
   const ranked = findings.toSorted((a, b) => rankOf(a) - rankOf(b));
-  return ranked.length ? <ShortList label="Problems" items={ranked} draw={draw} /> : null;
+  return <ShortList label="Problems" items={ranked} first={3} draw={draw} />;
 }
 
 function FindingRow({

@@ -4,25 +4,30 @@ import { formatTokens } from "../core/format.ts";
 import type { Row } from "../protocol/rows.ts";
 import { formatTime } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
-import { type Mark, withMarks } from "./marked-text.tsx";
+import type { Mark } from "./marked-text.tsx";
+import { Passage } from "./passage.tsx";
 
 export type RowOf<Kind> = Extract<Row, { kind: Kind }>;
 type Toggled<Kind> = { row: RowOf<Kind>; toggle(key: string): void };
 
-export function GroupRow({ row: { key, label, tokens, isOpen }, toggle }: Toggled<"group">) {
+export function GroupRow({ row, toggle, children }: Toggled<"group"> & { children?: ComponentChildren }) {
+  const { key, label, tokens, isOpen } = row;
   return (
-    <button type="button" class="item" aria-expanded={isOpen} onClick={() => toggle(key)}>
-      <span class="clipped">{label}</span>
-      <small>{formatTokens(tokens)} tokens</small>
-    </button>
+    <>
+      <button type="button" class="item" aria-expanded={isOpen} onClick={() => toggle(key)}>
+        <span class="clipped">{label}</span>
+        <small>{formatTokens(tokens)} tokens</small>
+      </button>
+      {children}
+    </>
   );
 }
 
-export function CompactionRow({ row: { compaction, author, time, undone } }: { row: RowOf<"compaction"> }) {
+export function CompactionRow({ row: { compaction, author, time, savings } }: { row: RowOf<"compaction"> }) {
   return (
     <p>
       <b>Compacted by {author}</b>{" "}
-      <small>{[time && formatTime(time), undone && "undone"].filter(Boolean).join(" · ")}</small>{" "}
+      <small>{[time && formatTime(time), savings].filter(Boolean).join(" · ")}</small>{" "}
       <Button does={{ type: "open-audit", compaction }} kind="link">
         Audit
       </Button>
@@ -41,6 +46,7 @@ interface MessageProps extends Toggled<"message"> {
 
 export function MessageRow({ row, marks, showInPlace, remark, end, toggle }: MessageProps) {
   const { key, speaker, label, text, clip } = row;
+  const isWriting = speaker === "agent" || label === "report";
   return (
     <>
       <div class="byline">
@@ -53,7 +59,7 @@ export function MessageRow({ row, marks, showInPlace, remark, end, toggle }: Mes
         )}
         <span class="end">{end}</span>
       </div>
-      <div class={speaker === "tool" ? "verbatim code" : "verbatim"}>{withMarks(text, marks)}</div>
+      <Passage {...{ text, marks }} format={speaker === "tool" ? "code" : isWriting ? "markdown" : "verbatim"} />
       {clip && (
         <button type="button" class="link" aria-expanded={clip === "open"} onClick={() => toggle(key)}>
           {clip === "open" ? "Show less" : "Show all"}

@@ -7,8 +7,10 @@ export interface Selection {
   id?: string;
   entryId?: string;
   span?: Span;
+  /** The span is a whole block of the summary, and no words in it stand out. */
+  isBlock?: boolean;
 }
 
 export type Select = (selection: Selection) => void;
 
-export const selectionOf = ({ id, source, span }: FactView): Selection => ({ id, entryId: source?.entryId, span });
+export const selectFact = ({ id, source, span }: FactView): Selection => ({ id, entryId: source?.entryId, span });

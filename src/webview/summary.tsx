@@ -1,102 +1,121 @@
-// The summary in the diff, line by line, with its doubts and the selected fact marked. A search shows only its matches.
+// The summary in the diff, block by block, with its doubts and the selected fact marked. A search shows only its matches.
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { plural } from "../core/format.ts";
+import { layoutOf, type RecordItem } from "../core/record/layout.ts";
+import { FOOTER_RULE, type SectionName } from "../core/record/sections.ts";
+import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/session/wrapper.ts";
 import type { Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
-import { send } from "./bridge.ts";
-import { type Line, linesOf, type Mark, matchesIn, withMarks } from "./marked-text.tsx";
-import { type Select, type Selection, selectionOf } from "./selection.ts";
+import { findMatches, type Mark, marksWithin, overlaps, withMarks } from "./marked-text.tsx";
+import { type Format, Passage } from "./passage.tsx";
+import { type Select, type Selection, selectFact } from "./selection.ts";
 
 interface Props {
   comparison: Comparison;
   search: string;
+  /** Shows the very text that is written, with its wrapper and fences. */
+  isSource: boolean;
   selection: Selection;
   select: Select;
 }
 
-/** The first letter of a search is in nearly every line, and marking them all would hold up the typing. */
+/** A paragraph of prose, a heading, a bullet or the footer. A bullet's label runs from `start` to its `body`. */
+interface Block extends Span {
+  style: string;
+  body: Span;
+  format: Format;
+}
+
+/** The first letter of a search is in nearly every block, and marking them all would hold up the typing. */
 const MOST_MATCHES = 100;
 
-const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
+function chooseFormat({ speaker, isFenced }: RecordItem, section: SectionName): Format {
+  if (speaker === "user" || ["words", "pin", "note", "file", "task"].includes(section)) return "verbatim";
+  const isWriting = speaker ? ["agent", "plan", "report"].includes(speaker) : ["report", "instructions", "earlier"].includes(section);
+  return isWriting || !isFenced ? "markdown" : "code";
+}
 
-export const linesMatching = (summary: string, search: string): Line[] =>
-  linesOf(summary).filter(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
+function splitSummary(summary: string): Block[] {
+  const { prose, sections, bodyEnd } = layoutOf(summary);
+  const whole = (span: Span, style: string, format: Format): Block => ({ ...span, body: span, style, format });
+  const blocks = [
+    ...prose.map((span) => whole(span, "prose", "markdown")),
+    ...sections.flatMap(({ name, heading, items }) => [
+      whole({ start: heading.start + summary.slice(heading.start).search(/\w/), end: heading.end }, "title", "verbatim"),
+      ...items.map((item) => {
+        const style = `${item.speaker ?? "plain"}${item.isFenced ? " fenced" : ""}`;
+        // What follows the body on its line, such as "(deleted)", belongs to it.
+        const body = { start: item.body.start, end: item.isFenced ? item.body.end : item.end };
+        return { start: item.start, end: item.end, style, body, format: chooseFormat(item, name) };
+      }),
+    ]),
+  ];
+  const rule = summary.indexOf(`\n${FOOTER_RULE}\n`, bodyEnd);
+  const start = rule + FOOTER_RULE.length + 2;
+  const footer = summary.slice(start).split("\n")[0]?.replace(SUMMARY_CLOSE, "") ?? "";
+  if (rule >= 0) blocks.push(whole({ start, end: start + footer.length }, "footer", "markdown"));
+  return blocks.sort((a, b) => a.start - b.start);
+}
 
-export function Summary({ comparison, search, selection, select }: Props) {
-  const { summary, facts, messages, verdict } = comparison;
+export const findBlocks = (summary: string, search: string): Block[] =>
+  splitSummary(summary).filter(({ start, end }) => summary.slice(start, end).toLowerCase().includes(search.toLowerCase()));
+
+export function Summary({ comparison, search, isSource, selection, select }: Props) {
+  const { summary, facts, items, verdict } = comparison;
   const root = useRef<HTMLDivElement>(null);
   // An edit moves a fact, and Restore gives it a place.
   const span = facts.find(({ id }) => id === selection.id)?.span ?? selection.span;
-  useEffect(() => root.current?.querySelector(".selected")?.scrollIntoView({ block: "nearest" }), [selection, !span]);
+  useEffect(() => {
+    const selected = root.current?.querySelector(".picked") ?? root.current?.querySelector(".selected");
+    selected?.scrollIntoView({ block: "nearest" });
+  }, [selection, !span]);
 
-  const selectAt = (line: Line) => {
+  const selectAt = (block: Block) => {
     if (!getSelection()?.isCollapsed) return;
-    const fact = facts.find((each) => overlaps(line, each.span));
-    const message = messages.find((each) => overlaps(line, each.span));
-    select(fact && !search ? selectionOf(fact) : { entryId: (message ?? fact?.source)?.entryId, span: line });
+    const fact = facts.find((each) => overlaps(block, each.span));
+    const item = items.find((each) => overlaps(block, each.span));
+    select(fact && !search ? selectFact(fact) : { entryId: item?.id ?? fact?.source?.entryId, span: block.body, isBlock: true });
   };
   // The list is drawn again at every scroll, which thousands of lines must not be.
-  const lines = useMemo(() => {
-    const marks = marksOf(comparison, span);
+  const drawn = useMemo(() => {
+    const marks = listMarks(comparison, selection.isBlock ? undefined : span);
+    if (isSource && !search) return <Passage text={summary} format="code" marks={marks} />;
     const repeats = new Map<string, number>();
-    const matching = linesMatching(summary, search);
-    const drawn = (search ? matching.slice(0, MOST_MATCHES) : matching).map((line) => {
-      const { text, start } = line;
-      // With its text as the key, a line that an edit has only moved is left as it is on the page.
-      repeats.set(text, (repeats.get(text) ?? 0) + 1);
-      const here = [...matchesIn(text, [search], start), ...marks.filter((mark) => overlaps(line, mark))];
-      const classes = ["line", styleOf(text), overlaps(line, span) && "selected"].filter(Boolean).join(" ");
+    const matching = findBlocks(summary, search);
+    const blocks = (search ? matching.slice(0, MOST_MATCHES) : matching).map((block) => {
+      const { start, body, style, format } = block;
+      const label = summary.slice(start, body.start).replace(/\n`{3,}\s*$/, "");
+      const text = summary.slice(body.start, body.end);
+      // With its text as the key, a block that an edit has only moved is left as it is on the page.
+      const key = label + text;
+      repeats.set(key, (repeats.get(key) ?? 0) + 1);
+      const name = label.replace(/^\S+\s+(?:As written:)?/, "");
       return (
         // biome-ignore lint/a11y: a shortcut for the pointer; the list of facts does the same by keyboard
-        <div key={`${repeats.get(text)} ${text}`} class={classes} onClick={() => selectAt(line)}>
-          {withMarks(text, here, start)}
+        <div
+          key={`${repeats.get(key)} ${key}`}
+          class={`block ${style}${overlaps(block, span) ? " selected" : ""}`}
+          onClick={() => selectAt(block)}
+        >
+          {name && <span class="label">{withMarks(name, marks, start + label.length - name.length)}</span>}
+          <Passage {...{ text, format }} marks={[...findMatches(text, [search]), ...marksWithin(marks, body)]} />
         </div>
       );
     });
-    const left = matching.length - drawn.length;
-    return left ? [...drawn, <small key="left">Narrow the search to see {plural(left, "more line")}.</small>] : drawn;
-  }, [comparison, search, span]);
+    const left = matching.length - blocks.length;
+    if (!blocks.length) return <small>Nothing in the summary matches.</small>;
+    return left ? [...blocks, <small key="left">Narrow the search to see {plural(left, "more passage")}.</small>] : blocks;
+  }, [comparison, search, span, isSource]);
 
-  if (!summary.trim()) return <i>{verdict === "unreadable" ? "Encrypted" : "The summary is empty."}</i>;
-  return (
-    <div ref={root} class="verbatim">
-      {lines.length ? lines : <small>Nothing in the summary matches.</small>}
-    </div>
-  );
+  const isEmpty = !summary.replace(SUMMARY_OPEN, "").replace(SUMMARY_CLOSE, "").trim();
+  if (isEmpty) return <i>{verdict === "unreadable" ? "Encrypted" : "The summary is empty."}</i>;
+  return <div ref={root}>{drawn}</div>;
 }
 
-function styleOf(line: string): string {
-  if (/^#{1,6} /.test(line)) return "heading";
-  if (/^`{3,}$/.test(line)) return "fence";
-  if (line.startsWith("- User, ")) return "turn";
-  if (line.startsWith("- Tools, ")) return "steps";
-  return line.startsWith("- ") ? "bullet" : "";
-}
-
-function marksOf({ findings, links }: Comparison, selected: Span | undefined): Mark[] {
-  const styled = (span: Span, name: string): Mark => ({
-    ...span,
-    wrap: (content) => <span class={name}>{content}</span>,
-  });
-  const open = (event: Event, line: number) => {
-    event.stopPropagation();
-    send({ type: "open-history", goal: { line } });
-  };
-  return [
-    ...findings.flatMap(({ drop, severity }) => (drop ? styled(drop, `claim ${severity}`) : [])),
-    ...(selected ? [styled(selected, "picked")] : []),
-    // There can be hundreds, so Tab passes them by. The summary's editor has the same links.
-    ...links.map(
-      ({ start, end, line }): Mark => ({
-        start,
-        end,
-        wrap: (content) => (
-          // biome-ignore lint/a11y: as above
-          <span class="link reference" title="Open in the history" onClick={(event) => open(event, line)}>
-            {content}
-          </span>
-        ),
-      }),
-    ),
-  ];
-}
+const listMarks = ({ findings, links }: Comparison, selected: Span | undefined): Mark[] => [
+  ...findings.flatMap(({ drop, span = drop, severity }): Mark[] =>
+    drop && span ? [{ ...span, kind: severity === "error" ? severity : "warning" }] : [],
+  ),
+  ...(selected ? [{ ...selected, kind: "picked" as const }] : []),
+  ...links.map(({ start, end, ...goal }): Mark => ({ start, end, goal, kind: "reference" })),
+];

@@ -8,7 +8,7 @@ const SIGNS = { pass: "✓", lossy: "!", fail: "✕", unreadable: "?" };
 
 const NAMES = { pass: "Pass", lossy: "Lossy", fail: "Fail", unreadable: "Unreadable" };
 
-function meaningOf({ verdict, facts, findings, account }: Comparison): string {
+function explainVerdict({ verdict, facts, findings, account }: Comparison): string {
   if (verdict === "unreadable") return "the agent encrypted this summary, so it cannot be checked.";
   if (verdict === "pass") return account ?? "your words, files and tasks are kept; the reasoning was not checked.";
   const needed = facts.filter(({ mustKeep }) => mustKeep);
@@ -32,7 +32,7 @@ export function VerdictBar({ view, comparison }: { view: View; comparison: Compa
         {SIGNS[verdict]}
       </span>
       <p role="status">
-        <b>{NAMES[verdict]}:</b> {meaningOf(comparison)}
+        <b>{NAMES[verdict]}:</b> {explainVerdict(comparison)}
       </p>
       {view.target.compaction ? (
         view.inForce && (

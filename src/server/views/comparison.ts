@@ -1,18 +1,23 @@
 // Turns a proposal or a past compaction into what the inspector shows.
 
 import { randomUUID } from "node:crypto";
-import type { FoldedHistory } from "../../core/facts/fact.ts";
+import { describeSavings, measureCompaction } from "../../core/cost/savings.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { lineReferences } from "../../core/record/references.ts";
-import { calibrate, estimate } from "../../core/session/gauge.ts";
+import { fitCalibration, relativePaths } from "../../core/session/breakdown.ts";
+import { calibrate } from "../../core/session/gauge.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, foldedHistory } from "../../core/session/transcript.ts";
-import { accountFor, describeAccount } from "../../core/summary/account.ts";
 import {
   auditOne,
   type CutPlan,
+  describeFates,
+  describeProposal,
+  findInText,
   hasEdits,
+  listChoices,
+  listFates,
   movableCuts,
   type Pin,
   type Proposal,
@@ -22,8 +27,9 @@ import {
 } from "../../engine/compact.ts";
 import type { Opened } from "../../engine/status.ts";
 import type { Side } from "../../protocol/rows.ts";
-import type { Chart, Comparison, FactView } from "../../protocol/view.ts";
-import { chartOf } from "./chart.ts";
+import type { Comparison, FactView } from "../../protocol/view.ts";
+import { listParts, toMessageView } from "./breakdown.ts";
+import { plotSession } from "./chart.ts";
 import { authorOf } from "./labels.ts";
 import { Rows } from "./rows.ts";
 import { afterSections, beforeSections } from "./sides.ts";
@@ -31,70 +37,82 @@ import { afterSections, beforeSections } from "./sides.ts";
 /** The part of a comparison that stays the same while its summary is edited. */
 export interface RowLayout {
   rows: Rows;
-  fixed: { layout: string; chart: Chart; folded: number; kept: number };
+  fixed: Pick<Comparison, "layout" | "chart" | "parts" | "folded" | "kept" | "tokensBefore">;
 }
 
-function layOut(
-  { agent, session }: Opened,
-  history: Entry[],
-  before: Entry[],
-  kept: Entry[],
-  cuts: number[],
-): RowLayout {
+interface Sides {
+  history: Entry[];
+  before: Entry[];
+  kept: Entry[];
+  cuts: number[];
+  tokensBefore: number;
+}
+
+function layOut({ agent, session }: Opened, { history, before, kept, cuts, tokensBefore }: Sides): RowLayout {
   const calibration = calibrate(session, agent.usualPrefix);
-  const lists = {
+  const rows = new Rows({
     sections: (side: Side) => (side === "after" ? afterSections(kept) : beforeSections(history, before, kept)),
     cuts: new Map(cuts.map((cut) => [before[cut]?.id ?? "", cut])),
-    scale: calibration.scale,
-  };
-  const chart = chartOf(session, before, cuts, calibration);
+    scale: fitCalibration(before, calibration, tokensBefore).scale,
+  });
+  const chart = plotSession(session, before, cuts, calibration);
+  const parts = listParts(before, calibration, tokensBefore);
   const folded = foldedHistory(before, kept).length;
-  return { rows: new Rows(lists), fixed: { layout: randomUUID(), chart, folded, kept: kept.length } };
+  return { rows, fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore } };
 }
 
 export function layOutProposal(plan: CutPlan, canMove: boolean): RowLayout {
   const { history, context } = plan.session;
   const kept = context.filter((entry, index) => index >= plan.cut || entry.isPrefix);
-  return layOut(plan, history, context, kept, canMove && !plan.isRepair ? movableCuts(plan) : []);
+  const cuts = canMove && !plan.isRepair ? movableCuts(plan) : [];
+  return layOut(plan, { history, before: context, kept, cuts, tokensBefore: plan.tokensBefore });
 }
 
-function factViews({ facts }: Judgement, pinned: string[]): FactView[] {
+function listFacts({ facts }: Judgement, pinned: string[], cwd: string | undefined): FactView[] {
   const pins = new Set(pinned);
   return facts.map(({ fact: { id, kind, text, mustKeep, source }, status, span }) => {
-    return { id, kind, text: oneLine(text, 240), mustKeep, isPinned: pins.has(text.trim()), status, span, source };
+    const shown = oneLine(kind === "file" ? relativePaths(text, cwd) : text, 400);
+    return { id, kind, text: shown, mustKeep, isPinned: pins.has(text.trim()), status, span, source };
   });
 }
 
-function keptIn(summary: string, material: FoldedHistory, scale: number) {
-  const account = accountFor(material, summary);
-  return {
-    account: describeAccount(account, scale),
-    messages: account.messages.flatMap(({ entryId, status, span }) => (span ? { entryId, status, span } : [])),
-    leftOut: account.messages.flatMap(({ entryId, span }) => (span ? [] : entryId)),
-    links: lineReferences(summary),
-  };
-}
-
 export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window: number): Comparison {
-  const { plan, summary, judgement } = proposal;
+  const { plan, summary, judgement, edits } = proposal;
   const { verdict, findings, committable } = judgement;
+  const { kept, dropped } = listChoices(edits, plan.earlierEdits);
+  const restored = plan.facts.flatMap(({ id, source }) => (source && kept.includes(id) ? source.entryId : []));
+  const chosen = new Set([...kept, ...restored, ...dropped]);
   return {
     ...fixed,
-    ...keptIn(summary, plan.material, plan.calibration.scale),
     revision: revisionOf(proposal),
     author: plan.isRepair ? "Repaired summary" : (proposal.author ?? "Offline summary"),
     isEdited: hasEdits(proposal),
     summary,
-    prose: proposal.edits.prose ?? "",
+    prose: edits.prose ?? "",
+    edits: {
+      isWhole: !!proposal.added,
+      struck: edits.struck,
+      choices: plan.session.history
+        .filter(({ id }) => chosen.has(id))
+        .map((entry) => ({ ...describeChosen(entry, plan), isKept: !dropped.includes(entry.id) })),
+    },
     verdict,
     findings,
-    facts: factViews(judgement, plan.material.pins),
+    facts: listFacts(judgement, plan.material.pins, plan.session.cwd),
+    account: describeProposal(proposal),
+    items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),
+    links: lineReferences(summary),
     blocked: committable ? undefined : "This summary cannot be accepted as it stands.",
     cut: plan.cut,
-    tokensBefore: plan.tokensBefore,
     tokensAfter: tokensAfter(plan, summary),
     window,
   };
+}
+
+function describeChosen(entry: Entry, { session, calibration }: CutPlan) {
+  const calls = entry.toolCallId ? session.history.flatMap(({ toolCalls = [] }) => toolCalls) : [];
+  const call = calls.find(({ id }) => id === entry.toolCallId) ?? (entry.content ? undefined : entry.toolCalls?.[0]);
+  return toMessageView({ entry, call, tokens: Math.round(calibration.scale * entry.tokens) });
 }
 
 export function compareAudit(
@@ -104,32 +122,36 @@ export function compareAudit(
   window: number,
 ): RowLayout & { comparison: Comparison } {
   const { agent, session } = opened;
-  const { id, before, after, summary, historyLength } = compaction;
+  const { id, before, after, historyLength } = compaction;
+  const summary = compaction.summary ?? "";
   const kept = after.filter((entry) => !entry.isSummary);
-  const layout = layOut(opened, session.history.slice(0, historyLength), before, kept, []);
+  const calibration = calibrate(session, agent.usualPrefix);
+  const savings = measureCompaction(session, compaction, calibration);
+  const { tokensBefore } = savings;
+  const layout = layOut(opened, { history: session.history.slice(0, historyLength), before, kept, cuts: [], tokensBefore });
   const { verdict, findings, note } = auditOne(session, compaction, pins);
   const { material, judge } = prepareAudit(session, compaction, pins);
-  const judgement = summary === null ? undefined : judge(summary);
-  const calibration = calibrate(session, agent.usualPrefix);
-  const { account, ...keeps } = keptIn(summary ?? "", material, calibration.scale);
+  const items = findInText(material.history, summary);
+  const { scale } = fitCalibration(before, calibration, tokensBefore);
   const comparison: Comparison = {
     ...layout.fixed,
-    ...keeps,
-    // An agent rewords what it keeps, so a count of copies would say too little for it.
-    account: compaction.by === "foldcheck" ? account : undefined,
     revision: id,
     author: authorOf(compaction, opened),
     isEdited: false,
-    summary: summary ?? "",
+    summary,
     prose: "",
     verdict,
     findings,
     note,
-    facts: judgement ? factViews(judgement, material.pins) : [],
+    facts: compaction.summary === null ? [] : listFacts(judge(summary), material.pins, session.cwd),
+    // An agent rewords what it keeps, so a count of copies would say too little for it.
+    account: compaction.by === "foldcheck" ? describeFates(items, material.history, foldedHistory(before, kept), scale) : undefined,
+    items: items.filter(({ fate }) => fate !== "pointed"),
+    links: lineReferences(summary),
+    cost: compaction.undone ? undefined : `${describeSavings(savings)}.`,
     blocked: session.readOnly,
     cut: 0,
-    tokensBefore: estimate(before, calibration),
-    tokensAfter: estimate(after, calibration),
+    tokensAfter: savings.tokensAfter,
     window,
   };
   return { ...layout, comparison };

@@ -1,9 +1,12 @@
 // Splits messages into the parts that get a row each: a message's text, and each of its calls.
 import { plural } from "../../core/format.ts";
 import { type Entry, type ToolCall, tokensIn } from "../../core/session/message.ts";
+import { identifySpeaker } from "../../core/session/speaker.ts";
+import { editOf } from "../../core/session/tool-use.ts";
+import { baseName } from "../../core/text/paths.ts";
 import { callText } from "../../core/text/call-text.ts";
 import type { Row, Speaker } from "../../protocol/rows.ts";
-import { labelOf, speakerOf } from "./labels.ts";
+import { findFilter } from "./labels.ts";
 
 export interface Part {
   entry: Entry;
@@ -12,11 +15,17 @@ export interface Part {
   change: Row["change"];
 }
 
-export const speakerOfPart = ({ entry, call }: Part): Speaker => (call ? "tool" : speakerOf(entry));
-export const isTraffic = (part: Part): boolean => speakerOfPart(part) === "tool" || labelOf(part.entry) === "injected";
-export const textOf = ({ entry, call }: Part): string => (call ? callText(call) : entry.typed || entry.content);
+export const findPartFilter = ({ entry, call }: Part): Speaker => (call ? "tool" : findFilter(entry));
+export const isTraffic = (part: Part): boolean =>
+  findPartFilter(part) === "tool" || (identifySpeaker(part.entry) === "system" && part.entry.kind !== "report");
 
-export function partsOf(entries: Entry[], changeOf: (entry: Entry) => Row["change"]): Part[] {
+export function readPart({ entry, call }: Part): string {
+  if (call) return callText(call);
+  const attached = (entry.attachments ?? []).map(({ kind, name }) => `[${kind}${name ? `: ${name}` : ""}]`);
+  return [entry.typed || entry.content, ...attached].filter(Boolean).join("\n");
+}
+
+export function splitParts(entries: Entry[], changeOf: (entry: Entry) => Row["change"]): Part[] {
   return entries.flatMap((entry) => {
     const change = changeOf(entry);
     const calls = (entry.toolCalls ?? []).map((call, n) => ({ entry, call, key: `${entry.id}/${n}`, change }));
@@ -24,13 +33,13 @@ export function partsOf(entries: Entry[], changeOf: (entry: Entry) => Row["chang
   });
 }
 
-export function tokensOf({ entry, call }: Part): number {
+export function measurePart({ entry, call }: Part): number {
   if (call) return tokensIn(callText(call));
   return entry.toolCalls?.length ? tokensIn(entry.content) : entry.tokens;
 }
 
 /** Splits the parts wherever tool traffic starts or ends, and at the cut. */
-export function runsOf(parts: Part[]): Part[][] {
+export function splitRuns(parts: Part[]): Part[][] {
   const runs: Part[][] = [];
   for (const part of parts) {
     const run = runs.at(-1);
@@ -40,8 +49,14 @@ export function runsOf(parts: Part[]): Part[][] {
   return runs;
 }
 
-export function runLabel(run: Part[]): string {
-  const names = run.flatMap(({ call }) => call?.name ?? []);
-  if (!names.length) return plural(run.length, run[0]?.entry.role === "tool" ? "tool result" : "injected message");
-  return `${plural(names.length, "tool call")}: ${[...new Set(names)].slice(0, 4).join(", ")}`;
+/** Names the tools of a run and the files that they read or change, without their folders. */
+export function labelRun(run: Part[]): string {
+  const calls = run.flatMap(({ entry, call }) => (call ? { name: call.name, action: entry.tools?.action(call) } : []));
+  if (!calls.length) return plural(run.length, run[0]?.entry.role === "tool" ? "tool result" : "injected message");
+  const paths = calls.flatMap(({ action }) =>
+    action?.kind === "read" ? action.paths : ((action && editOf(action)?.changes.map(({ path }) => path)) ?? []),
+  );
+  const list = (names: string[]) => [...new Set(names)].slice(0, 4).join(", ");
+  const files = paths.length ? ` · ${list(paths.map(baseName))}` : "";
+  return `${plural(calls.length, "tool call")}: ${list(calls.map(({ name }) => name))}${files}`;
 }

@@ -1,11 +1,14 @@
 // Turns a review, or a past compaction, into what the inspector shows.
 import { InputError } from "../../core/errors.ts";
+import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { type BaseReview, type CutPlan, currentPhase, finalOutcome, nextStep, readPins } from "../../engine/compact.ts";
 import { agentOf, ContinuationReview } from "../../engine/continue.ts";
-import { type Opened, type Outcome, openSession, readCapacity, type Settings } from "../../engine/status.ts";
+import { type Opened, type Outcome, openSession, readCapacity, } from "../../engine/status.ts";
+import type { Config } from "../../engine/config.ts";
 import type { Conclusion, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
+import { listParts } from "./breakdown.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
 import { headingOf } from "./labels.ts";
 import type { Rows } from "./rows.ts";
@@ -18,7 +21,7 @@ export interface ViewWithRows {
 /** The rows and the window stay the same while a summary is edited. */
 const layouts = new WeakMap<CutPlan, RowLayout & { window: number }>();
 
-export async function showReview(review: BaseReview, settings: Settings): Promise<ViewWithRows> {
+export async function showReview(review: BaseReview, config: Config): Promise<ViewWithRows> {
   const { file, state, snapshot, generation } = review;
   const phase = currentPhase(state);
   const continuation = review instanceof ContinuationReview ? review : undefined;
@@ -41,12 +44,16 @@ export async function showReview(review: BaseReview, settings: Settings): Promis
   const isBack = proposal && phase === "draft" && ["timed-out", "aborted", "cancelled"].includes(outcome?.type ?? "");
   const offer = isBack && "Your draft is kept, and you can still accept it.";
   const notice = [review.problem, happened, offer, remark, purpose].filter(Boolean).join(" ") || undefined;
-  if (!proposal) return { view: { ...view, notice } };
+  if (!proposal) {
+    const calibration = calibrate(opened.session, opened.agent.usualPrefix);
+    const parts = listParts(opened.session.context, calibration, measure(opened.session, calibration).tokens);
+    return { view: { ...view, notice, parts } };
+  }
 
   const { plan } = proposal;
   const layout = layouts.get(plan) ?? {
     ...layOutProposal(plan, phase !== "awaited" && !destination),
-    window: (await readCapacity(opened, settings)).window,
+    window: (await readCapacity(opened, config)).window,
   };
   layouts.set(plan, layout);
   const comparison = compareProposal(proposal, layout, layout.window);
@@ -89,12 +96,12 @@ async function concludeContinuation({ agent, name, file, cwd }: NonNullable<Outc
   return { outcome: "continued", createdIn: name, handTo: file ? undefined : agent, advice, resume, cwd };
 }
 
-export async function showAudit(target: Target, settings: Settings): Promise<ViewWithRows> {
+export async function showAudit(target: Target, config: Config): Promise<ViewWithRows> {
   const opened = await openSession(target.file);
   const { session } = opened;
   const compaction = session.compactions.find(({ id }) => id === target.compaction);
   if (!compaction) throw new InputError("That compaction is no longer in the session.");
-  const { window } = await readCapacity(opened, settings);
+  const { window } = await readCapacity(opened, config);
   const { rows, comparison } = compareAudit(opened, compaction, await readPins(session), window);
   const canUndo = !session.readOnly || (session.readOnly === session.unknownShape && !!compaction.mark);
   const inForce = compaction === compactionInForce(session);

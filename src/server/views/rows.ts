@@ -1,8 +1,8 @@
 // Filters, groups and pages a list of messages, so that the page fetches only the rows in view.
 import type { Entry } from "../../core/session/message.ts";
 import type { Answer, Goal, Place, Question, Row, RowQuery, Side } from "../../protocol/rows.ts";
-import { labelOf } from "./labels.ts";
-import { isTraffic, type Part, runLabel, runsOf, speakerOfPart, textOf, tokensOf } from "./parts.ts";
+import { canChoose, labelOf } from "./labels.ts";
+import { isTraffic, type Part, labelRun, splitRuns, findPartFilter, readPart, measurePart } from "./parts.ts";
 
 const CLIPPED = 700;
 const OPENED = 200_000;
@@ -63,7 +63,7 @@ export class Rows {
   private layOut({ side, search, hidden, expanded }: RowQuery, reveal?: { entry: Entry; expand: string[] }): Slot[] {
     const needle = search.trim().toLowerCase();
     const isShown = (part: Part) =>
-      !hidden.includes(speakerOfPart(part)) && (!needle || textOf(part).toLowerCase().includes(needle));
+      !hidden.includes(findPartFilter(part)) && (!needle || readPart(part).toLowerCase().includes(needle));
 
     const group = (key: string, parts: Part[], label?: string): Slot[] => {
       const holdsGoal = parts.some((part) => part.entry === reveal?.entry);
@@ -72,16 +72,17 @@ export class Rows {
       const header: Row = {
         kind: "group",
         key,
-        label: label ?? runLabel(parts),
-        tokens: Math.round(this.lists.scale * parts.reduce((sum, part) => sum + tokensOf(part), 0)),
+        label: label ?? labelRun(parts),
+        tokens: Math.round(this.lists.scale * parts.reduce((sum, part) => sum + measurePart(part), 0)),
         isOpen,
+        results: label ? [] : parts.flatMap(({ entry, call }) => (!call && canChoose(entry) ? entry.id : [])),
         isTraffic: !label,
         change: parts[0]?.change ?? "folded",
       };
       return isOpen ? [header, ...(label ? grouped(parts) : parts)] : [header];
     };
     const grouped = (parts: Part[]): Slot[] =>
-      runsOf(parts).flatMap((run) => (run[0] && isTraffic(run[0]) ? group(`run ${run[0].key}`, run) : run));
+      splitRuns(parts).flatMap((run) => (run[0] && isTraffic(run[0]) ? group(`run ${run[0].key}`, run) : run));
 
     return this.lists.sections(side).flatMap((section): Slot[] => {
       // The page searches the summary itself, since the text changes with every keystroke in its editor.
@@ -96,7 +97,7 @@ export class Rows {
   private row(slot: Slot, { expanded, search }: RowQuery): Row {
     if (!("entry" in slot)) return slot;
     const { entry, call, key, change } = slot;
-    const text = textOf(slot);
+    const text = readPart(slot);
     const isOpen = expanded.includes(key);
     const match = search.trim() ? text.toLowerCase().indexOf(search.trim().toLowerCase()) : 0;
     const from = isOpen || match < CLIPPED / 2 || text.length <= CLIPPED ? 0 : match - 100;
@@ -106,12 +107,14 @@ export class Rows {
       key,
       change,
       entryId: entry.id,
+      ids: canChoose(entry) ? [entry.id] : [],
       line: entry.line,
+      session: entry.session,
       time: entry.time,
-      speaker: speakerOfPart(slot),
+      speaker: findPartFilter(slot),
       label: call ? "call" : labelOf(entry),
       text: `${from ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`,
-      tokens: Math.round(this.lists.scale * tokensOf(slot)),
+      tokens: Math.round(this.lists.scale * measurePart(slot)),
       clip: text.length > CLIPPED ? (isOpen ? "open" : "closed") : undefined,
       cut: call ? undefined : this.lists.cuts?.get(entry.id),
     };
@@ -124,9 +127,12 @@ function findSlot(slots: Slot[], goal: Goal): Slot | undefined {
   const parts = slots.filter((slot) => "entry" in slot);
   if ("entryId" in goal) {
     const held = (part: Part) =>
-      goal.words?.filter((word) => textOf(part).toLowerCase().includes(word.toLowerCase())).length ?? 0;
+      goal.words?.filter((word) => readPart(part).toLowerCase().includes(word.toLowerCase())).length ?? 0;
     return parts.filter(({ entry }) => entry.id === goal.entryId).sort((a, b) => held(b) - held(a))[0];
   }
-  const line = parts.reduce((best, { entry }) => (entry.line <= goal.line ? Math.max(best, entry.line) : best), 0);
-  return parts.find(({ entry }) => entry.line === line) ?? parts[0];
+  // The source of a continuation under review is named too, though its own messages bear no name.
+  const session = parts.some(({ entry }) => entry.session === goal.session) ? goal.session : undefined;
+  const own = parts.filter(({ entry }) => entry.session === session);
+  const line = own.reduce((best, { entry }) => (entry.line <= goal.line ? Math.max(best, entry.line) : best), 0);
+  return own.find(({ entry }) => entry.line === line) ?? own[0];
 }

@@ -3,17 +3,17 @@ import { plural } from "../../core/format.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { foldedHistory } from "../../core/session/transcript.ts";
 import { CUT, SUMMARY } from "../../protocol/rows.ts";
-import { partsOf } from "./parts.ts";
+import { splitParts } from "./parts.ts";
 import type { Section } from "./rows.ts";
 
 /** The originals that an earlier compaction folded come first, since a summary is made from them too. */
 export function beforeSections(history: Entry[], before: Entry[], kept: Entry[]): Section[] {
   const earlier = foldedHistory(history, before);
   const keptIds = new Set(kept.map(({ id }) => id));
-  const parts = partsOf(before, ({ id }) => (keptIds.has(id) ? "kept" : "folded"));
+  const parts = splitParts(before, ({ id }) => (keptIds.has(id) ? "kept" : "folded"));
   const tail = parts.findLastIndex(({ change }) => change === "folded") + 1;
   return [
-    { parts: partsOf(earlier, () => "earlier"), label: `${plural(earlier.length, "message")} compacted earlier` },
+    { parts: splitParts(earlier, () => "earlier"), label: `${plural(earlier.length, "message")} compacted earlier` },
     { parts: parts.slice(0, tail) },
     { kind: "cut", key: CUT, change: "kept" },
     { parts: parts.slice(tail) },
@@ -22,5 +22,5 @@ export function beforeSections(history: Entry[], before: Entry[], kept: Entry[])
 
 export const afterSections = (kept: Entry[]): Section[] => [
   { kind: "summary", key: SUMMARY, change: "added" },
-  { parts: partsOf(kept, () => "kept") },
+  { parts: splitParts(kept, () => "kept") },
 ];
