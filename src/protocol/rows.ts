@@ -15,9 +15,15 @@ export type Row = { key: string; change: "folded" | "kept" | "added" | "earlier"
   | { kind: "cut" }
   | { kind: "summary" }
   | { kind: "compaction"; compaction: string; author: string; time?: number; savings: string }
-  | { kind: "group"; label: string; tokens: number; isOpen: boolean; isTraffic: boolean;
- /** The ids of the results and injected messages in it. */
- results: string[] }
+  | {
+      kind: "group";
+      label: string;
+      tokens: number;
+      isOpen: boolean;
+      isTraffic: boolean;
+      /** The ids of the results and injected messages in it. */
+      results: string[];
+    }
   | {
       kind: "message";
       entryId: string;

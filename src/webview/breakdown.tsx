@@ -41,7 +41,11 @@ export function Breakdown({ parts, choices }: { parts: PartView[]; choices?: Cho
                   {name}
                 </span>
               </div>
-              <ShortList label={label} items={parts} draw={(part) => <PartRow key={part.name} {...{ part, choices }} />} />
+              <ShortList
+                label={label}
+                items={parts}
+                draw={(part) => <PartRow key={part.name} {...{ part, choices }} />}
+              />
             </li>
           );
         })}
@@ -65,14 +69,26 @@ function PartRow({ part, name, choices }: { part: PartView; name?: ComponentChil
     <li>
       <div class="part">
         {first ? (
-          <button type="button" class="item" id={about} title="Open in the history" onClick={() => openInHistory(first)}>
+          <button
+            type="button"
+            class="item"
+            id={about}
+            title="Open in the history"
+            onClick={() => openInHistory(first)}
+          >
             {text}
           </button>
         ) : (
           <span class="item">{text}</span>
         )}
         {count > 1 && (
-          <button type="button" class="link more" aria-expanded={isOpen} aria-describedby={about} onClick={() => setOpen(!isOpen)}>
+          <button
+            type="button"
+            class="link more"
+            aria-expanded={isOpen}
+            aria-describedby={about}
+            onClick={() => setOpen(!isOpen)}
+          >
             {plural(count, "message")}
           </button>
         )}
@@ -81,7 +97,11 @@ function PartRow({ part, name, choices }: { part: PartView; name?: ComponentChil
       {isOpen && (
         <ul aria-label={`The largest of ${part.name}`}>
           {largest.map((message, index) => (
-            <MessageLine key={index} message={message} choices={choice.drop.includes(message.entryId) ? choices : undefined} />
+            <MessageLine
+              key={index}
+              message={message}
+              choices={choice.drop.includes(message.entryId) ? choices : undefined}
+            />
           ))}
         </ul>
       )}

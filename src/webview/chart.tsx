@@ -20,7 +20,12 @@ export function ContextChart({ comparison }: { comparison: Comparison }) {
   return (
     <section class="context" aria-label="Context over time">
       <div class="plot">
-        <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label={`Context size over time: ${description}`}>
+        <svg
+          viewBox="0 0 1 1"
+          preserveAspectRatio="none"
+          role="img"
+          aria-label={`Context size over time: ${description}`}
+        >
           <polygon points={`0,1 ${line} 1,1`} />
           <polyline points={line} />
         </svg>
@@ -29,7 +34,12 @@ export function ContextChart({ comparison }: { comparison: Comparison }) {
           <span key={x} class="event compacted" style={{ left: `${100 * x}%` }} title={`Compacted: ${label}`} />
         ))}
         {coldRestarts.map((x) => (
-          <span key={x} class="event cold" style={{ left: `${100 * x}%` }} title="Cold restart: the cache was written again" />
+          <span
+            key={x}
+            class="event cold"
+            style={{ left: `${100 * x}%` }}
+            title="Cold restart: the cache was written again"
+          />
         ))}
       </div>
       <p>

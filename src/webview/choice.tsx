@@ -30,7 +30,15 @@ export function KeepDrop({ choices, keep, drop = keep, about }: Props) {
         const isPressed = ids.every((id) => choices.get(id) === (type === "keep"));
         const press = () => send({ type: isPressed ? "release" : type, ids });
         return (
-          <button key={type} type="button" class={type} title={title} aria-pressed={isPressed} aria-describedby={about} onClick={press}>
+          <button
+            key={type}
+            type="button"
+            class={type}
+            title={title}
+            aria-pressed={isPressed}
+            aria-describedby={about}
+            onClick={press}
+          >
             {name}
           </button>
         );

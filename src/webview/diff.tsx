@@ -80,7 +80,8 @@ export function Diff({ comparison, panel, filter, setFilter, selection, select }
     draw(row: Row, toggle: Toggle) {
       if (row.kind === "message") return drawMessage(side, row, toggle);
       if (row.kind === "summary") return <Summary {...{ comparison, search, isSource, selection, select }} />;
-      if (row.kind !== "group") return <p>Cut: {kept ? "what follows is kept word for word" : "the summary covers everything"}</p>;
+      if (row.kind !== "group")
+        return <p>Cut: {kept ? "what follows is kept word for word" : "the summary covers everything"}</p>;
       return (
         <GroupRow {...{ row, toggle }}>
           {drawFate(findFate(row))}
@@ -94,7 +95,13 @@ export function Diff({ comparison, panel, filter, setFilter, selection, select }
       {panel || <MessageList {...list("before")} title={`Before: ${plural(folded + kept, "message")}`} />}
       <MessageList {...list("after")} title={`After: summary + ${plural(kept, "message")}`} alsoFound={inSummary}>
         {edits && <StrikeButton />}
-        <button type="button" class="link" title="The very text that the agent is sent" aria-pressed={isSource} onClick={() => setSource(!isSource)}>
+        <button
+          type="button"
+          class="link"
+          title="The very text that the agent is sent"
+          aria-pressed={isSource}
+          onClick={() => setSource(!isSource)}
+        >
           Source
         </button>
       </MessageList>

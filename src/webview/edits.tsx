@@ -29,11 +29,17 @@ export function Edits({ comparison, edits }: { comparison: Comparison; edits: Ed
           <>
             <h3>Masked</h3>
             {!masked.length && <p>No secret was found. Strike out any that you know of.</p>}
-            <ShortList label="Masked" items={masked} draw={(secret, index) => <MaskedRow key={index} secret={secret} />} />
+            <ShortList
+              label="Masked"
+              items={masked}
+              draw={(secret, index) => <MaskedRow key={index} secret={secret} />}
+            />
           </>
         )}
         <h3>Struck out</h3>
-        <p>Select a passage in a message or in the summary, or type it. It is left out wherever it stands, now and later.</p>
+        <p>
+          Select a passage in a message or in the summary, or type it. It is left out wherever it stands, now and later.
+        </p>
         <StrikeForm />
         <ul class="facts" aria-label="Struck out">
           {edits.struck.map((passage) => (

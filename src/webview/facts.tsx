@@ -4,8 +4,8 @@ import type { FactKind, Source } from "../core/facts/fact.ts";
 import type { Comparison, FactView } from "../protocol/view.ts";
 import { Button } from "./button.tsx";
 import { Path } from "./path.tsx";
-import { ShortList } from "./short-list.tsx";
 import { type Select, type Selection, selectFact } from "./selection.ts";
+import { ShortList } from "./short-list.tsx";
 
 export interface FactProps {
   comparison: Comparison;
@@ -38,10 +38,16 @@ export function AllFacts(props: FactProps) {
   return (
     <section class="pane" aria-labelledby="facts">
       <h2 id="facts">
-        Facts: {needed.filter(({ status }) => status !== "missing").length} of {needed.length} that must be kept are there
+        Facts: {needed.filter(({ status }) => status !== "missing").length} of {needed.length} that must be kept are
+        there
       </h2>
       <div class="scroller">
-        <ShortList label="All facts" items={facts} first={100} draw={(fact) => <FactRow key={fact.id} {...props} fact={fact} />} />
+        <ShortList
+          label="All facts"
+          items={facts}
+          first={100}
+          draw={(fact) => <FactRow key={fact.id} {...props} fact={fact} />}
+        />
       </div>
     </section>
   );

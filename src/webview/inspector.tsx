@@ -40,8 +40,15 @@ export function Inspector({ view }: { view: View }) {
         <Done done={done} agentName={agentName} />
       ) : (
         <>
-<NothingToCompact phase={view.phase} />
-{view.parts && <div class="diff"><div class="panes"><Breakdown parts={view.parts} /></div></div>}</>
+          <NothingToCompact phase={view.phase} />
+          {view.parts && (
+            <div class="diff">
+              <div class="panes">
+                <Breakdown parts={view.parts} />
+              </div>
+            </div>
+          )}
+        </>
       )}
     </main>
   );

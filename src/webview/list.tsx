@@ -58,9 +58,11 @@ export function MessageList({ title, alsoFound = 0, classOf, draw, children, ...
   return (
     <div class="pane">
       <div class="pane-head">
-<h2 id={side}>
-        {title} <small aria-live="polite">{search && isCurrent ? `${messages + alsoFound} found` : ""}</small>
-      </h2>{children}</div>
+        <h2 id={side}>
+          {title} <small aria-live="polite">{search && isCurrent ? `${messages + alsoFound} found` : ""}</small>
+        </h2>
+        {children}
+      </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it */}
       <section class="scroller" aria-labelledby={side} tabIndex={0} ref={scroller} onKeyDown={onKeyDown}>
         {isCurrent && !total && (

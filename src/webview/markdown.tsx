@@ -4,7 +4,15 @@ import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { type Mark, withMarks } from "./marked-text.tsx";
 
-const parser = new MarkdownIt("zero").enable(["heading", "list", "fence", "table", "blockquote", "backticks", "emphasis"]);
+const parser = new MarkdownIt("zero").enable([
+  "heading",
+  "list",
+  "fence",
+  "table",
+  "blockquote",
+  "backticks",
+  "emphasis",
+]);
 
 /** Other emphasis is shown as it was typed, since `__init__` and `*.ts` are more often names. */
 const BOLD = "**";

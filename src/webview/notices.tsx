@@ -23,9 +23,9 @@ export function Notices({ view: { notice, busy, deadline, agentName, warnings, c
           </Button>
         </p>
       )}
-      {[...new Set([notice, comparison?.edits?.isWhole && WHOLE, comparison?.note, comparison?.blocked, ...warnings])].map(
-        (sentence) => sentence && <p key={sentence}>{sentence}</p>,
-      )}
+      {[
+        ...new Set([notice, comparison?.edits?.isWhole && WHOLE, comparison?.note, comparison?.blocked, ...warnings]),
+      ].map((sentence) => sentence && <p key={sentence}>{sentence}</p>)}
     </div>
   );
 }

@@ -32,7 +32,12 @@ export function Review({ view, comparison }: { view: View; comparison: Compariso
   ];
   if (edits) {
     const count = countEdits(comparison) + (masked?.length ?? 0);
-    tabs.push({ id: "edits", name: masked ? "Masked and edited" : "Your edits", count, panel: <Edits {...{ comparison, edits }} /> });
+    tabs.push({
+      id: "edits",
+      name: masked ? "Masked and edited" : "Your edits",
+      count,
+      panel: <Edits {...{ comparison, edits }} />,
+    });
   }
   return (
     <>
@@ -55,7 +60,10 @@ export function Review({ view, comparison }: { view: View; comparison: Compariso
             }}
           />
         </div>
-        <Diff {...{ comparison, filter, setFilter, selection, select }} panel={tabs.find(({ id }) => id === tab)?.panel} />
+        <Diff
+          {...{ comparison, filter, setFilter, selection, select }}
+          panel={tabs.find(({ id }) => id === tab)?.panel}
+        />
       </section>
     </>
   );

@@ -26,8 +26,7 @@ export function GroupRow({ row, toggle, children }: Toggled<"group"> & { childre
 export function CompactionRow({ row: { compaction, author, time, savings } }: { row: RowOf<"compaction"> }) {
   return (
     <p>
-      <b>Compacted by {author}</b>{" "}
-      <small>{[time && formatTime(time), savings].filter(Boolean).join(" · ")}</small>{" "}
+      <b>Compacted by {author}</b> <small>{[time && formatTime(time), savings].filter(Boolean).join(" · ")}</small>{" "}
       <Button does={{ type: "open-audit", compaction }} kind="link">
         Audit
       </Button>

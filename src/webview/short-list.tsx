@@ -33,4 +33,3 @@ export function ShortList<Item>(props: {
     </ul>
   );
 }
-

@@ -31,7 +31,9 @@ const MOST_MATCHES = 100;
 
 function chooseFormat({ speaker, isFenced }: RecordItem, section: SectionName): Format {
   if (speaker === "user" || ["words", "pin", "note", "file", "task"].includes(section)) return "verbatim";
-  const isWriting = speaker ? ["agent", "plan", "report"].includes(speaker) : ["report", "instructions", "earlier"].includes(section);
+  const isWriting = speaker
+    ? ["agent", "plan", "report"].includes(speaker)
+    : ["report", "instructions", "earlier"].includes(section);
   return isWriting || !isFenced ? "markdown" : "code";
 }
 
@@ -41,7 +43,11 @@ function splitSummary(summary: string): Block[] {
   const blocks = [
     ...prose.map((span) => whole(span, "prose", "markdown")),
     ...sections.flatMap(({ name, heading, items }) => [
-      whole({ start: heading.start + summary.slice(heading.start).search(/\w/), end: heading.end }, "title", "verbatim"),
+      whole(
+        { start: heading.start + summary.slice(heading.start).search(/\w/), end: heading.end },
+        "title",
+        "verbatim",
+      ),
       ...items.map((item) => {
         const style = `${item.speaker ?? "plain"}${item.isFenced ? " fenced" : ""}`;
         // What follows the body on its line, such as "(deleted)", belongs to it.
@@ -58,7 +64,9 @@ function splitSummary(summary: string): Block[] {
 }
 
 export const findBlocks = (summary: string, search: string): Block[] =>
-  splitSummary(summary).filter(({ start, end }) => summary.slice(start, end).toLowerCase().includes(search.toLowerCase()));
+  splitSummary(summary).filter(({ start, end }) =>
+    summary.slice(start, end).toLowerCase().includes(search.toLowerCase()),
+  );
 
 export function Summary({ comparison, search, isSource, selection, select }: Props) {
   const { summary, facts, items, verdict } = comparison;
@@ -74,7 +82,11 @@ export function Summary({ comparison, search, isSource, selection, select }: Pro
     if (!getSelection()?.isCollapsed) return;
     const fact = facts.find((each) => overlaps(block, each.span));
     const item = items.find((each) => overlaps(block, each.span));
-    select(fact && !search ? selectFact(fact) : { entryId: item?.id ?? fact?.source?.entryId, span: block.body, isBlock: true });
+    select(
+      fact && !search
+        ? selectFact(fact)
+        : { entryId: item?.id ?? fact?.source?.entryId, span: block.body, isBlock: true },
+    );
   };
   // The list is drawn again at every scroll, which thousands of lines must not be.
   const drawn = useMemo(() => {
@@ -104,7 +116,9 @@ export function Summary({ comparison, search, isSource, selection, select }: Pro
     });
     const left = matching.length - blocks.length;
     if (!blocks.length) return <small>Nothing in the summary matches.</small>;
-    return left ? [...blocks, <small key="left">Narrow the search to see {plural(left, "more passage")}.</small>] : blocks;
+    return left
+      ? [...blocks, <small key="left">Narrow the search to see {plural(left, "more passage")}.</small>]
+      : blocks;
   }, [comparison, search, span, isSource]);
 
   const isEmpty = !summary.replace(SUMMARY_OPEN, "").replace(SUMMARY_CLOSE, "").trim();

@@ -14,7 +14,9 @@ export function listParts(context: Entry[], calibration: Calibration, total: num
   return breakDownContext(context, calibration, total).map(({ kind, name, tokens, messages }) => {
     const ids = [...new Set(messages.flatMap(({ entry }) => (canChoose(entry) ? entry.id : [])))];
     // Of a file, the agent needs only what it read last.
-    const reads = messages.filter(({ entry, call }) => kind === "file" && call && entry.tools?.action(call).kind === "read");
+    const reads = messages.filter(
+      ({ entry, call }) => kind === "file" && call && entry.tools?.action(call).kind === "read",
+    );
     const newest = reads.sort((a, b) => b.entry.line - a.entry.line)[0]?.entry.id;
     return {
       kind,
@@ -37,6 +39,7 @@ function describeMessage({ entry, call }: ContextPart["messages"][number]): stri
   const action = entry.tools?.action(call);
   const isOfFile = action?.kind === "read" || action?.kind === "change";
   const details = typeof call.args === "string" ? [call.args] : strings(Object.values(object(call.args)));
-  const text = action?.kind === "command" ? action.command : [call.name, ...details.slice(0, isOfFile ? 1 : 3)].join(" ");
+  const text =
+    action?.kind === "command" ? action.command : [call.name, ...details.slice(0, isOfFile ? 1 : 3)].join(" ");
   return oneLine(relativePaths(text.slice(0, 1000), entry.tools?.project), 120);
 }

@@ -128,7 +128,13 @@ export function compareAudit(
   const calibration = calibrate(session, agent.usualPrefix);
   const savings = measureCompaction(session, compaction, calibration);
   const { tokensBefore } = savings;
-  const layout = layOut(opened, { history: session.history.slice(0, historyLength), before, kept, cuts: [], tokensBefore });
+  const layout = layOut(opened, {
+    history: session.history.slice(0, historyLength),
+    before,
+    kept,
+    cuts: [],
+    tokensBefore,
+  });
   const { verdict, findings, note } = auditOne(session, compaction, pins);
   const { material, judge } = prepareAudit(session, compaction, pins);
   const items = findInText(material.history, summary);
@@ -145,7 +151,10 @@ export function compareAudit(
     note,
     facts: compaction.summary === null ? [] : listFacts(judge(summary), material.pins, session.cwd),
     // An agent rewords what it keeps, so a count of copies would say too little for it.
-    account: compaction.by === "foldcheck" ? describeFates(items, material.history, foldedHistory(before, kept), scale) : undefined,
+    account:
+      compaction.by === "foldcheck"
+        ? describeFates(items, material.history, foldedHistory(before, kept), scale)
+        : undefined,
     items: items.filter(({ fate }) => fate !== "pointed"),
     links: lineReferences(summary),
     cost: compaction.undone ? undefined : `${describeSavings(savings)}.`,

@@ -33,7 +33,8 @@ export function labelOf(entry: Entry): string {
 }
 
 /** Whether Keep and Drop mean anything for it. */
-export const canChoose = ({ isPrefix, isSummary, kind }: Entry): boolean => !isPrefix && !isSummary && kind !== "resent";
+export const canChoose = ({ isPrefix, isSummary, kind }: Entry): boolean =>
+  !isPrefix && !isSummary && kind !== "resent";
 
 export const fullText = ({ content, toolCalls = [] }: Entry): string =>
   [content, ...toolCalls.map(callText)].filter(Boolean).join("\n\n");

@@ -3,8 +3,8 @@ import { plural } from "../../core/format.ts";
 import { type Entry, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { identifySpeaker } from "../../core/session/speaker.ts";
 import { editOf } from "../../core/session/tool-use.ts";
-import { baseName } from "../../core/text/paths.ts";
 import { callText } from "../../core/text/call-text.ts";
+import { baseName } from "../../core/text/paths.ts";
 import type { Row, Speaker } from "../../protocol/rows.ts";
 import { findFilter } from "./labels.ts";
 

@@ -3,9 +3,9 @@ import { InputError } from "../../core/errors.ts";
 import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { type BaseReview, type CutPlan, currentPhase, finalOutcome, nextStep, readPins } from "../../engine/compact.ts";
-import { agentOf, ContinuationReview } from "../../engine/continue.ts";
-import { type Opened, type Outcome, openSession, readCapacity, } from "../../engine/status.ts";
 import type { Config } from "../../engine/config.ts";
+import { agentOf, ContinuationReview } from "../../engine/continue.ts";
+import { type Opened, type Outcome, openSession, readCapacity } from "../../engine/status.ts";
 import type { Conclusion, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { listParts } from "./breakdown.ts";
@@ -37,9 +37,9 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
   const done = proposal ? undefined : await conclude(review, opened);
   if (done) return { view: { ...view, done, notice: remark } };
 
-  const { outcome, job } = state;
+  const { outcome, pending } = state;
   const isNews = outcome && !["written", "confirmed", "undone", "answered", "undo-cancelled"].includes(outcome.type);
-  const happened = isNews ? describeOutcome(outcome, view.agentName) : job?.returned;
+  const happened = isNews ? describeOutcome(outcome, view.agentName) : pending?.returned;
   const purpose = proposal?.plan.isRepair && "Accept replaces the summary in force by this one. Later turns are kept.";
   const isBack = proposal && phase === "draft" && ["timed-out", "aborted", "cancelled"].includes(outcome?.type ?? "");
   const offer = isBack && "Your draft is kept, and you can still accept it.";
@@ -71,8 +71,8 @@ async function conclude({ state }: BaseReview, opened: Opened): Promise<Conclusi
   const phase = currentPhase(state);
   const { name } = opened.agent;
   if (state.outcome?.created) return concludeContinuation(state.outcome.created);
-  const outcome = phase === "idle" || phase === "written" ? finalOutcome(state, opened) : undefined;
-  const { tokensBefore, tokensAfter } = state.handoff?.fold ?? state.job?.fold ?? outcome ?? {};
+  const outcome = finalOutcome(state, opened);
+  const { tokensBefore, tokensAfter } = state.handoff?.fold ?? state.pending?.fold ?? outcome ?? {};
   const saving = { tokensBefore, tokensAfter };
   if (isQueued(phase)) return { outcome: "queued", ...saving, ...(await nextStep(opened, "queued")) };
   if (state.handoff?.answer || outcome?.type === "answered") {

@@ -2,7 +2,7 @@
 import type { Entry } from "../../core/session/message.ts";
 import type { Answer, Goal, Place, Question, Row, RowQuery, Side } from "../../protocol/rows.ts";
 import { canChoose, labelOf } from "./labels.ts";
-import { isTraffic, type Part, labelRun, splitRuns, findPartFilter, readPart, measurePart } from "./parts.ts";
+import { findPartFilter, isTraffic, labelRun, measurePart, type Part, readPart, splitRuns } from "./parts.ts";
 
 const CLIPPED = 700;
 const OPENED = 200_000;
