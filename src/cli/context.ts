@@ -12,7 +12,7 @@ export const context: RunCommand = async ([given = "."]) => {
   warnOfReading(session);
   const calibration = calibrate(session, agent.usualPrefix);
   const total = measure(session, calibration).tokens;
-  const parts = breakDownContext(session.context, calibration, total);
+  const parts = breakDownContext(session.context, calibration, total, session.prefixParts);
 
   const row = (tokens: number, text: string) =>
     `${formatTokens(tokens).padStart(6)} ${`${percent(tokens, total)}%`.padStart(4)}  ${text}`;

@@ -42,8 +42,8 @@ export function fitCalibration(context: readonly Entry[], { scale, prefix }: Cal
   return { prefix: fitted, scale: size ? Math.min(MAX_STRETCH * scale, (total - fitted) / size) : scale };
 }
 
-/** The parts, largest first. Their sizes add up to `total` exactly. */
-export function breakDownContext(context: readonly Entry[], calibration: Calibration, total: number): ContextPart[] {
+/** The parts, largest first, which add up to `total` exactly. `prefixParts` are recorded, but are not messages. */
+export function breakDownContext(context: readonly Entry[], calibration: Calibration, total: number, prefixParts: readonly { name: string; tokens: number }[] = []): ContextPart[] {
   const { scale, prefix } = fitCalibration(context, calibration, total);
   const parts = new Map<string, ContextPart>();
   for (const { kind, name, tokens, ...message } of sliceContext(context)) {
@@ -53,8 +53,11 @@ export function breakDownContext(context: readonly Entry[], calibration: Calibra
     parts.set(`${kind} ${name}`, part);
   }
   const unexplained = total - prefix - scale * sumTokens(context);
+  const recorded = prefixParts.reduce((sum, { tokens }) => sum + tokens, 0);
+  const prefixScale = Math.min(calibration.scale, prefix / Math.max(1, recorded));
   const all: ContextPart[] = [
-    { kind: "prefix", name: "Not stored in the session", tokens: prefix, messages: [] },
+    ...prefixParts.map(({ name, tokens }) => ({ kind: "prefix" as const, name, tokens: prefixScale * tokens, messages: [] })),
+    { kind: "prefix", name: "Not stored in the session", tokens: prefix - prefixScale * recorded, messages: [] },
     ...parts.values(),
     { kind: "other", name: "Not stored in the session", tokens: unexplained, messages: [] },
   ];

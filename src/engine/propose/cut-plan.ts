@@ -26,11 +26,13 @@ export interface CutPlan extends Opened, GateInput {
   window: number;
   /** The summary's last line, which tells the agent how to fetch what was set aside. */
   footer: string;
+  /** Set for a text that leaves its session. It masks secrets. */
+  mask?(text: string): string;
 }
 
 /** The edits that our newest fold in force carries, passing over the fold with this id. */
 export function findEarlierEdits({ session }: Opened, exceptId?: string): EarlierEdits {
-  const mark = session.compactions.findLast(({ id, undone, mark }) => !undone && mark && id !== exceptId)?.mark;
+  const mark = session.compactions.findLast(({ id, undone, mark }) => !undone && mark && id !== exceptId)?.mark ?? session.continues?.edits;
   return mark ? { ...mark, struck: [...(mark.struck ?? []), ...(mark.deleted ?? [])] } : {};
 }
 

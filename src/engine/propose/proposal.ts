@@ -45,7 +45,8 @@ export const judgeSummary = ({ plan, summary, added, objections = [] }: Omit<Pro
 const MOST_DELETED = 0.25;
 
 /** Takes a whole text in place of the proposal's. Its differences become edits, for later folds to carry on. */
-export function edited(proposal: Proposal, summary: string): Proposal {
+export function edited(proposal: Proposal, given: string): Proposal {
+  const summary = proposal.plan.mask?.(given) ?? given;
   if (summary === proposal.summary) return proposal;
   const { plan, edits } = proposal;
   const { added: unknown, removed } = compareSentences(proposal.summary, summary);

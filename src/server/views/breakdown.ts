@@ -4,14 +4,15 @@ import { object, strings } from "../../core/json.ts";
 import { breakDownContext, type ContextPart, relativePaths } from "../../core/session/breakdown.ts";
 import type { Calibration } from "../../core/session/gauge.ts";
 import type { Entry } from "../../core/session/message.ts";
+import type { Session } from "../../engine/status.ts";
 import type { MessageView, PartView } from "../../protocol/view.ts";
 import { canChoose } from "./labels.ts";
 
 /** How many of a part's messages are listed. */
 const LARGEST = 12;
 
-export function listParts(context: Entry[], calibration: Calibration, total: number): PartView[] {
-  return breakDownContext(context, calibration, total).map(({ kind, name, tokens, messages }) => {
+export function listParts({ prefixParts }: Session, context: Entry[], calibration: Calibration, total: number): PartView[] {
+  return breakDownContext(context, calibration, total, prefixParts).map(({ kind, name, tokens, messages }) => {
     const ids = [...new Set(messages.flatMap(({ entry }) => (canChoose(entry) ? entry.id : [])))];
     // Of a file, the agent needs only what it read last.
     const reads = messages.filter(

@@ -1,6 +1,7 @@
 // Turns a proposal or a past compaction into what the inspector shows.
 
 import { randomUUID } from "node:crypto";
+import { computePayback, describePayback } from "../../core/cost/payback.ts";
 import { describeSavings, measureCompaction } from "../../core/cost/savings.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
@@ -25,7 +26,8 @@ import {
   revisionOf,
   tokensAfter,
 } from "../../engine/compact.ts";
-import type { Opened } from "../../engine/status.ts";
+import { isContinuationPlan } from "../../engine/continue.ts";
+import { type Opened, readPricing } from "../../engine/status.ts";
 import type { Side } from "../../protocol/rows.ts";
 import type { Comparison, FactView } from "../../protocol/view.ts";
 import { listParts, toMessageView } from "./breakdown.ts";
@@ -56,7 +58,7 @@ function layOut({ agent, session }: Opened, { history, before, kept, cuts, token
     scale: fitCalibration(before, calibration, tokensBefore).scale,
   });
   const chart = plotSession(session, before, cuts, calibration);
-  const parts = listParts(before, calibration, tokensBefore);
+  const parts = listParts(session, before, calibration, tokensBefore);
   const folded = foldedHistory(before, kept).length;
   return { rows, fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore } };
 }
@@ -81,6 +83,8 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
   const { verdict, findings, committable } = judgement;
   const { kept, dropped } = listChoices(edits, plan.earlierEdits);
   const restored = plan.facts.flatMap(({ id, source }) => (source && kept.includes(id) ? source.entryId : []));
+  const isContinuation = isContinuationPlan(plan);
+  const after = tokensAfter(plan, summary);
   const chosen = new Set([...kept, ...restored, ...dropped]);
   return {
     ...fixed,
@@ -102,9 +106,11 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     account: describeProposal(proposal),
     items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),
     links: lineReferences(summary),
+    masked: isContinuation ? plan.masked : undefined,
+    cost: isContinuation ? undefined : describePayback(computePayback(readPricing(plan.session), plan.tokensBefore, after, plan.calibration.prefix)),
     blocked: committable ? undefined : "This summary cannot be accepted as it stands.",
     cut: plan.cut,
-    tokensAfter: tokensAfter(plan, summary),
+    tokensAfter: after,
     window,
   };
 }
