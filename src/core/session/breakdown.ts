@@ -3,6 +3,7 @@ import { argumentText } from "../text/call-text.ts";
 import type { Calibration } from "./gauge.ts";
 import { type Entry, IMAGE_TOKENS, sumTokens, type ToolCall, tokensIn } from "./message.ts";
 import { identifySpeaker } from "./speaker.ts";
+import { editOf, type ToolAction } from "./tool-use.ts";
 
 export const PART_KINDS = {
   prefix: "System prompt and tools",
@@ -43,7 +44,12 @@ export function fitCalibration(context: readonly Entry[], { scale, prefix }: Cal
 }
 
 /** The parts, largest first, which add up to `total` exactly. `prefixParts` are recorded, but are not messages. */
-export function breakDownContext(context: readonly Entry[], calibration: Calibration, total: number, prefixParts: readonly { name: string; tokens: number }[] = []): ContextPart[] {
+export function breakDownContext(
+  context: readonly Entry[],
+  calibration: Calibration,
+  total: number,
+  prefixParts: readonly { name: string; tokens: number }[] = [],
+): ContextPart[] {
   const { scale, prefix } = fitCalibration(context, calibration, total);
   const parts = new Map<string, ContextPart>();
   for (const { kind, name, tokens, ...message } of sliceContext(context)) {
@@ -56,7 +62,12 @@ export function breakDownContext(context: readonly Entry[], calibration: Calibra
   const recorded = prefixParts.reduce((sum, { tokens }) => sum + tokens, 0);
   const prefixScale = Math.min(calibration.scale, prefix / Math.max(1, recorded));
   const all: ContextPart[] = [
-    ...prefixParts.map(({ name, tokens }) => ({ kind: "prefix" as const, name, tokens: prefixScale * tokens, messages: [] })),
+    ...prefixParts.map(({ name, tokens }) => ({
+      kind: "prefix" as const,
+      name,
+      tokens: prefixScale * tokens,
+      messages: [],
+    })),
     { kind: "prefix", name: "Not stored in the session", tokens: prefix - prefixScale * recorded, messages: [] },
     ...parts.values(),
     { kind: "other", name: "Not stored in the session", tokens: unexplained, messages: [] },
@@ -115,15 +126,27 @@ function sliceContext(context: readonly Entry[]): Slice[] {
 
 const MCP_TOOL = /^mcp__(.+?)(?:__|$)|^mcp_([^_]+)_/;
 
-function classifyCall({ tools }: Entry, call: ToolCall): Pick<Slice, "kind" | "name"> {
+/** What a call does. A script does several things. */
+export function listActions({ tools }: Entry, call: ToolCall): ToolAction[] {
+  const action = tools?.action(call);
+  return action?.kind === "script" ? action.actions : action ? [action] : [];
+}
+
+/** The files that an action reads or changes by its own arguments. */
+export function listFiles(action: ToolAction): string[] {
+  const paths = action.kind === "read" ? action.paths : (editOf(action)?.changes.map(({ path }) => path) ?? []);
+  return paths.filter((path) => !/^\w{2,}:\/\//.test(path));
+}
+
+function classifyCall(entry: Entry, call: ToolCall): Pick<Slice, "kind" | "name"> {
   const server = MCP_TOOL.exec(call.name);
   if (server) return { kind: "mcp", name: server[1] ?? server[2] ?? call.name };
-  const action = tools?.action(call);
-  const paths =
-    action?.kind === "read" ? action.paths : action?.kind === "change" ? action.changes.map(({ path }) => path) : [];
-  const [path] = paths;
-  const isOneFile = path && paths.length === 1 && !/^\w{2,}:\/\//.test(path);
-  return isOneFile ? { kind: "file", name: relativePaths(path, tools?.project) } : { kind: "tool", name: call.name };
+  const actions = listActions(entry, call);
+  const [path, ...others] = new Set(actions.flatMap(listFiles));
+  const isOneFile = path && !others.length && actions.every((action) => listFiles(action).length);
+  return isOneFile
+    ? { kind: "file", name: relativePaths(path, entry.tools?.project) }
+    : { kind: "tool", name: call.name };
 }
 
 /** The text with the paths inside the project's folder made relative to it. */

@@ -32,7 +32,9 @@ export interface CutPlan extends Opened, GateInput {
 
 /** The edits that our newest fold in force carries, passing over the fold with this id. */
 export function findEarlierEdits({ session }: Opened, exceptId?: string): EarlierEdits {
-  const mark = session.compactions.findLast(({ id, undone, mark }) => !undone && mark && id !== exceptId)?.mark ?? session.continues?.edits;
+  const mark =
+    session.compactions.findLast(({ id, undone, mark }) => !undone && mark && id !== exceptId)?.mark ??
+    session.continues?.edits;
   return mark ? { ...mark, struck: [...(mark.struck ?? []), ...(mark.deleted ?? [])] } : {};
 }
 

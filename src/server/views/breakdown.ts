@@ -1,7 +1,13 @@
 // What fills a context, as the inspector lists it.
 import { oneLine } from "../../core/format.ts";
 import { object, strings } from "../../core/json.ts";
-import { breakDownContext, type ContextPart, relativePaths } from "../../core/session/breakdown.ts";
+import {
+  breakDownContext,
+  type ContextPart,
+  listActions,
+  listFiles,
+  relativePaths,
+} from "../../core/session/breakdown.ts";
 import type { Calibration } from "../../core/session/gauge.ts";
 import type { Entry } from "../../core/session/message.ts";
 import type { Session } from "../../engine/status.ts";
@@ -11,7 +17,12 @@ import { canChoose } from "./labels.ts";
 /** How many of a part's messages are listed. */
 const LARGEST = 12;
 
-export function listParts({ prefixParts }: Session, context: Entry[], calibration: Calibration, total: number): PartView[] {
+export function listParts(
+  { prefixParts }: Session,
+  context: Entry[],
+  calibration: Calibration,
+  total: number,
+): PartView[] {
   return breakDownContext(context, calibration, total, prefixParts).map(({ kind, name, tokens, messages }) => {
     const ids = [...new Set(messages.flatMap(({ entry }) => (canChoose(entry) ? entry.id : [])))];
     // Of a file, the agent needs only what it read last.
@@ -37,10 +48,12 @@ export function toMessageView(message: ContextPart["messages"][number]): Message
 
 function describeMessage({ entry, call }: ContextPart["messages"][number]): string {
   if (!call) return oneLine(entry.typed || entry.body || entry.content || "(no text)", 120);
-  const action = entry.tools?.action(call);
-  const isOfFile = action?.kind === "read" || action?.kind === "change";
-  const details = typeof call.args === "string" ? [call.args] : strings(Object.values(object(call.args)));
-  const text =
-    action?.kind === "command" ? action.command : [call.name, ...details.slice(0, isOfFile ? 1 : 3)].join(" ");
+  const subjects = listActions(entry, call).flatMap((action) =>
+    action.kind === "command" && !action.patch
+      ? action.command
+      : listFiles(action).map((path) => `${call.name} ${path}`),
+  );
+  const args = typeof call.args === "string" ? [call.args] : strings(Object.values(object(call.args)));
+  const text = subjects.join("; ") || [call.name, ...args].join(" ");
   return oneLine(relativePaths(text.slice(0, 1000), entry.tools?.project), 120);
 }

@@ -107,7 +107,9 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),
     links: lineReferences(summary),
     masked: isContinuation ? plan.masked : undefined,
-    cost: isContinuation ? undefined : describePayback(computePayback(readPricing(plan.session), plan.tokensBefore, after, plan.calibration.prefix)),
+    cost: isContinuation
+      ? undefined
+      : describePayback(computePayback(readPricing(plan.session), plan.tokensBefore, after, plan.calibration.prefix)),
     blocked: committable ? undefined : "This summary cannot be accepted as it stands.",
     cut: plan.cut,
     tokensAfter: after,

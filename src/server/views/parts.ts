@@ -1,8 +1,8 @@
 // Splits messages into the parts that get a row each: a message's text, and each of its calls.
 import { plural } from "../../core/format.ts";
+import { listActions, listFiles } from "../../core/session/breakdown.ts";
 import { type Entry, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { identifySpeaker } from "../../core/session/speaker.ts";
-import { editOf } from "../../core/session/tool-use.ts";
 import { callText } from "../../core/text/call-text.ts";
 import { baseName } from "../../core/text/paths.ts";
 import type { Row, Speaker } from "../../protocol/rows.ts";
@@ -51,11 +51,9 @@ export function splitRuns(parts: Part[]): Part[][] {
 
 /** Names the tools of a run and the files that they read or change, without their folders. */
 export function labelRun(run: Part[]): string {
-  const calls = run.flatMap(({ entry, call }) => (call ? { name: call.name, action: entry.tools?.action(call) } : []));
+  const calls = run.flatMap(({ entry, call }) => (call ? { name: call.name, actions: listActions(entry, call) } : []));
   if (!calls.length) return plural(run.length, run[0]?.entry.role === "tool" ? "tool result" : "injected message");
-  const paths = calls.flatMap(({ action }) =>
-    action?.kind === "read" ? action.paths : ((action && editOf(action)?.changes.map(({ path }) => path)) ?? []),
-  );
+  const paths = calls.flatMap(({ actions }) => actions.flatMap(listFiles));
   const list = (names: string[]) => [...new Set(names)].slice(0, 4).join(", ");
   const files = paths.length ? ` · ${list(paths.map(baseName))}` : "";
   return `${plural(calls.length, "tool call")}: ${list(calls.map(({ name }) => name))}${files}`;

@@ -46,7 +46,12 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
   const notice = [review.problem, happened, offer, remark, purpose].filter(Boolean).join(" ") || undefined;
   if (!proposal) {
     const calibration = calibrate(opened.session, opened.agent.usualPrefix);
-    const parts = listParts(opened.session, opened.session.context, calibration, measure(opened.session, calibration).tokens);
+    const parts = listParts(
+      opened.session,
+      opened.session.context,
+      calibration,
+      measure(opened.session, calibration).tokens,
+    );
     return { view: { ...view, notice, parts } };
   }
 
