@@ -16,13 +16,14 @@ import type { OpenReviews } from "./open-reviews.ts";
 import { findRange, syncProse } from "./summary-sync.ts";
 
 /** The findings about the person's own sentences, placed in the prose as it was judged. */
-export function listDiagnostics({ edits: { prose = "" }, summary, ownProse, judgement, plan }: Proposal): Diagnostic[] {
+export function listDiagnostics({ edits: { prose = "" }, summary, judgement, plan }: Proposal): Diagnostic[] {
   const document = TextDocument.create("", "markdown", 0, prose);
+  const place = summary.indexOf(`\n${prose.trim()}\n`) + 1;
   return judgement.findings.flatMap(({ check, severity, message, advice, evidence, span }) => {
-    if (!span || (ownProse && (span.start < ownProse.start || span.end > ownProse.end))) return [];
+    if (!span || span.start < place) return [];
     const sentence = summary.slice(span.start, span.end);
-    const isSecond = ownProse && summary.slice(ownProse.start, span.start).includes(sentence);
-    const start = isSecond ? prose.lastIndexOf(sentence) : prose.indexOf(sentence);
+    // The prose does not stand in the summary as it is if a part of it was struck out or masked.
+    const start = prose.indexOf(sentence, place ? span.start - place : 0);
     if (start < 0) return [];
     const source = evidence?.source;
     const location = source && {

@@ -1,5 +1,6 @@
 // A session at one cut, with all that any summary for that cut needs.
 import type { Opened } from "../../agents/open.ts";
+import type { MaskedSecret } from "../../core/secrets/mask-history.ts";
 import { fitCalibration } from "../../core/session/breakdown.ts";
 import { cutPoints, findCut, foldsSomething, KEEP_NOTHING } from "../../core/session/cut.ts";
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
@@ -7,6 +8,7 @@ import { tokensIn } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, foldedHistory, type Mark } from "../../core/session/transcript.ts";
 import type { Config } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
+import { sourceAdvice } from "../continue/advice.ts";
 import { readPins } from "../preferences/pins.ts";
 import { readConfig } from "../stored-config.ts";
 import { readCapacity } from "../watch/status.ts";
@@ -26,8 +28,9 @@ export interface CutPlan extends Opened, GateInput {
   window: number;
   /** The summary's last line, which tells the agent how to fetch what was set aside. */
   footer: string;
-  /** Set for a text that leaves its session. It masks secrets. */
+  /** Both are set for a text that leaves its session, whose secrets are masked. */
   mask?(text: string): string;
+  masked?: MaskedSecret[];
 }
 
 /** The edits that our newest fold in force carries, passing over the fold with this id. */
@@ -74,7 +77,7 @@ export async function planCut(
       config?.contextWindow ??
       opened.window ??
       (await readCapacity(opened, config ?? (await readConfig(session.cwd)))).window,
-    footer: session.file ? await fetchAdvice(opened) : "",
+    footer: session.file ? `${await fetchAdvice(opened)} ${sourceAdvice(opened)}`.trim() : "",
   };
 }
 

@@ -26,6 +26,8 @@ const OriginSchema = v.object({
   /** The text came from a summary file, so nothing shows who wrote it. */
   isFromFile: v.optional(v.boolean()),
   isCutChosen: v.optional(v.boolean()),
+  /** The agent's own compaction runs too, and puts back some of the instructions in force. */
+  isAgentRestoring: v.optional(v.boolean()),
   /** What a model objected to when it was asked for a second opinion. */
   objections: v.optional(
     v.array(

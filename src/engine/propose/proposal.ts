@@ -9,7 +9,6 @@ import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
 import { askWithRetry } from "../../core/summarize/ask-with-retry.ts";
 import type { Model } from "../../core/summarize/model.ts";
 import type { Item } from "../../core/summary/item.ts";
-import type { Span } from "../../core/text/spans.ts";
 import type { Config } from "../config.ts";
 import { type CheckedSummary, draftSummary } from "./checked-summary.ts";
 import { type CutPlan, planRepair } from "./cut-plan.ts";
@@ -21,8 +20,6 @@ export interface Proposal extends CheckedSummary, Origin {
   plan: CutPlan;
   /** What became of each message. Absent unless the summary has just been rendered. */
   items?: Item[];
-  /** Where the person's own prose stands. */
-  ownProse?: Span;
   /** Set for a whole summary that was edited elsewhere: the sentences in it that we did not generate. */
   added?: string[];
 }

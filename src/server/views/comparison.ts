@@ -26,7 +26,6 @@ import {
   revisionOf,
   tokensAfter,
 } from "../../engine/compact.ts";
-import { isContinuationPlan } from "../../engine/continue.ts";
 import { type Opened, readPricing } from "../../engine/status.ts";
 import type { Side } from "../../protocol/rows.ts";
 import type { Comparison, FactView } from "../../protocol/view.ts";
@@ -83,7 +82,6 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
   const { verdict, findings, committable } = judgement;
   const { kept, dropped } = listChoices(edits, plan.earlierEdits);
   const restored = plan.facts.flatMap(({ id, source }) => (source && kept.includes(id) ? source.entryId : []));
-  const isContinuation = isContinuationPlan(plan);
   const after = tokensAfter(plan, summary);
   const chosen = new Set([...kept, ...restored, ...dropped]);
   return {
@@ -106,8 +104,8 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     account: describeProposal(proposal),
     items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),
     links: lineReferences(summary),
-    masked: isContinuation ? plan.masked : undefined,
-    cost: isContinuation
+    masked: plan.masked,
+    cost: plan.masked
       ? undefined
       : describePayback(computePayback(readPricing(plan.session), plan.tokensBefore, after, plan.calibration.prefix)),
     blocked: committable ? undefined : "This summary cannot be accepted as it stands.",
