@@ -13,8 +13,8 @@ export const AGENTS = {
     version: "2.1.358",
     native: `@anthropic-ai/claude-code-${platform}/claude`,
   },
-  pi: { command: "pi", name: "@earendil-works/pi-coding-agent", version: "1.10.0" },
-  codex: { command: "codex", name: "@openai/codex", version: "0.177.3" },
+  pi: { command: "pi", name: "@earendil-works/pi-coding-agent", version: "1.11.0" },
+  codex: { command: "codex", name: "@openai/codex", version: "0.177.4" },
   "gemini-cli": { command: "gemini", name: "@google/gemini-cli", version: "0.72.0" },
   "qwen-code": { command: "qwen", name: "@qwen-code/qwen-code", version: "0.24.4" },
   opencode: {

@@ -1,8 +1,8 @@
 // Claude Code's own compactions, with the mod loaded.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { auditOf, noticesOf, playLive, rigForEach, SOUND_PROSE } from "../support/agents/companion.js";
+import { auditOf, IMAGE, noticesOf, playLive, queueJob, rigForEach, SOUND_PROSE } from "../support/agents/companion.js";
 import { foldcheck } from "../support/cli.js";
 import { assertPaired } from "../support/mock/index.js";
 import { ask, assertAbsent, assertOnce, playTurn, wholeOf } from "../support/sessions/real.js";
@@ -11,7 +11,12 @@ import { until } from "../support/until.js";
 const OK = "<summary>ok</summary>";
 const SOUND = `<analysis>Looking back.</analysis>\n<summary>${SOUND_PROSE}</summary>`;
 const TOO_LONG = { status: 400, error: "prompt is too long: 1000400 tokens > 1000000 maximum" };
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const PDF =
+  "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[]/Count 1>>endobj\n%%EOF\n";
+const SERVER_TOOL = [
+  { type: "server_tool_use", id: "srvtoolu_1", name: "web_search", input: { query: "rounding" } },
+  { type: "web_search_tool_result", tool_use_id: "srvtoolu_1", content: [] },
+];
 
 describe("Claude Code's mod", () => {
   const rig = rigForEach("claude-code");
@@ -147,19 +152,71 @@ describe("Claude Code's mod", () => {
     assert.deepEqual(await auditOf(rig), ["agent fail"]);
   });
 
-  it("queues an undo that would lose an image, and applies it when the session closes", async () => {
-    live = await rig.agent.open();
-    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: PIXEL } };
-    await live.prompt([{ type: "text", text: "This is the checkout page." }, image]);
-    first = await playLive(rig, live, 1, { steps: 2 });
+  const UNBUILDABLE = {
+    image: () => live.prompt([{ type: "text", text: "This is the checkout page." }, IMAGE]),
+    document() {
+      rig.mock.reply({ toolCalls: [rig.agent.readCall(rig.scratch.write("terms.pdf", PDF))] });
+      return live.prompt("Read the terms.");
+    },
+    server_tool_use() {
+      rig.mock.reply({ blocks: SERVER_TOOL, text: "Nothing was found." });
+      return live.prompt("Search the web.");
+    },
+  };
+  const hasBlock = ({ body }, type) => JSON.stringify(body.messages).includes(`"type":"${type}"`);
+
+  for (const [type, play] of Object.entries(UNBUILDABLE)) {
+    it(`queues an undo that would lose a block of the type ${type}, and applies it when the session closes`, async () => {
+      live = await rig.agent.open();
+      await play();
+      first = await playLive(rig, live, 1, { steps: 4 });
+      assert.ok(hasBlock(first.request, type));
+      await ask(rig, "compact", "--commit", "--keep-turns", 0);
+      const waiting = await queueJob(rig, "undo");
+      const second = await playLive(rig, live, 2);
+      assertAbsent(second.request, first.outputs);
+      await live.close();
+      waiting.kill();
+      await foldcheck(rig.scratch, "apply");
+      const request = await resume(3);
+      assertOnce(request, wholeOf(first, second));
+      assert.ok(hasBlock(request, type));
+    });
+  }
+
+  it("keeps a server's tool in the tail and a loaded tool, through a fold and its undo", async () => {
+    await start();
+    rig.mock.reply({ toolCalls: [{ name: "ToolSearch", args: { query: "select:WebFetch" } }] });
+    await live.prompt("Load the tool.");
+    await UNBUILDABLE.server_tool_use();
+    for (const [number, outcome, ...command] of [
+      [2, "committed", "compact", "--commit", "--keep-turns", 1],
+      [3, "undone", "undo"],
+    ]) {
+      assert.equal((await ask(rig, ...command)).outcome, outcome);
+      const { request } = await playLive(rig, live, number);
+      assertPaired(request);
+      assert.ok(hasBlock(request, "server_tool_use") && hasBlock(request, "web_search_tool_result"));
+      assert.ok(request.tools.includes("WebFetch"));
+    }
+  });
+
+  it("has the history back after the undo of its fold in a file so large that Claude Code skips the start", async () => {
+    await start();
     await ask(rig, "compact", "--commit", "--keep-turns", 0);
-    const second = await playLive(rig, live, 2);
-    assert.equal((await ask(rig, "undo")).outcome, "queued");
+    const second = await playLive(rig, live, 2, { steps: 1 });
     await live.close();
-    assert.equal((await foldcheck(rig.scratch, "apply", "--json")).json[0].outcome, "undone");
+    const padding = JSON.stringify({ type: "padding", text: "x".repeat(2 ** 20) });
+    appendFileSync(rig.agent.sessionFile(), `${padding}\n`.repeat(7));
+    assert.equal((await ask(rig, "undo")).outcome, "undone");
     const request = await resume(3);
     assertOnce(request, wholeOf(first, second));
-    assert.ok(JSON.stringify(request.body).includes('"type":"image"'));
+    assertAbsent(request, ["previous-context-summary"]);
+
+    const { summary } = await ask(rig, "compact", "--commit", "--keep-turns", 2);
+    assertOnce(await resume(4), [summary, ...wholeOf(second)]);
+    await ask(rig, "undo");
+    assertOnce(await resume(5), wholeOf(first, second));
   });
 
   it("follows Claude Code to the new session after /clear", async () => {

@@ -1,5 +1,5 @@
 // A mod's compaction writes each message that it keeps again, under a new uuid and with no usage.
-import type { Entry } from "../../core/session/message.ts";
+import { describeOriginal, type Entry } from "../../core/session/message.ts";
 import { entriesOf, type Link } from "./links.ts";
 
 export interface Copies {
@@ -78,9 +78,9 @@ export function adopt({ links, originals }: Copies, entryIds: Map<Link, string>)
   for (const link of links) {
     const [entry, original] = [link.entries[0], originals.get(link.id)];
     if (!entry || !original) continue;
-    const { id, typed, question, approvedPlan, isSummary, isError } = original;
+    const { id, isSummary, isError } = original;
     entryIds.set(link, id);
-    Object.assign(entry, { typed, question, approvedPlan, isSummary, isError });
+    Object.assign(entry, describeOriginal(original), { isSummary, isError });
   }
   return links;
 }

@@ -56,10 +56,10 @@ export function listHookRecords(folded: Link[], kept: Link[]): Json[] {
   return [...byText(folded)].flatMap(([rendered, record]) => (present.has(rendered) ? [] : [record]));
 }
 
-/** The reminders in force that only the folded records hold, as one text. */
-export function joinReminders(folded: Link[], kept: Link[]): string {
-  const all = [...folded, ...kept].flatMap(({ setup }) => setup?.reminder ?? []);
-  const lost = folded.flatMap(({ setup }) => setup?.reminder ?? []);
+/** The reminders in force among the records before `cut`, as one text. */
+export function joinReminders(links: Link[], cut: number): string {
+  const all = links.flatMap(({ setup }) => setup?.reminder ?? []);
+  const lost = links.slice(0, cut).flatMap(({ setup }) => setup?.reminder ?? []);
   const hasEnded = (type: string, at: number) => all.slice(at).some((later) => later.type === `${type}_exit`);
   const inForce = lost.filter(({ type }, at) => !type.endsWith("_exit") && !hasEnded(type, at));
   return [...new Set(inForce.map((reminder) => reminder.text))].filter(Boolean).join("\n");

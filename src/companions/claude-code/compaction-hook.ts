@@ -11,32 +11,45 @@ import {
   keep,
   labelClaudeFold,
   logError,
-  readCompanionPreferences,
-  takeJob,
   unwrapSummary,
   withLock,
 } from "../../engine/companion.ts";
-import { foldPlan, type Held, isInStep, openWith, undoPlan } from "./message-rows.ts";
-import type { Compacting, Plan, Pressure, Ruling } from "./requests.ts";
+import { takeJob } from "../../engine/deliver.ts";
+import { readConfig } from "../../engine/stored-config.ts";
+import { type Held, isInStep, openWhen, openWith, planFoldRows, planUndoRows } from "./message-rows.ts";
+import type { Answer, Compacting, Pressure, Readiness, Replacement } from "./requests.ts";
 
 /** Claude Code sends no request that leaves less of the window than this. */
 const HEADROOM = 23_000;
 
 /** Call with the session's lock held. A fold that lacks its label is still a fold, so a failure is only logged. */
-async function planFold({ session }: Held, handles: string[], fold: Fold): Promise<Plan> {
+async function planFold({ session }: Held, handles: string[], fold: Fold): Promise<Replacement> {
   await labelClaudeFold(session.file, fold).catch((error) => logError("claude-code", error));
-  return foldPlan(session, handles, fold.cut, fold.summary);
+  return planFoldRows(session, handles, fold);
+}
+
+/** Claude Code ends a turn in which it compacts a fourth time, each within this many steps of the last. */
+const THRASHING_STEPS = 4;
+
+export function check(file: string): Promise<Readiness | undefined> {
+  const open = () => openWhen(file);
+  return takeJob(file, open, async (work, { session }): Promise<Readiness | undefined> => {
+    if (work.undo && !planUndoRows(session, [], work.undo.compaction)) return undefined;
+    const recent = session.stretches.slice(1).slice(-3);
+    const isThrashing = recent.length === 3 && recent.every(({ samples }) => samples.length < THRASHING_STEPS);
+    return isThrashing ? "between-turns" : "ready";
+  });
 }
 
 /** The waiting job, if there is one that the running session can take. */
-export function take(file: string, handles: string[]): Promise<Ruling | undefined> {
+export function take(file: string, handles: string[]): Promise<Answer | undefined> {
   const open = () => openWith(file, handles);
-  return takeJob(file, open, async (work, held): Promise<Ruling | undefined> => {
+  return takeJob(file, open, async (work, held): Promise<Answer | undefined> => {
     if (!isInStep(held.session, handles)) return undefined;
-    const plan = work.fold
+    const rows = work.fold
       ? await planFold(held, handles, work.fold)
-      : undoPlan(held.session, handles, work.undo.compaction);
-    return plan && { outcome: "fold", plan, notice: appliedNotice(work) };
+      : planUndoRows(held.session, handles, work.undo.compaction);
+    return rows && { outcome: "fold", ...rows, notice: appliedNotice(work) };
   });
 }
 
@@ -56,30 +69,31 @@ function planClaudeCut(held: Held, keptHandles?: string[]) {
   return planCut(held, cutPoints(context).findLast((point) => first < 0 || point <= first) ?? 0);
 }
 
-async function rule(held: Held, handles: string[], decision: Decision): Promise<Ruling> {
+async function answer(held: Held, handles: string[], decision: Decision): Promise<Answer> {
   if (decision.outcome !== "fold") return decision;
-  const plan = await withLock(held.session.file, () => planFold(held, handles, decision.fold));
-  return { outcome: "fold", plan, notice: decision.notice };
+  const rows = await withLock(held.session.file, () => planFold(held, handles, decision.fold));
+  return { outcome: "fold", ...rows, notice: decision.notice };
 }
 
 /** Asked before Claude Code's model is, and after it with `written`. `undefined` means that the model is needed. */
-export async function judge(file: string, compacting: Compacting, signal: AbortSignal): Promise<Ruling | undefined> {
-  const { handles, pressure, written, wasRefused, focus } = compacting;
-  const { summary, maxSummaryTokens } = await readCompanionPreferences();
-  const isComputed = summary === "record" && !written;
+export async function judge(file: string, compacting: Compacting, signal: AbortSignal): Promise<Answer | undefined> {
+  const { root, handles, pressure, written, wasRefused, focus } = compacting;
+  const config = await readConfig(root);
+  const { maxSummaryTokens } = config;
+  const isComputed = config["connectedAgents.summary"] === "record" && !written;
   if (compacting.isAhead) return isComputed ? { outcome: "keep", notice: "No model is needed." } : undefined;
   if (!written && !wasRefused && !isComputed) return undefined;
   const held = await openWith(file, handles);
   const plan = await planClaudeCut(held, written?.kept);
   const computed = isComputed && (await decideAtOnce(plan, { focus, maxSummaryTokens }));
-  if (computed) return rule(held, handles, computed);
+  if (computed) return answer(held, handles, computed);
   if (!written && !wasRefused) return undefined;
 
   const full = !!pressure && isFull(pressure, plan.tokensBefore);
   const refused = "Claude Code's earlier summary was not used.";
-  if (!written && !full) return rule(held, handles, keep(refused));
-  const attempt = written
-    ? propose(plan, { prose: unwrapSummary(written.summary), author: held.agent.name, maxSummaryTokens })
-    : refused;
-  return rule(held, handles, await decide({ plan, attempt, isFull: full, maxSummaryTokens, signal }));
+  if (!written && !full) return answer(held, handles, keep(refused));
+  // Having written a summary, Claude Code attaches the skills and the plan again, whatever the mod answers.
+  const options = { author: held.agent.name, maxSummaryTokens, isAgentRestoring: true };
+  const attempt = written ? propose(plan, { ...options, prose: unwrapSummary(written.summary) }) : refused;
+  return answer(held, handles, await decide({ plan, attempt, isFull: full, maxSummaryTokens, signal }));
 }

@@ -7,15 +7,15 @@ import {
   announce,
   futureAddress,
   isDone,
-  jobPath,
   logError,
   readWaitingJob,
-  takeJob,
   useInstalledHome,
   withdraw,
 } from "../../engine/companion.ts";
-import { judge, take } from "./compaction-hook.ts";
-import { openWhen, undoPlan } from "./message-rows.ts";
+import { jobPath, takeJob } from "../../engine/deliver.ts";
+import { foldIfCold, runCommand } from "../command.ts";
+import { check, judge, take } from "./compaction-hook.ts";
+import { openWhen } from "./message-rows.ts";
 import type { HelperInput, HelperOutput, HelperRequests } from "./requests.ts";
 
 type HelperHandlers = {
@@ -29,12 +29,9 @@ const handlers: HelperHandlers = {
     return jobPath(file);
   },
   withdraw: (file, { pid = process.ppid }) => withdraw(file, pid).then(() => null),
-  check: (file) =>
-    takeJob(
-      file,
-      () => openWhen(file),
-      async (work, { session }) => !work.undo || !!undoPlan(session, [], work.undo.compaction),
-    ),
+  check,
+  command: (file, { args }) => runCommand(file, args),
+  foldIfCold,
   take: (file, { handles }) => take(file, handles),
   async settle(file) {
     const job = await readWaitingJob(file);

@@ -1,11 +1,12 @@
 // Turns a fold or an undo of the session as we read it into the messages that the mod hands to Claude Code.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Entry, messageTokens } from "../../core/session/message.ts";
+import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, contextWithout } from "../../core/session/transcript.ts";
-import { type ClaudeSession, openClaudeSession } from "../../engine/companion.ts";
+import { joinReminders, listLoadedTools } from "../../engine/agent-formats.ts";
+import { type ClaudeSession, type Fold, openClaudeSession } from "../../engine/companion.ts";
 import type { Opened } from "../../engine/status.ts";
-import type { ModMessage, Plan } from "./requests.ts";
+import type { ModMessage, Plan, Replacement } from "./requests.ts";
 
 export type Held = Opened & { session: ClaudeSession };
 
@@ -35,32 +36,56 @@ export function isInStep({ context, entryIds }: ClaudeSession, handles: string[]
   );
 }
 
+/** Thinking is signed over the history before it, which a fold or an undo changes. */
+function dropThinking({ replay }: ClaudeSession, handles: string[]): string[] {
+  const thinking = new Set(replay.links.flatMap(({ id, kind }) => (kind === "thinking" ? id : [])));
+  return handles.filter((handle) => !thinking.has(handle));
+}
+
 /** Messages that the file does not show yet are newer than any that it does, so they are kept. */
-export function foldPlan({ context, entryIds }: ClaudeSession, handles: string[], cut: number, summary: string): Plan {
+export function planFoldRows(session: ClaudeSession, handles: string[], { cut, summary }: Fold): Replacement {
+  const { context, entryIds, replay } = session;
   const folded = new Set(context.slice(0, cut).map(({ id }) => id));
-  const lastFolded = handles.findLastIndex((handle) => folded.has(entryIds.get(handle) ?? ""));
-  return [{ role: "user", text: summary, toolUses: [] }, ...handles.slice(lastFolded + 1)];
+  const kept = handles.slice(handles.findLastIndex((handle) => folded.has(entryIds.get(handle) ?? "")) + 1);
+  const firstKept = replay.links.findIndex(({ id }) => id === kept[0]);
+  return {
+    plan: [{ role: "user", text: summary, toolUses: [] }, ...dropThinking(session, kept)],
+    tools: listLoadedTools(replay.active),
+    reminders: joinReminders(replay.links, firstKept < 0 ? replay.links.length : firstKept),
+  };
 }
 
 /**
  * Claude Code no longer holds the folded messages, so they are built again from the file. A mod can build only text
- * and tool traffic: with an image among them there is no plan, and the undo waits for the session to close.
+ * and tool traffic: with an image or a PDF among them there is no plan, and the undo waits for the session to close.
  */
-export function undoPlan(session: ClaudeSession, handles: string[], compaction: Compaction): Plan | undefined {
+export function planUndoRows(
+  session: ClaudeSession,
+  handles: string[],
+  compaction: Compaction,
+): Replacement | undefined {
+  const { context, entryIds, replay } = session;
+  const present = new Set(context.map(({ id }) => id));
+  const before = replay.linksBefore.get(compaction.line) ?? [];
+  const gone = before.filter((link) => !present.has(replay.entryIds.get(link) ?? link.id));
+  if (gone.some(({ setup }) => setup?.isOpaque)) return undefined;
+
   const held = new Map<string | undefined, string[]>();
-  for (const handle of handles) {
-    const id = session.entryIds.get(handle);
+  for (const handle of dropThinking(session, handles)) {
+    const id = entryIds.get(handle);
     held.set(id, [...(held.get(id) ?? []), handle]);
   }
-  const present = new Set(session.context.map(({ id }) => id));
-  const restored = contextWithout(session, compaction);
-  const isGone = ({ id }: Entry) => !present.has(id);
-  const hasImage = (entry: Entry) => entry.role !== "assistant" && entry.tokens > messageTokens(entry);
-  if (restored.some((entry) => isGone(entry) && !entry.isSummary && hasImage(entry))) return undefined;
-  return restored.flatMap((entry): Plan => (isGone(entry) ? [rowOf(entry)] : (held.get(entry.id) ?? [])));
+  const loaded = new Map(gone.map((link) => [replay.entryIds.get(link) ?? link.id, link.setup?.tools]));
+  const plan = contextWithout(session, compaction).flatMap((entry): Plan => {
+    if (present.has(entry.id)) return held.get(entry.id) ?? [];
+    // A search for tools gives references, which have no text.
+    const row = buildRow({ ...entry, content: entry.content || (loaded.get(entry.id)?.join(", ") ?? "") });
+    return row.text || row.toolUses.length || row.toolResults ? [row] : [];
+  });
+  return { plan, tools: listLoadedTools(replay.active), reminders: "" };
 }
 
-function rowOf({ role, content: text, toolCalls = [], toolCallId = "", isError = false }: Entry): ModMessage {
+function buildRow({ role, content: text, toolCalls = [], toolCallId = "", isError = false }: Entry): ModMessage {
   if (role === "tool") {
     return { role: "user", text: "", toolUses: [], toolResults: [{ tool_use_id: toolCallId, text, isError }] };
   }

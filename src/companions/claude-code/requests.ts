@@ -13,7 +13,18 @@ export interface ModMessage {
 /** The new conversation: each item is a message to build, or the handle of one to keep. */
 export type Plan = (ModMessage | string)[];
 
-export type Ruling = { notice: string } & ({ outcome: "fold"; plan: Plan } | { outcome: "keep" | "stand-aside" });
+export interface Replacement {
+  plan: Plan;
+  /** The deferred tools that the conversation has loaded. */
+  tools: string[];
+  /** What Claude Code would leave out of the next request, if it is about to send one and wrote no summary itself. */
+  reminders: string;
+}
+
+export type Answer = { notice: string } & (({ outcome: "fold" } & Replacement) | { outcome: "keep" | "stand-aside" });
+
+/** `between-turns` if one more compaction within a turn would make Claude Code end that turn as "thrashing". */
+export type Readiness = "ready" | "between-turns";
 
 /** How full Claude Code finds the context when it starts a compaction by itself. */
 export interface Pressure {
@@ -26,6 +37,8 @@ export interface Pressure {
 }
 
 export interface Compacting {
+  /** The project's folder, whose settings apply. */
+  root: string;
   /** Of every message in the conversation. */
   handles: string[];
   pressure?: Pressure;
@@ -44,13 +57,17 @@ export interface HelperRequests {
   /** Gives the path at which a job for this session appears. `previous` is the session that it replaces. */
   announce(input: { pid?: number; window: number; previous?: string }): string;
   withdraw(input: { pid?: number }): null;
-  /** Whether a job waits that the running session can take. */
-  check(input: object): boolean;
-  take(input: { handles: string[] }): Ruling | null;
+  /** `null` unless a job waits that the running session can take. */
+  check(input: object): Readiness | null;
+  take(input: { handles: string[] }): Answer | null;
   /** Waits until the file shows the job that was taken. */
   settle(input: object): null;
   /** `null` if Claude Code has to write a summary first. */
-  judge(input: Compacting): Ruling | null;
+  judge(input: Compacting): Answer | null;
+  /** Runs `/foldcheck`, and gives the lines to show. */
+  command(input: { args: string }): string[];
+  /** Queues a fold if a prompt is about to meet a cold cache and the person chose that. Gives a notice if it did. */
+  foldIfCold(input: object): string | null;
 }
 
 export type HelperInput<Name extends keyof HelperRequests> = Parameters<HelperRequests[Name]>[0];

@@ -52,9 +52,15 @@ export interface Tool {
   execute(id: string, args: Json, signal: unknown, onUpdate: unknown, context: Context): Promise<Json>;
 }
 
+interface Command {
+  description: string;
+  handler(args: string, context: Context): Promise<void>;
+}
+
 export interface Pi {
   on<Event>(name: string, handler: (event: Event, context: Context) => Promise<unknown>): void;
   events: { on(channel: string, handler: (data: Json) => void): void; emit(channel: string, data: Json): void };
   getAllTools(): { name: string }[];
+  registerCommand(name: string, command: Command): void;
   registerTool(tool: Tool): void;
 }

@@ -4,15 +4,8 @@ import { explain } from "../../core/explain-error.ts";
 import type { Json } from "../../core/json.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { planCut, proposeByModel, readSessionBrief } from "../../engine/compact.ts";
-import {
-  type Decision,
-  decide,
-  decideAtOnce,
-  keep,
-  logError,
-  readCompanionPreferences,
-  standAside,
-} from "../../engine/companion.ts";
+import { type Decision, decide, decideAtOnce, keep, logError, standAside } from "../../engine/companion.ts";
+import { readConfig } from "../../engine/stored-config.ts";
 import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
 import { modelOf } from "./model.ts";
 import { addressIn, openHeld, tell } from "./session.ts";
@@ -52,7 +45,7 @@ export class Compactions {
     const kept = new Set(ids.slice(ids.indexOf(event.preparation.firstKeptEntryId)));
     const cut = session.context.findIndex(({ id, isSummary }) => !isSummary && kept.has(id));
     const plan = await planCut(opened, cut < 0 ? session.context.length : cut);
-    const { summary, maxSummaryTokens } = await readCompanionPreferences();
+    const { "connectedAgents.summary": summary, maxSummaryTokens } = await readConfig(session.cwd);
     const computed = summary === "record" && (await decideAtOnce(plan, { focus, maxSummaryTokens }));
     if (computed) return computed;
 

@@ -1,11 +1,14 @@
 // The Pi extension.
 
+import type { Json } from "../../core/json.ts";
+import { PI_UNDO_PLACEHOLDER } from "../../engine/agent-formats.ts";
 import { announce, logError, useInstalledHome, withdraw } from "../../engine/companion.ts";
+import { foldIfCold, runCommand } from "../command.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";
 import { takeWaiting } from "./jobs.ts";
 import { readTool, recallTool } from "./recall.ts";
-import { addressIn } from "./session.ts";
+import { addressIn, tell } from "./session.ts";
 
 const POLL_MS = 300;
 const ROLL_CALL = "foldcheck:roll-call";
@@ -42,6 +45,16 @@ export default function foldcheck(pi: Pi): void {
   });
   on("model_select", present);
   on("agent_start", present);
+  on<{ streamingBehavior?: string }>("input", async (context, { streamingBehavior }) => {
+    if (!file || streamingBehavior) return;
+    const notice = await foldIfCold(file);
+    if (notice) tell(context, notice, "info");
+    await takeWaiting(file, context, () => context.isIdle());
+  });
+  // An undo needs a summary in its record. Without it the request starts as it did before, and the cache still fits.
+  on<{ messages: Json[] }>("context", async (_context, { messages }) =>
+    messages[0]?.summary === PI_UNDO_PLACEHOLDER ? { messages: messages.slice(1) } : undefined,
+  );
   on("turn_end", async (context) => void (file && (await takeWaiting(file, context, () => true))));
   on<BeforeCompact>("session_before_compact", (context, event) => compactions.answer(event, context));
   on("session_shutdown", async () => {
@@ -49,6 +62,15 @@ export default function foldcheck(pi: Pi): void {
     file = undefined;
     clearTimeout(timer);
     if (closed) await withdraw(closed, process.pid);
+  });
+  pi.registerCommand("foldcheck", {
+    description: "Show how full the context is, compact it with no model call, undo that, or pin a note",
+    async handler(args, context) {
+      const lines = file ? await runCommand(file, args) : ["Pi does not store this session."];
+      // With no screen only a warning is printed, and an answer to a command always has to be.
+      tell(context, lines.join("\n"), context.hasUI ? "info" : "warning");
+      if (file) await takeWaiting(file, context, () => context.isIdle());
+    },
   });
 }
 

@@ -1,5 +1,6 @@
 import { count, type Json, text } from "../../core/json.ts";
-import { appliedNotice, takeJob } from "../../engine/companion.ts";
+import { appliedNotice } from "../../engine/companion.ts";
+import { takeJob } from "../../engine/deliver.ts";
 import type { Context } from "./api.ts";
 import { openHeld, tell } from "./session.ts";
 

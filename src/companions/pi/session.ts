@@ -14,7 +14,7 @@ export async function openHeld(context: Context): Promise<Opened & { leaf: strin
   const file = (await addressIn(context)) ?? "";
   const leaf = sessionManager.getLeafId();
   const records = [sessionManager.getHeader(), ...sessionManager.getEntries()];
-  return { ...openPiMemory(file, records, leaf), leaf };
+  return { ...(await openPiMemory(file, records, leaf)), leaf };
 }
 
 export function tell({ hasUI, ui }: Context, notice: string, level: "info" | "warning"): void {

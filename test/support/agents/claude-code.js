@@ -3,7 +3,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Driver } from "./driver.js";
 
-const STREAMING = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+const STREAMING = [
+  "--input-format",
+  "stream-json",
+  "--output-format",
+  "stream-json",
+  "--verbose",
+  "--replay-user-messages",
+];
 
 export class ClaudeCode extends Driver {
   constructor(scratch, mock, options) {
@@ -56,8 +63,14 @@ export class ClaudeCode extends Driver {
     const live = this.converse(["-p", ...STREAMING, ...this.#session(), ...this.args, ...args], env);
     const hello = { type: "control_request", request_id: "hello", request: { subtype: "initialize" } };
     await live.ask(hello, (event) => event.type === "control_response");
-    const prompt = (content) =>
-      live.ask({ type: "user", message: { role: "user", content } }, (event) => event.type === "result");
+    // A `/compact` that the mod runs has a result too, which may still be on its way.
+    async function prompt(content) {
+      const [uuid, from] = [randomUUID(), live.events.length];
+      const echo = await live.ask({ type: "user", uuid, message: { role: "user", content } }, (event) =>
+        content.startsWith?.("/") ? event.type === "result" : event.uuid === uuid,
+      );
+      return live.waitFor((event) => event.type === "result", live.events.indexOf(echo, from));
+    }
     return Object.assign(live, { prompt });
   }
 }

@@ -1,7 +1,10 @@
 // A real agent with its companion loaded, and the steps that the companions' tests share.
 import assert from "node:assert/strict";
-import { foldcheck } from "../cli.js";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CLI, foldcheck } from "../cli.js";
 import { ask, stageTurn } from "../sessions/real.js";
+import { until } from "../until.js";
 import { startRig } from "./index.js";
 
 const FLAGS = { pi: "-e", "claude-code": "--plugin-dir" };
@@ -49,3 +52,44 @@ export const auditOf = async (rig) => (await ask(rig, "audit")).map(({ by, verdi
 
 /** A prompt long enough to be all that Pi keeps. */
 export const LONG_PROMPT = `Carry on. ${"Take the remaining steps one at a time. ".repeat(8)}`.trim();
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+export const IMAGE = { type: "image", source: { type: "base64", media_type: "image/png", data: PIXEL } };
+
+/**
+ * Plays one turn with a step for each action, which is done while the model is at work on that step. Gives the request
+ * that followed each.
+ */
+export async function duringTurn({ scratch, mock, agent }, live, ...actions) {
+  const before = mock.turns.length;
+  const failures = [];
+  for (const [index, action] of actions.entries()) {
+    mock.reply(async () => {
+      await action().catch((error) => failures.push(error));
+      const name = `step-${before + index}`;
+      return { toolCalls: [agent.readCall(scratch.write(`${name}.txt`, `The file of ${name} was read.\n`))] };
+    });
+  }
+  mock.reply("The long turn is finished.");
+  await live.prompt("Take the long way.");
+  assert.ifError(failures[0]);
+  assert.equal(mock.turns.length, before + actions.length + 1, "the turn did not go on to its end");
+  return mock.turns.slice(before + 1);
+}
+
+/** Starts a command that folds or undoes, and resolves to its process once the job waits for the companion. */
+export async function queueJob({ scratch, agent }, command, ...args) {
+  const child = scratch.spawn(process.execPath, [CLI, command, agent.sessionFile(), ...args], { stdio: "ignore" });
+  const isQueued = (file) => {
+    const { pending } = JSON.parse(readFileSync(file, "utf8"));
+    return pending && !pending.fold === (command === "undo");
+  };
+  const folder = join(scratch.home, ".foldcheck", "sessions");
+  await until(
+    `the ${command} to be queued`,
+    () => existsSync(folder) && scratch.find(folder, /\.json$/).some(isQueued),
+  );
+  return child;
+}
+
+export const queueFold = (rig) => queueJob(rig, "compact", "--commit", "--keep-turns", "1");

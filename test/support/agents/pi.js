@@ -4,14 +4,21 @@ import { basename, join, resolve } from "node:path";
 import { Driver } from "./driver.js";
 
 export class Pi extends Driver {
-  /** `settings` are merged into Pi's settings.json. The model's window is `contextWindow`. */
-  constructor(scratch, mock, { settings, contextWindow = 100_000, ...options } = {}) {
+  /** `settings` are merged into Pi's settings.json. The model's window is `contextWindow`.
+   * `model` may name one of Pi's own catalogue, of the provider `anthropic` or `openai`. */
+  constructor(scratch, mock, { settings, contextWindow = 100_000, model = "mock/mock-1", ...options } = {}) {
     super("pi", scratch, mock, options);
     scratch.env.PI_OFFLINE = "1";
     const models = [{ id: "mock-1", contextWindow, maxTokens: 4096 }];
     const provider = { baseUrl: `${mock.url}/v1`, api: "openai-completions", apiKey: "dummy", models };
     const folder = join(scratch.home, ".pi", "agent");
-    scratch.write(join(folder, "models.json"), { providers: { mock: provider } });
+    scratch.write(join(folder, "models.json"), {
+      providers: {
+        mock: provider,
+        ...(model.startsWith("anthropic/") && { anthropic: { baseUrl: mock.url, apiKey: "dummy" } }),
+        ...(model.startsWith("openai/") && { openai: { baseUrl: provider.baseUrl, apiKey: "dummy" } }),
+      },
+    });
     scratch.write(join(folder, "settings.json"), {
       defaultProvider: "mock",
       defaultModel: "mock-1",
@@ -20,12 +27,12 @@ export class Pi extends Driver {
       compaction: { keepRecentTokens: 60 },
       ...settings,
     });
-    this.contextWindow = contextWindow;
+    Object.assign(this, { contextWindow, model });
   }
 
   // A recorded session names a model that the mock does not offer.
   #session() {
-    return ["--model", "mock/mock-1", ...(this.sessionId ? ["--session", this.sessionFile()] : [])];
+    return ["--model", this.model, ...(this.sessionId ? ["--session", this.sessionFile()] : [])];
   }
 
   commandLine(prompt, args) {

@@ -28,7 +28,7 @@ function read(body) {
   };
 }
 
-function json({ id, model, text, thinking, toolCalls, stop, promptTokens, outputTokens }) {
+function json({ id, model, text, thinking, blocks = [], toolCalls, stop, promptTokens, outputTokens }) {
   return {
     id: `msg_${id}`,
     type: "message",
@@ -36,6 +36,7 @@ function json({ id, model, text, thinking, toolCalls, stop, promptTokens, output
     model,
     content: [
       ...(thinking ? [{ type: "thinking", thinking, signature: "mock-signature" }] : []),
+      ...blocks,
       ...(text ? [{ type: "text", text }] : []),
       ...toolCalls.map((call) => ({ type: "tool_use", id: call.id, name: call.name, input: call.args })),
     ],
@@ -57,12 +58,13 @@ function split(block) {
       { ...block, text: "" },
       { type: "text_delta", text: block.text },
     ];
-  if (block.type === "tool_use") {
+  if (block.type.endsWith("tool_use")) {
     return [
       { ...block, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(block.input) },
     ];
   }
+  if (block.type !== "thinking") return [block];
   return [
     { ...block, thinking: "", signature: "" },
     { type: "thinking_delta", thinking: block.thinking },

@@ -3,6 +3,7 @@
 // A reply is a string, a function of the request that gives a reply, or an object with any of:
 //   text, thinking   what the model says and thinks
 //   toolCalls        [{name, args, id?, namespace?}]; a driver's `readCall(path)` makes one
+//   blocks           further content blocks, as they are (Anthropic only)
 //   promptTokens     the usage to report (default: the request's bytes / 4)
 //   stop             "end", "length", "refusal", or the protocol's own word
 //   status, error    answer with this HTTP status and error message instead

@@ -1,4 +1,4 @@
-// OpenAI Responses: Codex.
+// OpenAI Responses: Codex, and Pi on OpenAI's models.
 import { event, message, textOf } from "./neutral.js";
 
 function readItem(item) {
@@ -10,8 +10,10 @@ function readItem(item) {
 
 function read(body, { headers }) {
   const input = typeof body.input === "string" ? [{ role: "user", content: body.input }] : body.input;
-  const tools = (body.tools ?? []).map((tool) => tool.name ?? tool.type);
-  // Codex names the kind itself; with its default model the tools are in `input`, so their absence says nothing.
+  // The newest models get their tools as the first item of `input`.
+  const offered = body.tools ?? (input[0]?.type === "additional_tools" ? input[0].tools : []);
+  const tools = offered.map((tool) => tool.name ?? tool.type);
+  // Codex names the kind itself.
   const named = JSON.parse(headers["x-codex-turn-metadata"] ?? "{}").request_kind;
   const asksForSummary = named ? named === "compaction" : tools.length === 0;
   const system = body.instructions ? [message("system", body.instructions)] : [];
