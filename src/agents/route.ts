@@ -1,4 +1,5 @@
 // How a fold or an undo reaches an agent while it runs. A closed session always takes the `Change` that its reader gives.
+import type { Mark } from "../core/session/transcript.ts";
 import type { Identity } from "./agent.ts";
 
 /**
@@ -18,6 +19,8 @@ export interface Route {
    * that time, and hands the session back whatever happens. False, with no call, if the agent has become busy.
    */
   borrow?(session: Identity, write: (path: string) => Promise<void>): Promise<boolean>;
+  /** Called once a fold or an undo, which has this mark, is in the session's file. */
+  afterWrite?(session: Identity, mark: Mark): Promise<void>;
   /** What the person types to make the running agent close the session and load it again, such as `/clear`. */
   reloadCommands?(session: Identity): string[];
 }

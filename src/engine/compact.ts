@@ -1,6 +1,5 @@
 // Entry point: proposes, judges, reviews, commits and undoes folds.
 
-export { listOriginals, saveOriginal } from "../agents/chat/recovery.ts";
 export { readUtf8 } from "../files/read-text.ts";
 export { commandLine } from "../files/system/shells.ts";
 export { applyAll, applyJob, applyJob as mend, applyNow, applyOnClose } from "./commit/queue.ts";

@@ -1,11 +1,10 @@
 // Rebuilds a log's history by putting back what each summary replaced. All else is taken from the log as it is now,
 // so what its program has edited or deleted since stays so.
-import { oncePer } from "../../core/memo.ts";
 import type { Entry } from "../../core/session/message.ts";
 import type { Timeline } from "../../core/session/transcript.ts";
 import { type ChatLog, type LogItem, parseLog } from "./document.ts";
 import { MessageReader, type ReadItem } from "./messages.ts";
-import { type Original, originalsAt, originalsWith } from "./originals.ts";
+import { type Original, originalsAt, originalsWith, traceRewrite } from "./originals.ts";
 
 export interface LogMessage extends LogItem, ReadItem {
   log: ChatLog;
@@ -62,8 +61,6 @@ function likenessOf(written: string, present: string): number {
   return [...before].filter((pair) => now.has(pair)).length / (before.size + 1);
 }
 
-const parsed = oncePer((original: Original) => parseLog(original.source, original.file));
-
 /** The summary as the fold wrote it, which may stand among other records. */
 async function writtenBy({ inserted, file }: Original, { isLines }: ChatLog): Promise<LogMessage | undefined> {
   const messages = inserted ? messagesOf(await parseLog(isLines ? inserted : `[${inserted}]`, file)) : [];
@@ -71,7 +68,7 @@ async function writtenBy({ inserted, file }: Original, { isLines }: ChatLog): Pr
 }
 
 async function match(original: Original, messages: LogMessage[], holder: LogMessage): Promise<FoundFold | undefined> {
-  const log = await parsed(original);
+  const log = await parseLog(original.source, original.file);
   const written = await writtenBy(original, log);
   if (!written) return undefined;
   const at = messages.indexOf(holder);
@@ -94,14 +91,27 @@ async function match(original: Original, messages: LogMessage[], holder: LogMess
   return { original, log, holder, written, restored, kept, likeness };
 }
 
-/** The fold that a summary stands for. Among equals it is the one whose kept messages are here, then the newest. */
+/**
+ * Two logs can be given the same summary, and can change places. So of the folds that fit best, one is chosen only if
+ * it wrote this very file, if it alone was made at this path and not undone since, or if all took out the same.
+ */
+async function chooseCertain(folds: FoundFold[], file: string): Promise<FoundFold | undefined> {
+  const ranked = folds.sort((a, b) => b.likeness - a.likeness || b.kept - a.kept || b.original.time - a.original.time);
+  const best = ranked.filter(({ likeness, kept }) => likeness === ranked[0]?.likeness && kept === ranked[0].kept);
+  const traces = await Promise.all(best.map(({ original }) => traceRewrite(original, file)));
+  const here = best.filter(({ original }) => original.file === file);
+  const isUnanimous = (some: FoundFold[]) =>
+    new Set(some.map(({ original: { source, start, end } }) => source.slice(start, end))).size === 1;
+  const inForce = here.filter((fold) => !traces[best.indexOf(fold)]?.isUndone);
+  return best.find((_, at) => traces[at]?.isSameFile) ?? [inForce, here, best].find(isUnanimous)?.[0];
+}
+
+/** The fold that a summary stands for, if that is certain. */
 async function foldOf(messages: LogMessage[], holder: LogMessage, file: string, seen: Set<string>) {
   const head = new Set(
     messages.slice(0, messages.indexOf(holder)).flatMap((each) => (isSystem(each) ? [] : keyOf(each))),
   );
-  const rank = ({ likeness, kept, original }: FoundFold) => [likeness, kept, +(original.file === file), original.time];
-  const isBetter = (a: number[], b: number[]) => (a.map((each, at) => each - (b[at] ?? 0)).find(Boolean) ?? 0) > 0;
-  let best: FoundFold | undefined;
+  const fitting: FoundFold[] = [];
   for (const originals of [originalsWith(summaryIn(holder)?.content ?? "", file), originalsAt(file)]) {
     for await (const original of originals) {
       const fold = await match(original, messages, holder);
@@ -110,11 +120,11 @@ async function foldOf(messages: LogMessage[], holder: LogMessage, file: string, 
       // In mid-conversation, a summary of another log or of messages that are still here has only been pasted.
       const isHere = fold.restored.every((each) => isSystem(each) || head.has(keyOf(each)));
       if (head.size && (isHere || (!fold.kept && original.file !== file))) continue;
-      if (!best || isBetter(rank(fold), rank(best))) best = fold;
+      fitting.push(fold);
     }
-    if (best) break;
+    if (fitting.length) break;
   }
-  return best;
+  return chooseCertain(fitting, file);
 }
 
 /** The lines that someone has added to a summary in the log. */

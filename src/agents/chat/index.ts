@@ -3,6 +3,7 @@ import { folderFrom, foldersIn, isWithin } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { foundAt } from "../discovery.ts";
+import { noteRewrite } from "./originals.ts";
 import { read } from "./read.ts";
 import { listKeyOf, messageIn } from "./shapes.ts";
 
@@ -42,6 +43,7 @@ export const chat: Agent = {
   read,
   limits: async ({ model }) => ({ ...guessWindow(model, 1_000_000), compactsAt: () => null }),
   live: async () => null,
+  route: { afterWrite: ({ file }, { id, undoes }) => noteRewrite(undoes ?? id, file, undoes ? "undo" : "fold") },
   resume: () => null,
   unwrap: (summary) => summary,
 };

@@ -1,13 +1,13 @@
-// Plain logs as they were before each fold. A stored original is never changed or removed.
+// Plain logs as they were before each fold. A stored original is never changed, and only the person removes one.
 import { existsSync } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import * as v from "valibot";
 import { tryParse } from "../../core/json.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
-import { jsonPieces } from "../../files/json-pieces.ts";
+import { writeAtomically } from "../../files/atomic.ts";
 import { withLock } from "../../files/lock.ts";
-import { filesIn } from "../../files/paths.ts";
-import { Store } from "../../files/store.ts";
+import { filesIn, statOf } from "../../files/paths.ts";
+import { isUnwritable, Store } from "../../files/store.ts";
 
 const OriginalSchema = v.object({
   file: v.string(),
@@ -26,39 +26,50 @@ const OriginalSchema = v.object({
 export type Original = v.InferOutput<typeof OriginalSchema>;
 
 /** The key is the summary, so the log itself needs no field of ours and can be moved. */
-const originals = new Store("originals", OriginalSchema);
+const originals = new Store("originals", v.union([OriginalSchema, v.object({ isErased: v.literal(true) })]));
 const keyOf = (summary: string, nth: number): string => (nth ? `${nth}\n${summary}` : summary);
 
-/** One command reads a session several times. It need not hold as many copies of a large original. */
-const loaded = new Map<string, WeakRef<Original>>();
-
-async function load(path: string, read: () => Promise<Original | undefined>): Promise<Original | undefined> {
-  if (!existsSync(path)) return undefined;
-  const original = loaded.get(path)?.deref() ?? (await read());
-  if (original) loaded.set(path, new WeakRef(original));
-  return original;
-}
-
-const get = (key: string) => load(originals.pathOf(key), () => originals.get(key));
+/** What became of each fold, by its id: the `stamp` of the file that it wrote, or none once it has been undone. */
+const rewrites = new Store("rewrites", v.object({ file: v.string(), stamp: v.optional(v.string()) }));
 
 export function storeOriginal(summary: string, original: Original): Promise<void> {
   return withLock("originals", async () => {
     let nth = 0;
     while (existsSync(originals.pathOf(keyOf(summary, nth)))) nth++;
-    await originals.put(keyOf(summary, nth), original, jsonPieces);
-    loaded.set(originals.pathOf(keyOf(summary, nth)), new WeakRef(original));
+    await originals.put(keyOf(summary, nth), original);
   });
+}
+
+/** Leaves a file with no text in it, since later originals with the same summary are found by counting on from it. */
+export const eraseOriginal = (path: string) => writeAtomically(path, JSON.stringify({ v: 1, isErased: true }));
+
+/** A move keeps it, and any write changes it. */
+function stampFile(file: string): string {
+  const stats = statOf(file);
+  return `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;
+}
+
+/** The log has been written by then, so a full disk is no error. */
+export const noteRewrite = (id: string, file: string, kind: "fold" | "undo"): Promise<void> =>
+  rewrites.put(id, { file, stamp: kind === "fold" ? stampFile(file) : undefined }).catch((error) => {
+    if (!isUnwritable(error)) throw error;
+  });
+
+/** Whether this is the very file that the original's fold wrote, and whether that fold has been undone. */
+export async function traceRewrite({ mark }: Original, file: string) {
+  const note = await rewrites.get(mark.id).catch(() => undefined);
+  return { isSameFile: note?.stamp === stampFile(file), isUndone: !!note && !note.stamp };
 }
 
 /** Every original that was given this very summary. */
 export async function* originalsWith(summary: string, file: string): AsyncGenerator<Original> {
   // Earlier versions stored a second log's original under this key.
-  const older = await get(`${file}\n${summary}`);
-  if (older) yield older;
+  const older = await originals.get(`${file}\n${summary}`);
+  if (older && "source" in older) yield older;
   for (let nth = 0; ; nth++) {
-    const original = await get(keyOf(summary, nth));
+    const original = await originals.get(keyOf(summary, nth));
     if (!original) return;
-    yield original;
+    if ("source" in original) yield original;
   }
 }
 
@@ -73,10 +84,7 @@ async function logOf(path: string): Promise<unknown> {
 export async function* originalsAt(file?: string): AsyncGenerator<Original> {
   for (const path of await filesIn(originals.folder)) {
     if (!path.endsWith(".json") || (file && (await logOf(path)) !== file)) continue;
-    const original = await load(path, async () => {
-      const parsed = v.safeParse(OriginalSchema, tryParse(await readFile(path, "utf8")));
-      return parsed.success ? parsed.output : undefined;
-    });
-    if (original) yield original;
+    const parsed = v.safeParse(OriginalSchema, tryParse(await readFile(path, "utf8")));
+    if (parsed.success) yield parsed.output;
   }
 }

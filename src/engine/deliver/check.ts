@@ -51,7 +51,7 @@ export function planUndo(opened: Opened, compactionId?: string): Undo {
   if (!compaction) {
     const lacksOriginal = agent.rewrites && session.partial;
     const reason = lacksOriginal
-      ? `The history behind this log's summary is not in ${foldcheckHome()}: the summary was edited, or made elsewhere.`
+      ? `The history behind this log's summary is not in ${foldcheckHome()} for certain: the summary was edited, made elsewhere, or given to several logs. \`foldcheck originals\` lists what is stored.`
       : "This session has no compaction in force.";
     throw new Refusal(reason, "nothing-to-do");
   }

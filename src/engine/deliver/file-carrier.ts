@@ -24,6 +24,7 @@ export const carryByFile = (file: string, isClosed = false): Carrier<Seen> => ({
     const borrow = access.type === "open" && agent.route?.borrow;
     if (!borrow) await write();
     else if (!(await borrow(session, write))) return "waiting";
+    if (isWritten && work) await agent.route?.afterWrite?.(session, (work.fold ?? work.undo).mark);
     return isWritten ? "written" : "changed";
   },
 });

@@ -1,6 +1,6 @@
 // What a log's own program does to it between a fold and the next fold or the undo.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { listOriginals, saveOriginal } from "../../../src/agents/chat/recovery.ts";
 import { openSession } from "../../../src/agents/open.ts";
@@ -27,6 +27,41 @@ describe("a plain log that its program changes after a fold", () => {
     return load(log);
   }
   const touched = ([summary, ...rest]) => [openai.user(summary.content.replace("\n", `\n${RULE}\n`)), ...rest];
+
+  /** Folds a log that differs from the others only in what a tool printed, with the summary that they were given. */
+  async function foldTwin(output, summary) {
+    const log = logIn(
+      place,
+      MESSAGES.map((each, at) => (at === 2 ? { ...each, content: output } : each)),
+    );
+    return { ...log, messages: load(log), summary: (await compact(log, summary && { summary })).summary };
+  }
+
+  async function foldBothAtOnePath() {
+    const first = await foldTwin("First. ".repeat(900));
+    const moved = { ...first, file: `${first.file}.old.json` };
+    renameSync(first.file, moved.file);
+    return [moved, await foldTwin("Other. ".repeat(900), first.summary)];
+  }
+
+  it("gets its own messages back after a move, though a twin was folded at its old path", async () => {
+    for (const log of await foldBothAtOnePath()) assert.deepEqual(await undone(log), log.messages);
+  });
+
+  it("is not undone where it could be either of two twins", async () => {
+    const [moved] = await foldBothAtOnePath();
+    const bytes = readFileSync(save(moved, [...load(moved), ...exchange(openai, 4)]).file);
+    assertOutcome(await undo(moved.file), "nothing-to-do", /given to several logs/);
+    assert.deepEqual([readFileSync(moved.file), (await listOriginals()).length], [bytes, 2]);
+  });
+
+  it("is given its newest messages when it was undone, changed and folded to the same summary", async () => {
+    const first = await foldTwin("First. ".repeat(900));
+    await undone(first);
+    const second = await foldTwin("Other. ".repeat(900), first.summary);
+    save(second, load(second), "array");
+    assert.deepEqual(await undone(second), second.messages);
+  });
 
   it("has an edited message quoted as it is now", async () => {
     const log = await foldedThen((now) => [...now.with(1, openai.user(RULE)), ...exchange(openai, 4)]);
