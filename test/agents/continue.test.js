@@ -42,7 +42,7 @@ for (const [id, [args, model]] of Object.entries(TARGETS)) {
       const shown = (await foldcheck(rig.scratch, "show", json.file, "--json")).json;
       assert.deepEqual(
         shown.flatMap(({ typed }) => typed ?? []),
-        ["Go on."],
+        [...script.map(({ prompt }) => prompt), "Go on."],
       );
       const again = await foldcheck(rig.scratch, "continue", json.file, "--in", "pi", "--json");
       assert.ok(again.json.summary.includes(RULE) && again.json.summary.includes("Go on."));
