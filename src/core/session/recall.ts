@@ -3,6 +3,7 @@
 import MiniSearch from "minisearch";
 import { wholeWordsOf } from "../text/words.ts";
 import type { Entry } from "./message.ts";
+import { joinText } from "./stored.ts";
 import { editOf } from "./tool-use.ts";
 
 export interface Hit {
@@ -121,7 +122,7 @@ function joinStrings(value: unknown): string {
 
 function matchEntry(entry: Entry, id: number, pattern: RegExp, wanted: string[]): SearchedEntry | undefined {
   const calls = (entry.toolCalls ?? []).map(({ name, args }) => `\n${name} ${joinStrings(args)}`);
-  const text = entry.content + calls.join("");
+  const text = joinText(entry) + calls.join("");
   const matches: { term: string; at: number }[] = [];
   const counts = new Map<string, number>();
   pattern.lastIndex = 0;

@@ -11,9 +11,17 @@ function describeAttachment(attachment: Attachment): string {
   return isTextDocument(attachment) ? `${label}\n${Buffer.from(data, "base64").toString()}` : label;
 }
 
+/** Some records keep their text apart from what the model is sent. */
+export const joinText = ({ content, body }: Entry): string =>
+  !body || content.includes(body) ? content : `${content}\n\n${body}`.trimStart();
+
 /** A message's whole text, and then each of its attachments and tool calls. */
-export const storedText = ({ content, attachments = [], toolCalls = [] }: Entry): string =>
-  [content, ...attachments.map(describeAttachment), ...toolCalls.map((call) => `Tool call: ${callText(call)}`)]
+export const storedText = (entry: Entry): string =>
+  [
+    joinText(entry),
+    ...(entry.attachments ?? []).map(describeAttachment),
+    ...(entry.toolCalls ?? []).map((call) => `Tool call: ${callText(call)}`),
+  ]
     .filter(Boolean)
     .join("\n\n");
 
