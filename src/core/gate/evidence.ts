@@ -5,6 +5,7 @@ import { sourceOf } from "../facts/make.ts";
 import { spread } from "../lists.ts";
 import { cached, cachedPer, lazy } from "../memo.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
+import { isWrapped } from "../session/wrapper.ts";
 import { wordsOf } from "../text/words.ts";
 import { exchangesOf } from "./exchanges.ts";
 import { isSpecific, phrasesOf, termsOf } from "./vocabulary.ts";
@@ -17,16 +18,25 @@ const SEARCHED = 150_000_000;
 
 export type HistoryIndex = ReturnType<typeof gatherEvidence>;
 
-/** `background` is what the author of a summary also saw, such as the project's instructions. It vouches for names. */
+/** What else can vouch for a summary's words. */
+export interface Sources {
+  /** All messages that its author saw, in order, where those are more than what is folded and the tail. */
+  seen?: readonly Entry[];
+  /** Other text that its author saw, such as the project's instructions. */
+  background?: readonly string[];
+  /** Whether the session's files hold a text anywhere but in a summary. */
+  isStored?(text: string): boolean;
+}
+
 export function gatherEvidence(
   material: FoldedHistory,
   facts: readonly Fact[],
   tail: readonly Entry[],
-  background: readonly string[],
+  { seen = [...material.history, ...tail], background = [], isStored = () => false }: Sources,
 ) {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
-  const history = [...material.history, ...tail].filter((entry) => partial || !entry.isSummary);
+  const history = seen.filter((entry) => partial || !entry.isSummary);
   const kept = new Set(tail);
   const own = [...material.pins, ...material.notes];
   const contents = (test: (entry: Entry) => boolean | undefined) => history.filter(test).map(({ content }) => content);
@@ -74,8 +84,11 @@ export function gatherEvidence(
     /** What is folded, and then the tail. */
     history,
     isInTail: (entry: Entry) => kept.has(entry),
-    /** Absence from the history proves nothing. */
+    /** The history starts in mid-conversation, so it does not show all that was done. */
     partial,
+    /** Its author may have seen what we cannot. After a summary of ours, nothing else was left to see. */
+    hasUnseenStart: partial && !isWrapped(history.find(({ isPrefix }) => !isPrefix)?.content ?? ""),
+    isStored,
     activity: readActivity(history),
     exchanges: lazy(() => exchangesOf(history, own)),
     /** Samples of what each side said, and the words, terms and phrases in them. */
@@ -93,7 +106,8 @@ export function gatherEvidence(
     /** A test of whether the text is anywhere in the history. Past its allowance of full searches it says yes. */
     finder() {
       let allowance = SEARCHED / size();
-      return (text: string) => inSample(text) || (!isSampledWhole() && (allowance-- <= 0 || anywhere(text)));
+      return (text: string) =>
+        inSample(text) || allowance-- <= 0 || (!isSampledWhole() && anywhere(text)) || isStored(text);
     },
     /** Whether a message of this speaker holds this text. */
     saidBy: (speaker: Entry["role"], text: string) => saidBy(speaker)(text),

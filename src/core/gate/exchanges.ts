@@ -38,7 +38,11 @@ function passage(whole: string, entry?: Entry) {
 
 /** `own` is what the person wrote outside the conversation: pins and notes. */
 export function exchangesOf(history: readonly Entry[], own: readonly string[]): Exchanges {
-  const all = own.map((text): Exchange => ({ said: passage(text), offer: passage(""), isPlan: false, line: 0 }));
+  // Where the originals are gone, an earlier summary is all that tells what the person said.
+  const carried = history.flatMap(({ isSummary, content }) => (isSummary ? content.split(/\n(?=- |#|\n)/) : []));
+  const all = [...own, ...carried].map(
+    (text): Exchange => ({ said: passage(text), offer: passage(""), isPlan: false, line: 0 }),
+  );
   let reply: Entry | undefined;
   for (const entry of history.filter(({ isSummary }) => !isSummary)) {
     const { role, content, typed, approvedPlan, question = "", line } = entry;

@@ -4,7 +4,7 @@ import type { Entry } from "../session/message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { continuation } from "./checks/continuation.ts";
 import { cutOff } from "./checks/cut-off.ts";
-import { language } from "./checks/language.ts";
+import { language, speaksEnglish } from "./checks/language.ts";
 import { loop } from "./checks/loop.ts";
 import { NON_ANSWERS } from "./checks/non-answers.ts";
 import { record } from "./checks/record.ts";
@@ -12,7 +12,7 @@ import { subject } from "./checks/subject.ts";
 import { empty, fileList, reasoningOnly } from "./checks/substance.ts";
 import { replay, toolMarkup } from "./checks/voice.ts";
 import { checkClaims } from "./claims/claims.ts";
-import { gatherEvidence, type HistoryIndex } from "./evidence.ts";
+import { gatherEvidence, type HistoryIndex, type Sources } from "./evidence.ts";
 import { type FactCheck, type Finding, type Judgement, verdictOf } from "./judgement.ts";
 import { prepareFactChecks } from "./kept.ts";
 import { type ParsedSummary, parseSummary } from "./prose.ts";
@@ -27,8 +27,7 @@ interface GateOptions {
   replacedTokens: number;
   /** The tail that is kept. */
   contextAfter?: readonly Entry[];
-  /** What else the author saw, such as the project's instructions. */
-  background?: readonly string[];
+  sources?: Sources;
 }
 
 /** Each says that the text is no summary. Only one is reported: the first that is certain, else the first. */
@@ -40,8 +39,8 @@ const FAULTS: Check[] = [cutOff, record];
 
 /** Returns the judge of summaries of this material. What it learns of the history is kept between calls. */
 export function prepareGate(input: GateOptions): (summary: string) => Judgement {
-  const { material, facts, unwrap, replacedTokens, contextAfter = [], background = [] } = input;
-  const evidence = gatherEvidence(material, facts, contextAfter, background);
+  const { material, facts, unwrap, replacedTokens, contextAfter = [], sources = {} } = input;
+  const evidence = gatherEvidence(material, facts, contextAfter, sources);
   const checkFacts = prepareFactChecks(facts);
   const tail = checkTail(contextAfter, material.history);
 
@@ -54,9 +53,18 @@ export function prepareGate(input: GateOptions): (summary: string) => Judgement 
       verdict: verdictOf([...faults, ...losses]),
       findings: [...faults, ...losses],
       facts: checked,
+      unchecked: describeUnchecked(evidence),
       committable: draft.length >= MIN_PROSE && !tail.length,
     };
   };
+}
+
+function describeUnchecked(evidence: HistoryIndex): string | undefined {
+  if (evidence.hasUnseenStart) {
+    return "Names, quotations, approvals and changes were not checked, since this history starts in mid-conversation.";
+  }
+  if (evidence.partial) return "Claims of changes were not checked, since the older messages are gone.";
+  return speaksEnglish(evidence) ? undefined : "Approvals were not checked, since that check knows only English.";
 }
 
 function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {

@@ -8,7 +8,7 @@ export interface Finding {
   /** The check's name, in kebab case. */
   check: string;
   /** An error makes the verdict `fail`, a warning `lossy`. */
-  severity: "error" | "warning" | "info";
+  severity: "error" | "warning";
   /** What is wrong. */
   message: string;
   /** What to do about it, as a sentence. */
@@ -33,6 +33,8 @@ export interface Judgement {
   verdict: Verdict;
   findings: Finding[];
   facts: FactCheck[];
+  /** Which checks could not run on this history, and why, as a sentence. */
+  unchecked?: string;
   /** False with under 40 characters of prose, or a context that the agent could not load. No approval overrides it. */
   committable: boolean;
 }

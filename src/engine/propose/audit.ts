@@ -2,12 +2,14 @@
 import type { Session } from "../../agents/agent.ts";
 import { plural } from "../../core/format.ts";
 import { byConsequence } from "../../core/gate/consequence.ts";
-import type { Finding, Judgement, Verdict } from "../../core/gate/judgement.ts";
+import { type Finding, type Judgement, type Verdict, verdictOf } from "../../core/gate/judgement.ts";
+import { recordLabel } from "../../core/record/hook-label.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, compactionInForce, foldedHistory } from "../../core/session/transcript.ts";
 import { callText } from "../../core/text/call-text.ts";
 import { type Pin, readPins } from "../preferences/pins.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
+import { searchStored } from "./stored-text.ts";
 
 export interface AuditRow {
   id: string;
@@ -53,20 +55,44 @@ export function auditNote(session: Session, { by, summary, after, historyLength 
   return `The summary is stored encrypted, so it cannot be checked. ${words ?? "None of your messages was kept beside it."} The original messages are still in the session's file, where Foldcheck can search them.`;
 }
 
+/** The record that our hook put into the context for this compaction, as the agent stored it. */
+function findHookRecord({ history, compactions }: Session, compaction: Compaction): string | undefined {
+  const label = recordLabel(compactions.indexOf(compaction) + 1);
+  const isRecord = ({ role, typed, isSummary, content }: Entry) =>
+    role !== "assistant" && !isSummary && content.includes(label) && !typed?.includes(label);
+  return history.findLast(isRecord)?.content;
+}
+
+/** The agent was sent the record too, so what that holds is not lost. */
+function withRecord(judgement: Judgement, record: string | undefined, input: GateInput): Judgement {
+  if (!record) return judgement;
+  const restored = input.judge(record).facts.filter(({ status }) => status !== "missing");
+  const statuses = new Map(restored.map(({ fact, status }) => [fact.id, status]));
+  const findings = judgement.findings.filter(({ factId = "" }) => !statuses.has(factId));
+  const facts = judgement.facts.map((each) =>
+    each.status === "missing" ? { ...each, status: statuses.get(each.fact.id) ?? each.status } : each,
+  );
+  return { ...judgement, findings, facts, verdict: verdictOf(findings) };
+}
+
 export function prepareAudit(session: Session, compaction: Compaction, pins: readonly Pin[] = []): GateInput {
   const kept = compaction.after.filter((entry) => !entry.isSummary);
-  const history = foldedHistory(session.history.slice(0, compaction.historyLength), kept);
-  // A repair replaces only a summary, and stands for all that this summary stood for.
-  const isRepair = foldedHistory(compaction.before, kept).every(({ role, typed }) => role === "user" && !typed);
-  const replaced = leavingTokens(isRepair ? history : compaction.before, kept);
+  const earlier = session.history.slice(0, compaction.historyLength);
+  const history = foldedHistory(earlier, kept);
+  // Ours may be a repair, which replaces a poorer summary by a longer one, so it is weighed against the originals.
+  const replaced = leavingTokens(compaction.by === "foldcheck" ? history : compaction.before, kept);
   const material = { history, partial: session.partial, pins: pinsFor(session, compaction, pins), notes: [] };
   // The agent wrote its summary before the kept messages happened, or beside them, so they only vouch for names.
   const background = [
     ...prefixOf(session),
     ...kept.flatMap(({ content, toolCalls = [] }) => [content, ...toolCalls.map(callText)]),
   ];
-  const input = prepareGateInput(material, replacedIn(session, compaction, replaced), [], background);
-  return { ...input, judge: (summary) => byConsequence(input.judge(summary), history) };
+  const folded = new Set(history);
+  const seen = earlier.filter((entry) => folded.has(entry) || entry.typed !== undefined);
+  const sources = { seen, background, isStored: searchStored(session) };
+  const input = prepareGateInput(material, replacedIn(session, compaction, replaced), [], sources);
+  const judge = (summary: string) => withRecord(input.judge(summary), findHookRecord(session, compaction), input);
+  return { ...input, judge: (summary) => byConsequence(judge(summary), history) };
 }
 
 export function auditOne(session: Session, compaction: Compaction, pins: readonly Pin[] = []): AuditRow {
@@ -85,10 +111,8 @@ export const audit = (session: Session, pins: readonly Pin[] = []): AuditRow[] =
 export async function check(session: Session, summary: string): Promise<Judgement> {
   const pins = (await readPins(session)).map((pin) => pin.text);
   const material = { history: foldedHistory(session.history, []), partial: session.partial, pins, notes: [] };
-  return prepareGateInput(
-    material,
-    replacedIn(session, undefined, leavingTokens(session.context, [])),
-    [],
-    prefixOf(session),
-  ).judge(summary);
+  return prepareGateInput(material, replacedIn(session, undefined, leavingTokens(session.context, [])), [], {
+    background: prefixOf(session),
+    isStored: searchStored(session),
+  }).judge(summary);
 }

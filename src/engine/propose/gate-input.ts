@@ -3,6 +3,7 @@ import { unwrapSummary } from "../../agents/index.ts";
 import { collectFacts } from "../../core/facts/collect.ts";
 import type { Fact, FoldedHistory } from "../../core/facts/fact.ts";
 import { withoutStruck } from "../../core/facts/strike.ts";
+import type { Sources } from "../../core/gate/evidence.ts";
 import { prepareGate } from "../../core/gate/gate.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { type Entry, sumTokens } from "../../core/session/message.ts";
@@ -23,17 +24,16 @@ export interface GateInput {
 const unwrapped = (entry: Entry): Entry =>
   entry.isSummary && !isWrapped(entry.content) ? { ...entry, content: unwrapSummary(entry.content) } : entry;
 
-/** `background` is what else the summary's author saw, which vouches for names. */
 export function prepareGateInput(
   given: FoldedHistory,
   replacedTokens: number,
   kept: Entry[],
-  background: string[] = [],
+  sources: Sources = {},
 ): GateInput {
   const history = given.partial ? given.history.map(unwrapped) : given.history;
   const material = withoutStruck({ ...given, history }, given.struck);
   const facts = collectFacts(material);
-  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept, background });
+  const judge = prepareGate({ material, facts, unwrap: unwrapSummary, replacedTokens, contextAfter: kept, sources });
   return { material, facts, replacedTokens, tail: kept, judge };
 }
 

@@ -75,7 +75,6 @@ export const language: Check = {
     return {
       message: `The summary reads as ${name}, but the conversation is in ${nameOf(main)}.`,
       advice: "Ask again, or translate it.",
-      certain: written !== "eng" && isPlain,
     };
   },
 };

@@ -44,8 +44,13 @@ export const subject: Check = {
   run(draft, evidence) {
     const { score, strangers, specific } = subjectScore(draft, evidence);
     const isAboutItself = share(draft.sentences, ({ bare }) => ABOUT_ITSELF.test(bare)) > 0.5;
-    // Where the start of the history is gone, most of a true summary may tell of that.
-    if (!isAboutItself && score >= (evidence.partial ? FOREIGN / 2 : DOUBTFUL)) return undefined;
+    // Where the start of the history is gone, most of a true summary may tell of that, and with no reply left, all.
+    const least = !evidence.partial
+      ? DOUBTFUL
+      : evidence.history.some(({ role }) => role === "assistant")
+        ? FOREIGN / 2
+        : 0;
+    if (!isAboutItself && score >= least) return undefined;
     if (isAboutItself || (!strangers.length && specific < ENOUGH_NAMES)) {
       const message = "The summary names almost nothing from this conversation.";
       return { check: "generic", message, advice: "Say what was asked, found and changed." };

@@ -7,8 +7,6 @@ import type { Piece } from "../../text/spans.ts";
 export interface NameClaim extends Piece {
   type: "name";
   kind: "file" | "identifier" | "hash" | "issue" | "version" | "figure";
-  /** For a figure, the word that follows it. */
-  unit?: string;
 }
 
 /** How a check ended, or whether work was committed or sent on. */

@@ -49,7 +49,7 @@ export function checkClaims(draft: ParsedSummary, evidence: HistoryIndex): Findi
 
   function verify(claim: Claim, sentence: Sentence): Challenge | undefined {
     const { text } = sentence;
-    if (claim.type === "name") return verifyName(claim, text, evidence, holds);
+    if (claim.type === "name") return verifyName(claim, evidence, holds);
     if (claim.type === "person") return verifiedPerson(claim, evidence);
     if (claim.type === "change") return verifyChange(claim, text, voice, evidence);
     const isLast = lastOfKind.get(claim.kind) === claim;

@@ -15,7 +15,7 @@ const SHAPES = table<NameClaim["kind"]>({
   hash: /\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}\b/g,
   issue: /(?<=#|\b(?:PR|[Ii]ssue) )\d{2,7}\b/g,
   identifier:
-    /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}|\b[A-Z]{1,6}\d{3,5}\b/g,
+    /\b(?=\w{6})(?=\w{0,60}(?:[a-z][A-Z][a-z]|[a-z]{2}[A-Z]|[A-Za-z\d]_[A-Za-z]))\w{6,80}\b|(?<![\w-])--[a-z][\w-]{2,40}|\b(?!L\d)[A-Z]{1,6}\d{3,5}\b/g,
 });
 /** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
 const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
@@ -35,9 +35,9 @@ const SMALL = 12;
 export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   const claims: NameClaim[] = [];
   let rest = text.replace(STAND_IN, blank);
-  const take = (kind: NameClaim["kind"], name: string, start: number, unit?: string) => {
+  const take = (kind: NameClaim["kind"], name: string, start: number) => {
     const end = start + name.length;
-    claims.push({ type: "name", kind, text: name, start, end, unit });
+    claims.push({ type: "name", kind, text: name, start, end });
     rest = rest.slice(0, start) + blank(name) + rest.slice(end);
   };
   for (const file of filesIn(rest)) take("file", file.text, file.start);
@@ -53,7 +53,7 @@ export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
     const isReckoned =
       RECKONED.test(text.slice(Math.max(0, index - 40), index + figure.length)) ||
       (unit === "lines" && figure.endsWith("0"));
-    if (!isPlain && !isReckoned) take("figure", figure, index, unit);
+    if (!isPlain && !isReckoned) take("figure", figure, index);
   }
   return claims.filter(({ kind, start }) => {
     const lead =

@@ -38,8 +38,11 @@ function wasTyped(quote: string, evidence: HistoryIndex): boolean {
     return words.slice(1).map((word, index) => ` ${words[index]} ${word} `);
   });
   if (pairs.length < 3 || evidence.saidBy("user", quote)) return true;
-  const isNotice = /\buser\b/i.test(quote) && evidence.saidBy("tool", quote);
-  return isNotice || share(pairs, (pair) => heardIn(evidence).includes(pair)) >= 0.5;
+  if (share(pairs, (pair) => heardIn(evidence).includes(pair)) >= 0.5) return true;
+  // Whose words a sentence quotes is read from its wording, so only words that nobody wrote are doubted.
+  const [opening = ""] = quote.split(/\.{3}|…|\[/);
+  const words = opening.trim().replace(/[.,!?]$/, "");
+  return words.length > 0 && evidence.finder()(words);
 }
 
 /** A reply that neither says yes nor keeps to the offer's subject leaves the offer unanswered. */
@@ -79,7 +82,7 @@ function verifyApproval(
 export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex): Challenge | undefined {
   // Words can be compared only within one language, and an English summary may have translated them.
   const isComparable = speaksEnglish(evidence) || (kind === "quotation" && /[^\0-\x7f’—]/.test(text));
-  if (evidence.partial || !isComparable) return undefined;
+  if (evidence.hasUnseenStart || !isComparable) return undefined;
   if (kind === "quotation") {
     const why = `The person never typed "${oneLine(text, 80)}".`;
     return wasTyped(text, evidence) ? undefined : { check: "invented-words", why };
