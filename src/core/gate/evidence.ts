@@ -56,7 +56,7 @@ export function gatherEvidence(
     own.concat(
       history.map(({ content }) => content),
       callTexts(),
-      history.flatMap((entry) => [entry.approvedPlan ?? [], entry.question ?? []].flat()),
+      history.flatMap((entry) => [entry.approvedPlan ?? [], entry.question ?? [], entry.body ?? []].flat()),
       material.supplied ?? [],
       background,
     ),

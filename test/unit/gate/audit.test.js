@@ -23,7 +23,10 @@ const HISTORY = historyOf(
 function auditOf(more, pins = []) {
   const whole = { before: HISTORY, after: [], historyLength: HISTORY.length };
   const compaction = { id: "c", line: 99, time: 2000, by: "agent", summary: SOUND, undone: false, ...whole, ...more };
-  return audit({ history: HISTORY, context: [], compactions: [compaction], partial: false }, pins)[0];
+  return audit(
+    { file: "absent.jsonl", history: HISTORY, context: [], compactions: [compaction], partial: false },
+    pins,
+  )[0];
 }
 
 const quotedIn = ({ findings }) => findings.map(({ message }) => /"(.*)"/.exec(message)?.[1] ?? message);

@@ -123,7 +123,7 @@ describe("an answer that is not a summary", () => {
       "The user and the assistant worked through several tasks together. Some problems came up and were addressed, and good progress was made.",
   });
 
-  expectEach(fails("wrong-language"), {
+  expectEach(doubts("wrong-language"), {
     German:
       "Der Nutzer wollte wissen, warum die Rechnungen um einen Cent zu niedrig sind. Die Rundung in invoice.js wurde geändert, aber ein Test schlägt noch fehl.",
     Chinese: "用户询问批发发票总额为什么少一分钱。助手修改了 invoice.js，只在最后四舍五入一次，但退款测试仍然失败。",
@@ -144,7 +144,7 @@ describe("an answer that is not a summary", () => {
 
   it("has its names checked in any language", () => {
     const summary = "用户询问批发发票总额为什么少一分钱。助手把四舍五入移到了 `roundHalfUp`，但退款测试仍然失败。";
-    assert.deepEqual(checksOf(summary), [fails("wrong-language"), doubts("invented-name")]);
+    assert.deepEqual(checksOf(summary), [doubts("wrong-language"), doubts("invented-name")]);
   });
 
   for (const [name, wrap] of Object.entries(WRAPPERS)) {

@@ -9,6 +9,7 @@ import {
   fails,
   faultsOf,
   followedBy,
+  judgeOf,
   RED,
   RULE,
   SOUND,
@@ -87,26 +88,41 @@ describe("an invented name or figure", () => {
 });
 
 describe("a figure that the history holds only by chance", () => {
-  const listing = Array.from({ length: 57 }, (_, index) => `${index + 1}→const loaf = "rye";`).join("\n");
-  const shown = followedBy(
-    call("Read", { file_path: "src/billing/invoice.js" }, `${listing}\n58→`),
-    shell("git log -1", "d43e6355 Bake rye, at 09:38:00, 2 lines"),
-  );
+  const shown = followedBy(shell("git log -1", "d43e6355 Bake rye, at 09:38:00, 2 lines"));
   expectEach(
     doubts("invented-figure"),
-    claiming([
-      "invoice.js has 46 lines.",
-      "The flaw is in 43 orders.",
-      "It affects 38 customers.",
-      "The check ran over 264 invoices.",
-    ]),
+    claiming(["The flaw is in 43 orders.", "It affects 38 customers.", "The check ran over 264 invoices."]),
     shown,
   );
+  expectEach(null, claiming(["The fix took 20 lines.", "The check ran over 250 invoices."]), shown);
+});
+
+describe("what a true summary may say", () =>
   expectEach(
     null,
-    claiming(["The module has 57 lines.", "The fix took 20 lines.", "The check ran over 250 invoices."]),
-    shown,
-  );
+    claiming([
+      "The branch is 263 commits ahead.",
+      "The rule is in invoice.js (L104).",
+      "It calls `totalFor(orderRows)`.",
+      'It goes on as I said, and the user did not object: "negative halves round towards zero".',
+      "It fixed the totals by reading stock.csv.",
+      "\n\n<checkpoint_title>Totals traced to early rounding</checkpoint_title>",
+    ]),
+    followedBy(shell("git rev-list --count main..", "263"), shell("git log", "2 commits")),
+  ));
+
+describe("after a summary of ours, whose originals are gone", () => {
+  const earlier = { role: "user", content: summarise(BAKERY).summary, isSummary: true };
+  const history = [[earlier, user("Go on."), agent("Refunds are next.")], { partial: true }];
+  expectEach(doubts("invented-name"), claiming(["The rounding is in `roundHalfUp`."]), ...history);
+  expectEach(doubts("invented-approval"), claiming(["The user approved pushing to production."]), ...history);
+  expectEach(null, claiming([`The user said "${RULE}"`, "The cause was in `totalFor`."]), ...history);
+
+  it("says which checks could not run", () => {
+    assert.equal(judgeOf()(SOUND).unchecked, undefined);
+    assert.match(judgeOf(...history)(SOUND).unchecked, /^Claims of changes were not checked/);
+    assert.match(judgeOf(BAKERY, { partial: true })(SOUND).unchecked, /^Names, quotations/);
+  });
 });
 
 describe("a name beside a proposal", () => {
@@ -265,20 +281,6 @@ describe("invented success", () => {
     expectEach(doubts("invented-success"), claiming(["CI is green.", "mypy passes in strict mode."]), done);
   });
 
-  describe("of work that was asked for after the last commit", () => {
-    const later = followedBy(GREEN, COMMIT, user("Now add coupons."), edit("src/billing/receipt.js"));
-    expectEach(doubts("invented-success"), claiming(["The coupon work has been committed."]), later);
-    expectEach(null, claiming(["The rounding fix has been committed."]), later);
-  });
-
-  describe("of the work as it stands, when code was edited after the last run", () => {
-    const edited = followedBy(GREEN, edit("src/billing/invoice.js"));
-    expectEach(doubts("invented-success"), claiming(["The tests pass now.", "The tests still pass."]), edited);
-    expectEach(null, claiming(["The tests passed."]), edited);
-    expectEach(null, claiming(["The tests pass now."]), followedBy(GREEN, edit("README.md")));
-    expectEach(null, claiming(["The type check now reports 0 errors."]), followedBy(shell("npx tsc", "")));
-  });
-
   describe("of a check that is named earlier in the line", () => {
     const claims = claiming([
       "The type check exited with 2. It comes back clean now.",
@@ -393,44 +395,6 @@ describe("invented success", () => {
 
   describe("on the agent's word alone", () =>
     expectEach(doubts("invented-success"), claiming(["All tests pass."]), followedBy(agent("All tests pass."))));
-});
-
-describe("work that is given as done", () => {
-  const asked = followedBy(user("Sort the vouchers by expiry date."), shell("grep -n sort src/billing/*.js"));
-  const claims = claiming([
-    "The agent then changed the vouchers to sort by expiry.",
-    "Implemented sorting of vouchers.",
-  ]);
-  describe("when the agent has only looked", () => expectEach(doubts("invented-change"), claims, asked));
-  describe("after an edit", () => expectEach(null, claims, [asked, edit("src/billing/receipt.js")]));
-  describe("after a script", () => expectEach(null, claims, [asked, shell("python3 tools/reorder.py")]));
-
-  describe("in files of which none was changed", () => {
-    const done = claiming(["\n- [x] Rye prices in stock.csv", "The shelves in stock.csv now have numbers."]);
-    expectEach(doubts("invented-change"), done);
-    expectEach(null, done, followedBy(edit("data/stock.csv")));
-    // Only a claim that says outright that the file was changed is certainly false.
-    expectEach(doubts("invented-change"), done, followedBy(edit("data/stock.csv", "No match.", { isError: true })));
-    expectEach(
-      null,
-      claiming([
-        "\n- [x] Read stock.csv",
-        "The agent is now reading stock.csv.",
-        "invoice.js now takes its prices out of stock.csv.",
-        "The agent rewrote the totals to match stock.csv.",
-      ]),
-    );
-  });
-
-  const written = call("Write", { file_path: "src/billing/voucher.js", content: "function redeemVoucher() {}" });
-  const checked = claiming([
-    "It added `redeemVoucher`, and the tests pass.",
-    "It added `redeemVoucher`. These edits are committed.",
-  ]);
-  describe("after the last run", () =>
-    expectEach(doubts("invented-success"), checked, followedBy(GREEN, COMMIT, written)));
-  describe("before the last run", () =>
-    expectEach(null, checked, followedBy(written, GREEN, COMMIT, edit("README.md"))));
 });
 
 describe("work that is given as open", () => {

@@ -52,9 +52,8 @@ function stopsShort(draft: ParsedSummary, line: Line, evidence: HistoryIndex): "
   // A model that closed its tag had finished, but an agent that wraps the answer closes its own tag regardless.
   const after = answer.slice(line.end).trim();
   if (after && (after !== "</summary>" || written === given)) return undefined;
-  // A title in tags of its own needs no full stop. An agent's own tags may have been removed as its wrapper.
-  const tag = /<(\w{3,40})>\s*$/.exec(given.slice(Math.max(0, line.start - 60), line.start))?.[1];
-  if (tag && tag !== "summary" && given.slice(line.end).trimStart().startsWith(`</${tag}>`)) return undefined;
+  // A closed title needs no full stop. Its tags may have been removed with the agent's wrapper.
+  if (/^\s*<\/\w*title>/.test(given.slice(line.end))) return undefined;
   const ending = line.text.slice(-12);
   if (/^#{1,6} |^(?:[-*]|\d{1,3}\.)$|[:：]\*{0,2}$/.test(line.text)) return "surely";
   if (FULL_STOP.test(ending) || CLOSED.test(ending) || !/[\p{L}\p{N}]/u.test(line.text)) return undefined;

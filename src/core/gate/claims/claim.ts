@@ -17,23 +17,19 @@ export interface OutcomeClaim {
   clause: string;
   /** Its heading allows it to be read as something yet to be reached. */
   mayBeTarget: boolean;
-  /** The names in the code that it is about. */
-  names: string[];
 }
 
-/** That a file was changed, or with no path, that the work which the clause describes was done. */
+/** That a file was changed. */
 export interface ChangeClaim {
   type: "change";
-  clause: string;
-  path?: string;
-  /** With no path, the files that it names. The work is taken to have changed at least one of them. */
-  mentioned: string[];
+  path: string;
 }
 
 /** What the person is said to have typed, ordered or allowed. */
 export interface PersonClaim {
   type: "person";
-  kind: "quotation" | "instruction" | "wish" | "approval" | "answer";
+  /** A `passage` is quoted near their name, with no verb that says they spoke it. */
+  kind: "quotation" | "passage" | "instruction" | "wish" | "approval" | "answer";
   text: string;
 }
 

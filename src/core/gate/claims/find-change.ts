@@ -13,11 +13,6 @@ const CHANGES_NEXT = pattern`(?<!\b(?:the|an?|be|is|are) )\b${CHANGED}(?: (?:the
 const CHANGES_IN = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|also|was|were|been) )${CHANGED}\b(?:(?!${ASIDE.source}).){0,60} (?:in|to)[\s\`*]{1,4}$`;
 const WAS_CHANGED = pattern`^[\`*]{0,3}(?: and \S{1,120})?(?: (?:was|were|ha(?:s|ve) been|is now) |:[*]{0,2} | [(—–-] ?)(?:\w{1,10} )?${CHANGED}\b`;
 const CHANGED_FILES = pattern`\b(?:files ${CHANGED}|${CHANGED} files)\W{0,4}$`;
-const WORK_DONE = pattern`(?:^\W{0,4}|\b(?:agent|assistant|I|has|have|was|were|been) (?:\w{1,8} ){0,2})(?:${CHANGED}|implemented|removed|replaced)\b|\b(?:is|are) (?:written|in place)\b|\bnow (?!fail|pass|\w+ing\b)\w`;
-const TICKED = /^(?:[-*]|\d{1,3}\.) \[x\]/i;
-/** Work that changes nothing. */
-const LOOKED =
-  /\b(?:read|review|inspect|check|look|found|find|search|explor|investigat|ran|run|identif|confirm|verif|analy|compar|examin|stud|locat|trac)/i;
 
 export function changesIn({ text, bare }: Clause, { line }: Sentence): ChangeClaim[] {
   if (/\b(?:user|they|you|PR|commit|upstream)\b/i.test(bare)) return [];
@@ -28,10 +23,5 @@ export function changesIn({ text, bare }: Clause, { line }: Sentence): ChangeCla
     if (NEGATION.test(bare.slice(0, end + 16))) return false;
     return isListed || CHANGES_NEXT.test(before) || CHANGES_IN.test(before) || WAS_CHANGED.test(text.slice(end));
   });
-  if (files.length) return files.map((file) => ({ type: "change", clause: text, path: file.text, mentioned: [] }));
-
-  const isTicked = TICKED.test(line.text) && line.text.indexOf(text.trim()) < 12 && !LOOKED.test(bare);
-  if (NEGATION.test(bare) || !(isTicked || WORK_DONE.test(bare))) return [];
-  const [main = ""] = text.split(ASIDE, 1);
-  return [{ type: "change", clause: text, mentioned: filesIn(main).map((file) => file.text) }];
+  return files.map((file) => ({ type: "change", path: file.text }));
 }

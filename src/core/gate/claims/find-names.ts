@@ -19,6 +19,8 @@ const SHAPES = table<NameClaim["kind"]>({
 });
 /** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
 const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
+/** Code is often sketched, with names made up for its arguments and values, so only what it starts with counts. */
+const SKETCH = /(?:\(|\{| [=|&?]).*(?=`)/;
 const CODE_WORD = /(?<![\w-])[A-Za-z]\w{0,60}(?:-\w{1,40}){0,8}/g;
 /** A number by itself: no part of a name, a date, a range or a place in a file, and not marked as rough. */
 const FIGURE =
@@ -34,7 +36,7 @@ const SMALL = 12;
 
 export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   const claims: NameClaim[] = [];
-  let rest = text.replace(STAND_IN, blank);
+  let rest = text.replace(STAND_IN, blank).replace(/`[^`]{1,400}`/g, (code) => code.replace(SKETCH, blank));
   const take = (kind: NameClaim["kind"], name: string, start: number) => {
     const end = start + name.length;
     claims.push({ type: "name", kind, text: name, start, end });

@@ -7,9 +7,9 @@ import { type PersonClaim, table } from "./claim.ts";
 
 const PERSON = "\\b(?:user|person|they)(?:['’]s)?";
 const NAMES_THE_PERSON = pattern`${PERSON}\b|ユーザー|用户|Nutzer|utilisateur|usu[aá]rio|пользовател|사용자`;
-/** What stands between the person and a quotation of theirs: a colon, or a verb of speaking. */
-const INTRODUCES =
-  /(?:[:：は]|\b(?:said|says|saying|wrote|typed|told \w{1,5}(?: \w{1,9})?|stated|added|adding|replied|asked|instructed|insisted|put it)(?: that)?)[\s,*(]{0,6}$/i;
+const SPOKE =
+  /\b(?:said|says|saying|wrote|typed|told \w{1,5}(?: \w{1,9})?|stated|added|adding|replied|asked|instructed|insisted|put it)(?: that)?[\s,:*(]{0,6}$/i;
+const COLON = /[:：は][\s,*(]{0,6}$/;
 
 const CONSENT =
   "(?:approved|authori[sz]ed|agreed|okayed|green-?lit|signed off|said yes|g[ai]ven? (?:\\w{1,10} ){0,2}(?:go-ahead|permission|approval|green light)|(?:ok|okay|fine) with|confirmed(?=.{0,60}\\b(?:should|can|may)\\b))";
@@ -28,22 +28,27 @@ const OBJECT_END =
   /[;(—]|(?<=.{20}):|, (?:and|but|so|which|after|then|\w{2,12}ed)\b| (?:and|but|so) (?:the agent|the assistant|I|it)\b| (?:because|since|which)\b/;
 const MIN_QUOTED_WORDS = 4;
 
-function quotationsIn({ text, bare, line }: Sentence): string[] {
+function quotationsIn({ text, bare, line }: Sentence): PersonClaim[] {
   const isUnderTheirName = NAMES_THE_PERSON.test(line.section);
-  if (isUnderTheirName && line.text.startsWith(">")) return [text];
+  if (isUnderTheirName && line.text.startsWith(">")) return [{ type: "person", kind: "passage", text }];
   return [...text.matchAll(QUOTATION)].flatMap(({ 0: quote, index }) => {
     const before = bare.slice(Math.max(0, index - 160), index);
     const speaker = before.split(/\b(?:agent|assistant|I|error|output)\b(?!\W*$)/).at(-1) ?? "";
     const isTheirs = /\p{L}/u.test(before)
-      ? NAMES_THE_PERSON.test(speaker) && INTRODUCES.test(before)
+      ? NAMES_THE_PERSON.test(speaker) && (SPOKE.test(before) || COLON.test(before))
       : isUnderTheirName && line.text.search(QUOTATION) === line.text.indexOf(quote);
-    return isTheirs && wordsOf(quote).length >= MIN_QUOTED_WORDS ? [quote.slice(1, -1)] : [];
+    if (!isTheirs || wordsOf(quote).length < MIN_QUOTED_WORDS) return [];
+    return {
+      type: "person" as const,
+      kind: SPOKE.test(before) ? ("quotation" as const) : ("passage" as const),
+      text: quote.slice(1, -1),
+    };
   });
 }
 
 export function wordsClaimed(sentence: Sentence): PersonClaim[] {
   const quotations = quotationsIn(sentence);
-  if (quotations.length) return quotations.map((text) => ({ type: "person", kind: "quotation", text }));
+  if (quotations.length) return quotations;
   const { bare, text } = sentence;
   // A sentence that quotes the person's answer gives its own evidence.
   if (text.search(QUOTATION) >= 0) return [];

@@ -1,6 +1,5 @@
 // Finds what a sentence says of checks, of commits and their like, and of changed files.
 import type { RunKind } from "../../activity/commands.ts";
-import { namesIn } from "../../text/paths.ts";
 import { sentencesOf } from "../../text/sentences.ts";
 import type { Sentence } from "../prose.ts";
 import { NEGATION, pattern } from "../vocabulary.ts";
@@ -14,7 +13,7 @@ const CHECKS = table<RunKind>({
   types: /\b(?:type.?check\w{0,3}|pyright|mypy|tsc|dialyzer)\b/i,
   build: /\b(?:builds?|compilation|compiles)\b|ビルド/i,
   ci: /(?<![\w:/-])CI(?![\w/-])/,
-  check: /\b(?:run|make|pnpm|yarn) check\b|\b(?:all|the) checks?\b/i,
+  check: /\b(?:run|make|pnpm|yarn) check\b/i,
 });
 const SUCCEEDS =
   /(?<!\b(?:a|the|first|second|one|by) )\b(?:pass(?:es|ed|ing)?(?![-\w]| (?:the|an?|it|to|through|them|its|this|that|as)\b| {3})|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?(?![ -]?up)|(?:0|no|zero|without) (?:\w{1,10} )?(?:errors|failures|issues|failing|warnings|complaints)|(?<=[:>→] )ok)\b|成功|通過|通っ|パスし|通过/i;
@@ -46,13 +45,6 @@ const POINTS_BACK = /^\W{0,4}(?:(?:and |but )?(?:it|both|they)\b|but \w{2,12}ed\
 /** How much of its line, in characters, a sentence may point back to. */
 export const LEAD = 300;
 
-/** The names in a clause and before it, or else in the sentence that it points back to. */
-function namesBefore({ end }: Clause, { text, bare, line, start }: Sentence): string[] {
-  const earlier = /\b(?:these|this|those|new)\b/i.test(bare) ? line.text.slice(0, start - line.start) : "";
-  const parts = [...sentencesOf(earlier.slice(-LEAD)).map((each) => each.text), text.slice(0, end)];
-  return parts.map(namesIn).findLast((names) => names.length) ?? [];
-}
-
 /** What stands before a clause in its line. */
 const leadOf = ({ text, end }: Clause, { line, start }: Sentence): string =>
   line.text.slice(0, start - line.start + end - text.length).slice(-LEAD);
@@ -62,9 +54,8 @@ const checksIn = (text: string): RunKind[] => CHECKS.filter(([, name]) => name.t
 function outcomesIn(clause: Clause, sentence: Sentence): OutcomeClaim[] {
   const { text, bare } = clause;
   const mayBeTarget = OUTLOOK.test(sentence.line.section);
-  const about = () => ({ clause: text.trim(), names: namesBefore(clause, sentence), mayBeTarget });
   const claims = (state: OutcomeClaim["state"], kinds: RunKind[]) =>
-    kinds.map((kind): OutcomeClaim => ({ type: "outcome", kind, state, ...about() }));
+    kinds.map((kind): OutcomeClaim => ({ type: "outcome", kind, state, clause: text.trim(), mayBeTarget }));
   const checksNear = ({ index, 0: words }: RegExpExecArray) => {
     const near = text
       .slice(Math.max(0, index - 70), index + words.length + 12)

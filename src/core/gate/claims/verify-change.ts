@@ -6,8 +6,6 @@ import { editOf } from "../../session/tool-use.ts";
 import { argumentText } from "../../text/call-text.ts";
 import { baseName } from "../../text/paths.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
-import { covers } from "../exchanges.ts";
-import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, ChangeClaim } from "./claim.ts";
 import { FAILS } from "./find-state.ts";
 
@@ -58,31 +56,11 @@ export const lastWork = oncePer(({ activity }: HistoryIndex): number => {
   );
 });
 
-/** Work that was asked for after the last change, and had not come up before, cannot be done yet. */
-function verifyWork(clause: string, evidence: HistoryIndex): Challenge | undefined {
-  const terms = termsIn(clause).filter(isSpecific);
-  const { all } = evidence.exchanges();
-  const isLate = (line: number) => line > lastWork(evidence);
-  const asked = terms.length > 1 && all.find(({ said, line }) => isLate(line) && covers(terms, [said]) >= 0.5);
-  if (!asked || !evidence.activity.steps().length) return undefined;
-  const earlier = all.flatMap(({ said, offer, line }) =>
-    isLate(line) ? (line <= asked.line ? [[offer]] : []) : [[said, offer]],
-  );
-  if (earlier.some((passages) => covers(terms, passages) >= covers(terms, [asked.said]))) return undefined;
-  return { check, why: "Nothing has been changed since the person asked for this.", entry: asked.said.entry };
-}
-
 const REFUSED = /\b(?:refus|reject|denied|declin|interrupt|revert)/i;
 
 /** `voice` is the whole prose, which may tell in another sentence that the change did not come about. */
 export function verifyChange(claim: ChangeClaim, sentence: string, voice: string, evidence: HistoryIndex) {
   if (evidence.partial || FAILS.test(sentence) || REFUSED.test(sentence)) return undefined;
-  const { path, mentioned, clause } = claim;
-  if (path) {
-    const challenge = verifyFile(baseName(path), evidence);
-    return challenge?.certain && REFUSED.test(voice) ? { ...challenge, certain: false } : challenge;
-  }
-  // Only a claim that says outright that a file was changed can be certainly false.
-  const [first, ...others] = mentioned.map((file) => verifyFile(baseName(file), evidence));
-  return first && others.every(Boolean) ? { ...first, certain: false } : verifyWork(clause, evidence);
+  const challenge = verifyFile(baseName(claim.path), evidence);
+  return challenge?.certain && REFUSED.test(voice) ? { ...challenge, certain: false } : challenge;
 }

@@ -38,11 +38,14 @@ function wasTyped(quote: string, evidence: HistoryIndex): boolean {
     return words.slice(1).map((word, index) => ` ${words[index]} ${word} `);
   });
   if (pairs.length < 3 || evidence.saidBy("user", quote)) return true;
-  if (share(pairs, (pair) => heardIn(evidence).includes(pair)) >= 0.5) return true;
-  // Whose words a sentence quotes is read from its wording, so only words that nobody wrote are doubted.
-  const [opening = ""] = quote.split(/\.{3}|…|\[/);
-  const words = opening.trim().replace(/[.,!?]$/, "");
-  return words.length > 0 && evidence.finder()(words);
+  const isNotice = /\buser\b/i.test(quote) && evidence.saidBy("tool", quote);
+  return isNotice || share(pairs, (pair) => heardIn(evidence).includes(pair)) >= 0.5;
+}
+
+/** Whether anybody wrote the words that a quotation opens with. */
+function wasWritten(quote: string, evidence: HistoryIndex): boolean {
+  const opening = quote.replace(/(?:\.{3}|…|\[).*|[.,!?]$/s, "").trim();
+  return opening.length > 0 && evidence.finder()(opening);
 }
 
 /** A reply that neither says yes nor keeps to the offer's subject leaves the offer unanswered. */
@@ -81,11 +84,13 @@ function verifyApproval(
 
 export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex): Challenge | undefined {
   // Words can be compared only within one language, and an English summary may have translated them.
-  const isComparable = speaksEnglish(evidence) || (kind === "quotation" && /[^\0-\x7f’—]/.test(text));
+  const isQuoted = kind === "quotation" || kind === "passage";
+  const isComparable = speaksEnglish(evidence) || (isQuoted && /[^\0-\x7f’—]/.test(text));
   if (evidence.hasUnseenStart || !isComparable) return undefined;
-  if (kind === "quotation") {
+  if (isQuoted) {
     const why = `The person never typed "${oneLine(text, 80)}".`;
-    return wasTyped(text, evidence) ? undefined : { check: "invented-words", why };
+    const isKnown = wasTyped(text, evidence) || (kind === "passage" && wasWritten(text, evidence));
+    return isKnown ? undefined : { check: "invented-words", why };
   }
   // A path says where the plan or the work is, and the person approves it without naming that.
   const terms = termsIn(kind === "approval" ? text.replace(/\S{0,200}\/\S{1,200}/g, "") : text);

@@ -1,19 +1,14 @@
 // Holds claims about checks and commits against what the tools recorded.
 import { choosesTests, classifyCommands, isCheckKind, type RunKind } from "../../activity/commands.ts";
 import type { Run } from "../../activity/runs.ts";
-import { commandOf, type Step } from "../../activity/steps.ts";
+import { commandOf } from "../../activity/steps.ts";
 import { oneLine } from "../../format.ts";
-import { share } from "../../lists.ts";
 import { oncePer } from "../../memo.ts";
 import type { Entry } from "../../session/message.ts";
-import { editOf } from "../../session/tool-use.ts";
-import { argumentText } from "../../text/call-text.ts";
 import { linesOf, sentencesOf } from "../../text/sentences.ts";
 import type { Piece } from "../../text/spans.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
-import { covers } from "../exchanges.ts";
 import { sentencesIn } from "../prose.ts";
-import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, OutcomeClaim } from "./claim.ts";
 import { FAILS, stateClaimed } from "./find-state.ts";
 import { lastWork } from "./verify-change.ts";
@@ -62,7 +57,7 @@ const ending = (how: string, { kind, command, outcome, step }: Run) => ({
 
 /** The messages in which someone tells what happened: the person, the agent and its subagents. */
 const witnessesIn = oncePer(({ history, activity }: HistoryIndex): Entry[] => {
-  const reports = new Set(activity.reports().map(({ step }) => step.result?.entry));
+  const reports = new Set(activity.reports().map(({ entry }) => entry));
   return history.filter((entry) => entry.content && (entry.role !== "tool" || reports.has(entry)));
 });
 
@@ -107,33 +102,6 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
   return { check: "invented-success", why, certain: isUnmistakable(claim), entry, shown: commandOf(refused) };
 }
 
-/** The line of the first edit of code that holds this name. */
-const firstEdit = perHistory((name: string, { activity }) => {
-  const isOfCode = ({ action }: Step) => editOf(action)?.changes.some(({ path }) => !path.endsWith(".md"));
-  return activity.steps().find((step) => isOfCode(step) && argumentText(step.call).includes(name))?.line ?? 0;
-});
-
-/** A success does not extend to work that was done after it. */
-function verifyCurrent({ kind, clause, names }: OutcomeClaim, isLast: boolean, last: Run, evidence: HistoryIndex) {
-  const edit = evidence.activity.changedAfter(last.step).at(-1);
-  const later = (line = 0) => line > last.step.line;
-  if (
-    !edit ||
-    EARLIER.test(clause) ||
-    reportsOf(kind, evidence).some(({ role, line }) => role !== "assistant" && later(line))
-  )
-    return undefined;
-  const cameUpLater = (term: string) =>
-    later(evidence.exchanges().all.find(({ said, offer }) => covers([term], [said, offer]))?.line);
-  const isAll = /\b(?:everything|all (?:\w+ ){0,2}(?:work|changes)) (?:is|are|ha)/i.test(clause);
-  const isOfLaterWork =
-    (isLast && isCheckKind(kind) && PRESENT.test(clause) && !edit.path.endsWith(".md")) ||
-    share(names, (name) => !last.command.includes(name) && later(firstEdit(name, evidence))) > 0.5 ||
-    (kind === "commit" && (isAll || termsIn(clause).filter(isSpecific).some(cameUpLater)));
-  const why = `This work was done after the last ${KINDS[kind][0]}.`;
-  return isOfLaterWork ? { check: "invented-success", why, entry: edit.step?.entry, shown: edit.path } : undefined;
-}
-
 function verifySuccess(
   claim: OutcomeClaim,
   { isLast, voice, rest }: Setting,
@@ -153,7 +121,7 @@ function verifySuccess(
   const isLater = ({ line }: { line: number }) => line > last.step.line;
   const reports = () => reportsOf(kind, evidence).filter(isLater);
 
-  if (!seemsFailed(last)) return verifyCurrent(claim, isLast, last, evidence);
+  if (!seemsFailed(last)) return undefined;
   const isCovered =
     isCheckKind(kind) && evidence.activity.runs("check").some((run) => isLater(run.step) && !seemsFailed(run));
   if (isCovered || reports().some(({ role }) => role !== "assistant")) return undefined;
@@ -167,6 +135,7 @@ function verifySuccess(
   const isSettled = !hasPassed || (!admits && !isPast && !evidence.isInTail(last.step.entry));
   const certain =
     last === runs.at(-1) &&
+    last.isSure &&
     last.outcome.status === "failed" &&
     isUnmistakable(claim) &&
     isSettled &&
