@@ -2,7 +2,7 @@
 import { oneLine, plural } from "../core/format.ts";
 import { type Finding, isDoubt, type Judgement } from "../core/gate/judgement.ts";
 
-type Graded = Pick<Judgement, "verdict" | "findings">;
+type Graded = Pick<Judgement, "verdict" | "findings" | "unchecked">;
 
 export const findingsJson = (findings: Finding[]) =>
   findings.map(({ check, severity, message, source, evidence }) => ({
@@ -16,9 +16,9 @@ export const findingsJson = (findings: Finding[]) =>
 /** What makes the exit status 1. Missing facts alone do not. */
 export const isObjectionable = ({ verdict, findings }: Graded): boolean => verdict === "fail" || findings.some(isDoubt);
 
-export function verdictLine({ verdict, findings }: Graded): string {
+export function verdictLine({ verdict, findings, unchecked }: Graded): string {
   const doubts = findings.filter(isDoubt).length;
-  return `Verdict: ${verdict}${doubts ? `, with ${plural(doubts, "claim")} to check` : ""}`;
+  return `Verdict: ${verdict}${doubts ? `, with ${plural(doubts, "claim")} to check` : ""}${unchecked ? `. ${unchecked}` : ""}`;
 }
 
 const SHOWN_FINDINGS = 12;

@@ -88,7 +88,7 @@ function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   return [...errors, ...(doubt ? [doubt] : faults.filter((fault) => !errors.includes(fault)))];
 }
 
-const LOSSES: Record<FactKind | "instructions" | "failure", string> = {
+const LOSSES: Record<FactKind, string> = {
   instructions: "Instructions in force are missing",
   pin: "A pin is not quoted",
   note: "A line that you added to an earlier summary is missing",
@@ -97,7 +97,6 @@ const LOSSES: Record<FactKind | "instructions" | "failure", string> = {
   plan: "The approved plan is missing",
   file: "A changed file is missing",
   task: "An open task is missing",
-  failure: "An unresolved failure is missing",
 };
 
 function lossOf({ fact }: FactCheck): Finding {

@@ -19,7 +19,7 @@ export interface AuditRow {
   verdict: Verdict | "unreadable";
   findings: Finding[];
   undone: boolean;
-  /** What the agent kept by itself, or that its summary is encrypted and what is protected then. */
+  /** What the agent kept by itself, what an encrypted summary leaves protected, and which checks could not run. */
   note?: string;
 }
 
@@ -97,11 +97,12 @@ export function prepareAudit(session: Session, compaction: Compaction, pins: rea
 
 export function auditOne(session: Session, compaction: Compaction, pins: readonly Pin[] = []): AuditRow {
   const { id, line, time, by, summary, undone } = compaction;
-  const { verdict, findings } =
+  const { verdict, findings, unchecked } =
     summary === null
-      ? { verdict: "unreadable" as const, findings: [] }
+      ? { verdict: "unreadable" as const, findings: [], unchecked: undefined }
       : prepareAudit(session, compaction, pins).judge(summary);
-  return { id, line, time, by, verdict, findings, undone, note: auditNote(session, compaction) };
+  const note = [auditNote(session, compaction), unchecked].filter(Boolean).join(" ") || undefined;
+  return { id, line, time, by, verdict, findings, undone, note };
 }
 
 export const audit = (session: Session, pins: readonly Pin[] = []): AuditRow[] =>
