@@ -97,6 +97,7 @@ const LOSSES: Record<FactKind, string> = {
   plan: "The approved plan is missing",
   file: "A changed file is missing",
   task: "An open task is missing",
+  failure: "An unresolved failure is missing",
 };
 
 function lossOf({ fact }: FactCheck): Finding {

@@ -33,3 +33,6 @@ export function predictNextPrompt(pricing: Pricing, tokens: number, keptTokens: 
   const compactedTokens = Math.min(tokens, keptTokens + Math.min(USUAL_SUMMARY, Math.round(window / 10)));
   return { tokens, compactedTokens, warmCost: price(tokens), coldCost: price(0) };
 }
+
+export const isWorthFoldingCold = ({ tokens, compactedTokens }: NextPrompt): boolean =>
+  tokens > Math.max(LARGE_CONTEXT, 1.5 * compactedTokens);

@@ -7,7 +7,7 @@ import { system } from "../../files/system/index.ts";
 import type { Config } from "../config.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
 import { type Protection, readProtection } from "../connect/protection.ts";
-import { findPricing, LARGE_CONTEXT, type NextPrompt, predictNextPrompt } from "./pricing.ts";
+import { findPricing, isWorthFoldingCold, LARGE_CONTEXT, type NextPrompt, predictNextPrompt } from "./pricing.ts";
 import type { Reading } from "./tail-reader.ts";
 
 export interface Capacity {
@@ -85,8 +85,7 @@ export async function readStatus(reading: Reading, settings: Config): Promise<St
   const dueAt = Math.round(duePoint(window, settings.threshold, compactsAt));
   const pricing = findPricing(reading.cacheUse, identity.model);
   const nextPrompt = predictNextPrompt(pricing, tokens, agent.usualPrefix + settings.keepTokens, window);
-  const isWasteful =
-    pricing.cache.state === "cold" && tokens > Math.max(LARGE_CONTEXT, 1.5 * nextPrompt.compactedTokens);
+  const isWasteful = pricing.cache.state === "cold" && isWorthFoldingCold(nextPrompt);
   const dueReason = !reading.foldable ? null : tokens > dueAt ? "fill" : isWasteful ? "cold-cache" : null;
   return {
     file: identity.file,

@@ -36,7 +36,7 @@ const SMALL = 12;
 
 export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   const claims: NameClaim[] = [];
-  let rest = text.replace(STAND_IN, blank).replace(/`[^`]{1,400}`/g, (code) => code.replace(SKETCH, blank));
+  let rest = text.replace(/`[^`]{1,400}`/g, (code) => code.replace(SKETCH, blank)).replace(STAND_IN, blank);
   const take = (kind: NameClaim["kind"], name: string, start: number) => {
     const end = start + name.length;
     claims.push({ type: "name", kind, text: name, start, end });
