@@ -36,8 +36,12 @@ await page.mouse.move(0, 0);
 await take("history");
 await window.command("View: Close Editor");
 
+await window.press("Context");
+await take("context");
+await window.press("Messages");
+
 await window.press("Edit");
-await window.deleteLine("Always write the failing test");
+await window.strike("Always write the failing test");
 await window.addLine("The retry logic now lives in src/gateway/retry.js.");
 await window.says("1 claim to check");
 await take("editing");

@@ -157,7 +157,7 @@ export interface View extends Heading {
   /** Absent if there is nothing to compare, and once there is an outcome. */
   comparison?: Comparison;
   done?: Conclusion;
-  /** What fills the context, if there is nothing to compact. */
+  /** What fills the context, if there is no comparison. */
   parts?: PartView[];
 }
 
@@ -205,7 +205,8 @@ export interface Visit {
   goal?: Goal;
 }
 
-export type Shown = { view: View } | { history: HistoryView; visit: Visit } | { status: string };
+/** The page turns to the context's parts whenever `contextVisits` grows. */
+export type Shown = { view: View; contextVisits: number } | { history: HistoryView; visit: Visit } | { status: string };
 export type Request = Edit | Intent | Link;
 export type FromWebview = Request | { type: "ready" } | (Question & { id: number });
 export type ToWebview = Shown | { id: number; answer: Answer };

@@ -9,8 +9,8 @@ import { Done, NothingToCompact } from "./outcome.tsx";
 import { Review } from "./review.tsx";
 import { VerdictBar } from "./verdict.tsx";
 
-export function Inspector({ view }: { view: View }) {
-  const { title, agentName, comparison, done, target } = view;
+export function Inspector({ view, contextVisits }: { view: View; contextVisits: number }) {
+  const { title, agentName, comparison, done, target, parts } = view;
   const author = comparison && `${target.compaction ? "Compacted by " : ""}${comparison.author}`;
   return (
     <main>
@@ -34,21 +34,14 @@ export function Inspector({ view }: { view: View }) {
       </header>
       {comparison && <VerdictBar view={view} comparison={comparison} />}
       <Notices view={view} />
-      {comparison ? (
-        <Review view={view} comparison={comparison} />
-      ) : done ? (
-        <Done done={done} agentName={agentName} />
-      ) : (
-        <>
-          <NothingToCompact phase={view.phase} />
-          {view.parts && (
-            <div class="diff">
-              <div class="panes">
-                <Breakdown parts={view.parts} />
-              </div>
-            </div>
-          )}
-        </>
+      {comparison && <Review {...{ view, comparison, contextVisits }} />}
+      {!comparison && (done ? <Done done={done} agentName={agentName} /> : <NothingToCompact phase={view.phase} />)}
+      {parts && (!done || contextVisits > 0) && (
+        <div class="diff">
+          <div class="panes">
+            <Breakdown parts={parts} />
+          </div>
+        </div>
       )}
     </main>
   );

@@ -5,7 +5,7 @@ import { History } from "./history.tsx";
 import { Inspector } from "./inspector.tsx";
 
 function Page({ shown }: { shown: Shown }) {
-  if ("view" in shown) return <Inspector key={keyOf(shown.view.target)} view={shown.view} />;
+  if ("view" in shown) return <Inspector key={keyOf(shown.view.target)} {...shown} />;
   if ("history" in shown) return <History key={shown.history.file} {...shown} />;
   return (
     <main>

@@ -1,5 +1,5 @@
 // A proposal or an audit: its problems, the plot, and the diff, whose left side can give way to a panel.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Comparison, View } from "../protocol/view.ts";
 import { Breakdown } from "./breakdown.tsx";
 import { ContextChart } from "./chart.tsx";
@@ -11,9 +11,18 @@ import { Filters, NO_FILTER } from "./filters.tsx";
 import { Problems } from "./problems.tsx";
 import type { Selection } from "./selection.ts";
 
-export function Review({ view, comparison }: { view: View; comparison: Comparison }) {
+export function Review({
+  view,
+  comparison,
+  contextVisits,
+}: {
+  view: View;
+  comparison: Comparison;
+  contextVisits: number;
+}) {
   const { facts, parts, edits, masked } = comparison;
   const [tab, setTab] = useState("messages");
+  useEffect(() => void (contextVisits && setTab("context")), [contextVisits]);
   const [selection, setSelection] = useState<Selection>({});
   const [filter, setFilter] = useState(NO_FILTER);
   const select = (next: Selection) => {

@@ -37,8 +37,12 @@ describe("the inspector's display", () => {
 
   it("has no axe violation in any theme, before and after Accept, and in an audit", async () => {
     const session = await inspect(turns(12));
-    await window.inspector.getByText(/^\d+ facts/).click();
+    for (const name of [/^Context/, /^Your edits/, /^Facts/]) {
+      await window.inspector.getByRole("button", { name }).click();
+      await assertAccessible(window);
+    }
     await window.inspector.getByRole("button", { name: "Task 2:" }).click();
+    await window.press("Messages");
     await beforePane().getByRole("button", { name: "tool call" }).nth(4).click();
     for (const theme of ["light", "contrast", "dark"]) {
       await window.theme(theme);
@@ -55,11 +59,15 @@ describe("the inspector's display", () => {
     await assertAccessible(window);
   });
 
-  it("fits half a window, and a column of 292 pixels", async () => {
+  it("gives the diff most of a small window, and fits half a window and a column of 292 pixels", async () => {
     await inspect(turns(12));
     await window.command("View: Close Primary Side Bar");
     const main = window.inspector.locator("main");
     try {
+      await window.page.setViewportSize({ width: 1280, height: 800 });
+      await until("the new height", () => main.evaluate((element) => element.clientHeight < 800));
+      const [page, panes] = [await main.boundingBox(), await window.inspector.locator(".panes").boundingBox()];
+      assert.ok(panes.height > 0.7 * page.height, `${panes.height} of ${page.height}`);
       for (const width of [720, 340]) {
         await window.page.setViewportSize({ width, height: 900 });
         await until("the new width", () => main.evaluate((element, most) => element.clientWidth <= most, width));
@@ -93,7 +101,37 @@ describe("the inspector's display", () => {
     await window.inView(window.summary.locator(".selected", { hasText: `Noted: ${quoted}` }));
   });
 
-  it("gives the gauge's figures, also on a second compaction", async () => {
+  it("renders a reply's Markdown, hides none of its words, and shows the source on request", async () => {
+    const script = turns(12);
+    script[1].steps.at(-1).text =
+      "## Cause\n\n- **Rounding** in `sum`\n\n| a | b |\n|---|---|\n| 1 | 2 | surplus |\n\n```js\nround(x)\n```";
+    await inspect(script);
+    const reply = window.summary.locator(".block", { hasText: "surplus" }).locator(".passage");
+    const drawn = await Promise.all(
+      [".heading", "li strong", "li code", "td", "pre"].map((part) => reply.locator(part).first().innerText()),
+    );
+    assert.deepEqual(
+      drawn.map((text) => text.trim()),
+      ["Cause", "Rounding", "sum", "1", "round(x)"],
+    );
+    assert.match(await reply.innerText(), /surplus/);
+    assert.equal(await reply.textContent(), script[1].steps.at(-1).text);
+    assert.doesNotMatch(await window.summary.innerText(), /```|<previous/);
+    await window.press("Source");
+    await window.summary.getByText("<previous-context-summary>").waitFor();
+  });
+
+  it("breaks the context down where there is nothing to compact, and opens a part in the history", async () => {
+    await onlySession(window, scratch, "pi", turns(2));
+    await window.command("Compact session");
+    await window.says("Nothing to compact");
+    const [, total] = /(\S+) tokens/.exec(await window.inspector.locator("#breakdown").innerText());
+    await window.gauge.getByText(total).waitFor();
+    await window.inspector.getByRole("button", { name: "part-1-2-1.js" }).click();
+    await window.inspector.locator(".history .row.selected", { hasText: "checkout_1_2_1_rule1" }).waitFor();
+  });
+
+  it("gives the gauge's figures, also on a second compaction, and the same in the audit", async () => {
     const assertSame = async () => {
       const meter = window.inspector.locator(".meter.before");
       const share = (await meter.getAttribute("title")).split(" ")[0];
@@ -102,8 +140,15 @@ describe("the inspector's display", () => {
     };
     const session = await inspect(turns(12));
     await assertSame();
+    const proposed = await window.inspector.locator(".saving").innerText();
     await window.press("Accept");
     await window.outcome("Compacted");
+    await window.press("Open history");
+    await window.press("Audit");
+    await window.says("Compacted by Foldcheck");
+    await window.inspector.locator(".saving").waitFor();
+    assert.equal(await window.inspector.locator(".saving").innerText(), proposed);
+    await window.tidy();
     session.append(turns(9, { from: 13 }));
     await window.command("Compact session");
     await assertSame();

@@ -8,7 +8,7 @@ import { holdOpen } from "../unit/engine/helpers.js";
 
 const RULE = "Quantities go in grams for this client.";
 const NOTE = "Refunds are rounded by the bank, so leave them as they are.";
-const [WRONG, CORRECTED] = ["task 2 is that the invoices code", "task 2 is that the older invoices code"];
+const WRONG = "The cause in task 2 is that the invoices code";
 const PIN = "Totals are whole cents.";
 
 describe("a draft", () => {
@@ -36,19 +36,17 @@ describe("a draft", () => {
     await window.verdict("Pass");
   }
 
-  async function addCorrectAndDelete() {
+  async function addAndStrike() {
     await propose();
     await window.press("Edit");
     await window.addLine(NOTE);
-    await window.replace(WRONG, CORRECTED);
-    await window.deleteLine(RULE);
-    await window.summary.filter({ hasNotText: RULE }).waitFor();
+    for (const text of [WRONG, RULE]) await window.strike(text);
     await window.verdict("Lossy");
   }
 
   function assertEdited(text) {
     const times = (part) => text.split(part).length - 1;
-    assert.deepEqual([NOTE, CORRECTED, WRONG, RULE].map(times), [1, 1, 0, 0], text);
+    assert.deepEqual([NOTE, WRONG, RULE].map(times), [1, 0, 0], text);
   }
   const assertShowsEdits = async () => assertEdited(await window.summary.innerText());
 
@@ -69,7 +67,7 @@ describe("a draft", () => {
   /** Queues an edited summary for a running agent. Gives a way to close that agent. */
   async function queueEdited() {
     const close = holdOpen({ scratch, home: scratch.home }, session);
-    await addCorrectAndDelete();
+    await addAndStrike();
     await window.press("Accept");
     await window.outcome("Queued");
     await window.state("queued");
@@ -90,7 +88,7 @@ describe("a draft", () => {
   });
 
   it("keeps its edits through a move of the cut and Regenerate, and asks before they are discarded", async () => {
-    await addCorrectAndDelete();
+    await addAndStrike();
     for (const change of [() => window.moveCut("End"), regenerate]) {
       await change();
       await assertShowsEdits();

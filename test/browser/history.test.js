@@ -68,7 +68,7 @@ describe("the history", () => {
     }
     await window.command("Search session history");
     await window.answer("zeppelin");
-    await window.toast("No message of this session matches “zeppelin”").waitFor();
+    await window.toast("No message of any session of this workspace matches “zeppelin”").waitFor();
   });
 
   it("stays at the chosen message when a search is cleared, as the inspector does", async () => {
@@ -96,7 +96,7 @@ describe("the history", () => {
     }
   });
 
-  it("opens at a line of the summary, from the inspector and the editor, and at a finding", async () => {
+  it("opens at a line of the summary, and at a finding", async () => {
     await start(turns(12));
     const backToInspector = () => window.page.getByRole("tab", { name: /^Compact:/ }).click();
     await window.command("Compact session");
@@ -107,18 +107,10 @@ describe("the history", () => {
     await window.command("View: Close Editor");
 
     await backToInspector();
-    await window.press("Edit");
-    await window.deleteLine("Task 3:");
+    await window.strike("Task 3:");
     await window.verdict("Lossy");
     await window.press("Open in history");
     await opensAt("Task 3:");
-
-    await window.page.getByRole("tab", { name: /^Summary/ }).click();
-    // The editor also draws lines that are out of view, so the link is scrolled to by a search.
-    await window.select(line);
-    const hasText = new RegExp(`${line.replace(" ", "\\s")}(?!\\d)`);
-    await window.editor.locator(".detected-link, .detected-link-active", { hasText }).click({ modifiers: ["Control"] });
-    await opensAt(hasText);
   });
 
   it("is one stop for Tab, and is walked by the arrow keys", async () => {
@@ -126,7 +118,7 @@ describe("the history", () => {
     await window.command("Compact session");
     const before = window.inspector.getByRole("region", { name: /^Before:/ });
     await before.getByText("Cut: what follows").waitFor();
-    await window.inspector.getByRole("region", { name: /^After:/ }).press("Shift+Tab");
+    await window.inspector.getByRole("button", { name: "Source" }).press("Shift+Tab");
     await window.page.keyboard.press("Shift+Tab");
     assert.equal(await window.inspector.locator(":focus").innerText(), "Other");
 

@@ -35,20 +35,13 @@ describe("mending a summary", () => {
   const keys = async (...names) => {
     for (const name of names) await window.page.keyboard.press(name);
   };
-  const editor = () => window.page.locator(".editor-instance .view-lines");
-  async function edit() {
-    await window.press("Edit");
-    await editor().getByText("previous-context-summary").first().click();
-  }
   async function deleteRule() {
-    await window.press("Edit");
-    await window.deleteLine(RULE);
+    await window.strike(RULE);
     await window.verdict("Lossy");
   }
   async function claim(sentence, verdict) {
-    await edit();
-    await keys("End", "Enter", "Enter", "ArrowUp");
-    await window.page.keyboard.insertText(sentence);
+    await window.press("Edit");
+    await window.addLine(sentence);
     await window.verdict(verdict);
   }
   async function accept() {
@@ -60,17 +53,18 @@ describe("mending a summary", () => {
   it("goes from lossy through Restore to pass, and commits the restored text", async () => {
     await deleteRule();
     await window.inspector.getByRole("list", { name: "Problems" }).getByRole("button", { name: RULE }).click();
-    await window.inspector.locator(".row.selected", { hasText: RULE }).getByText("missing").waitFor();
+    await window.inspector
+      .locator(".row.selected", { hasText: RULE })
+      .getByText(/missing|shortened/)
+      .waitFor();
     await window.press("Restore");
     await window.verdict("Pass");
-    await window.inspector.locator(".summary .line.selected", { hasText: RULE }).waitFor();
+    await window.inspector.locator(".summary .block.selected", { hasText: RULE }).waitFor();
     assert.ok((await accept()).includes(RULE));
-    await editor().waitFor({ state: "detached" });
   });
 
   it("keeps an edit through a reload, and mends it with Restore all", async () => {
     await deleteRule();
-    await window.page.locator(".tab.dirty").waitFor({ state: "detached" });
     await window.reload();
     await window.verdict("Lossy");
     await window.press("Restore all");
@@ -79,7 +73,6 @@ describe("mending a summary", () => {
 
   it("shows a draft in the gauge after a reload with no tab, and brings it back on a click", async () => {
     await deleteRule();
-    await window.page.locator(".tab.dirty").waitFor({ state: "detached" });
     await window.tidy();
     await window.reload();
     await window.state("draft");
@@ -100,12 +93,13 @@ describe("mending a summary", () => {
   it("squiggles an invented claim, and drops it by a quick fix", async () => {
     await claim(INVENTION, "Lossy");
     await window.page.locator(".squiggly-warning").waitFor();
-    await keys("Control+.");
+    await keys("ArrowUp", "Control+.");
     await window.page.locator(".action-widget").getByText("Drop this claim").waitFor();
     await keys("Enter");
     await window.verdict("Pass");
     await window.page.locator(".squiggly-warning").waitFor({ state: "detached" });
     assert.ok(!(await accept()).includes("gateway"));
+    await window.editor.waitFor({ state: "detached" });
   });
 
   it("asks again before it commits a summary that fails, and names the finding", async () => {
@@ -120,11 +114,34 @@ describe("mending a summary", () => {
     assert.ok(textOf(session).includes(FALSE_CLAIM));
   });
 
-  it("never commits an emptied summary", async () => {
-    await edit();
-    await keys("Control+a", "Delete");
-    await window.verdict("Fail");
-    assert.ok(await window.inspector.getByRole("button", { name: "Accept" }).isDisabled());
+  it("lists what is struck out, and takes it back", async () => {
+    await deleteRule();
+    await window.inspector.getByRole("button", { name: "Your edits 1" }).click();
+    await window.press("Take back");
+    await window.verdict("Pass");
+    await window.summary.getByText(RULE).waitFor();
+  });
+
+  it("keeps a file from the context's parts, and drops a reply from its row", async () => {
+    const [file, reply] = ["checkout_1_1_1_rule20 ", "The cause in task 6 "];
+    await window.inspector.locator(".row", { hasText: reply }).getByRole("button", { name: "Drop" }).click();
+    await window.summary.filter({ hasNotText: reply }).waitFor();
+    await window.press("Context");
+    await window.press("Show more (24 left)");
+    await window.inspector.locator(".part", { hasText: "part-1-1-1.js" }).getByRole("button", { name: "Keep" }).click();
+    await window.summary.getByText("Kept by the user").waitFor();
+    const written = await accept();
+    assert.ok(written.includes(file) && !written.includes(reply), written);
+  });
+
+  it("undoes only the typing with Ctrl+Z after a move of the cut", async () => {
+    await claim("Ask Finance first.", "Pass");
+    await window.moveCut("End");
+    await window.editor.click();
+    await keys("Control+z");
+    await window.summary.filter({ hasNotText: "Ask Finance" }).waitFor();
+    assert.match(await window.summary.innerText(), /Task 14/);
+    await window.verdict("Pass");
   });
 
   it("moves the cut by keyboard, and makes the summary again", async () => {
@@ -144,6 +161,7 @@ describe("mending a summary", () => {
 
   it("loses no edit when the server crashes", async () => {
     await deleteRule();
+    await claim("Ask Finance first.", "Lossy");
     const servers = async () => {
       const { stdout } = await scratch.run("ps", ["-A", "-o", "pid=,args="]);
       return stdout.split("\n").filter((line) => line.includes(scratch.root) && line.includes("dist/server.js"));
@@ -153,9 +171,9 @@ describe("mending a summary", () => {
     await until("a new server", async () => (await servers()).some((line) => !killed.includes(line)));
     await window.verdict("Lossy");
     // The open editor is connected to the new server.
-    await window.deleteLine("Task 2:");
-    await window.inspector.locator(".verdict").getByText("2 of").waitFor();
-    assert.ok(!(await accept()).includes(RULE));
+    await window.addLine("Vouchers can wait.");
+    const written = await accept();
+    assert.ok(!written.includes(RULE) && written.includes("Ask Finance first.\\nVouchers can wait."), written);
     await window.gauge.getByText("~").waitFor();
   });
 });

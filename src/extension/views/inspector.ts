@@ -15,6 +15,8 @@ import { Panel } from "./panel.ts";
 
 export class Inspector {
   private target?: Target;
+  /** How often the context's parts have been asked for, of this target. */
+  private contextVisits = 0;
   private readonly panel: Panel;
   private readonly server: Server;
   private readonly summarizers: Summarizers;
@@ -72,6 +74,13 @@ export class Inspector {
     this.act({ file }, generation(chosen)).catch(showError);
   }
 
+  /** Opens the session at what fills its context. No model is asked. */
+  async showContext(file: string): Promise<void> {
+    const view = await this.open({ file });
+    this.contextVisits++;
+    if (view) this.show(view);
+  }
+
   /** With `thenPropose`, an open inspector goes on to a proposal for the restored history. */
   async undo(target: Target, { thenPropose = false } = {}): Promise<void> {
     const result = await undo(this.server, target);
@@ -95,6 +104,7 @@ export class Inspector {
   private async leave(): Promise<void> {
     const { target } = this;
     this.target = undefined;
+    this.contextVisits = 0;
     if (!target) return;
     this.act(target, { type: "close" }).catch(() => {});
     if (!target.compaction) await closeSummary(target.file);
@@ -122,7 +132,10 @@ export class Inspector {
     const { compaction, destination } = view.target;
     this.target = view.target;
     this.panel.show(
-      { view: { ...view, done: view.done && { ...view.done, command: resumeLine(view.done) } } },
+      {
+        view: { ...view, done: view.done && { ...view.done, command: resumeLine(view.done) } },
+        contextVisits: this.contextVisits,
+      },
       `${compaction ? "Audit" : destination ? "Continue" : "Compact"}: ${oneLine(view.title, 32)}`,
     );
     if (!view.comparison) void closeSummary(view.target.file);

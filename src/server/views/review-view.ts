@@ -6,7 +6,7 @@ import { type BaseReview, type CutPlan, currentPhase, finalOutcome, nextStep, re
 import type { Config } from "../../engine/config.ts";
 import { agentOf, ContinuationReview } from "../../engine/continue.ts";
 import { type Opened, type Outcome, openSession, readCapacity } from "../../engine/status.ts";
-import type { Conclusion, Target, View } from "../../protocol/view.ts";
+import type { Conclusion, PartView, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { listParts } from "./breakdown.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
@@ -35,7 +35,7 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
   const { opened, proposal, remark } = snapshot;
   const view = { ...subject, ...headingOf(opened), phase };
   const done = proposal ? undefined : await conclude(review, opened);
-  if (done) return { view: { ...view, done, notice: remark } };
+  if (done) return { view: { ...view, done, notice: remark, parts: listCurrentParts(opened) } };
 
   const { outcome, pending } = state;
   const isNews = outcome && !["written", "confirmed", "undone", "answered", "undo-cancelled"].includes(outcome.type);
@@ -44,16 +44,7 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
   const isBack = proposal && phase === "draft" && ["timed-out", "aborted", "cancelled"].includes(outcome?.type ?? "");
   const offer = isBack && "Your draft is kept, and you can still accept it.";
   const notice = [review.problem, happened, offer, remark, purpose].filter(Boolean).join(" ") || undefined;
-  if (!proposal) {
-    const calibration = calibrate(opened.session, opened.agent.usualPrefix);
-    const parts = listParts(
-      opened.session,
-      opened.session.context,
-      calibration,
-      measure(opened.session, calibration).tokens,
-    );
-    return { view: { ...view, notice, parts } };
-  }
+  if (!proposal) return { view: { ...view, notice, parts: listCurrentParts(opened) } };
 
   const { plan } = proposal;
   const layout = layouts.get(plan) ?? {
@@ -70,6 +61,11 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
     rows: layout.rows,
     view: { ...view, notice, busy: generation?.progress, deadline, comparison, isReadOnly: !!readOnly },
   };
+}
+
+function listCurrentParts({ agent, session }: Opened): PartView[] {
+  const calibration = calibrate(session, agent.usualPrefix);
+  return listParts(session, session.context, calibration, measure(session, calibration).tokens);
 }
 
 async function conclude({ state }: BaseReview, opened: Opened): Promise<Conclusion | undefined> {
