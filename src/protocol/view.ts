@@ -67,7 +67,8 @@ export interface PartView {
 export interface EditsView {
   /** The summary was edited elsewhere, and is written as it is. */
   isWhole: boolean;
-  struck: string[];
+  /** A compaction changes none of the messages that it keeps, so a passage in one of those is still sent. */
+  struck: { passage: string; isInTail: boolean }[];
   /** The messages that are kept or dropped, by these edits or by those of an earlier compaction. */
   choices: (MessageView & { isKept: boolean })[];
 }
@@ -97,6 +98,8 @@ export interface Comparison {
   links: LineReference[];
   /** On an audit: what the agent keeps by itself, or what is protected of an encrypted summary. */
   note?: string;
+  /** Which checks could not run. */
+  unchecked?: string;
   /** Why Accept is not on offer. */
   blocked?: string;
   cut: number;
@@ -104,6 +107,8 @@ export interface Comparison {
   kept: number;
   tokensBefore: number;
   tokensAfter: number;
+  /** Turns the size of a text into the agent's tokens. */
+  scale: number;
   window: number;
   /** What it saves, or has saved. */
   cost?: string;

@@ -15,7 +15,7 @@ import { findMatches, type Mark } from "./marked-text.tsx";
 import { useSelectedPassages } from "./passage.tsx";
 import { GroupRow, MessageRow, type RowOf } from "./rows.tsx";
 import type { Select, Selection } from "./selection.ts";
-import { findBlocks, Summary } from "./summary.tsx";
+import { Contents, findBlocks, Summary } from "./summary.tsx";
 
 interface Props {
   comparison: Comparison;
@@ -95,6 +95,7 @@ export function Diff({ comparison, panel, filter, setFilter, selection, select }
       {panel || <MessageList {...list("before")} title={`Before: ${plural(folded + kept, "message")}`} />}
       <MessageList {...list("after")} title={`After: summary + ${plural(kept, "message")}`} alsoFound={inSummary}>
         {edits && <StrikeButton />}
+        <Contents {...{ comparison, select }} />
         <button
           type="button"
           class="link"

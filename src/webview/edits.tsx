@@ -12,7 +12,7 @@ export const countEdits = ({ prose, edits }: Comparison): number =>
   Number(!!prose) + (edits?.struck.length ?? 0) + (edits?.choices.length ?? 0);
 
 export function Edits({ comparison, edits }: { comparison: Comparison; edits: EditsView }) {
-  const { prose, summary, masked } = comparison;
+  const { prose, masked } = comparison;
   const choices = mapChoices(edits);
   return (
     <section class="pane" aria-labelledby="edits">
@@ -42,8 +42,8 @@ export function Edits({ comparison, edits }: { comparison: Comparison; edits: Ed
         </p>
         <StrikeForm />
         <ul class="facts" aria-label="Struck out">
-          {edits.struck.map((passage) => (
-            <StruckRow key={passage} passage={passage} isLeft={summary.includes(passage)} />
+          {edits.struck.map(({ passage, isInTail }) => (
+            <StruckRow key={passage} {...{ passage, isInTail }} />
           ))}
         </ul>
         <h3>Kept and dropped</h3>
@@ -80,12 +80,12 @@ function StrikeForm() {
   );
 }
 
-function StruckRow({ passage, isLeft }: { passage: string; isLeft: boolean }) {
+function StruckRow({ passage, isInTail }: EditsView["struck"][number]) {
   const about = useId();
   return (
     <li>
       <span class="whole" id={about}>
-        <s>{oneLine(passage, 300)}</s> {isLeft && <small>still in the summary's own wording</small>}
+        <s>{oneLine(passage, 300)}</s> {isInTail && <small>It is also after the cut, where messages stay word for word. Move the cut past it.</small>}
       </span>
       <Button does={{ type: "unstrike", passages: [passage] }} kind="link" about={about}>
         Take back

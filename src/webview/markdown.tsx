@@ -10,6 +10,7 @@ const parser = new MarkdownIt("zero").enable([
   "fence",
   "table",
   "blockquote",
+"hr",
   "backticks",
   "emphasis",
 ]);
@@ -59,6 +60,7 @@ export function drawMarkdown(source: string, marks: Mark[]): ComponentChildren {
     else if (type === "heading_open") enter("p", { class: "heading" });
     else if (nesting > 0) enter(tag, { start: token.attrGet("start") ?? undefined });
     else if (nesting < 0) leave();
+    else if (type === "hr") add(<hr />);
     else if (type === "text") addText(content);
     else {
       enter(type === "fence" ? "pre" : "code");

@@ -1,5 +1,5 @@
 // A proposal or an audit: its problems, the plot, and the diff, whose left side can give way to a panel.
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Comparison, View } from "../protocol/view.ts";
 import { Breakdown } from "./breakdown.tsx";
 import { ContextChart } from "./chart.tsx";
@@ -20,7 +20,7 @@ export function Review({
   comparison: Comparison;
   contextVisits: number;
 }) {
-  const { facts, parts, edits, masked } = comparison;
+  const { facts, items, parts, edits, masked } = comparison;
   const [tab, setTab] = useState("messages");
   useEffect(() => void (contextVisits && setTab("context")), [contextVisits]);
   const [selection, setSelection] = useState<Selection>({});
@@ -29,10 +29,18 @@ export function Review({
     setSelection(next);
     if (!next.entryId && !next.span) return;
     // A panel, a filter or a long list above the diff could hide what was just selected.
-    if (tab !== "facts" || !next.span) setTab("messages");
+    if (next.entryId && (tab !== "facts" || !next.span)) setTab("messages");
     setFilter(NO_FILTER);
     document.querySelector(".pane")?.scrollIntoView({ block: "nearest" });
   };
+  // What has just been kept is shown where it now stands.
+  const kept = edits?.choices.flatMap(({ entryId, isKept }) => (isKept ? entryId : [])) ?? [];
+  const known = useRef(kept);
+  useEffect(() => {
+    const span = items.find(({ id }) => kept.includes(id) && !known.current.includes(id))?.span;
+    known.current = kept;
+    if (span) setSelection({ span, isBlock: true, isAtTop: true });
+  }, [edits]);
   const factProps = { comparison, canEdit: !!edits, selection, select };
   const tabs = [
     { id: "messages", name: "Messages" },

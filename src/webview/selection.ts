@@ -9,6 +9,8 @@ export interface Selection {
   span?: Span;
   /** The span is a whole block of the summary, and no words in it stand out. */
   isBlock?: boolean;
+  /** It is scrolled to the top, so that what follows it is in view. */
+  isAtTop?: boolean;
 }
 
 export type Select = (selection: Selection) => void;

@@ -1,8 +1,9 @@
 // The summary in the diff, block by block, with its doubts and the selected fact marked. A search shows only its matches.
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { plural } from "../core/format.ts";
+import { formatTokens, plural } from "../core/format.ts";
 import { layoutOf, type RecordItem } from "../core/record/layout.ts";
-import { FOOTER_RULE, type SectionName } from "../core/record/sections.ts";
+import { FOOTER_RULE, SECTIONS, type SectionName } from "../core/record/sections.ts";
+import { tokensIn } from "../core/session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/session/wrapper.ts";
 import type { Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
@@ -68,6 +69,27 @@ export const findBlocks = (summary: string, search: string): Block[] =>
     summary.slice(start, end).toLowerCase().includes(search.toLowerCase()),
   );
 
+/** Lists the summary's sections with their sizes, and goes to the one that is chosen. */
+export function Contents({ comparison: { summary, scale }, select }: Pick<Props, "comparison" | "select">) {
+  const { sections } = layoutOf(summary);
+  const measure = (start: number, end?: number) => formatTokens(scale * tokensIn(summary.slice(start, end)));
+  const go = ({ currentTarget }: { currentTarget: HTMLSelectElement }) => {
+    select({ span: sections[currentTarget.selectedIndex - 1]?.heading, isBlock: true, isAtTop: true });
+    currentTarget.selectedIndex = 0;
+  };
+  if (!sections.length) return null;
+  return (
+    <select aria-label="Go to a part of the summary" onChange={go}>
+      <option>Summary: {measure(0)}</option>
+      {sections.map(({ name, heading }, index) => (
+        <option key={heading.start}>
+          {SECTIONS[name].title}: {measure(heading.start, sections[index + 1]?.heading.start)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 export function Summary({ comparison, search, isSource, selection, select }: Props) {
   const { summary, facts, items, verdict } = comparison;
   const root = useRef<HTMLDivElement>(null);
@@ -75,7 +97,7 @@ export function Summary({ comparison, search, isSource, selection, select }: Pro
   const span = facts.find(({ id }) => id === selection.id)?.span ?? selection.span;
   useEffect(() => {
     const selected = root.current?.querySelector(".picked") ?? root.current?.querySelector(".selected");
-    selected?.scrollIntoView({ block: "nearest" });
+    selected?.scrollIntoView({ block: selection.isAtTop ? "start" : "nearest" });
   }, [selection, !span]);
 
   const selectAt = (block: Block) => {

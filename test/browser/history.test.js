@@ -118,7 +118,7 @@ describe("the history", () => {
     await window.command("Compact session");
     const before = window.inspector.getByRole("region", { name: /^Before:/ });
     await before.getByText("Cut: what follows").waitFor();
-    await window.inspector.getByRole("button", { name: "Source" }).press("Shift+Tab");
+    await window.inspector.getByRole("combobox").press("Shift+Tab");
     await window.page.keyboard.press("Shift+Tab");
     assert.equal(await window.inspector.locator(":focus").innerText(), "Other");
 

@@ -31,14 +31,14 @@ import type { Side } from "../../protocol/rows.ts";
 import type { Comparison, FactView } from "../../protocol/view.ts";
 import { listParts, toMessageView } from "./breakdown.ts";
 import { plotSession } from "./chart.ts";
-import { authorOf } from "./labels.ts";
+import { authorOf, fullText } from "./labels.ts";
 import { Rows } from "./rows.ts";
 import { afterSections, beforeSections } from "./sides.ts";
 
 /** The part of a comparison that stays the same while its summary is edited. */
 export interface RowLayout {
   rows: Rows;
-  fixed: Pick<Comparison, "layout" | "chart" | "parts" | "folded" | "kept" | "tokensBefore">;
+  fixed: Pick<Comparison, "layout" | "chart" | "parts" | "folded" | "kept" | "tokensBefore" | "scale">;
 }
 
 interface Sides {
@@ -59,7 +59,7 @@ function layOut({ agent, session }: Opened, { history, before, kept, cuts, token
   const chart = plotSession(session, before, cuts, calibration);
   const parts = listParts(session, before, calibration, tokensBefore);
   const folded = foldedHistory(before, kept).length;
-  return { rows, fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore } };
+  return { rows, fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore, scale: calibration.scale } };
 }
 
 export function layOutProposal(plan: CutPlan, canMove: boolean): RowLayout {
@@ -79,7 +79,7 @@ function listFacts({ facts }: Judgement, pinned: string[], cwd: string | undefin
 
 export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window: number): Comparison {
   const { plan, summary, judgement, edits } = proposal;
-  const { verdict, findings, committable } = judgement;
+  const { verdict, findings, committable, unchecked } = judgement;
   const { kept, dropped } = listChoices(edits, plan.earlierEdits);
   const restored = plan.facts.flatMap(({ id, source }) => (source && kept.includes(id) ? source.entryId : []));
   const after = tokensAfter(plan, summary);
@@ -93,13 +93,14 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     prose: edits.prose ?? "",
     edits: {
       isWhole: !!proposal.added,
-      struck: edits.struck,
+      struck: edits.struck.map((passage) => ({ passage, isInTail: plan.tail.some((entry) => fullText(entry).includes(passage)) })),
       choices: plan.session.history
         .filter(({ id }) => chosen.has(id))
         .map((entry) => ({ ...describeChosen(entry, plan), isKept: !dropped.includes(entry.id) })),
     },
     verdict,
     findings,
+    unchecked,
     facts: listFacts(judgement, plan.material.pins, plan.session.cwd),
     account: describeProposal(proposal),
     items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),

@@ -22,7 +22,7 @@ export const isTraffic = (part: Part): boolean =>
 export function readPart({ entry, call }: Part): string {
   if (call) return callText(call);
   const attached = (entry.attachments ?? []).map(({ kind, name }) => `[${kind}${name ? `: ${name}` : ""}]`);
-  return [entry.typed || entry.content, ...attached].filter(Boolean).join("\n");
+  return [entry.typed || entry.body || entry.content, ...attached].filter(Boolean).join("\n");
 }
 
 export function splitParts(entries: Entry[], changeOf: (entry: Entry) => Row["change"]): Part[] {
