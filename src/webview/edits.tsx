@@ -85,7 +85,8 @@ function StruckRow({ passage, isInTail }: EditsView["struck"][number]) {
   return (
     <li>
       <span class="whole" id={about}>
-        <s>{oneLine(passage, 300)}</s> {isInTail && <small>It is also after the cut, where messages stay word for word. Move the cut past it.</small>}
+        <s>{oneLine(passage, 300)}</s>{" "}
+        {isInTail && <small>It is also after the cut, where messages stay word for word. Move the cut past it.</small>}
       </span>
       <Button does={{ type: "unstrike", passages: [passage] }} kind="link" about={about}>
         Take back

@@ -10,7 +10,7 @@ const parser = new MarkdownIt("zero").enable([
   "fence",
   "table",
   "blockquote",
-"hr",
+  "hr",
   "backticks",
   "emphasis",
 ]);

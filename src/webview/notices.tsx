@@ -24,7 +24,14 @@ export function Notices({ view: { notice, busy, deadline, agentName, warnings, c
         </p>
       )}
       {[
-        ...new Set([notice, comparison?.edits?.isWhole && WHOLE, comparison?.note, comparison?.unchecked, comparison?.blocked, ...warnings]),
+        ...new Set([
+          notice,
+          comparison?.edits?.isWhole && WHOLE,
+          comparison?.note,
+          comparison?.unchecked,
+          comparison?.blocked,
+          ...warnings,
+        ]),
       ].map((sentence) => sentence && <p key={sentence}>{sentence}</p>)}
     </div>
   );

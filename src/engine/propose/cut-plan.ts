@@ -13,6 +13,7 @@ import { readPins } from "../preferences/pins.ts";
 import { readConfig } from "../stored-config.ts";
 import { readCapacity } from "../watch/status.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
+import { searchStored } from "./stored-text.ts";
 
 /** The edits to earlier summaries, which a new one carries forward. */
 export type EarlierEdits = Pick<Mark, "notes" | "supplied" | "kept" | "dropped" | "struck">;
@@ -65,7 +66,7 @@ export async function planCut(
   const replaced = leavingTokens(repaired ? contextWithout(session, repaired) : session.context, tail);
   const calibration = calibrate(session, agent.usualPrefix);
   return {
-    ...prepareGateInput(material, replaced, tail),
+    ...prepareGateInput(material, replaced, tail, { isStored: searchStored(session) }),
     agent,
     session,
     cut,

@@ -59,7 +59,10 @@ function layOut({ agent, session }: Opened, { history, before, kept, cuts, token
   const chart = plotSession(session, before, cuts, calibration);
   const parts = listParts(session, before, calibration, tokensBefore);
   const folded = foldedHistory(before, kept).length;
-  return { rows, fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore, scale: calibration.scale } };
+  return {
+    rows,
+    fixed: { layout: randomUUID(), chart, parts, folded, kept: kept.length, tokensBefore, scale: calibration.scale },
+  };
 }
 
 export function layOutProposal(plan: CutPlan, canMove: boolean): RowLayout {
@@ -93,7 +96,10 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     prose: edits.prose ?? "",
     edits: {
       isWhole: !!proposal.added,
-      struck: edits.struck.map((passage) => ({ passage, isInTail: plan.tail.some((entry) => fullText(entry).includes(passage)) })),
+      struck: edits.struck.map((passage) => ({
+        passage,
+        isInTail: plan.tail.some((entry) => fullText(entry).includes(passage)),
+      })),
       choices: plan.session.history
         .filter(({ id }) => chosen.has(id))
         .map((entry) => ({ ...describeChosen(entry, plan), isKept: !dropped.includes(entry.id) })),
