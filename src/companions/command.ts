@@ -9,6 +9,7 @@ import { type Approval, BY_GATE, commit, type Result, undo } from "../engine/del
 import { openSession, readFromEnd, readStateSummary, readStatus } from "../engine/status.ts";
 import { readConfig } from "../engine/stored-config.ts";
 import { decideWhenDue } from "../engine/unattended.ts";
+import { describeCacheState } from "../protocol/cost-wording.ts";
 import { describeState, formatSaving, isAtRest } from "../protocol/wording.ts";
 
 const USAGE = "Use /foldcheck with status, compact, compact force, undo, pin, pin TEXT or unpin TEXT.";
@@ -58,7 +59,7 @@ async function showStatus(file: string): Promise<string[]> {
   return [
     `Context: ${fill} (${formatTokens(tokens)} of ${formatTokens(window)} tokens).${due ? " A compaction is due." : ""}`,
     compactsAt ? `${formatTokens(Math.max(0, compactsAt - tokens))} are left before it compacts by itself.` : "",
-    cache.state === "unknown" ? "" : `The prompt cache is ${cache.state}.`,
+    cache.state === "unknown" ? "" : `Prompt cache: ${describeCacheState(cache, Date.now())}.`,
     describeState(state)?.long ?? "",
   ].filter(Boolean);
 }

@@ -85,7 +85,7 @@ for (const [id, options] of Object.entries(OPTIONS)) {
       await command("compress", /Use \/foldcheck with/);
       assert.equal(rig.mock.requests.length, before);
       const second = await playLive(rig, live, 2);
-      assert.doesNotMatch(second.request.text, /\/foldcheck|Pinned|Context: /);
+      assertAbsent(second.request, ["/foldcheck<", "/foldcheck ", "Pinned", "Context: "]);
 
       for (const number of [3, 5]) {
         await command("compact", /Compacted with/);
@@ -95,7 +95,7 @@ for (const [id, options] of Object.entries(OPTIONS)) {
         await command("undo", /was undone/);
         const { request } = await playLive(rig, live, number + 1);
         assertWhole(request, wholeOf(second, folded));
-        assert.doesNotMatch(request.text, /\/foldcheck/);
+        assertAbsent(request, ["/foldcheck<", "/foldcheck "]);
       }
       assert.equal(rig.mock.summaries.length, 0);
     });

@@ -6,13 +6,12 @@ import { explain } from "../../core/explain-error.ts";
 import {
   announce,
   futureAddress,
-  isDone,
   logError,
   readWaitingJob,
   useInstalledHome,
   withdraw,
 } from "../../engine/companion.ts";
-import { jobPath, takeJob } from "../../engine/deliver.ts";
+import { isApplied, jobPath, takeJob } from "../../engine/deliver.ts";
 import { foldIfCold, runCommand } from "../command.ts";
 import { check, judge, take } from "./compaction-hook.ts";
 import { openWhen } from "./message-rows.ts";
@@ -35,7 +34,7 @@ const handlers: HelperHandlers = {
   take: (file, { handles }) => take(file, handles),
   async settle(file) {
     const job = await readWaitingJob(file);
-    const open = () => openWhen(file, (session) => !job || isDone(job, session));
+    const open = () => openWhen(file, (held) => !job || isApplied(job, held));
     return takeJob(file, open, async () => null);
   },
   judge(file, input) {

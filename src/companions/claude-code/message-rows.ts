@@ -13,12 +13,12 @@ export type Held = Opened & { session: ClaudeSession };
 const FLUSH_MS = 3000;
 
 /** Claude Code writes its file a moment late, so this reads until the session is as expected, or time is up. */
-export async function openWhen(file: string, isReady: (session: ClaudeSession) => boolean = () => true): Promise<Held> {
+export async function openWhen(file: string, isReady: (held: Held) => boolean = () => true): Promise<Held> {
   for (const deadline = Date.now() + FLUSH_MS; ; await sleep(100)) {
     const isLast = Date.now() > deadline;
     try {
       const held = await openClaudeSession(file);
-      if (isLast || isReady(held.session)) return held;
+      if (isLast || isReady(held)) return held;
     } catch (error) {
       if (isLast || (error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     }
@@ -26,7 +26,7 @@ export async function openWhen(file: string, isReady: (session: ClaudeSession) =
 }
 
 export const openWith = (file: string, handles: string[]): Promise<Held> =>
-  openWhen(file, ({ entryIds }) => handles.slice(-1).every((handle) => entryIds.has(handle)));
+  openWhen(file, ({ session }) => handles.slice(-1).every((handle) => session.entryIds.has(handle)));
 
 /** Whether the file and the process agree on the conversation. They do not just after a rewind, say. */
 export function isInStep({ context, entryIds }: ClaudeSession, handles: string[]): boolean {

@@ -10,8 +10,8 @@ function readItem(item) {
 
 function read(body, { headers }) {
   const input = typeof body.input === "string" ? [{ role: "user", content: body.input }] : body.input;
-  // The newest models get their tools as the first item of `input`.
-  const offered = body.tools ?? (input[0]?.type === "additional_tools" ? input[0].tools : []);
+  // The newest models get their tools as items of `input`.
+  const offered = body.tools ?? input.flatMap((item) => (item.type === "additional_tools" ? item.tools : []));
   const tools = offered.map((tool) => tool.name ?? tool.type);
   // Codex names the kind itself.
   const named = JSON.parse(headers["x-codex-turn-metadata"] ?? "{}").request_kind;
