@@ -57,7 +57,7 @@ export async function recognise(file: string): Promise<Recognised> {
   const stats = statSync(storage);
   if (!stats.isFile()) throw new InputError(`${storage} is not a file.`);
   const head = await readHead(storage);
-  const agent = agents.find((candidate) => candidate.recognises(head));
+  const agent = agents.find((candidate) => candidate.recognises(head, storage));
   if (!agent) throw new InputError(`${file} is not a session: ${whyUnknown(head)}.`);
   return { agent, file, head, stats };
 }

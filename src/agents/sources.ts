@@ -1,5 +1,9 @@
 // A continued session's history is its source's followed by its own. Whatever comes from the source is masked.
+import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { prepareStrike } from "../core/facts/strike.ts";
+import { layoutOf } from "../core/record/layout.ts";
+import { mapEntryText } from "../core/session/map-text.ts";
 import type { Entry } from "../core/session/message.ts";
 import { type Mark, readMark } from "../core/session/transcript.ts";
 import { statOf, storageOf } from "../files/paths.ts";
@@ -30,8 +34,6 @@ interface Inheritance extends Pick<Session, "history" | "partial"> {
   continues: Continues;
 }
 
-const STRUCK = "[struck out]";
-
 /** A name that is short enough to stand beside every line, and that no earlier source has. */
 export function nameSource({ id, continues }: Pick<JoinedSession, "id" | "continues">): string {
   const whole = id.replace(/[^\w.-]/g, "_");
@@ -48,19 +50,29 @@ export async function joinSource<Own extends Session>(session: Own, read: ReadSo
   const found = await findContinuation(session);
   if (!found) return session;
   const inherited = await inheritOnce(found.link, found.opening, read);
-  if (!inherited) {
-    const { source: file, end } = found.link;
-    const id = end?.session ?? "";
-    return { ...session, continues: { sources: [{ name: nameSource({ id }), id, file, isGone: true }] } };
-  }
-  const { history, partial, continues } = inherited;
+  const { history = [], partial = session.partial, continues = describeGone(found.link) } = inherited ?? {};
+  const own = session.history.map((entry) => (partial && entry === found.opening ? removePins(entry) : entry));
   return {
     ...session,
-    history: [...history, ...session.history],
+    history: [...history, ...own],
     compactions: session.compactions.map((each) => ({ ...each, historyLength: each.historyLength + history.length })),
     partial,
     continues,
   };
+}
+
+function describeGone({ source: file, end }: Continuation): Continues {
+  const id = end?.session ?? "";
+  return { sources: [{ name: nameSource({ id: id || basename(file) }), id, file, isGone: true }] };
+}
+
+/** Where the opening stands in for originals, its pins must not: they were stored apart, and may have been removed. */
+function removePins(opening: Entry): Entry {
+  const { content } = opening;
+  const { heading, items } = layoutOf(content).sections.find(({ name }) => name === "pin") ?? {};
+  return heading
+    ? { ...opening, content: content.slice(0, heading.start) + content.slice(items?.at(-1)?.end ?? heading.end) }
+    : opening;
 }
 
 /** The part of a source that was continued never changes, and masking it is slow, so the newest is remembered. */
@@ -91,15 +103,16 @@ async function readAsContinued({ source: file, end }: Continuation, { time = Inf
 }
 
 async function inherit(source: JoinedSession, link: Continuation): Promise<Inheritance> {
-  const { mapEntryText, scanHistory } = await import("../core/secrets/mask-history.ts");
+  const { scanHistory } = await import("../core/secrets/mask-history.ts");
   const name = nameSource(source);
   const mark = readMark(link.mark) ?? source.compactions.findLast(({ undone, mark }) => !undone && mark)?.mark;
-  const struck = [...(mark?.struck ?? []), ...(mark?.deleted ?? [])].filter((passage) => passage.trim());
+  const strike = prepareStrike([...(mark?.struck ?? []), ...(mark?.deleted ?? [])]);
+  const { masker } = await scanHistory(source.history);
+  // A passage was struck out either in the source, or in the masked opening.
+  const clean = (text: string) => strike(masker.mask(strike(text)));
   const originals = source.history.filter(({ isPrefix }) => !isPrefix);
-  const { masker } = await scanHistory(originals);
-  const clean = (text: string) => struck.reduce((rest, passage) => rest.replaceAll(passage, STRUCK), text);
   const history = originals.map((entry) => ({
-    ...mapEntryText(entry, (text) => masker.mask(clean(text))),
+    ...mapEntryText(entry, clean),
     ...(!entry.session && { id: toSourceId(name, entry.id), session: name }),
   }));
   const own = new Set(originals.flatMap(({ id, session }) => (session ? [] : id)));
@@ -108,8 +121,8 @@ async function inherit(source: JoinedSession, link: Continuation): Promise<Inher
   const edits = mark && {
     v: mark.v,
     id: mark.id,
-    notes: mark.notes?.map(masker.mask),
-    supplied: mark.supplied?.map(masker.mask),
+    notes: mark.notes?.map(clean),
+    supplied: mark.supplied?.map(clean),
     kept: renamed(mark.kept),
     dropped: renamed(mark.dropped),
   };

@@ -28,7 +28,12 @@ export const check: RunCommand = async ([file = "."], flags) => {
   }
   const { verdict, findings } = judgement;
   return {
-    json: { verdict, findings: findingsJson(findings), unverified: opinion?.unverified },
+    json: {
+      verdict,
+      findings: findingsJson(findings),
+      unchecked: judgement.unchecked,
+      unverified: opinion?.unverified,
+    },
     lines: [verdictLine(judgement), ...findingLines(findings), opinion && describeOpinion(opinion, "The model")],
     failed: isObjectionable(judgement),
   };

@@ -3,7 +3,6 @@ import { stat } from "node:fs/promises";
 import { canonical } from "../files/paths.ts";
 import { locateSession } from "./watch/locate.ts";
 
-export { useInstalledHome } from "./connect/installed-home.ts";
 export { readHistory, toHistory } from "./history/cache.ts";
 export { findCallersSession } from "./history/caller.ts";
 export { type SessionHits, searchSessions } from "./history/search.ts";

@@ -54,7 +54,7 @@ describe("a continued session", () => {
   async function assertLinesFetch({ file }, summary, tasks) {
     const history = await run("show", file);
     const fetch = (line, session) => history.filter((each) => each.line === Number(line) && each.session === session);
-    for (const [, line, session] of summary.matchAll(/\bline (\d+)(?: of session ([\w-]+))?[:,)]/g)) {
+    for (const [, line, session] of summary.matchAll(/(?<!run, )\bline (\d+)(?: of session ([\w-]+))?[:,)]/g)) {
       assert.ok(fetch(line, session).length, `line ${line} of ${session}`);
     }
     for (const task of tasks)

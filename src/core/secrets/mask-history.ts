@@ -1,7 +1,6 @@
 // Masks a session's messages, for an agent or a model of another provider.
-import { isObject } from "../json.ts";
+import { mapEntryText } from "../session/map-text.ts";
 import type { Entry } from "../session/message.ts";
-import { isTextDocument } from "../session/stored.ts";
 import { callText } from "../text/call-text.ts";
 import { Masker } from "./masker.ts";
 
@@ -10,34 +9,6 @@ export interface MaskedSecret extends Pick<Entry, "line" | "session"> {
   kind: string;
   /** The two ends of a long value, or only the length of a short one. */
   hint: string;
-}
-
-/** Fields that hold no session text. Every other string is masked, so a new field is masked by default. */
-const STRUCTURAL = new Set(["id", "role", "kind", "session", "toolCallId", "tools", "attachments"]);
-
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((each) => mapStrings(each, change));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mapStrings(each, change)]));
-}
-
-/** The entry with each of its texts changed, those of its calls and of its attached text documents included. */
-export function mapEntryText(entry: Entry, change: (text: string) => string): Entry {
-  const fields = Object.entries(entry).map(([key, value]) => [
-    key,
-    STRUCTURAL.has(key) || key === "toolCalls" ? value : mapStrings(value, change),
-  ]);
-  return {
-    ...Object.fromEntries(fields),
-    toolCalls: entry.toolCalls?.map((call) => ({ ...call, args: mapStrings(call.args, change) })),
-    attachments: entry.attachments?.map((attachment) => {
-      const { name, location, data = "" } = attachment;
-      const named = { ...attachment, name: name && change(name), location: location && change(location) };
-      if (!isTextDocument(attachment)) return named;
-      return { ...named, data: Buffer.from(change(Buffer.from(data, "base64").toString())).toString("base64") };
-    }),
-  };
 }
 
 function listTexts(entry: Entry): string[] {

@@ -122,6 +122,3 @@ export function answerFromHistory(history: Entry[], question: HistoryQuestion, s
   // Session text can hold half of a surrogate pair, which model APIs reject.
   return { text: text.replace(/\p{Surrogate}/gu, "\ufffd"), attachments };
 }
-
-export const recallAnswer = answerRecall;
-export const readAnswer = (history: Entry[], line: number, page = 1) => answerRead(history, line, page).text;

@@ -51,8 +51,3 @@ export function nothingAt(history: readonly Entry[], line: number, session?: str
     .filter(Boolean)
     .join(" ");
 }
-
-export function authorOf(entry: Entry): "summary" | "system" | Entry["role"] {
-  if (entry.isSummary) return "summary";
-  return entry.role === "user" && entry.typed === undefined ? "system" : entry.role;
-}

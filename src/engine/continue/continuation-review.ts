@@ -3,15 +3,13 @@ import { openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Result } from "../deliver/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
-import type { StoredProposal } from "../lifecycle/records.ts";
 import { proposalUnderReview } from "../lifecycle/state-machine.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
-import { hasEdits } from "../propose/edits.ts";
+import { hasEdits, type StoredProposal } from "../propose/proposal-schema.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { BaseReview, type ReviewHost } from "../review/base-review.ts";
 import type { Snapshot } from "../review/snapshot.ts";
-import type { LockedState } from "../session-state.ts";
-import { readState } from "../session-state.ts";
+import { type LockedState, readState } from "../session-state.ts";
 import { commitContinuation, continuationKey } from "./create-session.ts";
 import type { Destination } from "./destinations.ts";
 import { planContinuation, proposeContinuation } from "./plan.ts";
@@ -51,7 +49,9 @@ export class ContinuationReview extends BaseReview {
     const folding = await readState(this.source, () => {});
     const earlier = state.draft?.fold ?? proposalUnderReview(folding) ?? folding.pending?.fold;
     if (!earlier || !hasEdits(earlier)) return { opened, proposal: proposeContinuation(plan, settings) };
-    const proposal = rebuild(earlier, plan, settings, { author: undefined, prose: undefined });
+    // A passage that was struck out of a fold has to be found in the masked history.
+    const edits = { ...earlier.edits, struck: earlier.edits.struck.map(plan.mask) };
+    const proposal = rebuild(earlier, plan, settings, { author: undefined, prose: undefined, edits });
     return { opened, proposal, remark: state.draft ? undefined : "Your edits to the compaction are in it." };
   }
 

@@ -4,7 +4,9 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Agent } from "../../agents/agent.ts";
 import { continuations, toOpeningKey } from "../../agents/continuations.ts";
+import type { SessionStart } from "../../agents/new-session.ts";
 import { openSession } from "../../agents/open.ts";
+import { prepareStrike } from "../../core/facts/strike.ts";
 import { oneLine } from "../../core/format.ts";
 import { titleOf } from "../../core/session/transcript.ts";
 import { writeAtomically } from "../../files/atomic.ts";
@@ -42,8 +44,11 @@ export function commitContinuation(given: Proposal, destination: Destination, ap
       throw new Refusal(`The verdict is ${judgement.verdict}, which needs your approval.`);
     }
     const { mark } = buildFold(proposal, randomUUID(), approval);
+    const strike = prepareStrike(mark.struck ?? []);
+    const name = plan.session.title ?? titleOf(plan.material.history) ?? "Untitled session";
+    const title = oneLine(`Continued: ${strike(plan.mask(strike(name))).replace(/^Continued: /, "")}`, 80);
     const agent = agentOf(destination);
-    const made = agent && (await createSession(agent, plan, summary, destination));
+    const made = agent && (await createSession(agent, plan, { title, text: summary }, destination));
     const { file: source, id, history, span } = plan.session;
     const end = { session: id, entry: history.at(-1)?.id ?? "", bytes: span.end };
     await continuations.put(toOpeningKey(summary), { file: made?.file ?? source, source, end, mark });
@@ -53,11 +58,14 @@ export function commitContinuation(given: Proposal, destination: Destination, ap
   }).catch(refusalAsResult);
 }
 
-async function createSession(agent: Agent, source: ContinuationPlan, text: string, destination: Destination) {
+async function createSession(
+  agent: Agent,
+  source: ContinuationPlan,
+  { title, text }: Pick<SessionStart, "title" | "text">,
+  destination: Destination,
+) {
   if (!agent.create) return undefined;
   const cwd = await folderFor(source, destination);
-  const name = source.session.title ?? titleOf(source.material.history) ?? "Untitled session";
-  const title = oneLine(`Continued: ${source.mask(name).replace(/^Continued: /, "")}`, 80);
   const start = { id: randomUUID(), cwd, title, text, timestamp: new Date().toISOString() };
   const { file: path, records, beside = {} } = await agent.create(start);
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });

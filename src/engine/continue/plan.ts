@@ -5,7 +5,8 @@ import type { Agent } from "../../agents/agent.ts";
 import type { Opened } from "../../agents/open.ts";
 import { nameSource } from "../../agents/sources.ts";
 import { InputError } from "../../core/errors.ts";
-import { type MaskedSecret, mapEntryText, scanHistory } from "../../core/secrets/mask-history.ts";
+import { type MaskedSecret, scanHistory } from "../../core/secrets/mask-history.ts";
+import { mapEntryText } from "../../core/session/map-text.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import { type Config, DEFAULT_CONFIG } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
@@ -57,7 +58,8 @@ export async function planContinuation(source: Opened, destination: Destination)
   const whole = await planCut(source, session.context.length);
   const { history, pins, notes, supplied = [] } = whole.material;
   if (!history.length) throw new InputError("This session has no message to continue from.");
-  const { masker, found: masked } = await scanHistory(history, [...pins, ...notes, ...supplied]);
+  // What was struck out may be all that gives a secret away, so the originals are scanned.
+  const { masker, found: masked } = await scanHistory(session.history, [...pins, ...notes, ...supplied]);
   const { mask } = masker;
   const name = nameSource(session);
   const material = {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { continuations } from "../../../src/agents/continuations.ts";
 import { openSession } from "../../../src/agents/open.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
 import { ContinuationReview } from "../../../src/engine/continue/continuation-review.ts";
@@ -101,6 +102,42 @@ describe("continuing a session", () => {
     const { created } = await accept(review);
     assert.deepEqual((await start({ id: "pi" }, "show")).state.outcome.created, created);
     assert.equal(verdictOf(await start({ id: "pi" })), "pass");
+  });
+
+  it("keeps out what was struck out, of its file, its history and a second hop, and carries the person's note", async () => {
+    await deleteLines(await openReview(built), `the key ${KEY} for the shop`);
+    const review = await start({ id: "pi" });
+    await deleteLines(review, "in grams");
+    await add(review, `${NOTE} Log in with mysql -pPlum12Tart`);
+    for (const next of [async () => review, () => start({ id: "codex" })]) {
+      built = (await accept(await next())).created;
+      const { history } = (await openSession(built.file)).session;
+      const stored = readFileSync(built.file, "utf8");
+      assert.doesNotMatch(stored + JSON.stringify(history), /in grams|for the shop|Plum12Tart/);
+      assert.ok(stored.includes(`${NOTE} Log in with mysql -p[masked]`) && stored.includes("for this client"));
+    }
+  });
+
+  it("recognises its text where it was pasted, and no other text", async () => {
+    const review = await start({ id: "text" });
+    const { summary } = review.proposal;
+    await accept(review);
+    const sourcesOf = async (prompt, number) => {
+      const { file } = writeSession("copilot-chat", place, [{ prompt, steps: [{ text: "Understood." }] }], { number });
+      return (await openSession(file)).session.continues?.sources.map((source) => source.file);
+    };
+    assert.deepEqual(await sourcesOf(`${summary.replaceAll("\n", "\r\n")}\nGo on.`, 2), [built.file]);
+    assert.equal(await sourcesOf(summary.replace(RULE, "Ounces."), 3), undefined);
+  });
+
+  it("finds its source by a record of the first release, as it was at the time", async () => {
+    const { created } = await accept(await start({ id: "pi" }));
+    rmSync(continuations.folder, { recursive: true });
+    await continuations.put(created.file, { file: created.file, source: built.file });
+    built.now = () => new Date(Date.now() + 60_000).toISOString();
+    built.append(turns(1, { from: 9 }));
+    const typed = (await openSession(created.file)).session.history.map((entry) => entry.typed).join();
+    assert.deepEqual([typed.includes(RULE), typed.includes("Task 9")], [true, false]);
   });
 
   it("keeps edits from the fold's draft, and through a change of agent, and leaves that draft", async () => {
