@@ -5,6 +5,7 @@ import { foldcheck } from "../../test/support/cli.js";
 import { makeScratch } from "../../test/support/scratch.js";
 
 const typedIn = (rows) => rows.map(({ typed = "" }) => typed).join("\n");
+const stateIn = ({ summary = "" }) => summary.split(/^(?=## )/m).find((part) => part.startsWith("## State")) ?? "";
 
 /** Whether the command's JSON meets each kind of expectation. */
 const HOLDS = {
@@ -13,6 +14,9 @@ const HOLDS = {
   typed: (json, texts) => [texts].flat().every((text) => typedIn(json).includes(text)),
   notTyped: (json, texts) => ![texts].flat().some((text) => typedIn(json).includes(text)),
   summaryHas: (json, texts) => texts.every((text) => json.summary?.includes(text)),
+  summaryLacks: (json, texts) => !!json.summary && !texts.some((text) => json.summary.includes(text)),
+  stateHas: (json, texts) => texts.every((text) => stateIn(json).includes(text)),
+  stateLacks: (json, texts) => !!json.summary && !texts.some((text) => stateIn(json).includes(text)),
   tokensOver: (json, least) => json.tokens > least,
   tokensBeforeOver: (json, least) => json.tokensBefore > least,
   onlyMissingFacts: (json) => json.every(({ findings }) => findings.every(({ check }) => check === "missing-fact")),

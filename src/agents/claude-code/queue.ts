@@ -9,6 +9,11 @@ import { isFromPerson, readTyped } from "./typed.ts";
 
 type Item = Pick<Entry, "content" | "typed" | "pastes" | "kind" | "name" | "body" | "endings">;
 
+interface Remembered {
+  entry: Entry;
+  link: Link;
+}
+
 function itemOf(record: Json): Item {
   const content = textOf(record.content);
   const isNotice = content.startsWith("{") && isObject(tryParse(content));
@@ -21,13 +26,23 @@ export class PromptQueue {
   /** How many items were dequeued without being named. The messages that they become tell which they were. */
   private dequeued = 0;
   /** The prompts that have joined the turn since the last reply. */
-  private joined: { entry: Entry; link: Link }[] = [];
+  private joined: Remembered[] = [];
+  /** The notifications that have not been seen as messages. */
+  private readonly notices: Remembered[] = [];
 
   /** An item is dequeued into a message of its own, or removed when it joins the turn, after the link `newest`. */
   operate(record: Json, line: number, newest: Link | undefined): void {
     const named = itemOf(record);
-    if (record.operation === "enqueue") this.waiting.push(named);
-    else if (record.operation === "popAll") this.waiting = this.waiting.filter(({ typed }) => !typed);
+    const remember = (item: Item, link: Link) => {
+      const entry = makeEntry({ id: `queued:${line}`, line, time: instant(record.timestamp), role: "user", ...item });
+      link.queued = [...(link.queued ?? []), entry];
+      return { entry, link };
+    };
+    if (record.operation === "enqueue") {
+      this.waiting.push(named);
+      // Some versions store nothing more of a notification, so this is all that tells of the job's end.
+      if (named.kind && newest) this.notices.push(remember(named, newest));
+    } else if (record.operation === "popAll") this.waiting = this.waiting.filter(({ typed }) => !typed);
     else if (record.operation === "dequeue" && !named.content) this.dequeued++;
     else {
       // Prompts go before notices.
@@ -35,10 +50,7 @@ export class PromptQueue {
         ? (this.take(({ content }) => content === named.content) ?? named)
         : (this.take(({ typed }) => !!typed) ?? this.waiting.shift());
       const isSent = record.operation === "remove" && /^$|absorbed/.test(text(record.reason));
-      if (!isSent || !(item?.typed || item?.kind) || !newest) return;
-      const entry = makeEntry({ id: `queued:${line}`, line, time: instant(record.timestamp), role: "user", ...item });
-      newest.queued = [...(newest.queued ?? []), entry];
-      this.joined.push({ entry, link: newest });
+      if (isSent && item?.typed && newest) this.joined.push(remember(item, newest));
     }
   }
 
@@ -49,10 +61,9 @@ export class PromptQueue {
       this.dequeued = 0;
       this.joined = [];
     } else if (prompt) {
-      const at = this.joined.findIndex(({ entry }) => entry.content === prompt);
-      const [twin] = at < 0 ? [] : this.joined.splice(at, 1);
-      if (twin) twin.link.queued = twin.link.queued?.filter((entry) => entry !== twin.entry);
-      else if (this.dequeued && this.take(({ content }) => content === prompt)) this.dequeued--;
+      withdraw(this.notices, ({ content }) => prompt.includes(content));
+      if (withdraw(this.joined, ({ content }) => content === prompt)) return;
+      if (this.dequeued && this.take(({ content }) => content === prompt)) this.dequeued--;
     }
   }
 
@@ -60,4 +71,12 @@ export class PromptQueue {
     const index = this.waiting.findIndex(matches);
     return index < 0 ? undefined : this.waiting.splice(index, 1)[0];
   }
+}
+
+/** Takes back the first entry that matches, and says whether there was one. */
+function withdraw(list: Remembered[], matches: (entry: Entry) => boolean): boolean {
+  const at = list.findIndex(({ entry }) => matches(entry));
+  const [twin] = at < 0 ? [] : list.splice(at, 1);
+  if (twin) twin.link.queued = twin.link.queued?.filter((entry) => entry !== twin.entry);
+  return !!twin;
 }

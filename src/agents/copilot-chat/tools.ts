@@ -22,7 +22,6 @@ function replacementsAction(replacements: unknown): ToolAction {
   return {
     kind: "change",
     changes: [...changes.values()],
-    text: edits.map((edit) => edit.text).join("\n"),
     hunks: edits.flatMap((edit) => edit.hunks ?? []),
   };
 }

@@ -3,7 +3,6 @@ import { type Json, object, objects, strings, text, tryParse } from "../../core/
 import type { FileChange, TaskChange, ToolAction } from "../../core/session/tool-use.ts";
 import { readPatch } from "./patches.ts";
 
-const LONGEST_EDIT = 20_000;
 const APPLIES_PATCH = /apply_?patch|git apply|\bpatch -p/;
 const CLOSED = /^(?:complete|done|cancel|closed|deleted|skipped|finished|resolved)/i;
 
@@ -44,21 +43,7 @@ export function changeAction(
     kind: "change",
     changes: text(path) ? [{ path: text(path), kind }] : [],
     hunks: [{ path: text(path), before: text(before), after: text(after) }],
-    get text() {
-      return linesOnlyIn(after, before);
-    },
-    get removed() {
-      return linesOnlyIn(before, after);
-    },
   };
-}
-
-function linesOnlyIn(one: unknown, other: unknown): string {
-  const linesOf = (value: unknown) => text(value).slice(0, LONGEST_EDIT).split("\n");
-  const shared = new Set(linesOf(other));
-  return linesOf(one)
-    .filter((line) => line.trim() && !shared.has(line))
-    .join("\n");
 }
 
 export const patchAction = (patch: unknown): ToolAction => ({ kind: "change", ...readPatch(text(patch)) });

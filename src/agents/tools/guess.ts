@@ -71,7 +71,6 @@ function guessChange(name: string, args: Json, path: string): ToolAction | undef
       { path: text(args.source), kind: "deleted" },
       { path: text(args.destination), kind: "created" },
     ],
-    text: "",
   };
 }
 

@@ -5,15 +5,11 @@ import type { FileChange, FileEdit, Hunk } from "../../core/session/tool-use.ts"
 // In a script the patch is a string literal, whose line ends are written `\n`.
 const HEADER = /(?:\n|\\n)\*\*\* (Add File|Update File|Delete File|Move to): ([^\n]{1,400})/g;
 const DIFF_HEADER = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
-const LONGEST_TEXT = 4000;
 
 export function readPatch(source: string): FileEdit {
-  const linesOf = (pattern: RegExp) => (source.slice(0, LONGEST_TEXT).match(pattern) ?? []).join("\n");
   return {
     changes: source.includes("*** Begin Patch") ? inEnvelope(source) : inDiff(source),
     hunks: readHunks(source),
-    text: linesOf(/(?<=^\+(?!\+\+ )).*/gm),
-    removed: linesOf(/(?<=^-(?!-- )).*/gm),
   };
 }
 

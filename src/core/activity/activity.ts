@@ -1,11 +1,11 @@
 // What the tools did in a history. The summary's state and the gate's evidence both come from here.
 
+import { groupBy } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
 import type { Entry } from "../session/message.ts";
 import type { FileChange } from "../session/tool-use.ts";
 import { classifyCommands, type RunKind } from "./commands.ts";
 import { type ChangedFile, changedFiles } from "./files.ts";
-import { groupBy } from "./group.ts";
 import { type Run, runsOf } from "./runs.ts";
 import { hasSucceeded, isRunning, readSteps, type Step, wasRefused } from "./steps.ts";
 import { openTasks, type Task } from "./tasks.ts";
@@ -23,7 +23,7 @@ export interface SubagentReport {
   /** The message that holds it. */
   entry: Entry;
   /** The call that started the subagent, if the history has it and this is the last report. */
-  step: Step;
+  step?: Step;
 }
 
 /** Every list is oldest first, and is worked out on first use. */
@@ -71,6 +71,7 @@ function findReports(history: readonly Entry[], steps: Step[]): SubagentReport[]
       const title = step.action.kind === "subagent" ? step.action.title : "";
       return { title, text: step.result?.output ?? "", entry, step };
     });
-    return joined ?? [];
+    if (joined || entry.kind !== "report") return joined ?? [];
+    return [{ title: entry.name ?? "", text: entry.body ?? entry.content, entry }];
   });
 }

@@ -36,9 +36,11 @@ const CRASHED = /^(?:Traceback \(|panic: |\*\* \(|\w{1,40}(?:Error|Exception): |
 export const readTally = (output: string): "passed" | "failed" | undefined =>
   TESTS_FAILED.test(output) ? "failed" : TESTS_PASSED.test(output) ? "passed" : undefined;
 
+const OWN_TALLY =
+  /^.{0,60}\b\d{1,6} (?:passed|passing)\b.{0,100}$|^\s*\d{1,6} pass$|^[#ℹ] pass \d|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/m;
+
 /** Stricter than `readTally`, since here nothing else says that tests ran. */
-export const showsTestTally = (output: string): boolean =>
-  /\b\d{1,6} (?:passed|passing)\b|^\s*\d{1,6} pass$|^[#ℹ] pass \d|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))/m.test(output);
+export const showsTestTally = (output: string): boolean => OWN_TALLY.test(output);
 
 export const showsErrors = (output: string): boolean => FAILED.test(output);
 export const showsCrash = (output: string): boolean => CRASHED.test(output.slice(-EDGE));

@@ -1,7 +1,7 @@
 // Changed files and open tasks as facts, with those that an earlier summary carried.
 import { type Activity, readActivity } from "../activity/activity.ts";
 import { oncePer } from "../memo.ts";
-import { neutralise, quoteTool } from "../record/quote.ts";
+import { neutralise, quoteLine } from "../record/quote.ts";
 import { carriedBy } from "./carried.ts";
 import type { Fact, FoldedHistory } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
@@ -37,7 +37,7 @@ export function fileFacts(activity: Activity, carried: Fact[]): Fact[] {
 export function taskFacts(activity: Activity, carried: Fact[]): Fact[] {
   const sources = new Map(carried.map(({ id, source }) => [id, source]));
   return activity.openTasks().map(({ id, title, status, step }) =>
-    makeFact("task", quoteTool(title, 500), {
+    makeFact("task", quoteLine(title, 500), {
       state: status === "in progress" ? status : undefined,
       source: step ? sourceOf(step.entry, step.turn) : sources.get(id),
     }),

@@ -17,10 +17,6 @@ export interface Hunk {
 export interface FileEdit {
   changes: FileChange[];
   hunks?: Hunk[];
-  /** The lines that were put in. Those of a very long edit are cut short. */
-  text: string;
-  /** The lines that were taken out, where the call names them. */
-  removed?: string;
 }
 
 export interface TaskChange {

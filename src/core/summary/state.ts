@@ -3,10 +3,10 @@
 import type { Activity } from "../activity/activity.ts";
 import { isCheckKind, type RunKind } from "../activity/commands.ts";
 import { describeEnding } from "../activity/endings.ts";
-import { groupBy } from "../activity/group.ts";
 import { findCommits, type Run } from "../activity/runs.ts";
 import { commandOf, isRunning, type Step } from "../activity/steps.ts";
 import { closingQuestion, type Said } from "../facts/conversation.ts";
+import { groupBy } from "../lists.ts";
 import { lineLabel } from "../record/labels.ts";
 import { quoteLine, quoteRun } from "../record/quote.ts";
 import { bullet } from "../record/sections.ts";
@@ -79,7 +79,15 @@ function describeLastRuns(runs: Run[], activity: Activity): string[] {
 /** The newest run of each kind, where the kind is unsure or has no name. */
 function listOtherRuns(activity: Activity, named: Run[]): string[] {
   const shown = new Set(named.map(({ step }) => step));
-  const newest = activity.runs().filter((run) => run === activity.runs(run.kind).at(-1) && !shown.has(run.step));
+  const runs = activity.runs();
+  // A commit concludes a merge that had stopped at a conflict.
+  const lastCommit = runs.findLastIndex(({ kind, isSure }) => kind === "commit" && isSure);
+  const newest = runs.filter(
+    (run, index) =>
+      run === activity.runs(run.kind).at(-1) &&
+      !shown.has(run.step) &&
+      !(run.kind === "merge" && index < lastCommit && run.outcome.likely === "failed"),
+  );
   return [...new Map(newest.map((run) => [run.step, run])).values()]
     .filter(({ step, outcome }) => commandOf(step) && !outcome.commit)
     .slice(-MOST_LISTED)
@@ -87,9 +95,13 @@ function listOtherRuns(activity: Activity, named: Run[]): string[] {
     .map((run) => quoteOutcome(`Command, ${locate(run.step)}: ${describeEnding(run.step, run)}`, [], run));
 }
 
-function quoteOutcome(opening: string, remarks: (string | undefined)[], { step, excerpt, outcome }: Run): string {
+function quoteOutcome(
+  opening: string,
+  remarks: (string | undefined)[],
+  { step, command, excerpt, outcome }: Run,
+): string {
   const { outputEntry, isShared } = step.result ?? {};
-  const printer = isShared ? "The script, which did other things too," : "It";
+  const printer = isShared ? "The script, which did other things too," : excerpt === command ? "It" : "The whole line";
   const printed = outcome.printed.length
     ? `. ${printer} printed${outputEntry ? `, at ${lineLabel(outputEntry)}` : ""}`
     : "";

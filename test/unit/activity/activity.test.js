@@ -49,17 +49,12 @@ describe("how a run ended", () => {
 });
 
 describe("the state of the work", () => {
-  it("has the last check of each kind, what changed after it, and what is unfinished", () => {
+  it("has what changed after a check, and what is unfinished", () => {
     const question = call("ask_user", { questions: [{ question: "Which till?" }] })[0];
     const checks = [exited("npm test", 1), exited("npm run lint", 0), exited("npm test", 0)];
     const activity = activityOf(user("Go."), edit("a.js"), checks, edit("b.js"), shell("ls > /tmp/list"), question);
-    const last = activity.lastChecks();
     assert.deepEqual(
-      last.map(({ kind, outcome }) => `${kind} ${outcome.status}`),
-      ["lint passed", "test passed"],
-    );
-    assert.deepEqual(
-      activity.changedAfter(last[1].step).map(({ path }) => path),
+      activity.changedAfter(activity.runs("test").at(-1).step).map(({ path }) => path),
       ["b.js"],
     );
     assert.deepEqual(

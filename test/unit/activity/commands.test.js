@@ -25,6 +25,12 @@ const KINDS = {
   "make lint test": ["lint", "test"],
   "go vet ./... && go build ./...": ["lint", "build"],
   "npm run check": ["check"],
+  "cargo test --no-run": [],
+  "command -v eslint": [],
+  "corepack yarn lint": ["lint"],
+  "fnm exec --using=22 npm test": ["test"],
+  "mise exec node@22 -- npx vitest": ["test"],
+  "node --run test:api": ["test"],
   "gh pr create --fill": ["push", "pull-request"],
 };
 
@@ -33,6 +39,27 @@ describe("what a command is for", () => {
     it(`${JSON.stringify(line)} is ${expected.join(" and ") || "no run"}`, () => {
       assert.deepEqual(
         classifyCommands(line).flatMap(({ kinds }) => kinds),
+        expected,
+      );
+    });
+  }
+});
+
+describe("a kind that is sure", () => {
+  const SURE = {
+    "pnpm test:unit && ./scripts/build.sh": ["test", "build"],
+    "./scripts/wait-for-tests.sh": [],
+    "npm run verify": [],
+    "cargo run": [],
+    "gh run watch 7": [],
+    "git rebase main": [],
+    "if [ -f a ]; then eslint .; fi; pytest": ["test"],
+    "true || npm test": [],
+  };
+  for (const [line, expected] of Object.entries(SURE)) {
+    it(`${JSON.stringify(line)} has ${expected.join(" and ") || "none"}`, () => {
+      assert.deepEqual(
+        classifyCommands(line).flatMap(({ sureKinds }) => sureKinds),
         expected,
       );
     });

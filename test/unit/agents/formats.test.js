@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unwrapSummary } from "../../../src/agents/index.ts";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
 import { findSessions } from "../../../src/engine/watch/discovery.ts";
 import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
@@ -26,13 +26,17 @@ describe("a format that Foldcheck does not know", () => {
   const CASES = [
     [
       "claude-code",
-      { version: "3.0.1", records: [{ uuid: "a", parentUuid: "b", type: "turn", message: {} }] },
-      /"turn"/,
+      { records: [{ uuid: "a", parentUuid: "b", type: "system", subtype: "squash", compactMetadata: {} }] },
+      /"squash"/,
     ],
-    ["pi", { version: 4, records: [{ type: "message", id: "a", parentId: "b", message: { role: "peer" } }] }, /"peer"/],
-    ["codex", { version: "1.2.0", records: [{ type: "response_item", payload: { type: "memo" } }] }, /"memo"/],
+    ["pi", { records: [{ type: "message", message: { role: "user" } }] }, /no id/],
+    ["codex", { records: [{ type: "compacted", payload: { parts: [] } }] }, /"compacted"/],
     ["codex", { meta: { history_mode: "sharded" } }, /"sharded"/],
-    ["qwen-code", { version: "1.0.0", records: [{ uuid: "a", parentUuid: "b", type: "note" }] }, /"note"/],
+    [
+      "qwen-code",
+      { records: [{ uuid: "a", parentUuid: "b", type: "system", subtype: "chat_compression" }] },
+      /"compressedHistory"/,
+    ],
     ["gemini-cli", { records: [{ $splice: { at: 0 } }] }, /\$splice/],
   ];
   for (const [format, { records = [], ...options }, reason] of CASES) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { unwrapSummary } from "../../../src/agents/index.ts";
-import { commit } from "../../../src/engine/commit/queue.ts";
-import { changeSession } from "../../../src/engine/commit/session-writer.ts";
+import { commit } from "../../../src/engine/deliver.ts";
+import { readForWrite, writeChange } from "../../../src/engine/deliver/session-writer.ts";
 import { Watcher } from "../../../src/engine/watch/watcher.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
@@ -50,16 +50,12 @@ describe("Cline's sessions", () => {
     assert.deepEqual([compactions, context.length], [[], 1]);
   });
 
-  it("are planned again if Cline compacts just before the write", async () => {
+  it("are not written to if Cline compacts just before the write", async () => {
     const built = write();
-    const seen = [];
-    await changeSession(built.file, async ({ session }) => {
-      if (seen.push(session.compactions.length) > 1) return {};
-      const change = await buildFold(session, "Task 3");
-      built.compaction("Four tasks.");
-      return { change };
-    });
-    assert.equal(seen.length, 2);
+    const seen = await readForWrite(built.file);
+    const change = await buildFold(seen.session, "Task 3");
+    built.compaction("Four tasks.");
+    assert.equal(await writeChange(seen, change), false);
     assert.deepEqual(
       (await read(built)).compactions.map(({ by }) => by),
       ["agent"],
@@ -76,12 +72,13 @@ describe("Cline's sessions", () => {
     assert.match((await accepted(write())).summary, /A `line` is the number of a message/);
   });
 
-  it("are read-only with a damaged side file, or an unknown block from a newer Cline", async () => {
+  it("are read-only with a damaged side file, but not for an unknown block, which is kept", async () => {
     const damaged = write();
     writeFileSync(sideOf(damaged), '{"version":1,');
     assert.match((await read(damaged)).readOnly, /compaction\.json is damaged/);
     const newer = write({ number: 2, version: "9.0.1" });
-    assert.match((await read(newer.store([newer.message("user", [{ type: "video" }])]))).readOnly, /"video" block/);
+    const { readOnly, history } = await read(newer.store([newer.message("user", [{ type: "poll", asks: "Euros?" }])]));
+    assert.deepEqual([readOnly, history.at(-1).kind, history.at(-1).body], [undefined, "unknown", '{"type":"poll","asks":"Euros?"}']);
   });
 
   it("call only the person's own words theirs", async () => {

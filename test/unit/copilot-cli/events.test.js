@@ -85,9 +85,9 @@ describe("Copilot CLI's events", () => {
     assert.match((await openSession(file)).session.readOnly, /another program's/);
   });
 
-  it("is read-only where a newer version wrote a shape or a format that we do not know", async () => {
+  it("is read-only where any version wrote a shape or a format that we do not know", async () => {
     const withParts = (built) => built.store([built.event("assistant.message", { parts: [] })]);
-    assert.equal((await read(withParts(write()))).readOnly, undefined);
+    assert.match((await read(withParts(write()))).readOnly, /no "content"/);
     assert.match((await read(withParts(write(turns(1), { version: "2.0.0" })))).readOnly, /no "content"/);
     assert.match((await read(write(turns(1), { header: { version: 2 } }))).readOnly, /version 2 of/);
   });
@@ -121,7 +121,7 @@ describe("Copilot CLI's events", () => {
   it("does not connect over a broken list of servers, or the person's own server or hooks of our name", async () => {
     const [server, hooks] = connector.registrations(installationOf("copilot-cli"));
     for (const [registration, path, content, message] of [
-      [server, "mcp-config.json", '{"mcpServers": ', /not a valid list/],
+      [server, "mcp-config.json", '{"mcpServers": ', /not valid JSON/],
       [server, "mcp-config.json", '{"mcpServers": {"foldcheck": {"command": "mine"}}}', /a server of its own/],
       [hooks, "hooks/foldcheck.json", '{"version": 1}', /not Foldcheck's file/],
     ]) {
