@@ -20,6 +20,11 @@ const TEXTS = new Map<string, (attachment: Json) => string>([
   ["compact_file_reference", ({ filename }) => text(filename)],
   ["plan_file_reference", ({ planContent }) => text(planContent)],
   ["hook_additional_context", ({ content }) => textOf(content)],
+  [
+    "async_hook_response",
+    ({ response }) =>
+      textOf([object(response).systemMessage, object(object(response).hookSpecificOutput).additionalContext]),
+  ],
   // Of any other hook, only the person sees the output.
   [
     "hook_success",

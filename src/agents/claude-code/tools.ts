@@ -68,7 +68,7 @@ const TOOLS: ToolTable = {
 
 const EXIT = /^Exit code (-?\d+)\n?/;
 const REFUSED =
-  /^(?:The user doesn't want to|Permission (?:for|to use) |Claude requested permissions|\[Request interrupted|PreToolUse:)|requires? approval|was blocked/;
+  /^(?:The user doesn't want to|Permission (?:for|to use) |Claude requested permissions|\[Request interrupted|(?:Hook )?PreToolUse:)|requires? approval|was blocked/;
 const STARTED = /^(?:Command [^\n]{0,80}background[^\n]{0,20}ID|Async agent launched[^\n]*\nagentId): (\w+)/;
 
 function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {

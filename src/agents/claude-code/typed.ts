@@ -3,30 +3,23 @@
 import { type Json, list, object, text } from "../../core/json.ts";
 import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { findEnvelope, textOf } from "../content.ts";
+import { textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
 
 const INJECTED_BLOCKS = [
   "foldcheck-record",
-  "ide_opened_file",
-  "ide_selection",
-  "ide_diagnostics",
   "local-command-caveat",
   "local-command-stdout",
   "local-command-stderr",
   "bash-stdout",
   "bash-stderr",
-  "task-notification",
-  "bash-notification",
-  "agent-notification",
   "teammate-message",
   "cross-session-message",
-  "user-prompt-submit-hook",
-  "session-start-hook",
-  "post-tool-use-hook",
 ];
+/** Editors, hooks and monitors each have a family of tags. */
+const INJECTED_FAMILY = /(?<=(?:^|>)<)(?:ide_\w+|[a-z][\w-]{0,40}-(?:event|notification|hook))(?=[\s>])/gm;
 const INJECTED_MESSAGE =
-  /^(\[Request interrupted by user|Caveat: The messages below|<(task|bash|agent)-notification>|Stop hook feedback:|Unknown (slash command|skill): )/;
+  /^(\[Request interrupted by user|Caveat: The messages below|<(task|bash|agent)-notification>|<ci-monitor-event>|Stop hook feedback:|Unknown (slash command|skill): )/;
 /** What other sessions, agents and services send. Claude Code adds sentences of its own around it. */
 const RELAYED =
   /^\s*(<(teammate-message|cross-session-message|agent-message|non-user-message|coordinator-task|scheduled-task|channel source|tick)[\s>=]|(Another Claude session|A peer session|The coordinator) sent a message( while you were working)?:|Activity was observed in the bound conversation( while you were working)?:|\[SYSTEM NOTIFICATION)/;
@@ -65,15 +58,16 @@ export function readTyped(content: unknown, record: Json): Pick<Entry, "typed" |
 }
 
 function isOnlyTags(said: string): boolean {
-  const name = findEnvelope(said);
-  return !!name && !withoutBlocks(said, [name]).trim();
+  const names = /^\s*</.test(said) ? said.match(/(?<=(?:^|>)\s{0,8}<)[a-z]\w*[-_][\w-]+(?=[\s>])/gm) : null;
+  return !!names && !withoutBlocks(said, [...new Set(names.slice(0, 50))]).trim();
 }
 
 function typedIn(content: string, record: Json = {}): string | undefined {
   if (INJECTED_MESSAGE.test(content)) return undefined;
   const unframed = withoutBlocks(content, ["system-reminder"]);
   if (originOf(record) !== "human" && RELAYED.test(unframed)) return undefined;
-  const own = withoutPastedSummary(withoutBlocks(unframed, INJECTED_BLOCKS).trim());
+  const added = record.promptSource === "typed" ? [] : new Set(unframed.match(INJECTED_FAMILY)?.slice(0, 50));
+  const own = withoutPastedSummary(withoutBlocks(unframed, [...INJECTED_BLOCKS, ...added]).trim());
   if (own.startsWith("<command-")) {
     const args = blockText(own, "command-args").trim();
     // A command that prompts the model leads with its message. One that only acts locally leads with its name.

@@ -54,8 +54,8 @@ export function readAgentMessage({ author, content }: Json): Notice {
 }
 
 /** The end of a command that a script ran, from the event that the UI is shown. */
-export function readCommandEvent({ type, command, exit_code, process_id, ...event }: Json): JobEnding[] {
-  if (type !== "CommandExecution" || typeof exit_code !== "number") return [];
+export function readCommandEvent({ command, exit_code, process_id, ...event }: Json): JobEnding[] {
+  if (typeof exit_code !== "number") return [];
   const output = text(event.aggregated_output) || textOf([event.stdout, event.stderr]);
   const handle = process_id ? String(process_id) : undefined;
   return [{ ...endedResult(output, false, exit_code), handle, command: commandAction(command).command }];

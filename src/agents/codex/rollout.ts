@@ -141,7 +141,9 @@ export class Rollout {
     const limits = readPlanLimits(object(event.rate_limits));
     if (limits.length) this.planLimits = limits;
     if (event.type === "item_completed") {
-      this.endings.push(...readCommandEvent(object(event.item)));
+      if (object(event.item).type === "CommandExecution") this.takeEnding(readCommandEvent(object(event.item)));
+    } else if (event.type === "exec_command_end") {
+      this.takeEnding(readCommandEvent(event));
     } else if (event.type === "thread_goal_updated") {
       this.takeGoal(object(event.goal), place);
     } else if (event.type === "token_count" && event.info) {
@@ -169,6 +171,14 @@ export class Rollout {
       this.reply = this.draft = this.taskStart = undefined;
       this.hasRollback = true;
     }
+  }
+
+  /** An ending belongs to the script that is running, or else to the one that has just returned. */
+  private takeEnding(endings: JobEnding[]): void {
+    const last = this.steps.at(-1);
+    const returned = last && "entry" in last && hasScriptFrame(last.entry.content) ? last.entry : undefined;
+    if (returned) returned.endings = [...(returned.endings ?? []), ...endings];
+    else this.endings.push(...endings);
   }
 
   private takeGoal({ objective, status }: Json, place: EntryPlace): void {

@@ -53,7 +53,7 @@ export function scriptAction(script: string): ToolAction {
 
 const FRAME = /^Script (completed|failed|terminated|running with cell ID (\w+))\nWall time [^\n]*\nOutput:\n*/gm;
 
-export const hasScriptFrame = (content: string): boolean => content.search(FRAME) === 0;
+export const hasScriptFrame = (content: string): boolean => content.slice(0, 200).search(FRAME) === 0;
 
 /** The name by which `wait` resumes a script. Processes are numbered apart from scripts. */
 export const scriptHandle = (cell: string): string => `cell ${cell}`;

@@ -42,7 +42,8 @@ const TOOLS: ToolTable = {
 const OUTPUT_MARK = /^Output:\n?/m;
 const EXIT = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const RUNNING = /^Process running with session ID (\d+)$/m;
-const REFUSED = /^(?:(?:exec command|patch) rejected|aborted)|rejected by user/;
+const REFUSED =
+  /^(?:(?:exec command|patch) rejected|aborted|(?:exec_command|shell_command) failed|failed to parse function)|rejected by user/;
 /** The frame repeats the command, which can be a long script. */
 const LONGEST_FRAME = 50_000;
 

@@ -51,7 +51,8 @@ const TOOLS: ToolTable = {
   sql: ({ description }) => ({ kind: "other", subject: text(description) }),
 };
 
-const REFUSED = /^(?:The user rejected this tool call|Permission (?:denied (?:because|and could)|to run this tool))/;
+const REFUSED =
+  /^(?:The user rejected this tool call|Denied by|Command (?:not executed|blocked)|Permission (?:denied (?:because|and could)|to run this tool))/;
 const ENDED = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>/;
 const RUNNING = /\n?<command (?:started in [a-z ]+ )?with shellId: ([^\s>]+)[^>]*>/;
 

@@ -43,7 +43,11 @@ const TRAILER_LENGTH = 400;
 const LONGEST_FRAME = 50_000;
 
 function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {
-  if (/^(?:\[Operation Cancelled\]|Command was cancelled by user|Tool execution denied)/.test(content)) {
+  if (
+    /^(?:\[Operation Cancelled\]|Command was cancelled by user|Tool execution (?:denied|blocked|for .{0,80} denied)|Command rejected)/.test(
+      content,
+    )
+  ) {
     return refusedResult();
   }
   if (action.kind !== "command") return endedResult(content, isError);

@@ -81,6 +81,7 @@ const TAKES_VALUE =
   /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader|using|node))$/;
 const SHORT_WITH_VALUE: Record<string, string> = { git: "-c", npm: "-w", pnpm: "-F", make: "-f", docker: "-f" };
 const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|no-run|abort|co)$/i;
+const INSTALLS = /^(?:(?:un)?install|add|remove|update|upgrade|i|info|view|why|ls|list|show)$/;
 const INCIDENTAL =
   /^(?:cd|ls|cat|head|tail|grep|rg|find|which|where|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
 
@@ -89,7 +90,7 @@ const MOST_WORDS = 40;
 
 /** The simple commands of a command line, each with what it is for. */
 export const classifyCommands = (line: string): ShellCommand[] =>
-  simpleCommands(line.slice(0, LONGEST_LINE)).map(classify);
+  simpleCommands(line.slice(0, LONGEST_LINE)).map((command) => classify(command));
 
 /** A file of tests, a folder below the top one, or an option that filters by name or mark. */
 const CHOICE_OF_TESTS =
@@ -119,7 +120,15 @@ export const kindsNamed = (name: string): RunKind[] =>
 const matching = (patterns: KindPatterns, text: string): RunKind[] =>
   Object.entries(patterns).flatMap(([kind, pattern]) => (pattern.test(text) ? (kind as RunKind) : []));
 
-function classify(command: SimpleCommand): ShellCommand {
+/** A program that we do not know may be a launcher, if the rest of its words make a command that we do. */
+function guessLaunched(command: SimpleCommand, program: string): RunKind[] {
+  const words = command.words.slice(0, 12);
+  if (/^(?:git|gh|man|mkdir|rm|cp|mv)$/.test(program) || words.some((word) => INSTALLS.test(word))) return [];
+  const launched = words.slice(1).map((_, index) => classify({ ...command, words: words.slice(index + 1) }, true));
+  return launched.find((each) => each.sureKinds.length && !each.words[0]?.includes("/"))?.sureKinds ?? [];
+}
+
+function classify(command: SimpleCommand, isLaunched = false): ShellCommand {
   const words = findLaunched(command.words.slice(0, MOST_WORDS));
   const [path = "", ...operands] = withoutLaunchers(withoutOptions(words));
   const program = programName(path);
@@ -136,12 +145,14 @@ function classify(command: SimpleCommand): ShellCommand {
   const byProgram = matching(PROGRAMS, opening);
   const names = namesRun(path, operands, words);
   const emitsNothing = words.includes("--noEmit");
-  const kinds = [...new Set([...byProgram, ...names.flatMap(kindsNamed)])].filter(
+  const own = [...byProgram, ...names.flatMap(kindsNamed)];
+  const kinds = [...new Set(own.length || isLaunched ? own : guessLaunched(command, program))].filter(
     (kind) => !(kind === "build" && emitsNothing),
   );
   const sure = [
     ...(UNSURE_PROGRAM.test(opening) && program !== "py.test" ? [] : byProgram),
-    ...names.flatMap((name) => matching(EXACT_NAMES, name.toLowerCase())),
+    // Gradle names a task after its project, as `:app:test`.
+    ...names.flatMap((name) => matching(EXACT_NAMES, name.toLowerCase().replace(/^:.*:/, ""))),
   ];
   // Opening a pull request pushes only if the branch is not there yet.
   const sureKinds = kinds.filter(
@@ -160,6 +171,9 @@ function findLaunched(words: string[]): string[] {
   const [first = "", second = ""] = words;
   const task = words.findIndex((word, index) => word === "--run" && programName(words[index - 1] ?? "") === "node");
   if (task > 0) return ["npm", "run", ...words.slice(task + 1)];
+  // `nix develop` and `nix shell` take their command after a flag.
+  const flag = first === "nix" ? words.findIndex((word) => word === "-c" || word === "--command") : -1;
+  if (flag > 0) return findLaunched(words.slice(flag + 1));
   const launches = /^(?:(?:mise|fnm|op|doppler|infisical|fnox|dotenvx) (?:exec|x|run)|dotenv \S+)$/.test(
     `${programName(first)} ${second}`,
   );

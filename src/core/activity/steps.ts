@@ -117,8 +117,13 @@ class StepReader {
   }
 
   private end({ handle = "", command, ...ending }: JobEnding, entry: Entry, turn: number): void {
-    const isAnswered = (step: Step) => step.result?.entry === entry && commandOf(step) === command;
-    const job = this.byHandle.get(handle)?.at(-1) ?? this.steps.slice(-RECENT_STEPS).findLast(isAnswered);
+    const byUser = entry.role !== "tool";
+    const isStart = (step: Step) =>
+      !byUser &&
+      commandOf(step) === command &&
+      step.entry.toolCalls?.length &&
+      (step.result?.entry === entry || step.result?.exitCode === undefined);
+    const job = this.byHandle.get(handle)?.at(-1) ?? this.steps.slice(-RECENT_STEPS).findLast(isStart);
     if (job) {
       // An ending that names its command has all of the output, and a subagent can be resumed and report anew.
       const earlier = command || job.action.kind === "subagent" ? undefined : job.result;
@@ -126,7 +131,7 @@ class StepReader {
     } else if (command) {
       const call = { id: `${entry.id}:command`, name: "shell", args: { command } };
       const [action, result] = [{ kind: "command", command } as const, { ...ending, entry }];
-      this.steps.push({ call, action, entry, line: entry.line, turn, byUser: entry.role !== "tool", result });
+      this.steps.push({ call, action, entry, line: entry.line, turn, byUser, result });
     }
   }
 }

@@ -30,6 +30,8 @@ const KINDS = {
   "corepack yarn lint": ["lint"],
   "fnm exec --using=22 npm test": ["test"],
   "mise exec node@22 -- npx vitest": ["test"],
+  "nix develop -c cargo test": ["test"],
+  "sandboxed --net none pnpm test": ["test"],
   "node --run test:api": ["test"],
   "gh pr create --fill": ["push", "pull-request"],
 };
@@ -51,6 +53,8 @@ describe("a kind that is sure", () => {
     "./scripts/wait-for-tests.sh": [],
     "npm run verify": [],
     "cargo run": [],
+    "sandboxed pnpm test": [],
+    "./gradlew :shop:test": ["test"],
     "gh run watch 7": [],
     "git rebase main": [],
     "if [ -f a ]; then eslint .; fi; pytest": ["test"],

@@ -73,6 +73,10 @@ const CASES = {
       [bash("rspec", "Exit code 1\n3 failures", { isError: true }), bash("bin/poll-ci.sh", "nothing yet")],
       /Last test run, line \d+: failed.*Command, line \d+: exit status 0/s,
     ],
+    "tests behind an unknown launcher, which a tally shows": [
+      [bash("jail npm test", "12 passing")],
+      /Last test run, line \d+: passed/,
+    ],
     "what only looks like a run": [
       [
         bash("cargo test --no-run", ""),

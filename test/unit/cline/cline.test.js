@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { unwrapSummary } from "../../../src/agents/index.ts";
-import { commit } from "../../../src/engine/deliver.ts";
 import { readForWrite, writeChange } from "../../../src/engine/deliver/session-writer.ts";
+import { commit } from "../../../src/engine/deliver.ts";
 import { Watcher } from "../../../src/engine/watch/watcher.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { until } from "../../support/until.js";
@@ -69,7 +69,7 @@ describe("Cline's sessions", () => {
   });
 
   it("tell the agent that a line is a message's number", async () => {
-    assert.match((await accepted(write())).summary, /A `line` is the number of a message/);
+    assert.match((await accepted(write())).summary, /take it as the number of a message/);
   });
 
   it("are read-only with a damaged side file, but not for an unknown block, which is kept", async () => {
@@ -78,7 +78,10 @@ describe("Cline's sessions", () => {
     assert.match((await read(damaged)).readOnly, /compaction\.json is damaged/);
     const newer = write({ number: 2, version: "9.0.1" });
     const { readOnly, history } = await read(newer.store([newer.message("user", [{ type: "poll", asks: "Euros?" }])]));
-    assert.deepEqual([readOnly, history.at(-1).kind, history.at(-1).body], [undefined, "unknown", '{"type":"poll","asks":"Euros?"}']);
+    assert.deepEqual(
+      [readOnly, history.at(-1).kind, history.at(-1).body],
+      [undefined, "unknown", '{"type":"poll","asks":"Euros?"}'],
+    );
   });
 
   it("call only the person's own words theirs", async () => {

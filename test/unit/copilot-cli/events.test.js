@@ -122,7 +122,7 @@ describe("Copilot CLI's events", () => {
     const [server, hooks] = connector.registrations(installationOf("copilot-cli"));
     for (const [registration, path, content, message] of [
       [server, "mcp-config.json", '{"mcpServers": ', /not valid JSON/],
-      [server, "mcp-config.json", '{"mcpServers": {"foldcheck": {"command": "mine"}}}', /a server of its own/],
+      [server, "mcp-config.json", '{"mcpServers": {"foldcheck": {"command": "mine"}}}', /an entry of your own/],
       [hooks, "hooks/foldcheck.json", '{"version": 1}', /not Foldcheck's file/],
     ]) {
       const file = place.scratch.write(join(place.home, ".copilot", path), content);
