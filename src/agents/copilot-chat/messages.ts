@@ -6,6 +6,7 @@ import { blockText, withoutPastedSummary } from "../../core/session/wrapper.ts";
 import { readAttachment, textOf } from "../content.ts";
 import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
+import { endedResult } from "../tools/reader.ts";
 
 export const metadataOf = (request: Json): Json => object(object(request.result).metadata);
 export const roundsOf = (request: Json): Json[] => objects(metadataOf(request).toolCallRounds);
@@ -26,11 +27,21 @@ export function promptOf(request: Json, id: string, nextLine: NextLine): Entry {
   const fields = { id, line: nextLine(), time: instant(request.timestamp), role: "user" as const, content, typed };
   const attached = objects(object(request.variableData).variables);
   const entry = makeEntry(
-    { ...fields, ...readPromptFile(attached, sent) },
+    { ...fields, ...(typed === undefined ? readNotification(words) : readPromptFile(attached, sent)) },
     Math.max(0, tokensIn(sent) - tokensIn(content)),
   );
   const attachments = attached.flatMap(readVariable);
   return attachments.length ? { ...entry, attachments } : entry;
+}
+
+const TERMINAL_NEWS =
+  /^\[Terminal (\S+) notification: (command completed(?: with exit code (-?\d+))?)?[^\]]*\]\s*(?:Terminal output:\n)?/;
+
+function readNotification(said: string): Partial<Entry> {
+  const [heading, handle, ended, exit] = TERMINAL_NEWS.exec(said) ?? [];
+  if (!heading) return {};
+  const ending = { ...endedResult(said.slice(heading.length), false, exit), handle };
+  return { kind: "notification", endings: ended ? [ending] : undefined };
 }
 
 /** The instructions of a slash command that a prompt file defines, which are sent as an attachment. */

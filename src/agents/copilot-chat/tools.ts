@@ -9,10 +9,11 @@ import {
   questionAction,
   readAction,
   searchAction,
+  stopAction,
   subagentAction,
   taskListAction,
 } from "../tools/actions.ts";
-import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
+import { actionsFrom, endedResult, refusedResult, stoppedResult, type ToolTable } from "../tools/reader.ts";
 
 function replacementsAction(replacements: unknown): ToolAction {
   const edits = objects(replacements)
@@ -42,6 +43,7 @@ const TOOLS: ToolTable = {
   apply_patch: ({ input }) => patchAction(input),
   run_in_terminal: ({ command }) => commandAction(command),
   get_terminal_output: ({ id }) => pollAction(id),
+  kill_terminal: ({ id }) => stopAction(id),
   manage_todo_list: ({ todoList }) => taskListAction(todoList),
   vscode_askQuestions: ({ questions }) => questionAction(questions),
   ask_questions: ({ questions }) => questionAction(questions),
@@ -57,17 +59,20 @@ const TOOLS: ToolTable = {
 const REFUSED = /^The user (?:chose to skip the tool call|cancell?ed the tool call)/;
 const FAILED = /^(?:ERROR(?: while calling tool)?:|String replacement failed|Applying patch failed)/;
 const EXIT_STATUS = /\s*^Command exited with code (\d+)\s*$/m;
-const IN_BACKGROUND = /^.{0,2000}\bis (?:now )?running in terminal with ID=([\w-]+)/;
+/** A command goes on in its terminal if it was started so, has timed out, or seems to wait for input. */
+const IN_BACKGROUND =
+  /^(?:Command|Note: ).{0,2000}\b(?:running in|moved to background) terminal (?:with ID=|ID )([\w-]+)/m;
 
 /** A result has no field for its outcome, and a command's states only a status other than 0. */
 function result({ content }: StoredResult, action: ToolAction): ToolResult {
   if (REFUSED.test(content)) return refusedResult();
   if (action.kind === "poll") {
+    if (action.stops) return stoppedResult();
     const exit = EXIT_STATUS.exec(content)?.[1];
     return exit ? endedResult(content, true, exit) : { status: "running", output: content };
   }
   if (action.kind !== "command") return endedResult(content, FAILED.test(content));
-  const handle = IN_BACKGROUND.exec(content)?.[1];
+  const handle = IN_BACKGROUND.exec(content.slice(0, 5000))?.[1];
   if (handle) return { status: "running", handle, output: content };
   const isBroken = content.startsWith("ERROR while calling tool");
   return endedResult(content.replace(EXIT_STATUS, ""), isBroken, EXIT_STATUS.exec(content)?.[1]);

@@ -23,7 +23,7 @@ export interface SubagentReport {
   /** The message that holds it. */
   entry: Entry;
   /** The call that started the subagent, if the history has it and this is the last report. */
-  step: Step;
+  step?: Step;
 }
 
 /** Every list is oldest first, and is worked out on first use. */
@@ -71,6 +71,7 @@ function findReports(history: readonly Entry[], steps: Step[]): SubagentReport[]
       const title = step.action.kind === "subagent" ? step.action.title : "";
       return { title, text: step.result?.output ?? "", entry, step };
     });
-    return joined ?? [];
+    if (joined || entry.kind !== "report") return joined ?? [];
+    return [{ title: entry.name ?? "", text: entry.body ?? entry.content, entry }];
   });
 }
