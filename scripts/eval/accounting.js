@@ -17,7 +17,7 @@ export default async function accounting() {
       const { plan, summary, judgement } = proposal;
       const misread = findAdditions(plan.material, summary, layoutOf(summary).sections);
       const found = [
-        ...findAccountingFaults(plan.material.history, proposal),
+        ...findAccountingFaults(plan.material.history, proposal, plan.tail),
         ...misread.map(({ start, end }) => `Our own text is taken for an addition: ${summary.slice(start, end)}`),
       ];
       verdicts.push(judgement.verdict);

@@ -20,9 +20,7 @@ export default async function conversation(_shared, scratch) {
   console.log(
     `  Long replies kept whole, on average: ${percent(kept.reduce((a, b) => a + b, 0) / kept.length)}; target 90%`,
   );
-  console.log(
-    `  Summary against context, median: ${percent(median(long.map(({ size }) => size)))}; target 12% at most`,
-  );
+  console.log(`  Summary against context, median: ${percent(median(long.map(({ size }) => size)))}`);
   console.log(
     `  Against its messages alone, without the prefix: ${percent(median(long.map((row) => row.ofMessages)))}`,
   );

@@ -6,9 +6,9 @@ const keyOf = ({ line, session = "" }) => `${session} ${line}`;
 
 /** What must be stored at the line in a bullet's label. */
 const NAMED = [
-  [/^- (?:User|Then|The user),/, ({ typed, isSummary }) => typed || isSummary],
-  [/^- Agent,/, ({ role, isSummary }) => role === "assistant" || isSummary],
-  [/^- (?:Written|Call),/, ({ toolCalls, endings }) => toolCalls?.length || endings],
+  [/^- (?:User,|The user)/, ({ typed, isSummary }) => typed || isSummary],
+  [/^- (?:Agent,|The agent's last words)/, ({ role, isSummary }) => role === "assistant" || isSummary],
+  [/^- (?:Written|Changed|Call),/, ({ toolCalls, endings }) => toolCalls?.length || endings],
   [
     /^- (?:Tools|File|Output),/,
     ({ role, toolCalls, endings, isSummary }) => role === "tool" || toolCalls || endings || isSummary,
@@ -19,13 +19,13 @@ const NAMED = [
 ];
 
 /** A sentence for each fault. */
-export function findAccountingFaults(history, { summary, items }) {
+export function findAccountingFaults(history, { summary, items }, tail = []) {
   const faults = [];
   const byId = new Map(items.map((item) => [item.id, item]));
   const references = lineReferences(summary);
   const referred = new Set(references.map(keyOf));
   const places = new Map();
-  for (const entry of history) places.set(keyOf(entry), [...(places.get(keyOf(entry)) ?? []), entry]);
+  for (const entry of [...history, ...tail]) places.set(keyOf(entry), [...(places.get(keyOf(entry)) ?? []), entry]);
 
   for (const entry of history.filter(({ isSummary, isPrefix, kind }) => !isSummary && !isPrefix && kind !== "resent")) {
     const { fate, span, kind } = byId.get(entry.id) ?? {};

@@ -11,7 +11,8 @@ import { type Entry, isPrompt } from "../session/message.ts";
 const TELLING = 25;
 const LONGEST_QUOTE = 160;
 const SHORTEST_QUOTE = 60;
-const LONGEST_REQUEST = 500;
+const LONGEST_REQUEST = 600;
+const LONG_SUMMARY = 20_000;
 
 const isTelling = (text: string): boolean => text.length >= TELLING;
 
@@ -31,17 +32,20 @@ export function listOpenings(material: FoldedHistory, room: number, dropped: Rea
   return [...new Set([...openings, SILENT_OPENING])];
 }
 
-/** The newest request that says what is wanted, and the newest words of the person if they came after it. */
+/** The newest request that says what is wanted; then the newest words of the person and of the agent, if they are later. */
 export function describeRequest(spoken: readonly Said[], tail: readonly Entry[], room: number): string[] {
-  const later = tail.filter(isPrompt);
-  if (later.some(({ typed = "" }) => isTelling(typed.trim()))) return [REQUEST_FOLLOWS];
+  if (tail.some((entry) => isPrompt(entry) && isTelling(entry.typed?.trim() ?? ""))) return [REQUEST_FOLLOWS];
   const words = spoken.filter(({ speaker }) => speaker === "user");
   const request = words.findLast(({ text, answers, entry }) => isTelling(text) && !answers && entry.role === "user");
-  const length = Math.min(LONGEST_REQUEST, Math.max(SHORTEST_QUOTE, Math.floor(room / 40)));
-  return [...new Set([request, words.at(-1)])].flatMap((said, index) => {
+  const last = spoken.findLast(({ speaker }) => speaker === "user" || speaker === "agent");
+  const length = Math.min(LONGEST_REQUEST, Math.max(SHORTEST_QUOTE, Math.floor(room / 60)));
+  // In a small summary, the end of the conversation is near enough.
+  const reply = words.length && !tail.length && room > LONG_SUMMARY ? last : undefined;
+  return [...new Set([request, words.at(-1), reply])].flatMap((said) => {
     if (!said) return [];
     const question = said.fact?.question ? `, answering “${said.fact.question}”` : "";
-    const lead = index && request ? "Then" : "The user";
+    const lead =
+      said.speaker === "agent" ? "The agent's last words" : said === request ? "The user" : "The user's last words";
     return `- ${lead}, in turn ${said.turn}, ${lineLabel(said.entry)}${question}: “${quoteLine(said.text, length)}”`;
   });
 }

@@ -11,12 +11,12 @@ import type { Entry } from "../session/message.ts";
 import { identifySpeaker } from "../session/speaker.ts";
 import { editOf, type Hunk } from "../session/tool-use.ts";
 import { callText } from "../text/call-text.ts";
-import { makeReadable, splitLineNumbers } from "../text/output.ts";
-import { baseName, filesIn, within } from "../text/paths.ts";
+import { findLongLines, makeReadable, splitLineNumbers } from "../text/output.ts";
+import { baseName, within } from "../text/paths.ts";
 
 export interface Passage {
-  /** A `file` was read, an `edit` was written; a `call` is a long command, or the arguments of another tool. */
-  kind: "file" | "edit" | "call" | "output" | "message";
+  /** A `file` was read, an `edit` was written, and a `diff` is a small edit with what it replaced; a `call` is a long command, or the arguments of another tool. */
+  kind: "file" | "edit" | "diff" | "call" | "output" | "message";
   /** Absent for a `message`, which is one that a program put into the conversation. */
   step?: Step;
   /** Where it can be fetched. */
@@ -32,65 +32,94 @@ export interface Passage {
 }
 
 /** Older steps are not looked at. */
-const RECENT_STEPS = 400;
+export const RECENT_STEPS = 400;
 const LONGEST_PASSAGE = 60_000;
 /** A shorter command stands whole in the label of its output. */
 export const LONGEST_TITLE = 200;
 
-/** Oldest first. */
+/** An edit of less than this says nothing without the text that it replaced. */
+const SHORTEST_EDIT = 60;
+/** Whole lines with fewer letters and digits, such as a closing brace, may be elsewhere than a patch means. */
+const SHORTEST_ANCHOR = 12;
+
+/** Oldest first, but with the passages of one file together. */
 export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
   const passages = new Set<Passage>();
   const newestOfCall = new Map<string, Passage>();
-  /** By their base names, the files that each passage shows or was made from. */
-  const byFile = new Map<string, Passage[]>();
-  const showing = (path: string) =>
-    (byFile.get(baseName(path)) ?? []).filter((each) => passages.has(each) && isSameFile(each.path ?? path, path));
-  const add = (passage: Passage, paths: string[]) => {
-    passages.add(passage);
-    for (const name of new Set(paths.map(baseName))) byFile.set(name, [...(byFile.get(name) ?? []), passage]);
-  };
+  const listShowing = (path: string) => [...passages].filter((passage) => shows(passage, path));
 
-  function applyHunk(step: Step, { path, before, after }: Hunk): void {
-    const earlier = showing(path);
-    const replaced = before ? replaceIn(earlier, step, before, after) : [];
-    const kept = new Set(after.split("\n").map((line) => line.trim()));
-    const removed = before.split("\n").filter((line) => line.trim().length > 12 && !kept.has(line.trim()));
+  function applyHunk(step: Step, hunk: Hunk): void {
+    const { path, before, after } = hunk;
+    const earlier = listShowing(path);
+    const replaced = before ? replaceIn(earlier, step, hunk) : [];
+    const removed = findRemovedLines(hunk);
     for (const passage of earlier.filter((each) => !replaced.includes(each))) {
-      const isTouched = !before || removed.some((line) => passage.text.includes(line));
-      if (passage.path && isTouched && (!before || passage.kind === "edit")) passages.delete(passage);
+      const isTouched = [before, ...removed].some((text) => passage.text.includes(text));
+      if (passage.path && !before) passages.delete(passage);
       else if (isTouched || !passage.path) passage.outdatedBy = step;
     }
-    if (replaced.length || !after.trim()) return;
-    add({ kind: "edit", step, entry: step.entry, text: after.slice(0, LONGEST_PASSAGE), path, edits: [] }, [path]);
+    if (replaced.length) return;
+    const isDiff = before && after.trim().length < SHORTEST_EDIT;
+    const text = isDiff ? `${before.replace(/^/gm, "-")}\n${after.replace(/^(?=.)/gms, "+")}` : after;
+    passages.add({
+      kind: isDiff ? "diff" : "edit",
+      step,
+      entry: step.entry,
+      text: text.slice(0, LONGEST_PASSAGE),
+      path,
+      edits: [],
+    });
   }
 
   for (const step of activityOf(material).steps().slice(-RECENT_STEPS)) {
-    const hunks = (hasSucceeded(step) && editOf(step.action)?.hunks) || [];
-    for (const hunk of hunks) applyHunk(step, { ...hunk, before: toLf(hunk.before), after: toLf(hunk.after) });
+    const hunks = listHunks(step);
+    for (const hunk of hunks) applyHunk(step, hunk);
     for (const { path, kind } of changesOf(step)) {
       if (hunks.some((hunk) => isSameFile(hunk.path, path))) continue;
-      for (const passage of showing(path)) {
+      for (const passage of listShowing(path)) {
         if (kind === "deleted" && passage.path) passages.delete(passage);
         else passage.outdatedBy = step;
       }
     }
-
-    const shown = readStep(step);
-    for (const passage of shown) {
-      const call = `${passage.kind} ${(passage.kind !== "call" && commandOf(step)) || callText(step.call)}`;
+    for (const passage of readStep(step)) {
+      // The commands of one script can share their call and their output.
+      const isOwn = passage.kind !== "call" && !step.result?.isShared;
+      const call = `${passage.kind} ${(isOwn && commandOf(step)) || callText(step.call)}`;
       passages.delete(newestOfCall.get(call) as Passage);
       newestOfCall.set(call, passage);
-      for (const older of passage.path ? showing(passage.path) : [])
+      for (const older of passage.path ? listShowing(passage.path) : [])
         if (supersedes(passage, older)) passages.delete(older);
-      const named = passage.kind === "output" ? filesIn(commandOf(step).slice(0, 2000)).map(({ text }) => text) : [];
-      add(passage, passage.path ? [passage.path] : named);
+      passages.add(passage);
     }
   }
+  const all = [...listMessages(material.history), ...passages].filter(({ text }) => text.trim());
   const places = new Map(material.history.map((entry, index) => [entry, index]));
-  return [...listMessages(material.history), ...passages]
-    .filter(({ text }) => text.trim())
-    .sort((a, b) => (places.get(a.entry) ?? 0) - (places.get(b.entry) ?? 0));
+  const lastOfFile = new Map(all.map(({ path, entry }) => [path && baseName(path), entry]));
+  const placeOf = ({ path, entry }: Passage) => places.get((path && lastOfFile.get(baseName(path))) || entry) ?? 0;
+  return all.sort((a, b) => placeOf(a) - placeOf(b));
 });
+
+export const listHunks = (step: Step): Hunk[] =>
+  ((hasSucceeded(step) && editOf(step.action)?.hunks) || []).map(({ path, before, after }) => {
+    return { path, before: toLf(before), after: toLf(after) };
+  });
+
+export function findRemovedLines({ before, after }: Hunk): string[] {
+  const kept = new Set(before && findLongLines(after));
+  return findLongLines(before).filter((line) => !kept.has(line));
+}
+
+/** The base names of the files that an output's command or text names. */
+const findNamedFiles = oncePer(({ step, text }: Passage) => {
+  const named = `${step ? commandOf(step) : ""}\n${text}`.match(/(?<![\w.-])[\w.-]{1,100}\.\w{1,8}/g);
+  return new Set(named);
+});
+
+/** Whether a change to the file can make the passage outdated. */
+export const shows = (passage: Passage, path: string): boolean =>
+  passage.path
+    ? isSameFile(passage.path, path)
+    : passage.kind === "output" && findNamedFiles(passage).has(path.slice(path.search(/[^\\/]*$/)));
 
 /** Those that are too long for their line in the conversation, and are not quoted as reports or instructions. */
 function listMessages(history: readonly Entry[]): Passage[] {
@@ -112,8 +141,11 @@ export function isSameFile(one: string, other: string): boolean {
 }
 
 /** Makes the edit in each passage of the file that has its place, and renumbers those that come after it. */
-function replaceIn(passages: Passage[], step: Step, before: string, after: string): Passage[] {
-  const replaced = passages.filter(({ path, text }) => path && text.includes(before));
+function replaceIn(passages: Passage[], step: Step, { before, after }: Hunk): Passage[] {
+  const isVague = (text: string) => before.replace(/\W/g, "").length < SHORTEST_ANCHOR && `\n${text}\n`.includes(`\n${before}\n`);
+  const replaced = passages.filter(
+    ({ kind, text }) => (kind === "file" || kind === "edit") && text.includes(before) && !isVague(text),
+  );
   const { firstLine, text = "" } = replaced.findLast((passage) => passage.firstLine) ?? {};
   const line = firstLine && firstLine + countLines(text.slice(0, text.indexOf(before))) - 1;
   for (const passage of passages) {

@@ -4,7 +4,8 @@ import { groupBy } from "../lists.ts";
 import { isLegend } from "../record/legend.ts";
 import { namesIn } from "../text/paths.ts";
 import { stem, wordsOf } from "../text/words.ts";
-import type { Conversation, Spoken } from "./conversation.ts";
+import type { Candidates } from "./candidates.ts";
+import type { Spoken } from "./conversation.ts";
 import { type Candidate, FRAME, interleave, type Offer, offerWhole, sizeOf } from "./selection.ts";
 import type { Needed } from "./standing.ts";
 
@@ -64,7 +65,7 @@ const REACH = 12;
 const NAME_WORTH = 4;
 
 /** The replies that speak of the focus, the last one, those that a short answer depends on; then the rest. */
-export function rankReplies({ replies, prompts }: Conversation, room: number, focus = ""): Offer[] {
+export function rankReplies({ replies, prompts, focus }: Candidates, room: number): Offer[] {
   let reach = REACH * room;
   const tooOld = replies.findLastIndex(({ said }) => {
     reach -= Math.min(said.text.length, room);

@@ -1,5 +1,5 @@
 // The one mechanism by which a record is filled: candidates are offered in order, and each is taken if it fits.
-import { gapBullet, type Place } from "../record/labels.ts";
+import { gapBullet } from "../record/labels.ts";
 import { CLIP_MARK } from "../record/quote.ts";
 import { heading, type SectionName } from "../record/sections.ts";
 import type { Entry } from "../session/message.ts";
@@ -66,17 +66,17 @@ export class Selection {
   readonly #places: Map<Candidate, number>;
   readonly #marksEachGap: boolean;
 
-  /** Unless it `marksEachGap`, only the first gap in the conversation is marked. */
-  constructor(conversation: readonly Candidate[], marksEachGap: boolean) {
+  /** Unless it `marksEachGap`, only the first gap in the conversation is marked. The `free` offers are not counted. */
+  constructor(conversation: readonly Candidate[], marksEachGap: boolean, free: readonly Offer[]) {
     this.#conversation = conversation;
     this.#places = new Map(conversation.map((candidate, index) => [candidate, index]));
     this.#marksEachGap = marksEachGap;
-    const last = conversation.at(-1);
-    if (!last) return;
     // The conversation starts as one gap. If only one is marked, it may end up being any of them.
-    const marks = (marksEachGap ? conversation.slice(0, 1) : conversation).map((each) => markGap(each).length);
-    this.size = this.#opening("conversation") + marks.reduce((most, length) => Math.max(most, length)) + 1;
+    const marks = (marksEachGap ? conversation.slice(0, 1) : conversation).map((each) => markGap(each).length + 1);
+    const empty = marks.length && this.#opening("conversation") + marks.reduce((most, size) => Math.max(most, size));
     this.#opened.add("conversation");
+    this.take(free, Number.POSITIVE_INFINITY);
+    this.size = empty;
   }
 
   isWhole = (candidate: Candidate): boolean => this.taken.get(candidate)?.parts.size === candidate.parts.length;
@@ -127,4 +127,4 @@ export class Selection {
   }
 }
 
-const markGap = ({ covers }: Candidate): string => gapBullet(covers?.[0] ?? ({ line: 1 } satisfies Place));
+const markGap = ({ covers }: Candidate): string => gapBullet(covers?.[0] as Entry);

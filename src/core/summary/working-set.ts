@@ -2,23 +2,26 @@
 import { changesOf } from "../activity/files.ts";
 import { tellingLines } from "../activity/output.ts";
 import { hasFailed, readSteps, type Step } from "../activity/steps.ts";
+import type { FoldedHistory } from "../facts/fact.ts";
+import { activityOf } from "../facts/work.ts";
 import { lineLabel } from "../record/labels.ts";
 import { CLIP_MARK, neutralise, quoteLine } from "../record/quote.ts";
 import { bullet } from "../record/sections.ts";
 import type { Entry } from "../session/message.ts";
-import { splitPieces } from "../text/output.ts";
+import { storedText } from "../session/stored.ts";
+import { findLongLines, splitPieces } from "../text/output.ts";
 import { baseName } from "../text/paths.ts";
-import { isSameFile, LONGEST_TITLE, type Passage } from "./passages.ts";
+import { findRemovedLines, LONGEST_TITLE, listHunks, type Passage, RECENT_STEPS, shows } from "./passages.ts";
 import { type Candidate, FRAME, joinParts, type Offer } from "./selection.ts";
 import { describeAction, shortPath } from "./step-lines.ts";
-import { fade, findNames, type Name, type Weights } from "./worth.ts";
+import { fade, findNames, type Name, weighNames } from "./worth.ts";
 
 /** About a function or a paragraph. */
 const PIECE = 600;
 /** What a character is worth in the newest step, whatever names it has. */
-const TEXT_WORTH = { file: 0.01, edit: 0.03, call: 0.003, output: 0.003, message: 0.003 };
+const TEXT_WORTH = { file: 0.01, edit: 0.03, diff: 0.03, call: 0.003, output: 0.003, message: 0.003 };
 /** Factors on a piece's worth. */
-const FACTORS = { changedFile: 1.3, outdated: 0.4, adjacent: 1.15, unread: 1.5, title: 0.2 };
+const FACTORS = { changedFile: 1.3, outdated: 0.6, adjacent: 1.15, unread: 1.5, title: 0.2 };
 /** What is left of a name's worth once the summary has it, in the conversation or in a passage. */
 const LEFT = { said: 0.3, quoted: 0.3 };
 /** Names fade with their last use, so the age of the passage itself counts only a little. */
@@ -44,44 +47,47 @@ interface QuotedPassage extends Candidate {
   offered: Set<number>;
 }
 
-export interface Setting extends Weights {
+export interface Setting {
+  material: FoldedHistory;
   /** The messages after the cut, which the agent will still have. */
   tail: readonly Entry[];
+  /** What the person asked for last, or named as the focus. */
+  wanted: string;
   /** The rest of the summary, as far as it is known. */
   said: string;
   /** In characters. */
   room: number;
 }
 
-/** The candidates in the order of the history, and the offers from the best down, until they would fill the room. */
+/** The candidates in their order, and the offers from the best down, until they would fill the room. */
 export function rankWorkingSet(passages: readonly Passage[], setting: Setting): [Candidate[], Offer[]] {
-  const { tail, said, room, ages } = setting;
-  const names = new Map([...setting.names].map(([word, { worth }]) => [word, { worth }]));
+  const { material, tail, wanted, said, room } = setting;
+  const { names, ages } = weighNames([...material.history, ...tail], wanted);
   const lookUp = (text: string) => findNames(text).flatMap((word) => names.get(word) ?? []);
-  const tailText = tail.map(({ content }) => content).join("\n");
+  const tailText = tail.map(storedText).join("\n");
   for (const name of lookUp(said)) name.worth *= LEFT.said;
-  for (const name of lookUp(`${tailText} ${JSON.stringify(tail.map(({ toolCalls }) => toolCalls))}`))
-    name.worth *= LEFT.quoted;
+  for (const name of lookUp(tailText)) name.worth *= LEFT.quoted;
 
-  const laterChanges = readSteps(tail).flatMap((step) => changesOf(step).map(({ path }) => ({ path, step })));
-  const changes = [
-    ...passages.flatMap(({ kind, path, edits }) => (kind === "edit" || edits.length ? [{ path }] : [])),
-    ...laterChanges,
-  ];
-  const changed = new Set(changes.map(({ path = "" }) => baseName(path)));
+  const tailSteps = readSteps(tail);
+  const recentSteps = [...activityOf(material).steps().slice(-RECENT_STEPS), ...tailSteps];
+  const changed = new Set(recentSteps.flatMap(changesOf).map(({ path }) => baseName(path)));
+  const removed = new Set(recentSteps.flatMap(listHunks).flatMap(findRemovedLines));
+  const laterChanges = tailSteps.flatMap((step) => changesOf(step).map(({ path }) => ({ path, step })));
   const pieces: Piece[] = [];
   const candidates = passages.map((passage) => {
-    const { kind, path, step, edits, entry, outdatedBy } = passage;
-    const quoted = quotePassage(passage, laterChanges.findLast((later) => path && isSameFile(later.path, path))?.step);
+    const { kind, path, step, edits, entry } = passage;
+    const outdatedBy = laterChanges.findLast((later) => shows(passage, later.path))?.step ?? passage.outdatedBy;
+    const quoted = quotePassage(passage, outdatedBy);
     const recency = fade(ages.get(edits.at(-1)?.entry ?? entry) ?? 0);
     quoted.titleNames = lookUp(quoted.title);
     quoted.factor =
       recency ** RECENCY_POWER *
       (path && changed.has(baseName(path)) ? FACTORS.changedFile : 1) *
       (recency === 1 ? FACTORS.unread : 1) *
-      (outdatedBy ? FACTORS.outdated : 1);
+      (passage.outdatedBy ? FACTORS.outdated : 1);
     const reasons = step && hasFailed(step) && kind === "output" ? tellingLines(passage.text) : [];
     quoted.parts.forEach((text, index) => {
+      if (outdatedBy && findLongLines(text).some((line) => removed.has(line))) return;
       // Of a long output, the ends say most.
       const depth = kind === "output" ? Math.min(index, quoted.parts.length - 1 - index) : 0;
       const hasReason = reasons.some((reason) => text.includes(reason.slice(0, 40)));
@@ -131,23 +137,24 @@ function score(piece: Piece): number {
   return (worth * quoted.factor * (isAdjacent ? FACTORS.adjacent : 1)) / (costOf(piece) + SWITCH_COST);
 }
 
-/** The lines by which a repetition is known, without the numbers that a tool put before them. */
-const findLongLines = (text: string): string[] =>
-  text
-    .split("\n")
-    .map((line) => line.replace(/^[\s\d]*[.:|→+-]?/, "").trim())
-    .filter(({ length }) => length >= 16);
-
-const KIND_NAMES = { file: "File", edit: "Written", call: "Call", output: "Output", message: "Message" };
+const KIND_NAMES = {
+  file: "File",
+  edit: "Written",
+  diff: "Changed",
+  call: "Call",
+  output: "Output",
+  message: "Message",
+};
 
 export const OUTDATED = "may be outdated by a later change";
 
 /** A passage's label. `changedBy` is a step after the cut that changed its file. */
 export function describePassage(passage: Passage, changedBy = passage.outdatedBy): string {
   const { kind, step, entry, path, edits } = passage;
-  const lastEdit = edits.at(-1);
+  const lastEdit = edits.findLast((edit) => edit.entry !== entry);
   if (!step) return `${KIND_NAMES[kind]}, ${lineLabel(entry)}`;
-  const action = kind === "call" ? quoteLine(step.call.name, 60) : describeAction(step, LONGEST_TITLE).join(" ");
+  const done = step.result?.isShared ? "a script that among other things " : "";
+  const action = kind === "call" ? quoteLine(step.call.name, 60) : done + describeAction(step, LONGEST_TITLE).join(" ");
   return [
     `${KIND_NAMES[kind]}, ${lineLabel(entry)}, ${path ? quoteLine(shortPath(path, step), 400) : action}`,
     hasFailed(step) && kind === "output" && "failed",
@@ -159,7 +166,7 @@ export function describePassage(passage: Passage, changedBy = passage.outdatedBy
 }
 
 function quotePassage(passage: Passage, changedBy?: Step): QuotedPassage {
-  const { kind, entry, firstLine, edits, text } = passage;
+  const { entry, firstLine, edits, text } = passage;
   const title = describePassage(passage, changedBy);
   const parts = splitPieces(neutralise(text), PIECE);
   return {
@@ -167,7 +174,7 @@ function quotePassage(passage: Passage, changedBy?: Step): QuotedPassage {
     parts,
     write: (taken) => bullet(title, firstLine ? numberParts(parts, taken, firstLine) : joinParts(parts, taken), true),
     quotes: [entry],
-    isExcerpt: edits.length > 0 || kind === "edit" || kind === "call" || text.includes(CLIP_MARK),
+    isExcerpt: edits.length > 0 || entry.role === "assistant" || text.includes(CLIP_MARK),
     title,
     titleNames: [],
     factor: 1,

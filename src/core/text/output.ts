@@ -48,3 +48,10 @@ export function splitPieces(text: string, size: number): string[] {
   }
   return pieces;
 }
+
+/** The lines by which a repetition is known, without the numbers and marks that a tool put before them. */
+export const findLongLines = (text: string): string[] =>
+  text
+    .split("\n")
+    .map((line) => line.replace(/^[\s\d]*[.:|→+-]?/, "").trim())
+    .filter(({ length }) => length >= 16);

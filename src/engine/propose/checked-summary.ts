@@ -60,7 +60,8 @@ export function draftSummary(input: DraftInput, options: SummaryOptions): Drafte
     });
     return { summary, items, judgement: judge(summary) };
   };
-  if (prose !== undefined) return draft(prose);
+  // Only the person's own words may stand under that line.
+  if (prose !== undefined) return draft(prose.replace(/^\W*the user adds\W*$/gim, "It is added:"));
   // An opening quotes a message, and a greeting or a pasted error does not name the subject.
   const [first = "", ...others] = listOpenings(material, budget.usual * CHARS_PER_TOKEN, dropped);
   return others.reduce((best, opening) => {

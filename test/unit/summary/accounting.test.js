@@ -110,7 +110,7 @@ describe("what the person typed", () => {
     assert.deepEqual(summarise(history).summary.split("\n").slice(1, 4), [
       "## Request in hand (recorded)",
       "- The user, in turn 2, line 4: “Now move the rates into a table.”",
-      "- Then, in turn 3, line 6, answering “Shall I use CSV for the table of rates?”: “yes”",
+      "- The user's last words, in turn 3, line 6, answering “Shall I use CSV for the table of rates?”: “yes”",
     ]);
     assert.match(
       summarise(history, { tail: [REQUEST] }).summary,

@@ -53,17 +53,25 @@ describe("the working set", () => {
     assert.match(text, /lines 10–14 .*Eat-in\.\n {2}return net1 \* 0\.19.*lines 51–54 /s);
   });
 
-  it("gives an edit of a file that was not read with the lines around it", () => {
-    assert.match(
-      workingSet([change("tax.js", "const rate = 7;\nuse(rate);", "const rate = 21;\nuse(rate);")]),
-      /Written, line 4, tax.js:\n```\nconst rate = 21;\nuse\(rate\);/,
-    );
+  it("gives an edit of a file that was not read with the lines around it, and a small one with what it replaced", () => {
+    const text = workingSet([change("tax.js", rule(1), rule(1).replace("0.07", "0.21")), change("till.js", "7", "21")]);
+    assert.match(text, /Written, line 4, tax.js:\n```\nfunction.*0\.21;\n}.*Changed, line 6, till.js:\n```\n-7\n\+21/s);
+  });
+
+  it("does not guess the place of a patch that a closing brace alone anchors", () => {
+    const input = "*** Begin Patch\n*** Update File: tax.js\n@@\n }\n+export default rates;\n*** End Patch";
+    assert.match(workingSet([read("tax.js", rule(1)), call("apply_patch", { input })]), /may be outdated[^}]*}\n```/);
+  });
+
+  it("leaves out what a command showed of lines that were replaced since", () => {
+    const diff = shell("git diff", `+++ b/tax.js\n${rule(1).replace(/^/gm, "+")}`);
+    assert.doesNotMatch(workingSet([diff, change("tax.js", rule(1), rule(2))]), /shelf1Total/);
   });
 
   it("marks a text whose file changed in a way that cannot be replayed, or after the cut", () => {
     const marked = /tax.js; may be outdated by a later change \(line 6\)/;
     assert.match(workingSet([read("tax.js", rule(1)), shell("sed -i s/7/9/ tax.js")]), marked);
-    assert.match(workingSet([read("tax.js", rule(1))], { tail: change("tax.js", "0.07", "0.19") }), marked);
+    assert.match(workingSet([read("tax.js", rule(1))], { tail: change("tax.js", "0.5", "0.19") }), marked);
   });
 
   it("forgets a file's text once it is written anew or deleted", () => {
