@@ -21,13 +21,15 @@ export type AnyMessage = Message | object;
 
 export interface Finding {
   check: string;
-  severity: "error" | "warning" | "info";
+  severity: "error" | "warning";
   message: string;
 }
 
 export interface CheckResult {
   verdict: Verdict;
   findings: Finding[];
+  /** Which checks could not run on this history, and why. */
+  unchecked?: string;
 }
 
 export interface CompactOptions {
@@ -124,7 +126,8 @@ function prepareCheck(entries: Entry[], cut: number): GateInput {
   return prepareGateInput(material, leavingTokens(entries, tail), tail);
 }
 
-const resultOf = ({ verdict, findings }: Judgement): CheckResult => ({
+const resultOf = ({ verdict, findings, unchecked }: Judgement): CheckResult => ({
   verdict,
   findings: findings.map(({ check, severity, message }) => ({ check, severity, message })),
+  ...(unchecked && { unchecked }),
 });

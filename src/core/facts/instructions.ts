@@ -5,6 +5,7 @@ import { commandOf, hasSucceeded, type Step } from "../activity/steps.ts";
 import { groupBy } from "../lists.ts";
 import { neutralise, quoteLine, readsAsWriting } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
+import { isWrapped } from "../session/wrapper.ts";
 import { makeReadable, splitLineNumbers } from "../text/output.ts";
 import { baseName } from "../text/paths.ts";
 import type { Fact } from "./fact.ts";
@@ -24,13 +25,14 @@ const DOCUMENT = /^https?:|\.(?:mdx?|txt|rst|adoc)$/;
 export function findInstructions(history: readonly Entry[], steps: readonly Step[], carried: Fact[]): Fact[] {
   const byName = new Map(carried.map((fact) => [fact.name ?? fact.id, fact]));
   const specifications = findSpecifications(history, steps);
+  const lapsed = findLapsed(history);
   let turn = 0;
   for (const entry of history) {
     if (isPrompt(entry)) turn++;
     const loaded = { name: entry.name, text: entry.body ?? entry.content };
     const { name, text = "" } = entry.kind === "instructions" ? loaded : (specifications.get(entry) ?? {});
     // A goal that the person typed is in the conversation.
-    if (!text.trim() || text.trim() === entry.typed?.trim()) continue;
+    if (!text.trim() || lapsed.has(entry) || text.trim() === entry.typed?.trim()) continue;
     const fact = makeFact("instructions", neutralise(text.trim()), {
       name: name && quoteLine(name, 160),
       isRestored: entry.isRestored,
@@ -40,6 +42,16 @@ export function findInstructions(history: readonly Entry[], steps: readonly Step
     byName.set(fact.name ?? fact.id, fact);
   }
   return [...byName.values()];
+}
+
+/** What the agent's own compaction took away for good, in an earlier turn, is no longer in force. It is only pointed at. */
+function findLapsed(history: readonly Entry[]): Set<Entry> {
+  const lastPrompt = history.findLastIndex(isPrompt);
+  const compacted = history.findLastIndex(
+    ({ isSummary, content }, index) => isSummary && !isWrapped(content) && index < lastPrompt,
+  );
+  const earlier = history.slice(0, Math.max(0, compacted));
+  return new Set(earlier.filter(({ kind, isRestored }) => kind === "instructions" && !isRestored));
 }
 
 /** The documents of the first request, and of the newest one that pointed at any, by the results that hold them. */

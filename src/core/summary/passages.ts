@@ -142,7 +142,8 @@ export function isSameFile(one: string, other: string): boolean {
 
 /** Makes the edit in each passage of the file that has its place, and renumbers those that come after it. */
 function replaceIn(passages: Passage[], step: Step, { before, after }: Hunk): Passage[] {
-  const isVague = (text: string) => before.replace(/\W/g, "").length < SHORTEST_ANCHOR && `\n${text}\n`.includes(`\n${before}\n`);
+  const isVague = (text: string) =>
+    before.replace(/\W/g, "").length < SHORTEST_ANCHOR && `\n${text}\n`.includes(`\n${before}\n`);
   const replaced = passages.filter(
     ({ kind, text }) => (kind === "file" || kind === "edit") && text.includes(before) && !isVague(text),
   );

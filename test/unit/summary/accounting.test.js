@@ -133,6 +133,18 @@ describe("instructions in force", () => {
     assert.match(summarise(history, { maxSummaryTokens: 300 }).judgement.findings[0].message, /^Instructions in force/);
   });
 
+  it("lapse once the agent's own compaction has dropped them and a new turn has begun", () => {
+    const compacted = [
+      REQUEST,
+      skill(TICKET),
+      bulk(),
+      { role: "user", content: "The till was mended.", isSummary: true },
+    ];
+    const { summary } = summarise([...compacted, user("Now the rolls."), bulk()]);
+    assert.deepEqual([summary.includes(TICKET), summary.includes("- Instructions, line 2: “labels”")], [false, true]);
+    assert.ok(summarise([...compacted, bulk()]).summary.includes(TICKET));
+  });
+
   it("are only named if the agent's own compaction puts them back", () => {
     const history = [REQUEST, skill(TICKET, { isRestored: true }), bulk()];
     const { summary, judgement } = summarise(history, { isAgentRestoring: true });

@@ -130,7 +130,10 @@ describe("the state in a summary", () => {
   });
 
   it("claims no outcome behind a pipe", () => {
-    assert.match(stateOf(shell("npm test | tail", "1274 pass, 0 fail")), /exit status (?:not recorded|hidden by a pipe)\. It printed.*1274 pass/s);
+    assert.match(
+      stateOf(shell("npm test | tail", "1274 pass, 0 fail")),
+      /exit status (?:not recorded|hidden by a pipe)\. It printed.*1274 pass/s,
+    );
   });
 
   it("holds an unanswered question", () => {
