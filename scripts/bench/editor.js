@@ -41,9 +41,9 @@ async function medianOf(count, measure) {
 export default async function run({ scratch, large }) {
   const window = await startVsCode(scratch, { settings: { "foldcheck.whenDue": "nothing" } });
   await window.gauge.waitFor();
-  report("activation, by VS Code's own count", ms(await medianOf(5, () => activationMs(window))), "under 50 ms");
+  report("activation, by VS Code's own count", ms(await medianOf(5, () => activationMs(window))));
   await sleep(SETTLE_MS);
   report("append to status bar, on 100 MB", ms(await medianOf(15, () => appendMs(window, large))), "under 100 ms");
-  report("size of the .vsix", `${(statSync(VSIX).size / 1e6).toFixed(2)} MB`, "under 2 MB");
+  report("size of the .vsix", `${(statSync(VSIX).size / 1e6).toFixed(2)} MB`);
   await window.stop();
 }

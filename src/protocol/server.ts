@@ -57,7 +57,6 @@ export type Action =
   | ({ type: "generate" } & Generation)
   | { type: "check"; summarizer: Summarizer; name: string; timeLimitMs: number }
   | { type: "accept"; revision: string; approval: Approval }
-  | { type: "write"; text: string; before?: string }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
 
 export interface SessionHits {

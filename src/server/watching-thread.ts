@@ -20,9 +20,6 @@ const INITIALIZED: InitializeResult = {
   capabilities: {
     textDocumentSync: 2,
     codeActionProvider: { codeActionKinds: ["quickfix"] },
-    hoverProvider: true,
-    documentLinkProvider: {},
-    definitionProvider: true,
   },
 };
 

@@ -24,7 +24,11 @@ describe("the list of sessions", () => {
       const time = new Date(Date.now() - days * DAY_MS);
       session.now = () => time.toISOString();
       session.append(turns(4, { from: number }));
-      if (format === "pi") session.compact("ok");
+      if (format === "pi")
+        session
+          .compact("ok")
+          .append(turns(2, { from: 210 }))
+          .compact("fine");
       utimesSync(session.file, time, time);
       return session;
     };
@@ -91,13 +95,29 @@ describe("the list of sessions", () => {
     assert.deepEqual(await pins(), [1, 1]);
     await rows("Workspace pins").waitFor();
     await rows("Task 200").click();
-    await rows("Compacted by Pi").waitFor();
+    await rows("Compacted by Pi").first().waitFor();
     assert.equal(await rows(text).count(), 1);
 
     await rows(text).hover();
     await rows(text).getByRole("button", { name: "Unpin" }).click();
     await rows("Workspace pins").waitFor({ state: "detached" });
     assert.deepEqual(await pins(), [0, 0]);
+  });
+
+  it("shows a compaction's sizes, and offers Repair on an older one that failed", async () => {
+    await rows(/k → .* tokens/).waitFor();
+    const older = rows("Compacted by Pi").last();
+    await older.hover();
+    await older.getByRole("button", { name: "Repair" }).click();
+    await window.verdict("Pass");
+  });
+
+  it("searches every session, and opens the hit in place", async () => {
+    await window.command("Search session history");
+    await window.answer("cause in task 203");
+    await window.pick(/The cause in task 203 .*compacted · Pi/s);
+    await window.page.getByRole("tab", { name: /^History: Task 200/ }).waitFor();
+    await window.inView(window.inspector.locator("mark", { hasText: "203" }));
   });
 
   it("says once that a session that was never compacted has nothing to repair", async () => {

@@ -10,7 +10,6 @@ describe("the extension in its host", () => {
   let document;
   const extension = () => extensions.getExtension("foldcheck.foldcheck");
   const findings = () => languages.getDiagnostics(document.uri).map(({ code }) => code);
-  const at = (text) => document.positionAt(document.getText().lastIndexOf(text) + 2);
 
   before(async () => {
     ({ until } = await import("../support/until.js"));
@@ -49,42 +48,28 @@ describe("the extension in its host", () => {
     assert.equal(settings["foldcheck.agentFolders"].scope, "machine");
   });
 
-  it("opens the inspector and the summary's editor for a session's URI", async () => {
+  it("opens the inspector and an editor for the person's words for a session's URI", async () => {
     await edit();
-    assert.match(document.getText(), /^<previous-context-summary>.*Task 3/s);
+    assert.equal(document.getText(), "");
     assert.ok(window.tabGroups.all.some(({ tabs }) => tabs.some(({ label }) => label.startsWith("Compact: Task 1"))));
   });
 
-  it("gives a quotation's source on hover, and goes to it", async () => {
+  it("doubts an invented sentence there, and drops it by a quick fix", async () => {
     await edit();
-    const ask = (provider) =>
-      commands.executeCommand(`vscode.execute${provider}Provider`, document.uri, at("Task 3: find"));
-    const [hover] = await until("a hover", async () => (await ask("Hover"))[0]?.contents);
-    assert.match(hover.value.replaceAll("&nbsp;", " "), /From turn 3 .*you/);
-    assert.ok(!hover.isTrusted);
-    const [{ uri }] = await ask("Definition");
-    assert.equal(
-      (await workspace.openTextDocument(uri)).getText(),
-      "Task 3: find out why the search page shows the wrong total.",
-    );
-  });
+    const note = "Leave the refunds as they are.\n";
+    const typing = new WorkspaceEdit();
+    typing.insert(document.uri, document.positionAt(0), `${note}The agent rewrote src/payments/gateway.js to retry.`);
+    await workspace.applyEdit(typing);
+    await until("the doubt", () => findings().length);
 
-  it("warns of a deleted fact, and restores it by a quick fix", async () => {
-    await edit();
-    const original = document.getText();
-    const deletion = new WorkspaceEdit();
-    deletion.delete(document.uri, document.lineAt(at("Task 3: find").line).rangeIncludingLineBreak);
-    await workspace.applyEdit(deletion);
-    await until("the warning", () => findings().includes("missing-fact"));
-
-    const fixes = await commands.executeCommand(
+    const [fix] = await commands.executeCommand(
       "vscode.executeCodeActionProvider",
       document.uri,
-      new Range(0, 0, 0, 1),
+      new Range(1, 0, 1, 1),
     );
-    await workspace.applyEdit(fixes.find(({ title }) => title.startsWith("Restore “Task 3")).edit);
+    await workspace.applyEdit(fix.edit);
     await until("no finding", () => findings().length === 0);
-    assert.equal(document.getText(), original);
+    assert.equal(document.getText(), note);
   });
 
   it("undoes an agent's compaction by command", async () => {

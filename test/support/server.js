@@ -18,5 +18,5 @@ export async function startServer(scratch, { reviewSeconds = 0, listeners = {} }
       workspace: seconds ? { "review.enabled": true, "review.seconds": seconds } : {},
     });
   await configure(reviewSeconds);
-  return { child, configure, act: (file, action) => request("act", { target: { file }, action }) };
+  return { child, request, configure, act: (file, action) => request("act", { target: { file }, action }) };
 }

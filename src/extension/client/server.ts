@@ -63,8 +63,6 @@ export class Server {
     return this.client.onNotification(method(name), listener);
   }
 
-  async serveEditors(): Promise<void> {}
-
   restart(): Promise<void> {
     return this.client.restart();
   }

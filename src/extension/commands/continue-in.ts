@@ -23,14 +23,9 @@ export async function continueIn({ server, inspector }: Services, file: string):
   await inspector.open({ file: key, destination: { id: picked.id, dir } });
 }
 
-/** Passes an accepted opening on, where the destination has no file for the server to write. */
-export async function handOn({ handTo }: Conclusion, text: string): Promise<void> {
-  if (handTo === TEXT_ID) await env.clipboard.writeText(text);
-  if (handTo === COPILOT_CHAT) await startCopilotChat(text);
-}
-
 /** The gauge moves to the new session, which is the newest. Where there is no file to write, the text is handed on. */
 export async function finishContinuing({ sessions }: Services, done: Conclusion, text: string): Promise<void> {
   if (done.outcome === "continued" && done.handTo !== TEXT_ID) await sessions.follow(undefined);
-  await handOn(done, text);
+  if (done.handTo === TEXT_ID) await env.clipboard.writeText(text);
+  if (done.handTo === COPILOT_CHAT) await startCopilotChat(text);
 }

@@ -1,5 +1,4 @@
 import { commands, Disposable, Uri } from "vscode";
-import { unpackUri } from "../../protocol/uris.ts";
 import type { Services } from "../services.ts";
 import { openSummary } from "../views/documents.ts";
 import { showError } from "../views/messages.ts";
@@ -18,8 +17,7 @@ import { searchHistory } from "./search-history.ts";
 import { setWindow } from "./set-window.ts";
 import { tellResult } from "./undo.ts";
 
-/** A link in a summary's editor gives that editor's address as `summary`. */
-type Subject = Pick<Node, "file" | "compaction" | "pin"> & { line?: number; summary?: string };
+type Subject = Pick<Node, "file" | "compaction" | "pin"> & { line?: number };
 
 /** A command takes a session's path or URI, or a row of the Sessions view. Without one it is about the gauge's. */
 type Argument = string | Uri | Subject | undefined;
@@ -27,7 +25,7 @@ type Argument = string | Uri | Subject | undefined;
 function readSubject(argument: Argument): Partial<Subject> {
   if (argument instanceof Uri) return { file: argument.fsPath };
   if (typeof argument === "string") return { file: argument };
-  return { ...argument, file: argument?.file ?? (argument?.summary && unpackUri(argument.summary).file) };
+  return argument ?? {};
 }
 
 export function registerCommands(services: Services, tree: SessionsTree): Disposable {

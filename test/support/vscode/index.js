@@ -66,34 +66,34 @@ class Window {
     return this.inspector.getByRole("button", { name, exact: true }).first().click();
   }
 
-  /** Deletes the first line that holds this text from the summary's editor. */
-  async deleteLine(text) {
-    await this.select(text);
-    await this.page.keyboard.press("Control+Shift+K");
-  }
-
-  /** Replaces the first occurrence of a text in the summary's editor. */
-  async replace(text, replacement) {
-    await this.select(text);
-    await this.page.keyboard.insertText(replacement);
-    await this.summary.getByText(replacement).waitFor();
-  }
-
-  /** Adds a line at the top of the summary's editor. */
+  /** Adds a line at the end of the editor for the person's own words. */
   async addLine(text) {
-    await this.#goToTop();
-    for (const key of ["End", "Enter", "Enter", "ArrowUp"]) await this.page.keyboard.press(key);
-    await this.page.keyboard.insertText(text);
+    await this.page.locator(".editor-instance .monaco-editor").first().click();
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.insertText(`${text}\n`);
     await this.summary.getByText(text).waitFor();
+  }
+
+  /** Selects a text in the summary, and strikes it out. */
+  async strike(text) {
+    await this.summary
+      .locator(".block:not(.prose)", { hasText: text })
+      .last()
+      .evaluate((block, text) => {
+        const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode() && !walker.currentNode.data.includes(text));
+        const node = walker.currentNode;
+        const at = node.data.indexOf(text);
+        getSelection().setBaseAndExtent(node, at, node, at + text.length);
+      }, text);
+    await this.press("Strike out selection");
+    await this.summary.filter({ hasNotText: text }).waitFor();
   }
 
   /** Presses a key on the cut, and waits for the number of kept messages to change. Gives the new heading. */
   async moveCut(key) {
     const heading = this.inspector.getByRole("heading", { name: /^After:/ });
     const before = await heading.innerText();
-    // The chart is collapsed when the editor leaves the inspector little room.
-    const collapsed = this.inspector.locator("details:not([open]) > summary", { hasText: "peak" });
-    if (await collapsed.count()) await collapsed.click();
     await this.inspector.getByRole("slider", { name: "Cut" }).press(key);
     await heading.filter({ hasNotText: before }).waitFor();
     return heading.innerText();
@@ -204,26 +204,6 @@ class Window {
   async stop() {
     await this.#browser.close();
     await this.#server.stop();
-  }
-
-  async #goToTop() {
-    await this.editor.locator(".view-line").first().waitFor();
-    await this.page.locator(".editor-instance .monaco-editor").first().click();
-    await this.page.keyboard.press("Control+Home");
-    await this.editor.getByText("previous-context-summary").first().click();
-  }
-
-  async select(text) {
-    const { keyboard } = this.page;
-    await this.#goToTop();
-    await keyboard.press("Control+f");
-    await keyboard.insertText(text);
-    await this.page
-      .locator(".find-widget")
-      .getByText(/^1 of \d+$/)
-      .waitFor();
-    await keyboard.press("Escape");
-    await this.page.locator(".editor-instance .monaco-editor.focused").waitFor();
   }
 
   #row(text) {
