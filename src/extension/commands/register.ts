@@ -39,6 +39,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
 
   const handlers: Record<string, (argument: Argument) => unknown> = {
     compact: onSession(({ file }) => inspector.propose(file)),
+    context: onSession(({ file }) => inspector.showContext(file)),
     editSummary: onSession(async ({ file }) => {
       const view = await inspector.open({ file });
       if (view?.comparison) await openSummary(view.target.file);

@@ -95,6 +95,7 @@ function listActions(info: SessionInfo, now: number): Record<string, string> {
     ...(isLost(phase) && { applyAgain: "Apply again" }),
     ...(isQueued(phase) ? { cancelQueued: "Cancel" } : { undo: "Undo" }),
     ...(info.outcome?.type === "unchecked" && { audit: "Audit" }),
+    context: "Context",
     openHistory: "History",
     recall: "Search",
     pickSession: "Pick session",
