@@ -5,6 +5,7 @@ import { type Entry, sumTokens } from "../../core/session/message.ts";
 import { identifySpeaker } from "../../core/session/speaker.ts";
 import type { Item } from "../../core/summary/item.ts";
 import type { Proposal } from "./proposal.ts";
+import { listChoices } from "./proposal-schema.ts";
 
 export type ItemFate = Pick<Item, "id" | "fate" | "span">;
 
@@ -36,15 +37,17 @@ export const listFates = ({ items, plan, summary }: Proposal): ItemFate[] =>
   items ?? findInText(plan.material.history, summary);
 
 export function describeProposal(proposal: Proposal): string {
-  const { session, cut, calibration, tokensBefore, material } = proposal.plan;
+  const { session, cut, calibration, tokensBefore, material, earlierEdits } = proposal.plan;
+  const { kept } = listChoices(proposal.edits, earlierEdits);
+  const leaving = session.context.slice(0, cut).filter(({ id }) => !kept.includes(id));
   const { scale } = fitCalibration(session.context, calibration, tokensBefore);
-  return describeFates(listFates(proposal), material.history, session.context.slice(0, cut), scale);
+  return describeFates(listFates(proposal), material.history, leaving, scale);
 }
 
 /** Only `leaving`, the messages that the summary takes out of the context, count as set aside by it. */
 export function describeFates(items: ItemFate[], history: Entry[], leaving: Entry[], scale: number): string {
   const fates = new Map(items.map(({ id, fate }) => [id, fate]));
-  const output = sumTokens(leaving.filter(({ id, role }) => role === "tool" && fates.get(id) !== "quoted"));
+  const output = sumTokens(leaving.filter(({ role }) => role === "tool"));
   const tools = output
     ? ` ${formatTokens(output * scale)} tokens of tool output are set aside, and can be fetched.`
     : "";

@@ -13,7 +13,7 @@ import type { Config } from "../config.ts";
 import { type CheckedSummary, draftSummary } from "./checked-summary.ts";
 import { type CutPlan, planRepair } from "./cut-plan.ts";
 import { joinEdits, listChoices, type Origin, pickOrigin } from "./proposal-schema.ts";
-import { compareSentences, judgeWithAdditions } from "./whole-summary.ts";
+import { inferEdits, judgeWithAdditions } from "./whole-summary.ts";
 
 /** A cut, a summary and its verdict, tied to the state of the session that they were made from. */
 export interface Proposal extends CheckedSummary, Origin {
@@ -38,33 +38,18 @@ export function propose(plan: CutPlan, options: ProposalOptions): Proposal {
 export const judgeSummary = ({ plan, summary, added, objections = [] }: Omit<Proposal, "judgement">): Judgement =>
   withObjections(judgeWithAdditions(plan.judge, summary, added), summary, objections);
 
-/** A summary that lacks more than this share of ours was made with other options, and not by deleting. */
-const MOST_DELETED = 0.25;
-
 /** Takes a whole text in place of the proposal's. Its differences become edits, for later folds to carry on. */
 export function edited(proposal: Proposal, given: string): Proposal {
-  const summary = proposal.plan.mask?.(given) ?? given;
+  const { plan } = proposal;
+  const summary = plan.mask?.(given) ?? given;
   if (summary === proposal.summary) return proposal;
-  const { plan, edits } = proposal;
-  const { added: unknown, removed } = compareSentences(proposal.summary, summary);
-  const added = unknown.filter((text) => !plan.material.history.some(({ content }) => content.includes(text)));
+  const { added, ...changes } = inferEdits(proposal, plan.material.history, summary);
   const text = { ...pickOrigin(proposal), plan, summary, added };
   const judgement = judgeSummary(text);
   const lost = new Set(proposal.judgement.findings.map(({ factId }) => factId));
-  const newest = layoutOf(proposal.summary)
-    .sections.find(({ name }) => name === "conversation")
-    ?.items.findLast(({ turn }) => turn);
-  const isSameCut = !newest || summary.includes(`, turn ${newest.turn}`);
-  const changes = {
-    prose: (isSameCut ? added : added.filter((each) => isInProse(summary, each))).join("\n") || undefined,
-    kept: judgement.facts.flatMap(({ fact, status }) => (status === "quoted" && lost.has(fact.id) ? fact.id : [])),
-    struck: isSameCut && removed.join("").length < MOST_DELETED * proposal.summary.length ? removed : [],
-  };
-  return { ...text, judgement, edits: joinEdits(edits, { ...edits, ...changes }) };
+  const kept = judgement.facts.flatMap(({ fact, status }) => (status === "quoted" && lost.has(fact.id) ? fact.id : []));
+  return { ...text, judgement, edits: joinEdits(proposal.edits, { ...changes, kept, released: [] }) };
 }
-
-const isInProse = (summary: string, text: string): boolean =>
-  layoutOf(summary).prose.some(({ start, end }) => summary.slice(start, end).includes(text));
 
 const WRAPPED = new RegExp(`^${SUMMARY_OPEN}(.*)${SUMMARY_CLOSE}$`, "s");
 

@@ -152,6 +152,7 @@ export function compareAudit(
   const { material, judge } = prepareAudit(session, compaction, pins);
   const items = findInText(material.history, summary);
   const { scale } = fitCalibration(before, calibration, tokensBefore);
+  const leaving = foldedHistory(before, kept).filter(({ id }) => !compaction.mark?.kept?.includes(id));
   const comparison: Comparison = {
     ...layout.fixed,
     revision: id,
@@ -164,10 +165,7 @@ export function compareAudit(
     note,
     facts: compaction.summary === null ? [] : listFacts(judge(summary), material.pins, session.cwd),
     // An agent rewords what it keeps, so a count of copies would say too little for it.
-    account:
-      compaction.by === "foldcheck"
-        ? describeFates(items, material.history, foldedHistory(before, kept), scale)
-        : undefined,
+    account: compaction.by === "foldcheck" ? describeFates(items, material.history, leaving, scale) : undefined,
     items: items.filter(({ fate }) => fate !== "pointed"),
     links: lineReferences(summary),
     cost: compaction.undone ? undefined : `${describeSavings(savings)}.`,

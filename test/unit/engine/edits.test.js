@@ -168,6 +168,19 @@ describe("the person's edits", () => {
       assert.deepEqual([later.summary.includes("plum"), later.judgement.verdict], [false, "pass"]);
     });
 
+    it("drop an output that was deleted, and strike none of its lines out of other files", async () => {
+      const { id, span } = proposal.items.find(({ kind, fate }) => kind === "output" && fate !== "pointed");
+      const { edits } = fromFile((text) => text.slice(0, span.start) + text.slice(span.end + 1));
+      assert.deepEqual([edits.dropped, edits.struck], [[id], []]);
+    });
+
+    it("are not seen in a summary that was made with a smaller budget", async () => {
+      const { summary } = await proposalFor(session, { maxSummaryTokens: 650 });
+      assert.match(summary, /\[…/);
+      const { edits, judgement } = proposeFromFile(proposal.plan, summary, {});
+      assert.deepEqual([edits.prose, edits.struck, edits.dropped, judgement.verdict], [undefined, [], [], "pass"]);
+    });
+
     it("do not take the turns that came after the file was made for deleted", async () => {
       session.append(turns(1, { from: 7 }));
       const stale = proposeFromFile((await proposalFor(session)).plan, proposal.summary, {});
