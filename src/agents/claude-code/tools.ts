@@ -28,6 +28,13 @@ const other = (): ToolAction => ({ kind: "other" });
 /** The file to which a background job writes. */
 const JOB_OUTPUT = /[\\/]tasks[\\/](\w+)\.output\b/;
 
+const PRINTS_FILE = /^(?:sleep \d+ ?(?:&&|;) ?)?(?:cat|tail|Get-Content) [^;&\n]*$/;
+
+function shell({ command }: Json): ToolAction {
+  const job = PRINTS_FILE.test(text(command)) && JOB_OUTPUT.exec(text(command))?.[1];
+  return job ? pollAction(job) : commandAction(command);
+}
+
 const TOOLS: ToolTable = {
   Read: ({ file_path }) => {
     const job = JOB_OUTPUT.exec(text(file_path))?.[1];
@@ -43,12 +50,8 @@ const TOOLS: ToolTable = {
   MultiEdit: edit,
   Write: ({ file_path, content }) => changeAction(file_path, content),
   NotebookEdit: ({ notebook_path, new_source }) => changeAction(notebook_path, new_source),
-  Bash: ({ command }) => {
-    const job =
-      /^(?:sleep \d+ ?(?:&&|;) ?)?(?:cat|tail) [^;&]*$/.test(text(command)) && JOB_OUTPUT.exec(text(command))?.[1];
-    return job ? pollAction(job) : commandAction(command);
-  },
-  PowerShell: ({ command }) => commandAction(command),
+  Bash: shell,
+  PowerShell: shell,
   BashOutput: ({ bash_id }) => pollAction(bash_id),
   TaskOutput: ({ task_id }) => pollAction(task_id),
   TodoWrite: ({ todos }) => taskListAction(todos),

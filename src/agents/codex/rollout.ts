@@ -144,7 +144,7 @@ export class Rollout {
       if (object(event.item).type === "CommandExecution") this.takeEnding(readCommandEvent(object(event.item)));
     } else if (event.type === "exec_command_end") {
       this.takeEnding(readCommandEvent(event));
-    } else if (event.type === "thread_goal_updated") {
+    } else if (event.type === "thread_goal_updated" || event.type === "thread_goal_cleared") {
       this.takeGoal(object(event.goal), place);
     } else if (event.type === "token_count" && event.info) {
       const info = object(event.info);

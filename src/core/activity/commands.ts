@@ -43,7 +43,7 @@ const PROGRAMS: KindPatterns = {
 
 /** Matched against the words of a name that a project chose: a task, a script or a tool. */
 const NAMES: KindPatterns = {
-  test: /\b(?:(?:unit|py|nex)?tests?|specs?|e2e|jest|vitest|mocha|verify|precommit|ci)\b/,
+  test: /\b(?:(?:unit|py|nex)?tests?|specs?|e2e|jest|vitest|mocha|verify|precommit)\b|^ci\b/,
   lint: /\b(?:(?:es)?lint|clippy|vet|credo|ruff|pre ?commit)\b/,
   types: /\b(?:type ?check|types|tsc|mypy|pyright|ty|dialyzer)\b/,
   build: /\b(?:build|compile|assemble)\b/,

@@ -89,7 +89,7 @@ function listOtherRuns(activity: Activity, named: Run[]): string[] {
       !(run.kind === "merge" && index < lastCommit && run.outcome.likely === "failed"),
   );
   return [...new Map(newest.map((run) => [run.step, run])).values()]
-    .filter(({ step, outcome }) => commandOf(step) && !outcome.commit)
+    .filter(({ step, outcome }) => commandOf(step) && !outcome.commit && step.result && !isRunning(step))
     .slice(-MOST_LISTED)
     .toReversed()
     .map((run) => quoteOutcome(`Command, ${locate(run.step)}: ${describeEnding(run.step, run)}`, [], run));

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Log } from "../../../src/agents/copilot-chat/log.ts";
 import { copilotTools } from "../../../src/agents/copilot-chat/tools.ts";
+import { readActivity } from "../../../src/core/activity/activity.ts";
 import { answerHook } from "../../../src/engine/connect/hook.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { essence, fold, found, read, typed, undo, useScratch } from "../agents/helpers.js";
@@ -33,6 +34,29 @@ describe("reading Copilot Chat", () => {
       after.compactions.map(({ undone }) => undone),
       [true, false],
     );
+  });
+
+  it("joins a command that timed out with the notification of its end", async () => {
+    const result = "Note: Command timed out after 9000ms. The command may still be running in terminal ID t-1.";
+    const built = write([
+      { prompt: "Test it.", steps: [{ calls: [{ name: "run_in_terminal", args: { command: "npm test" }, result }] }] },
+    ]);
+    const ending = async () => readActivity((await read(built)).history).steps()[0].result;
+    assert.equal((await ending()).status, "running");
+    built.store([
+      built.request("[Terminal t-1 notification: command completed with exit code 2.]\n1 failing", {
+        isSystemInitiated: true,
+      }),
+    ]);
+    assert.equal((await ending()).exitCode, 2);
+  });
+
+  it("has the image that was attached to a request", async () => {
+    const built = write();
+    const variables = [{ kind: "image", name: "till.png", mimeType: "image/png", value: { 0: 1, 1: 2, 2: 3 } }];
+    built.store([built.request("", { variableData: { variables } })]);
+    const [{ name, data }] = (await read(built)).history.at(-1).attachments;
+    assert.deepEqual([name, data], ["till.png", "AQID"]);
   });
 
   it("reads an export and the older format, and writes to neither", async () => {

@@ -118,12 +118,11 @@ describe("Copilot CLI's events", () => {
     assert.equal(resultOf("The user rejected this tool call.", true).status, "refused");
   });
 
-  it("does not connect over a broken list of servers, or the person's own server or hooks of our name", async () => {
-    const [server, hooks] = connector.registrations(installationOf("copilot-cli"));
+  it("does not connect over a broken list of servers, or the person's own server of our name", async () => {
+    const [server] = connector.registrations(installationOf("copilot-cli"));
     for (const [registration, path, content, message] of [
       [server, "mcp-config.json", '{"mcpServers": ', /not valid JSON/],
       [server, "mcp-config.json", '{"mcpServers": {"foldcheck": {"command": "mine"}}}', /an entry of your own/],
-      [hooks, "hooks/foldcheck.json", '{"version": 1}', /not Foldcheck's file/],
     ]) {
       const file = place.scratch.write(join(place.home, ".copilot", path), content);
       await assert.rejects(registration.add(), message);
