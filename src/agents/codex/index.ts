@@ -8,6 +8,7 @@ import { guessWindow, OPENAI_BASE_WINDOW } from "../catalogue.ts";
 import { newestCwd, sessionsByCwd } from "../discovery.ts";
 import { configuredLimits } from "./config.ts";
 import { read } from "./read.ts";
+import { route } from "./route.ts";
 import { codexHome, homeOf, lastRecordTime, rolloutsOf, successorOf } from "./thread.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
 
@@ -81,6 +82,7 @@ export const codex: Agent = {
   connector: async () => (await import("./connect.ts")).connector,
   limits,
   live,
+  route,
   create: async (start) => (await import("./create.ts")).create(codexHome(), start),
   resume: ({ id }) => ["codex", "resume", id],
   unwrap: (summary) => summary.replace(SUMMARY_LEAD, ""),

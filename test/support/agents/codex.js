@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { until } from "../until.js";
 import { Driver, shellLine } from "./driver.js";
 
 export class Codex extends Driver {
@@ -58,6 +60,37 @@ stream_max_retries = 0
 
   compact(summary) {
     return this.compactAt(250_000, summary);
+  }
+
+  /**
+   * Holds an existing session open in the terminal UI, on a daemon of this scratch HOME. The daemon is started here,
+   * since the one that the UI would start outlives it, with an updater.
+   */
+  async openOnDaemon() {
+    const home = join(this.scratch.home, ".codex");
+    appendFileSync(join(home, "config.toml"), `\n[projects."${this.scratch.workspace}"]\ntrust_level = "trusted"\n`);
+    this.scratch.spawn(this.command, ["app-server", "--listen", "unix://"], { stdio: "ignore" });
+    await until("the daemon", () => existsSync(join(home, "app-server-control", "app-server-control.sock")));
+
+    // It draws nothing in a terminal that has no size.
+    const line = `stty rows 50 cols 160; exec ${shellLine([this.command, "resume", this.sessionId])}`;
+    const args = process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", line] : ["-qec", line, "/dev/null"];
+    const ui = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "pipe", "ignore"] });
+    const terminal = { screen: "", closed: once(ui, "close") };
+    ui.stdout.on("data", (data) => {
+      terminal.screen += data;
+      if (data.includes("\x1b[6n")) ui.stdin.write("\x1b[1;1R");
+    });
+    terminal.isLoaded = () => existsSync(join(home, "thread-writer-locks", `${this.sessionId}.lock`));
+    terminal.type = async (text) => {
+      await until("Codex to load the thread", terminal.isLoaded);
+      const from = terminal.screen.length;
+      ui.stdin.write(`\x1b[200~${text}\x1b[201~`);
+      await until("Codex to show what was typed", () => terminal.screen.includes(text.split(" ").at(-1), from));
+      ui.stdin.write("\r");
+    };
+    await until("Codex to show the thread", () => terminal.isLoaded() && terminal.screen.includes("Task"));
+    return terminal;
   }
 
   /** Holds an existing session open, with its writer lock, in `codex app-server`. */
