@@ -4,7 +4,7 @@ import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { openSession } from "../../src/agents/open.ts";
 import { sumTokens } from "../../src/core/session/message.ts";
-import { commit, undo } from "../../src/engine/commit/queue.ts";
+import { commit, undo } from "../../src/engine/deliver.ts";
 import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
 import { toStored } from "../../src/engine/propose/stored-proposal.ts";
 import { manifest, offlineProposal, share } from "./shared.js";

@@ -1,13 +1,14 @@
+import { computePayback, describePayback } from "../core/cost/payback.ts";
 import { InputError } from "../core/errors.ts";
 import { explain } from "../core/explain-error.ts";
 import { formatTokens, oneLine, percent, plural } from "../core/format.ts";
 import { type Finding, isDoubt } from "../core/gate/judgement.ts";
+import { describeOpinion } from "../core/gate/second-opinion.ts";
 import { breakDownContext, groupByKind } from "../core/session/breakdown.ts";
 import { foldsSomething } from "../core/session/cut.ts";
 import { calibrate, measure } from "../core/session/gauge.ts";
 import {
   type Attempt,
-  askForObjections,
   briefText,
   type CutPlan,
   chooseLines,
@@ -20,12 +21,13 @@ import {
   proposeFromFile,
   readSessionBrief,
   readUtf8,
+  requestOpinion,
   tokensAfter,
   toStored,
   withSecondOpinion,
 } from "../engine/compact.ts";
 import { type Approval, BY_GATE, commit, openMended } from "../engine/deliver.ts";
-import { locateSession, type Opened, openSession, withoutTranscript } from "../engine/status.ts";
+import { locateSession, type Opened, openSession, readPricing } from "../engine/status.ts";
 import { type Output, type RunCommand, settingsFrom, warn, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
 import { modelChoice, modelFailure, withModel } from "./model.ts";
@@ -34,7 +36,7 @@ import { resultLines, writing } from "./queue.ts";
 import { warnIfLost } from "./state.ts";
 
 /** Checks every option first, so that bad usage is reported whether or not there is something to fold. */
-async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
+async function chooseAuthor(flags: Flags, file: string): Promise<(plan: CutPlan) => Promise<Attempt>> {
   const choice = modelChoice(flags);
   const { summaryFile, brief: briefName } = flags;
   const prose = summaryFile === undefined ? undefined : await readUtf8(summaryFile);
@@ -56,8 +58,11 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
     const attempt = await write(plan);
     if (attempt.outcome !== "summary" || !choice || !flags.judge) return attempt;
     const { proposal } = attempt;
-    return withModel(choice, flags, (asking) => askForObjections(proposal, asking)).then(
-      (objections) => ({ outcome: "summary", proposal: withSecondOpinion(proposal, objections) }),
+    return withModel(choice, flags, (asking) => requestOpinion(proposal, asking)).then(
+      (opinion) => {
+        if (opinion.unverified.length) warn(describeOpinion(opinion, "The model") ?? "");
+        return { outcome: "summary", proposal: withSecondOpinion(proposal, opinion.objections) };
+      },
       (error) => ({ outcome: "cancel", reason: explain(error) }),
     );
   };
@@ -65,15 +70,9 @@ async function authorFrom(flags: Flags, file: string): Promise<(plan: CutPlan) =
 
 export const compact: RunCommand = async ([given = "."], flags) => {
   if (flags.force && !flags.commit) throw new InputError("--force goes with --commit.");
-  const made = await makeProposal(given, flags);
-  return "stored" in made ? decide(made, flags) : made;
-};
-
-/** Gives the command's output at once if there is no proposal. */
-async function makeProposal(given: string, flags: Flags): Promise<Report | Output> {
   const settings = settingsFrom(flags);
   const file = await locateSession(given);
-  const author = await authorFrom(flags, file);
+  const author = await chooseAuthor(flags, file);
   const opened = await (flags.commit ? openMended : openSession)(file);
   await warnIfLost(file);
   warnOfReading(opened.session);
@@ -85,7 +84,7 @@ async function makeProposal(given: string, flags: Flags): Promise<Report | Outpu
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
   const attempt = await author(plan);
-  if (attempt.outcome === "summary") return reportOf(chooseLines(attempt.proposal, flags), flags);
+  if (attempt.outcome === "summary") return conclude(chooseLines(attempt.proposal, flags), flags);
 
   const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
@@ -94,16 +93,19 @@ async function makeProposal(given: string, flags: Flags): Promise<Report | Outpu
     lines: [...findingLines(findings), ...lines],
     failed: true,
   };
-}
+};
 
 function unchanged({ agent, session }: Opened, reason: string) {
   const { tokens } = measure(session, calibrate(session, agent.usualPrefix));
   const json = { outcome: "nothing-to-do", verdict: null, summary: null, findings: [], reason };
-  return { json: { ...json, tokensBefore: tokens, tokensAfter: tokens }, lines: [reason] };
+  return {
+    json: { ...json, tokensBefore: tokens, tokensAfter: tokens, cutLine: null, paybackRequests: null },
+    lines: [reason],
+  };
 }
 
 /** What fills the context, and where the cut falls. */
-function planLines({ session: { context }, cut, calibration, tokensBefore }: CutPlan): string[] {
+function describePlan({ session: { context }, cut, calibration, tokensBefore }: CutPlan): string[] {
   const shares = groupByKind(breakDownContext(context, calibration, tokensBefore));
   const parts = shares.map(({ label, tokens }) => `${label.toLowerCase()} ${formatTokens(tokens)}`);
   const first = context[cut];
@@ -115,58 +117,56 @@ function planLines({ session: { context }, cut, calibration, tokensBefore }: Cut
   ];
 }
 
-const waysToMend = (findings: Finding[]) => [
+const suggestRemedies = (findings: Finding[]) => [
   findings.some(({ factId }) => factId) ? "A larger --max-summary-tokens keeps more." : undefined,
   findings.some((each) => isDoubt(each) && each.drop) ? "--drop-doubts leaves the doubted sentences out." : undefined,
 ];
 
-function wayToCommit({ plan, judgement }: Proposal): string {
+function explainHowToCommit({ plan, judgement }: Proposal): string {
   if (plan.session.readOnly) return plan.session.readOnly;
   if (!judgement.committable) return "This summary cannot be committed, even with --force.";
-  const needsNoApproval = judgement.verdict === "pass";
-  return needsNoApproval ? "--commit commits it." : "--commit --force commits it all the same.";
+  return judgement.verdict === "pass" ? "--commit commits it." : "--commit --force commits it all the same.";
 }
 
-/** All that is needed of a proposal to commit and report it. A commit reads the session anew, so this holds none of it. */
-function reportOf(given: Proposal, flags: Flags) {
+/** Commits the proposal if the flags say so, and reports it. */
+async function conclude(given: Proposal, flags: Flags): Promise<Output> {
   const { proposal, dropped } = flags.dropDoubts ? dropDoubts(given) : { proposal: given, dropped: undefined };
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
+  const { session, cut, calibration } = plan;
   const [before, after] = [plan.tokensBefore, tokensAfter(plan, summary)];
   const change = after <= before ? `−${percent(before - after, before)}%` : "larger";
+  const payback = computePayback(readPricing(session), before, after, calibration.prefix);
+
+  const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;
+  const result = flags.commit ? await writing(session.file, () => commit(toStored(proposal), approval)) : undefined;
+  const needsApproval = result?.outcome === "kept" && verdict !== "pass" && !flags.force;
   return {
-    json: { verdict, summary, findings: findingsJson(findings), tokensBefore: before, tokensAfter: after, dropped },
+    json: {
+      outcome: result?.outcome ?? "proposed",
+      verdict,
+      summary,
+      findings: findingsJson(findings),
+      tokensBefore: before,
+      tokensAfter: after,
+      cutLine: session.context[cut]?.line ?? null,
+      paybackRequests: payback.requests,
+      dropped,
+      reason: result?.reason,
+    },
     lines: [
       `${summary}\n`,
-      ...planLines(plan),
-      `${plural(plan.cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
+      ...describePlan(plan),
+      `${plural(cut, "message")} folded: ${formatTokens(before)} → ${formatTokens(after)} tokens (${change})`,
+      describePayback(payback),
       describeProposal(proposal),
       ...(dropped ?? []).map((sentence) => `Dropped, for lack of support: ${sentence}`),
       verdictLine(judgement),
       ...findingLines(findings),
+      ...(result?.outcome === "committed" ? [] : suggestRemedies(findings)),
+      ...(result ? resultLines(plan, result) : [`Nothing was written. ${explainHowToCommit(proposal)}`]),
+      needsApproval ? explainHowToCommit(proposal) : undefined,
     ],
-    failed: isObjectionable(judgement),
-    toMend: waysToMend(findings),
-    toCommit: wayToCommit(proposal),
-    needsApproval: verdict !== "pass",
-    stored: flags.commit ? toStored(proposal) : undefined,
-    described: withoutTranscript(plan),
-  };
-}
-
-type Report = ReturnType<typeof reportOf>;
-
-async function decide({ json, stored, ...report }: Report, flags: Flags): Promise<Output> {
-  const approval: Approval = flags.force ? { by: "person", verdict: json.verdict } : BY_GATE;
-  const result = stored && (await writing(stored.file, () => commit(stored, approval)));
-  return {
-    json: { outcome: result?.outcome ?? "proposed", ...json, reason: result?.reason },
-    lines: [
-      ...report.lines,
-      ...(result?.outcome === "committed" ? [] : report.toMend),
-      ...(result ? resultLines(report.described, result) : [`Nothing was written. ${report.toCommit}`]),
-      result?.outcome === "kept" && report.needsApproval && !flags.force ? report.toCommit : undefined,
-    ],
-    failed: report.failed || result?.outcome === "kept",
+    failed: isObjectionable(judgement) || result?.outcome === "kept",
   };
 }

@@ -3,7 +3,7 @@ import { formatTokens } from "../core/format.ts";
 import { commandLine } from "../engine/compact.ts";
 import type { Result, WayForward } from "../engine/deliver.ts";
 import * as engine from "../engine/deliver.ts";
-import { type Described, locateSession, openSession, readCapacity, withoutTranscript } from "../engine/status.ts";
+import { locateSession, type Opened, openSession, readCapacity } from "../engine/status.ts";
 import { readConfig } from "../engine/stored-config.ts";
 import { type RunCommand, warn } from "./command.ts";
 
@@ -19,7 +19,7 @@ const HEADLINES: Record<Result["outcome"], string> = {
 export const writing = (file: string, write: () => Promise<Result>): Promise<Result> =>
   write().catch((error) => ({ outcome: "kept", reason: explain(error, file) }));
 
-function describeWay(way: WayForward, { agent, session }: Described): string | undefined {
+function describeWay(way: WayForward, { agent, session }: Opened): string | undefined {
   const line = (...words: string[]) => `\n  ${commandLine(["foldcheck", ...words])}`;
   const sentences: Record<WayForward, string | undefined> = {
     // The advice says this, and only VS Code has a button for it.
@@ -31,7 +31,7 @@ function describeWay(way: WayForward, { agent, session }: Described): string | u
   return sentences[way];
 }
 
-export function resultLines(opened: Described, { outcome, reason, next }: Result): (string | undefined)[] {
+export function resultLines(opened: Opened, { outcome, reason, next }: Result): (string | undefined)[] {
   const lead = next?.isAutomatic
     ? "Queued. VS Code applies it by itself; without VS Code, run `foldcheck apply`."
     : HEADLINES[outcome];
@@ -45,7 +45,6 @@ export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
   const opened = await openSession(file);
   const { window } = await readCapacity(opened, await readConfig(opened.session.cwd));
-  const described = withoutTranscript(opened);
   const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;
   if (tokens > window) {
@@ -53,7 +52,7 @@ export const undo: RunCommand = async ([given = "."]) => {
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,
     );
   }
-  return { json: { outcome, reason }, lines: resultLines(described, result), failed: outcome === "kept" };
+  return { json: { outcome, reason }, lines: resultLines(opened, result), failed: outcome === "kept" };
 };
 
 async function applyClosed(given: string) {

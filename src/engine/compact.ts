@@ -2,28 +2,14 @@
 
 export { readUtf8 } from "../files/read-text.ts";
 export { commandLine } from "../files/system/shells.ts";
-export { applyAll, applyJob, applyJob as mend, applyNow, applyOnClose } from "./commit/queue.ts";
-export { planUndo } from "./deliver/check.ts";
-export {
-  applyAgain,
-  cancel,
-  catchUp,
-  commit,
-  type NextStep,
-  nextStep,
-  Refusal,
-  type Result,
-  undo,
-  type WayForward,
-} from "./deliver.ts";
-export { type Approval, BY_GATE } from "./lifecycle/approval.ts";
+export { type Approval, BY_GATE, type NextStep, nextStep, type WayForward } from "./deliver.ts";
 export { currentPhase } from "./lifecycle/state.ts";
 export { briefText, readSessionBrief, setSessionBrief } from "./preferences/briefs.ts";
 export { type Pin, readFolderPins, readPins, setPin } from "./preferences/pins.ts";
 export { describeFates, describeProposal, findInText, type ItemFate, listFates } from "./propose/account.ts";
 export { audit, auditNote, auditOne, check, prepareAudit } from "./propose/audit.ts";
 export { type CutPlan, movableCuts, planCut, planUsualCut, tokensAfter } from "./propose/cut-plan.ts";
-export { askForObjections, dropDoubts, withSecondOpinion } from "./propose/doubts.ts";
+export { dropDoubts, requestOpinion, withSecondOpinion } from "./propose/doubts.ts";
 export { chooseLines, type EditChange } from "./propose/edits.ts";
 export { type ModelChoice, modelFor, withMasking } from "./propose/models.ts";
 export { type Attempt, type Proposal, propose, proposeByModel, proposeFromFile } from "./propose/proposal.ts";

@@ -16,10 +16,13 @@ const SETTLE_MS = 400;
 
 export class SessionMonitor {
   private watcher?: Watcher;
+  private storeWatch?: { close(): void };
   private readonly host: Host;
   private readonly worker: WorkerProxy;
   private readonly sent = new Map<string, string>();
   private readonly filesByKey = new Map<string, string>();
+  /** The id of each session's last outcome. It outlasts the session, whose file a route may move away for a moment. */
+  private readonly outcomes = new Map<string, string | undefined>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly startedAt = Date.now();
   private watchingSince = 0;
@@ -40,10 +43,16 @@ export class SessionMonitor {
     const watcher = new Watcher(workspaces, settings, { onChange: this.onChange, onError: this.report });
     this.watcher = watcher;
     this.watchingSince = Date.now();
-    if (isFirst) await watchStores({ onState: this.onState, onPins: this.onPins, onError: this.report });
+    this.storeWatch ??= await watchStores({ onState: this.onState, onPins: this.onPins, onError: this.report });
     await watcher.rescan();
     for (const file of this.sent.keys()) this.publish(file);
     if (isFirst && (await listUnfinished(this.report)).length) this.worker.run("drainAll").catch(this.report);
+  }
+
+  stop(): void {
+    this.watcher?.close();
+    this.storeWatch?.close();
+    for (const timer of this.timers.values()) clearTimeout(timer);
   }
 
   /** Catches up with what no watcher reports: chat logs in new folders, and agents that started or stopped. */
@@ -80,9 +89,10 @@ export class SessionMonitor {
     if (phase === "awaited" && reviewer === process.pid && before?.state.phase !== phase) {
       this.host.notify("notice", { type: "review", file });
     }
-    if (before && outcome && outcome.id !== before.state.outcome?.id) {
+    if (outcome && this.outcomes.has(file) && outcome.id !== this.outcomes.get(file)) {
       this.host.notify("notice", { type: "outcome", file, outcome });
     }
+    this.outcomes.set(file, outcome?.id);
   }
 
   private scheduleWork(file: string, { reading, status, state }: Watched, before: Watched | undefined): void {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commit } from "../../src/engine/commit/queue.ts";
+import { commit } from "../../src/engine/deliver.ts";
 import { edited } from "../../src/engine/propose/proposal.ts";
 import { toStored } from "../../src/engine/propose/stored-proposal.ts";
 import { foldcheck } from "../support/cli.js";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { commit } from "../../src/engine/commit/queue.ts";
+import { commit } from "../../src/engine/deliver.ts";
 import { Watcher } from "../../src/engine/watch/watcher.ts";
 import { turn, turns, writeSession } from "../support/sessions/index.js";
 import { until } from "../support/until.js";

@@ -1,6 +1,6 @@
 // What the person has to do for the agent to see a fold or an undo.
 import type { Agent, Identity } from "../../agents/agent.ts";
-import type { Described } from "../../agents/open.ts";
+import type { Opened } from "../../agents/open.ts";
 import { commandLine } from "../../files/system/shells.ts";
 import { readConnection } from "../connect/installed.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
@@ -26,7 +26,7 @@ export interface NextStep {
   isAutomatic?: boolean;
 }
 
-export async function nextStep(opened: Described, outcome: string): Promise<NextStep> {
+export async function nextStep(opened: Opened, outcome: string): Promise<NextStep> {
   if (outcome === "queued") return whileQueued(opened);
   const { agent, session } = opened;
   const { name } = agent;
@@ -51,7 +51,7 @@ function describeReload({ route }: Agent, session: Identity): string {
     : "Close the session, let Foldcheck apply the change, then reopen it.";
 }
 
-async function whileQueued({ agent, session }: Described): Promise<NextStep> {
+async function whileQueued({ agent, session }: Opened): Promise<NextStep> {
   const { name } = agent;
   if (agent.inEditor) {
     const advice = `The VS Code window hands it to ${name}. It counts as applied once the chat is saved, within a minute.`;

@@ -29,7 +29,6 @@ export type LifecycleEvent =
   | { type: "deliver"; job: Job; compaction: string; tokens?: number; bypassedBy?: number }
   /** The proposal has become the start of a new session. */
   | { type: "continue"; created: Outcome["created"] }
-  | { type: "accept"; job: object; approval: Approval }
   /** The waiting job no longer fits the session. */
   | { type: "refuse"; reason: string }
   | { type: "cancel" }
@@ -67,8 +66,6 @@ export function transition(state: SessionState, event: LifecycleEvent): SessionS
     }
     case "review-ended":
       return endReview(state, event.how);
-    case "accept":
-      return { ...state };
     case "queue":
       return { ...clearReplaced(state, event.job), pending: event.job, outcome: undefined };
     case "deliver":

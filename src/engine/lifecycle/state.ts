@@ -117,7 +117,7 @@ export const StateSchema = v.object({
   last: v.optional(ReceiptSchema),
   outcome: v.optional(OutcomeSchema),
 });
-export type SessionState = v.InferOutput<typeof StateSchema> & { job?: Job };
+export type SessionState = v.InferOutput<typeof StateSchema>;
 
 export type Phase =
   | "idle"

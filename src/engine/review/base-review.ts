@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { digest } from "../../files/store.ts";
+import type { Config } from "../config.ts";
 import type { Result } from "../deliver/result.ts";
 import type { Approval } from "../lifecycle/approval.ts";
 import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { readPins, setPin } from "../preferences/pins.ts";
-import type { Settings } from "../preferences/settings.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
 import { applyEdit, type EditChange } from "../propose/edits.ts";
 import type { Proposal } from "../propose/proposal.ts";
@@ -15,7 +15,7 @@ import { type LockedState, withState } from "../session-state.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface ReviewHost {
-  settings(): Settings;
+  settings(): Config;
   /** Called after each change. The next one waits for it. */
   onChange(): Promise<void>;
 }

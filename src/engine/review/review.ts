@@ -1,6 +1,7 @@
 // The review of a session's fold: its cut, its prose, a repair and a second opinion.
 import { InputError } from "../../core/errors.ts";
 import { explain } from "../../core/explain-error.ts";
+import { describeOpinion } from "../../core/gate/second-opinion.ts";
 import type { Model } from "../../core/summarize/model.ts";
 import { identifyProcess } from "../../files/processes.ts";
 import type { Result } from "../deliver/result.ts";
@@ -8,7 +9,7 @@ import { commit } from "../deliver/submit.ts";
 import type { Approval } from "../lifecycle/approval.ts";
 import { currentPhase, waitingJob } from "../lifecycle/state.ts";
 import { type CutPlan, movableCuts, planCut, planUsualCut } from "../propose/cut-plan.ts";
-import { askForObjections, dropDoubts, type Judge, withSecondOpinion } from "../propose/doubts.ts";
+import { dropDoubts, type Judge, requestOpinion, withSecondOpinion } from "../propose/doubts.ts";
 import { type Proposal, propose, proposeByModel, proposeRepair } from "../propose/proposal.ts";
 import { hasEdits, type StoredProposal } from "../propose/proposal-schema.ts";
 import { rebuild } from "../propose/rebuild.ts";
@@ -109,12 +110,13 @@ export class Review extends BaseReview {
 
   /** Asks a model which sentences the history contradicts. Each objection that quotes the history becomes a doubt. */
   async checkWithModel({ name, ...judge }: Judge & { name: string }): Promise<void> {
+    let remark: string | undefined;
     const isDone = await this.askModel(`${name} is checking the summary…`, async (proposal, { signal }) => {
-      const objections = await askForObjections(proposal, { ...judge, signal });
-      return (latest) => withSecondOpinion(latest, objections);
+      const opinion = await requestOpinion(proposal, { ...judge, signal });
+      remark = describeOpinion(opinion, name);
+      return (latest) => withSecondOpinion(latest, opinion.objections);
     });
-    if (!isDone || this.proposal?.objections?.length) return;
-    await this.inOrder(async () => this.remark(`${name} found nothing that the history contradicts.`));
+    if (isDone) await this.inOrder(async () => remark && this.remark(remark));
   }
 
   /** For a fold that nobody reviews. Gives the sentences that went. The person's own edits are never dropped. */

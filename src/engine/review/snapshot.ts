@@ -1,11 +1,11 @@
 // Works out what a review shows from the stored state and the session, so that a reload shows the same.
 import { type Opened, openSession } from "../../agents/open.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
+import type { Config } from "../config.ts";
 import { findLaterCompaction, isApplied, settleReceipt } from "../deliver/applied.ts";
 import type { Outcome } from "../lifecycle/state.ts";
 import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { proposalUnderReview } from "../lifecycle/state-machine.ts";
-import type { Settings } from "../preferences/settings.ts";
 import { planCut, planUsualCut } from "../propose/cut-plan.ts";
 import { type Proposal, propose } from "../propose/proposal.ts";
 import { hasEdits, holdsWork } from "../propose/proposal-schema.ts";
@@ -37,13 +37,13 @@ export function finalOutcome(state: SessionState, opened: Opened): Outcome | und
   return isApplied(undo, opened) && !findLaterCompaction(undo, opened.session) ? outcome : undefined;
 }
 
-export async function proposeAfresh(opened: Opened, settings: Settings): Promise<Proposal | undefined> {
+export async function proposeAfresh(opened: Opened, settings: Config): Promise<Proposal | undefined> {
   const plan = await planUsualCut(opened, settings);
   return plan && propose(plan, { maxSummaryTokens: settings.maxSummaryTokens });
 }
 
 /** `shown` is the proposal in view. If it holds no work it is not stored, and keeps its cut only in this way. */
-export async function loadSnapshot(locked: LockedState, settings: Settings, shown?: Proposal): Promise<Snapshot> {
+export async function loadSnapshot(locked: LockedState, settings: Config, shown?: Proposal): Promise<Snapshot> {
   const opened = await openSession(locked.file);
   await settleReceipt(locked, opened);
   const { state } = locked;

@@ -5,9 +5,8 @@ import { FolderWatch } from "../../files/folder-watch.ts";
 import { filesIn } from "../../files/paths.ts";
 import { hookedSessions } from "../connect/hooked-sessions.ts";
 import { announcements } from "../connect/presence.ts";
-import { journal } from "../deliver/session-writer.ts";
 import { pinLists } from "../preferences/pins.ts";
-import { listWaiting, states } from "../session-state.ts";
+import { states } from "../session-state.ts";
 import type { Report } from "./discovery.ts";
 
 export interface StoreEvents {
@@ -22,7 +21,7 @@ export const storeKey = (file: string): string => basename(states.pathOf(file), 
 const FOLDERS = [states, announcements, hookedSessions, pinLists];
 
 /** Resolves once it is watching. Changes are reported from the start, since any may have been missed before. */
-export async function watchStores({ onState, onPins, onError }: StoreEvents): Promise<void> {
+export async function watchStores({ onState, onPins, onError }: StoreEvents): Promise<FolderWatch> {
   const onFile = (path: string) => {
     if (!path.endsWith(".json")) return;
     if (dirname(path) === pinLists.folder) onPins();
@@ -35,8 +34,5 @@ export async function watchStores({ onState, onPins, onError }: StoreEvents): Pr
   });
   const watch = new FolderWatch({ onFile, onShape, onError });
   await onShape();
+  return watch;
 }
-
-/** Whether a job or a torn write was left from before this process started. */
-export const hasUnfinishedWrites = async (): Promise<boolean> =>
-  (await listWaiting(() => {})).length + (await filesIn(journal.folder)).length > 0;

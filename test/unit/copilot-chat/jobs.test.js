@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { openSession } from "../../../src/agents/open.ts";
-import { announce } from "../../../src/engine/connect/presence.ts";
+import { announce, withdraw } from "../../../src/engine/connect/presence.ts";
 import { readProtection } from "../../../src/engine/connect/protection.ts";
-import { commit, nextStep, undo } from "../../../src/engine/deliver.ts";
+import { cancel, commit, nextStep, undo } from "../../../src/engine/deliver.ts";
 import { takeChatJob } from "../../../src/engine/editor-chat-jobs.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
 import { readState, withState } from "../../../src/engine/session-state.ts";
@@ -65,6 +65,23 @@ describe("the jobs of a window's chat", () => {
     assertOutcome(await result, "committed");
     assert.equal((await said(built))[0], turn(5).prompt);
     assert.match(await advice("committed"), /reloaded/);
+  });
+
+  it("undoes a fold that the chat has already, and does not call that cancelled", async () => {
+    const before = await said(built);
+    assertOutcome(await commit(fold, undefined, { waitMs: 0 }), "queued");
+    await takeChatJob(built.file, async () => ({}));
+    assert.equal(await cancel(built.file), false);
+    assertOutcome(await undo(built.file), "queued", /has the compaction already/);
+    await takeChatJob(built.file, neverAsked);
+    assert.equal(await phase(), "undo-queued");
+    assert.equal((await takeChatJob(built.compact(fold.summary).file, neverAsked)).outcome, "appended");
+    assert.deepEqual([await said(built), (await readState(built.file)).outcome.type], [before, "undone"]);
+  });
+
+  it("says that a fold from the command line needs a reload", async () => {
+    await withdraw(dirname(built.file), process.pid);
+    assert.match((await commit(fold)).next.advice, /reloaded/);
   });
 
   it("sends the fold back if Copilot stored another text", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openSession } from "../../../src/agents/open.ts";
-import { DEFAULT_SETTINGS } from "../../../src/engine/preferences/settings.ts";
+import { DEFAULT_CONFIG } from "../../../src/engine/config.ts";
 import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { propose } from "../../../src/engine/propose/proposal.ts";
 import { toStored } from "../../../src/engine/propose/stored-proposal.ts";
@@ -10,7 +10,7 @@ import { conversation, read } from "../agents/helpers.js";
 
 export const APPENDED = ["claude-code", "pi", "pi-1", "codex", "codex-legacy", "gemini-cli", "qwen-code"];
 export const SCRIPT = turns(4, { calls: 2 });
-export const KEEP_ONE = { ...DEFAULT_SETTINGS, keepTurns: 1 };
+export const KEEP_ONE = { ...DEFAULT_CONFIG, keepTurns: 1 };
 
 export async function proposalFor({ file }, options = {}, settings = KEEP_ONE) {
   return propose(await planUsualCut(await openSession(file), settings), options);
@@ -28,6 +28,13 @@ export const summariesIn = async (built) =>
 /** Sets a part of a session's stored state, as another process might have left it. */
 export const storePart = async (file, name, part) =>
   states.put(file, { ...(await readState(file)), revision: String(Math.random()), [name]: part });
+
+/** Gives a function that adds a turn as an agent does that has not read its file since now. */
+export function bypass(built) {
+  const step = { text: "Done.", calls: [], answered: [], promptTokens: built.recordedTokens + 50 };
+  const records = [...built.prompt("Go on."), ...built.step(step)];
+  return () => built.store(records);
+}
 
 export function assertOutcome(result, outcome, reason) {
   assert.equal(result.outcome, outcome, result.reason);

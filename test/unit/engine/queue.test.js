@@ -1,10 +1,24 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { openSession } from "../../../src/agents/open.ts";
+import { announce } from "../../../src/engine/connect/presence.ts";
 import { applyAgain, cancel, catchUp, commit, drain, drainAll, undo } from "../../../src/engine/deliver.ts";
+import { finalOutcome } from "../../../src/engine/review/snapshot.ts";
 import { readState, states } from "../../../src/engine/session-state.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
+import { until } from "../../support/until.js";
 import { read, useScratch } from "../agents/helpers.js";
-import { APPENDED, accepted, assertOutcome, holdOpen, SCRIPT, said, storePart, summariesIn } from "./helpers.js";
+import {
+  APPENDED,
+  accepted,
+  assertOutcome,
+  bypass,
+  holdOpen,
+  SCRIPT,
+  said,
+  storePart,
+  summariesIn,
+} from "./helpers.js";
 
 const apply = () => drainAll(assert.ifError);
 const settle = async ({ file }) => (await catchUp(file)).outcome.type;
@@ -131,9 +145,9 @@ describe("a committed fold", () => {
     it(`is reported lost if ${format} went on with the history that it had in memory`, async () => {
       const built = writeSession(format, place, SCRIPT);
       const ticket = await accepted(built);
+      const goOn = bypass(built);
       await commit(ticket);
-      const step = { text: "Done.", calls: [], answered: [], promptTokens: built.recordedTokens + 50 };
-      built.store([...built.prompt("Go on."), ...built.step(step)]);
+      goOn();
       assert.equal(await settle(built), "lost");
       const { lost } = (await readState(built.file)).last;
       assert.ok(lost);
@@ -144,4 +158,66 @@ describe("a committed fold", () => {
       assert.deepEqual((await said(built)).slice(-2), ["Go on.", "Done."]);
     });
   }
+});
+
+describe("an undo", () => {
+  const place = useScratch();
+  const shown = async ({ file }) => finalOutcome(await catchUp(file), await openSession(file))?.type;
+  const prompts = async (built) => (await said(built)).filter((text) => text.startsWith("Task")).length;
+
+  /** A session with a fold that the agent has gone on with. */
+  async function folded(format) {
+    const built = writeSession(format, place, turns(6, { calls: 3 }));
+    assertOutcome(await commit(await accepted(built)), "committed");
+    return built.append([turn(7, { steps: 0 })]);
+  }
+
+  for (const format of [...APPENDED, "copilot-chat"]) {
+    it(`stands once ${format}'s next prompt has the history`, async () => {
+      const built = await folded(format);
+      await undo(built.file);
+      assert.equal(await shown(built.append([turn(8)])), "undone");
+      assert.equal((await readState(built.file)).last, undefined);
+    });
+
+    it(`is reported lost if ${format} goes on from its memory, and the next undo repeats it`, async () => {
+      const built = await folded(format);
+      const goOn = bypass(built);
+      assertOutcome(await undo(built.file), "undone");
+      goOn();
+      assert.deepEqual([await settle(built), await shown(built)], ["undo-lost", undefined]);
+      assertOutcome(await undo(built.file), "undone");
+      assert.deepEqual([await shown(built), await prompts(built), await summariesIn(built)], ["undone", 7, []]);
+    });
+
+    it(`is reported lost if ${format} compacts again at once`, async () => {
+      const built = await folded(format);
+      await undo(built.file);
+      const { outcome } = await catchUp(built.compact("Seven totals.").file);
+      assert.deepEqual([outcome.type, await shown(built)], ["undo-lost", undefined]);
+      assert.match(outcome.reason, /compacted the session again/);
+    });
+  }
+
+  it("is no longer shown once the agent has compacted, some turns later", async () => {
+    const built = await folded("pi");
+    await undo(built.file);
+    assert.equal(await shown(built.append([turn(8)]).compact("Eight totals.")), undefined);
+  });
+
+  it("is refused if the agent's own compaction overtakes it while it waits for a companion", async () => {
+    const built = await folded("pi");
+    await announce(built.file, process.pid);
+    const result = undo(built.file, { waitMs: 60_000 });
+    await until("the job", async () => (await readState(built.file)).pending);
+    await drain(built.compact("Seven totals.").file);
+    assertOutcome(await result, "kept", /no longer the newest/);
+    assert.equal(await settle(built), "undo-refused");
+  });
+
+  it("of a compaction that is no longer the newest is refused", async () => {
+    const built = await folded("pi");
+    const [{ id }] = (await read(built)).compactions;
+    assertOutcome(await undo(built.compact("Seven totals.").file, { compaction: id }), "kept", /no longer the newest/);
+  });
 });

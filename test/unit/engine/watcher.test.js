@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { explain } from "../../../src/core/explain-error.ts";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { readFromEnd } from "../../../src/engine/watch/tail-reader.ts";
 import { Watcher } from "../../../src/engine/watch/watcher.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";

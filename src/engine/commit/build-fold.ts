@@ -1,1 +1,0 @@
-export { buildFold, findObstacle } from "../deliver/build-fold.ts";

@@ -1,1 +1,0 @@
-export { Refusal, type Result, refusalAsResult } from "../deliver/result.ts";

@@ -1,1 +1,0 @@
-export { readState as readLifecycle } from "../session-state.ts";

@@ -1,1 +1,0 @@
-export { type LockedState, withState as withLifecycle } from "../session-state.ts";
