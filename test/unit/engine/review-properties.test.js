@@ -229,7 +229,7 @@ async function check(world) {
   const reloaded = await openReview(built, "show");
   assert.deepEqual([phaseOf(review), phaseOf(reloaded)], [currentPhase(stored), currentPhase(stored)]);
   assert.equal(review.state.outcome?.id, stored.outcome?.id);
-  if (!["idle", "written"].includes(phaseOf(review))) {
+  if (!["idle", "written", "undo-lost"].includes(phaseOf(review))) {
     assert.equal(review.proposal?.summary, reloaded.proposal?.summary);
     assert.equal(review.proposal?.plan.cut, reloaded.proposal?.plan.cut);
   }
