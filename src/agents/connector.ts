@@ -1,10 +1,13 @@
 // What an agent's `connect.ts` provides: how Foldcheck's companion, MCP server and hooks get into that agent.
 import type { Json } from "../core/json.ts";
+import type { Identity } from "./agent.ts";
 
 /** Foldcheck's installed copy for one agent, and how the agent starts it. None of this changes with an update. */
 export interface Installation {
   folder: string;
   server: { command: string; args: string[] };
+  /** Starts the process that works for a plug-in. */
+  helper: { command: string; args: string[] };
   /** A line for the agent's shell. */
   hookCommand: string;
 }
@@ -39,6 +42,8 @@ export interface Connector {
   /** For an agent that can be gated: what its command line loads, within the companion's built folder. */
   companion?: string;
   hooks?: Hooks;
+  /** For an agent whose requests a plug-in of ours rewrites. `folder` is the plug-in's built folder. */
+  plugin?: { folder: string; isLoaded(session: Identity): Promise<boolean> };
   /** The companion gives the agent tools of its own, so it needs no MCP server. */
   hasOwnTools?: boolean;
   /** Matches the name that the agent gives to an MCP server. */

@@ -1,3 +1,4 @@
+// Copilot CLI gets the MCP server in its `mcp-config.json`, and a file of ours in its folder of hooks.
 import { join } from "node:path";
 import { readCommentedSettings } from "../../files/documents.ts";
 import { hookEntry, serverList } from "../connecting/entries.ts";

@@ -1,35 +1,57 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { canonical, folderFrom } from "../../files/paths.ts";
+import { basename } from "node:path";
+import { canonical, statOf } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { inScope } from "../discovery.ts";
-import { lazyReader } from "../lazy-reader.ts";
 import { sessionsIn } from "./listing.ts";
 import { isExport } from "./recognise.ts";
+import { isLive, makeRoute } from "./route.ts";
+import { SIDE_FILE_ENDING, sideFilePath } from "./side-file.ts";
+import { databaseFolders, isOwnDatabase, KILO, OPENCODE, type Variant } from "./variants.ts";
 
-const dataFolder = (): string => join(folderFrom("XDG_DATA_HOME", ".local", "share"), "opencode");
-const mainDatabase = (): string => resolve(dataFolder(), process.env.OPENCODE_DB || "opencode.db");
-
-async function sessionsAt(path: string, scope: Scope): Promise<Found[]> {
-  const database = path.replace(/-wal$/, "");
-  if (database !== mainDatabase() && !/^opencode(-[\w.-]+)?\.db$/.test(basename(database))) return [];
+async function listSessions(database: string, scope: Scope): Promise<Found[]> {
   const sessions = (await sessionsIn(database)).filter(({ isSubagents, isArchived }) => !isSubagents && !isArchived);
   const folders = await Promise.all(sessions.map(({ directory }) => canonical(directory)));
   return sessions
     .filter((_, index) => inScope(folders[index] ?? "", scope))
-    .map(({ id, modified }) => ({ file: `${database}#${id}`, modified }));
+    .map(({ id, modified }) => ({
+      file: `${database}#${id}`,
+      modified: Math.max(modified, statOf(sideFilePath(database, id))?.mtimeMs ?? 0),
+    }));
 }
 
-export const opencode: Agent = {
-  id: "opencode",
-  name: "OpenCode",
-  usualPrefix: 7600,
+/** A change of a side file is a change of its session. */
+async function sessionsAt(variant: Variant, path: string, scope: Scope): Promise<Found[]> {
+  const [, database = "", id] = new RegExp(`^(.*?)(?:-wal|\\.(ses_\\w+)${SIDE_FILE_ENDING})?$`, "s").exec(path) ?? [];
+  if (!isOwnDatabase(variant, database)) return [];
+  const found = await listSessions(database, scope);
+  return id ? found.filter(({ file }) => file.endsWith(id)) : found;
+}
+
+const isDatabase = (start: string): boolean => start.startsWith("SQLite format 3\0");
+
+const defineAgent = (variant: Variant, own: Pick<Agent, "usualPrefix" | "recognises">): Agent => ({
+  ...variant,
+  ...own,
   numbersMessages: true,
-  folders: async () => [...new Set([dataFolder(), dirname(mainDatabase())])],
-  sessionsAt,
-  recognises: ({ text: start }) => start.startsWith("SQLite format 3\0") || isExport(start),
-  read: lazyReader(() => import("./read.ts")),
-  limits: async (session) => (await import("./limits.ts")).limits(session),
-  live: async () => null,
-  resume: ({ id }) => ["opencode", "--session", id],
+  folders: async () => databaseFolders(variant),
+  sessionsAt: (path, scope) => sessionsAt(variant, path, scope),
+  read: async (source) => (await import("./read.ts")).read(variant, source),
+  connector: async () => (await import("./connect.ts")).makeConnector(variant),
+  limits: async (session) => (await import("./limits.ts")).limits(variant, session),
+  live: (session) => isLive(variant, session),
+  route: makeRoute(variant),
+  resume: ({ id }) => [variant.id, "--session", id],
   unwrap: (summary) => summary,
-};
+});
+
+export const opencode = defineAgent(OPENCODE, {
+  usualPrefix: 7600,
+  recognises: ({ text: start }) => isDatabase(start) || isExport(start),
+});
+
+/** Its database has OpenCode's tables, so only the name tells. It has to be asked first. */
+export const kilo = defineAgent(KILO, {
+  usualPrefix: 12_000,
+  recognises: ({ text: start }, file = "") =>
+    isDatabase(start) && (basename(file).startsWith(KILO.id) || isOwnDatabase(KILO, file)),
+});

@@ -7,6 +7,7 @@ import type { Identity, Limits } from "../agent.ts";
 import { guessWindow } from "../catalogue.ts";
 import { choose, sessionsIn } from "./listing.ts";
 import { isExport } from "./recognise.ts";
+import { configFolder, type Variant } from "./variants.ts";
 
 const DEFAULT_WINDOW = 200_000;
 const MAX_OUTPUT = 32_000;
@@ -16,13 +17,11 @@ const BUFFER_SHARE = 0.15;
 const LEAST_BUFFER = 16_000;
 
 /** The person's configuration, then the project's. */
-function configsFor(cwd: string | undefined): Promise<Json[]> {
-  const places = [
-    join(folderFrom("XDG_CONFIG_HOME", ".config"), "opencode"),
-    ...(cwd ? [cwd, join(cwd, ".opencode")] : []),
-  ];
-  const files = places.flatMap((place) => [join(place, "opencode.json"), join(place, "opencode.jsonc")]);
-  return Promise.all(files.map(readCommentedSettings));
+function readConfigs(variant: Variant, cwd: string | undefined): Promise<Json[]> {
+  const places = [configFolder(variant), ...(cwd ? [cwd, join(cwd, `.${variant.id}`)] : [])];
+  // Kilo Code also reads files with OpenCode's names.
+  const names = [...new Set(["opencode", variant.id])].flatMap((name) => [`${name}.json`, `${name}.jsonc`]);
+  return Promise.all(places.flatMap((place) => names.map((name) => readCommentedSettings(join(place, name)))));
 }
 
 async function isVersion2({ file, id }: Identity): Promise<boolean> {
@@ -38,11 +37,11 @@ function pointOfVersion2(room: number, buffer: unknown): number {
   return room - Math.max(Math.floor(room * BUFFER_SHARE), room >= 2 * LEAST_BUFFER ? LEAST_BUFFER : 0);
 }
 
-export async function limits(session: Identity): Promise<Limits> {
+export async function limits(variant: Variant, session: Identity): Promise<Limits> {
   const { cwd, provider = "", model = "" } = session;
   const isNewer = await isVersion2(session);
-  const configs = await configsFor(cwd);
-  const downloaded = await readSettings(join(folderFrom("XDG_CACHE_HOME", ".cache"), "opencode", "models.json"));
+  const configs = await readConfigs(variant, cwd);
+  const downloaded = await readSettings(join(folderFrom("XDG_CACHE_HOME", ".cache"), variant.id, "models.json"));
   const limitIn = (providers: unknown) => object(object(object(object(providers)[provider]).models)[model]).limit;
   const limit: Json = Object.assign(
     {},

@@ -4,12 +4,13 @@ import { InputError } from "../../core/errors.ts";
 import { count, type Json, object, text, tryParse } from "../../core/json.ts";
 import { type Generation, hasTable, TABLES, withDatabase } from "./database.ts";
 import { choose, list } from "./listing.ts";
-import type { MessageRow } from "./replay.ts";
+import type { MessageRow } from "./messages.ts";
 import { toRow } from "./version-2.ts";
 
 export interface StoredSession {
   session: Json;
   rows: MessageRow[];
+  generation?: Generation;
 }
 
 const parse = (data: unknown): Json => object(tryParse(text(data)));
@@ -58,6 +59,7 @@ export const querySession = (file: string, id: string): Promise<StoredSession> =
     const session = database.prepare(select).get(chosen.id);
     return {
       session: { ...session, revert: parse(session?.revert) },
+      generation: chosen.generation,
       rows: ROWS[chosen.generation](database, chosen.id),
     };
   });

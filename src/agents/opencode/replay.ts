@@ -1,118 +1,143 @@
-// Rebuilds history and context from OpenCode's messages and their parts.
-import { count, type Json, list, object, text } from "../../core/json.ts";
+// Rebuilds history and context from OpenCode's messages, and from the changes that our plug-in makes to its requests.
+import { count, text } from "../../core/json.ts";
+import { foldedContext } from "../../core/session/cut.ts";
+import { lastRecorded } from "../../core/session/gauge.ts";
+import { type Entry, type EntryPlace, makeEntry, sumTokens } from "../../core/session/message.ts";
 import {
-  type Entry,
-  type EntryPlace,
-  IMAGE_TOKENS,
-  makeEntry,
-  sumTokens,
-  tokensIn,
-} from "../../core/session/message.ts";
-import { Timeline, type Transcript } from "../../core/session/transcript.ts";
-import { withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { noteAnswers } from "../questions.ts";
-
-export interface MessageRow {
-  id: string;
-  time: number;
-  info: Json;
-  parts: Json[];
-}
+  compactionInForce,
+  contextWithout,
+  readMark,
+  Timeline,
+  type Transcript,
+} from "../../core/session/transcript.ts";
+import { predatesChange } from "../in-flight.ts";
+import { filterParts, joinTexts, type MessageRow, readEntries } from "./messages.ts";
+import type { SideContent, StoredChange } from "./side-file.ts";
 
 const CLEARED = "[Old tool result content cleared]";
-const FEEDBACK = /^(?:Error: )?The user rejected permission .*? following feedback: (.+)/s;
 
-const ofType = (parts: Json[], type: string): Json[] => parts.filter((part) => part.type === type);
-const joined = (parts: Json[]): string => parts.flatMap((part) => text(part.text) || []).join("\n");
+/** One of the messages that the agent hands to its plug-ins, with the entries that it stands for. */
+export interface OwnMessage {
+  id: string;
+  entries: Entry[];
+}
 
-const shortened = (entry: Entry, limit: number): Entry =>
-  limit && entry.role === "tool" ? makeEntry({ ...entry, content: entry.content.slice(0, limit) }) : entry;
+export interface Replayed {
+  transcript: Transcript;
+  /** What the agent would send with no plug-in. */
+  own: OwnMessage[];
+}
 
-/** A database has no lines, so an entry's `line` is its message's place in the session. */
-export function replay(rows: MessageRow[]): Transcript {
-  const timeline = new Timeline();
-  const indexOf = new Map(rows.map(({ id }, index) => [id, index]));
-  const sent: Entry[][] = [];
-  const cleared = new Set<string>();
+const listEntries = (messages: OwnMessage[]): Entry[] => messages.flatMap(({ entries }) => entries);
 
-  for (const [index, { id, time, info, parts }] of rows.entries()) {
-    const place = { id, line: index + 1, time };
-    const isSummary = info.role === "assistant" && info.summary === true;
-    const entries = isSummary
-      ? []
-      : info.role === "user"
-        ? promptOf(place, parts)
-        : stepOf(place, info, parts, cleared);
-    sent.push(entries);
-    for (const entry of entries) timeline.add(entry);
+/** Version 2 sends the messages that it keeps as text inside its summary, with only the start of each result. */
+function inlineKept(entry: Entry, limit: number): Entry {
+  const content = entry.role === "tool" ? entry.content.slice(0, limit) : entry.content;
+  return makeEntry({ ...entry, content, attachments: undefined, joinsPrevious: true });
+}
 
-    const markerAt = indexOf.get(text(info.parentID)) ?? -1;
-    const [marker] = isSummary && info.finish && !info.error ? ofType(rows[markerAt]?.parts ?? [], "compaction") : [];
-    if (!marker) continue;
-    const summary = makeEntry({ ...place, role: "user", content: joined(ofType(parts, "text")), isSummary: true });
-    const tail = sent.slice(indexOf.get(text(marker.tail_start_id)) ?? markerAt).flat();
-    const kept = tail.map((entry) => shortened(entry, count(marker.outputLimit)));
-    timeline.replace({ ...place, summary: info.isEncrypted ? null : summary.content }, [summary, ...kept]);
+class Replay {
+  readonly timeline = new Timeline();
+  readonly cleared = new Set<string>();
+  own: OwnMessage[] = [];
+  /** The id of the compaction that `own` starts with. */
+  ownCompaction?: string;
+  private readonly all: OwnMessage[] = [];
+  private readonly indexOf: Map<string, number>;
+  private readonly rows: MessageRow[];
+  private readonly records: SideContent["records"];
+
+  constructor(rows: MessageRow[], { changes, records }: SideContent) {
+    this.rows = rows;
+    this.records = records;
+    this.indexOf = new Map(rows.map(({ id }, index) => [id, index]));
+    const waiting = [...changes];
+    for (const [index, row] of rows.entries()) {
+      const place = { id: row.id, line: index + 1, time: row.time };
+      const isSummary = row.info.role === "assistant" && row.info.summary === true;
+      const entries = isSummary ? [] : readEntries(place, row, this.cleared);
+      for (let next = waiting[0]; next && next.time < row.time; next = waiting[0]) {
+        const before = lastRecorded(this.timeline.finish(false));
+        const isUnaffected = next.awaitsReply && predatesChange(entries[0], before, count(next.foldcheck.tokens));
+        waiting[0] = { ...next, awaitsReply: false };
+        if (isUnaffected) break;
+        this.applyChange(next, index);
+        waiting.shift();
+      }
+      const message = { id: row.id, entries };
+      this.all.push(message);
+      this.own.push(message);
+      for (const entry of entries) this.timeline.add(entry);
+      if (isSummary) this.applyOwnCompaction(row, place);
+    }
+    for (const change of waiting) this.applyChange(change, rows.length);
+  }
+
+  private applyOwnCompaction({ id, info, parts }: MessageRow, place: EntryPlace): void {
+    const markerAt = this.indexOf.get(text(info.parentID)) ?? -1;
+    const [marker] = info.finish && !info.error ? filterParts(this.rows[markerAt]?.parts ?? [], "compaction") : [];
+    if (!marker) return;
+    const summary = makeEntry({
+      ...place,
+      role: "user",
+      content: joinTexts(filterParts(parts, "text")),
+      isSummary: true,
+    });
+    const kept = this.all.slice(this.indexOf.get(text(marker.tail_start_id)) ?? markerAt);
+    const limit = count(marker.outputLimit);
+    this.own = limit
+      ? [{ id, entries: [summary, ...listEntries(kept).map((entry) => inlineKept(entry, limit))] }]
+      : [
+          { id: text(info.parentID), entries: [] },
+          { id, entries: [summary] },
+          ...kept.filter((message) => message.id !== id && message.id !== info.parentID),
+        ];
+    this.ownCompaction = id;
+    const content = this.records[id];
+    const record = content ? [makeEntry({ ...place, id: `${id}:record`, role: "user", content, kind: "resent" })] : [];
+    const context = [...record, ...listEntries(this.own)];
+    this.timeline.replace({ ...place, summary: info.isEncrypted ? null : summary.content }, context);
+  }
+
+  /** A change is void once the person has taken back the messages that it folded. */
+  private applyChange({ foldcheck, time, summary = "", through }: StoredChange, line: number): void {
+    const { timeline } = this;
+    const mark = readMark(foldcheck);
+    if (!mark) return;
+    const place = { id: mark.id, line, time };
+    if (mark.undoes) {
+      const transcript = timeline.finish(false);
+      const undone = compactionInForce(transcript);
+      if (undone?.id === mark.undoes) timeline.replace({ ...place, summary, mark }, contextWithout(transcript, undone));
+      return;
+    }
+    const cut = timeline.context.findIndex(({ id }) => id === through) + 1;
+    const entry = makeEntry({ ...place, role: "user", content: summary, isSummary: true });
+    if (cut) timeline.replace({ ...place, summary, mark }, foldedContext(timeline.context, cut, entry));
+  }
+}
+
+/**
+ * A database has no lines, so an entry's `line` is its message's place in the session. Without `hasPlugin`, our changes
+ * held while the plug-in was there, and hold no longer.
+ */
+export function replay(rows: MessageRow[], side: SideContent, hasPlugin: boolean): Replayed {
+  const { timeline, own, ownCompaction, cleared } = new Replay(rows, side);
+  if (!hasPlugin) {
+    timeline.edit(listEntries(own));
+    const { compactions } = timeline.finish(false);
+    const from = compactions.findIndex(({ id }) => id === ownCompaction);
+    for (const each of compactions.slice(Math.max(0, from))) each.undone = each.by === "foldcheck" && !!each.mark;
   }
   const transcript = timeline.finish(false);
   // Pruned output stays in the database, and so in the history, but is no longer sent.
-  const pruned = (entry: Entry) => (cleared.has(entry.id) ? makeEntry({ ...entry, content: CLEARED }) : entry);
-  const context = transcript.context.map(pruned);
+  const prune = (entry: Entry) => (cleared.has(entry.id) ? makeEntry({ ...entry, content: CLEARED }) : entry);
+  const context = transcript.context.map(prune);
   const newest = transcript.stretches.at(-1)?.samples.at(-1);
   if (newest && cleared.size) {
     // The newest prompt was very likely sent after the pruning, so it must not be subtracted again.
-    newest.estimated = sumTokens(
-      context.slice(
-        0,
-        context.findIndex(({ id }) => id === newest.entryId),
-      ),
-    );
+    const end = context.findIndex(({ id }) => id === newest.entryId);
+    newest.estimated -= sumTokens(transcript.context.slice(0, end)) - sumTokens(context.slice(0, end));
   }
-  return { ...transcript, context };
-}
-
-function promptOf(place: EntryPlace, parts: Json[]): Entry[] {
-  const texts = ofType(parts, "text").filter((part) => !part.ignored);
-  const own = texts.filter((part) => !part.synthetic);
-  const images = ofType(parts, "file").filter((part) => text(part.mime).startsWith("image/")).length;
-  if (!texts.length && !images) return [];
-  const typed = own.length || images ? withoutPastedSummary(joined(own).trim()) : undefined;
-  return [makeEntry({ ...place, role: "user", content: joined(texts), typed }, images * IMAGE_TOKENS)];
-}
-
-/** One message holds a reply, its calls and their results. */
-function stepOf(place: EntryPlace, info: Json, parts: Json[], cleared: Set<string>): Entry[] {
-  const { input, cache } = object(info.tokens);
-  const tools = ofType(parts, "tool");
-  const reply = makeEntry(
-    {
-      ...place,
-      role: "assistant",
-      content: joined(ofType(parts, "text")),
-      toolCalls: tools.map((part) => ({
-        id: text(part.callID),
-        name: text(part.tool),
-        args: object(part.state).input,
-      })),
-      isError: !!info.error,
-      promptTokens: count(input) + count(object(cache).read) + count(object(cache).write) || undefined,
-    },
-    tokensIn(joined(ofType(parts, "reasoning"))),
-  );
-  const results = tools.flatMap((part, index) => {
-    const state = object(part.state);
-    if (state.status !== "completed" && state.status !== "error") return [];
-    const id = `${place.id}:${index}`;
-    if (object(state.time).compacted) cleared.add(id);
-    const content = text(state.output) || text(state.error);
-    const { exit } = object(state.metadata);
-    const exitCode = typeof exit === "number" ? exit : undefined;
-    const isError = state.status === "error" || count(exit) > 0;
-    const typed = FEEDBACK.exec(text(state.error))?.[1];
-    const fields = { ...place, id, content, isError, exitCode, toolCallId: text(part.callID), typed };
-    const result = makeEntry({ ...fields, role: "tool" }, list(state.attachments).length * IMAGE_TOKENS);
-    noteAnswers(result, { name: text(part.tool), args: state.input }, state.metadata);
-    return result;
-  });
-  return [reply, ...results];
+  return { transcript: { ...transcript, context }, own };
 }

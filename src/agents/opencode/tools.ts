@@ -41,7 +41,7 @@ const TOOLS: ToolTable = {
   subagent,
 };
 
-const REFUSED = /^(?:Error: )?(?:The user (?:rejected|declined|dismissed|has specified a rule)|Tool execution aborted)/;
+const REFUSED = /^(?:Error: )?The user (?:rejected|declined|dismissed|has specified a rule)/;
 
 function result({ content, isError, exitCode }: StoredResult): ToolResult {
   if (isError && REFUSED.test(content)) return refusedResult();

@@ -89,7 +89,7 @@ async function checkConnected(agent: Agent, connector: Connector, newest?: strin
     return todo(`its open session shows no sign of Foldcheck yet. If it was opened before you connected, ${reload}.`);
   }
   if (!hooks) {
-    const state = status?.protection === "protected" ? "is running in the open session" : "loads when it next starts";
+    const state = status?.live ? "is running in the open session" : "loads when it next starts";
     return { ok: true, message: `Connected, and Foldcheck's plug-in ${state}.` };
   }
   return { ok: true, message: hasRun ? "Connected, and its hook has run." : "Connected. Its hook has not run yet." };

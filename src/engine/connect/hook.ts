@@ -6,13 +6,14 @@ import { hookProtocols } from "../../agents/hook-protocols.ts";
 import { agents } from "../../agents/index.ts";
 import { type Opened, openSession } from "../../agents/open.ts";
 import type { Json } from "../../core/json.ts";
+import { recordLabel } from "../../core/record/hook-label.ts";
 import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { withLock } from "../../files/lock.ts";
 import { storageOf } from "../../files/paths.ts";
 import { identifyProcess } from "../../files/processes.ts";
 import { drain } from "../deliver.ts";
-import { planCut, planRepair } from "../propose/cut-plan.ts";
+import { planCut } from "../propose/cut-plan.ts";
 import { readConfig } from "../stored-config.ts";
 import { readCapacity } from "../watch/status.ts";
 import { futureAddress } from "./future-address.ts";
@@ -20,7 +21,7 @@ import { readPosition, removeBookmark, saveBookmark } from "./hook-bookmark.ts";
 import { findHooked, type Hooked, hookedSessions, runningHolders } from "./hooked-sessions.ts";
 import { readConnection } from "./installed.ts";
 import { writeConnection } from "./installed-copy.ts";
-import { composeRecord, recordLabel } from "./restored-record.ts";
+import { composeRecord, planRecord } from "./restored-record.ts";
 
 /** `pid` is the agent's, where it is known. Gives what the hook prints, if anything. */
 export async function answerHook(id: string, input: Json, pid?: number): Promise<Json | undefined> {
@@ -87,7 +88,7 @@ async function findRecordDue(opened: Opened, { moment }: HookCall, hooked: Hooke
   }
   if (compactionInForce(session)?.by !== "agent" || hooked.restored === compactions) return { tokens, actsAt };
   const isThere = session.context.some((entry) => !entry.isSummary && entry.content.includes(recordLabel(compactions)));
-  const plan = isThere ? undefined : await planRepair(opened);
+  const plan = isThere ? undefined : await planRecord(opened);
   const record = plan && (await composeRecord(plan, compactions, hooks));
   hooked.restored = compactions;
   return { record, tokens, actsAt };

@@ -1,7 +1,7 @@
 // Writes Foldcheck's copy for an agent under $FOLDCHECK_HOME, where it outlives the build that it came from.
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { migrateNotes } from "../../agents/connecting/notes.ts";
 import type { Connector } from "../../agents/connector.ts";
 import { text } from "../../core/json.ts";
@@ -24,11 +24,15 @@ async function write(agent: string, files: Files): Promise<void> {
   }
 }
 
-async function builtFiles(agent: string, { companion, hooks, hasOwnTools }: Connector, dist: string): Promise<Files> {
-  const files: Files = [];
-  for (const name of [...(hooks ? ["hook.cjs", "hook.mjs"] : []), ...(hasOwnTools ? [] : ["mcp.mjs"])]) {
-    files.push([name, await readFile(join(dist, "companions", name))]);
-  }
+async function builtFiles(agent: string, connector: Connector, dist: string): Promise<Files> {
+  const { companion, hooks, plugin, hasOwnTools } = connector;
+  const files: Files = plugin ? [["helper.json", JSON.stringify(installationOf(agent).helper)]] : [];
+  const scripts = [
+    ...(hooks ? ["hook.cjs", "hook.mjs"] : []),
+    ...(hasOwnTools ? [] : ["mcp.mjs"]),
+    ...(plugin ? ["plugin-helper.mjs", join(plugin.folder, "plugin.mjs")] : []),
+  ];
+  for (const script of scripts) files.push([basename(script), await readFile(join(dist, "companions", script))]);
   const source = join(dist, "companions", agent);
   for (const entry of companion === undefined ? [] : await readdir(source, { recursive: true, withFileTypes: true })) {
     const file = join(entry.parentPath, entry.name);
@@ -66,8 +70,8 @@ export async function writeCopy(agent: string, connector: Connector, dist: strin
   ]);
 }
 
-export async function noteConnected(agent: string, { hooks, hasOwnTools }: Connector): Promise<void> {
+export async function noteConnected(agent: string, { hooks, plugin, hasOwnTools }: Connector): Promise<void> {
   const isTrusted = !hooks?.trust || (await readConnection(agent)).restores;
-  const restores = !!(hooks && isTrusted && !(await hooks.blocker()));
+  const restores = hooks ? !!isTrusted && !(await hooks.blocker()) : !!plugin;
   await writeConnection(agent, { tools: hasOwnTools ? "own" : "mcp", restores });
 }

@@ -48,10 +48,12 @@ export async function whatConnectingChanges(agent: string): Promise<string> {
   const sentences = [
     `Foldcheck copies itself to ${installedFolder(agent)}, and ${changesOf(registrations)}.`,
     "Nothing else changes, and disconnecting takes this back.",
-    connector.hooks
-      ? `${name} lets nothing check its compactions, so after each one a hook puts your pins and the record back.`
+    connector.companion === undefined
+      ? `${name} lets nothing check its compactions, so after each one your pins and the record are put back.`
       : `${name} then has each compaction checked before the history is replaced.`,
-    "Its agent gets two read-only tools that search and read this folder's history.",
+    connector.plugin && "A compaction that you accept then reaches it at once, even while it works.",
+    "Its agent gets two read-only tools that search and read the history of its own session.",
+    connector.companion !== undefined && "They need no permission prompt, unless a rule of your own says otherwise.",
     connector.hooks?.trust,
   ];
   return sentences.filter(Boolean).join(" ");

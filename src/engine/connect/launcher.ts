@@ -13,13 +13,13 @@ export const LAUNCHER_FILE = isWindows ? "launch.cmd" : "launch.sh";
 export function installationOf(agent: string): Installation {
   const folder = installedFolder(agent);
   const script = join(folder, LAUNCHER_FILE);
-  if (isWindows) {
-    const server = { command: "cmd", args: ["/d", "/c", script, "mcp"] };
-    return { folder, server, hookCommand: `cmd /d /c "${script}" hook` };
-  }
+  const launch = (name: string) =>
+    isWindows ? { command: "cmd", args: ["/d", "/c", script, name] } : { command: "/bin/sh", args: [script, name] };
   // Whatever goes wrong, the agent sees a hook that succeeded. The shell's parent is the agent.
-  const hookCommand = `/bin/sh ${quoted(script)} hook $PPID 2>/dev/null || true`;
-  return { folder, server: { command: "/bin/sh", args: [script, "mcp"] }, hookCommand };
+  const hookCommand = isWindows
+    ? `cmd /d /c "${script}" hook`
+    : `/bin/sh ${quoted(script)} hook $PPID 2>/dev/null || true`;
+  return { folder, server: launch("mcp"), helper: launch("plugin-helper"), hookCommand };
 }
 
 /**

@@ -10,6 +10,9 @@ export async function readProtection(agent: Agent, session: Identity): Promise<P
   if (await findCompanion(session.file)) return "protected";
   if (!(await readConnection(agent.id)).restores) return "audit-only";
   // A process that was started before the agent was connected has not loaded the hooks.
-  const hasHooks = (await findHooked(session.file)) || !(await agent.live(session));
+  const hasHooks =
+    (await findHooked(session.file)) ||
+    !(await agent.live(session)) ||
+    (await (await agent.connector?.())?.plugin?.isLoaded(session));
   return hasHooks ? "restored-after" : "audit-only";
 }

@@ -1,8 +1,11 @@
 // The text that a hook puts back after an agent's own compaction: the pins and the record.
 import type { Hooks } from "../../agents/connector.ts";
+import type { Opened } from "../../agents/open.ts";
+import { recordLabel } from "../../core/record/hook-label.ts";
 import { CHARS_PER_TOKEN } from "../../core/session/message.ts";
+import { foldedHistory } from "../../core/session/transcript.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
-import type { CutPlan } from "../propose/cut-plan.ts";
+import { type CutPlan, findEarlierEdits, planRepair } from "../propose/cut-plan.ts";
 import { propose } from "../propose/proposal.ts";
 
 const TAG = "foldcheck-record";
@@ -10,10 +13,6 @@ const OWN_TAG = new RegExp(`<(?=\\s*/?\\s*${TAG})`, "gi");
 const CUT_SHORT = "\n[The rest did not fit.]";
 /** A budget counts characters and a limit counts bytes, so a text that is not ASCII is composed again, smaller. */
 const ATTEMPTS = 4;
-
-/** Tells in a context which compaction a record was put back for. Agents escape brackets, so it has none. */
-export const recordLabel = (compaction: number): string =>
-  `Foldcheck's record for compaction ${compaction} of this session.`;
 
 const bytesIn = (text: string): number => Buffer.byteLength(text);
 
@@ -27,8 +26,25 @@ const escapeBrackets = (text: string): string =>
 const ESCAPE_NOTE =
   " In it, &lt; and &gt; stand for the less-than and greater-than signs, and &amp; for the ampersand.";
 
+/**
+ * The cut after the agent's own summary. Codex keeps our earlier summary beside its own, so the messages that ours
+ * stands for are only pointed at.
+ */
+export function planRecord(opened: Opened): Promise<CutPlan | undefined> {
+  const { context, history, compactions } = opened.session;
+  const isStillSent = (summary: string | null) => summary && context.some(({ content }) => content.includes(summary));
+  const ours = compactions.findLast(({ by, undone, summary }) => by === "foldcheck" && !undone && isStillSent(summary));
+  const covered = ours ? foldedHistory(history.slice(0, ours.historyLength), ours.after).map(({ id }) => id) : [];
+  const edits = findEarlierEdits(opened);
+  return planRepair(opened, ours ? { struck: edits.struck, dropped: [...(edits.dropped ?? []), ...covered] } : edits);
+}
+
 /** Stays within the agent's limit. */
-export async function composeRecord(plan: CutPlan, compaction: number, hooks: Hooks): Promise<string> {
+export async function composeRecord(
+  plan: CutPlan,
+  compaction: number,
+  hooks: Pick<Hooks, "limit" | "escapesBrackets">,
+): Promise<string> {
   const limit = await hooks.limit();
   const opening =
     `<${TAG}>\n${recordLabel(compaction)} It is computed from the stored history, and holds what a summary may ` +

@@ -1,7 +1,7 @@
-import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { until } from "../until.js";
+import { openEditorSession } from "./acp.js";
 import { Driver } from "./driver.js";
 
 /** Cline knows its window of 128,000 tokens. Over the Agent Client Protocol it takes no model that it does not know. */
@@ -75,17 +75,7 @@ export class Cline extends Driver {
     if (this.hasHub) await this.exec(["hub", "stop"]);
   }
 
-  async open() {
-    const editor = this.converse(["--acp", "--auto-approve", "true"]);
-    const { sessionId } = this;
-    let id = 0;
-    const call = async (method, params) => {
-      const isAnswer = (event) => event.id === id && !event.method;
-      assert.ifError((await editor.ask({ jsonrpc: "2.0", id: ++id, method, params }, isAnswer)).error);
-    };
-    await call("initialize", { protocolVersion: 1, clientCapabilities: {} });
-    await call("session/load", { sessionId, cwd: this.scratch.workspace, mcpServers: [] });
-    const prompt = (text) => call("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
-    return Object.assign(editor, { prompt });
+  open() {
+    return openEditorSession(this, ["--acp", "--auto-approve", "true"]);
   }
 }

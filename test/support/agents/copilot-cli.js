@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import { root } from "../../../scripts/tools/install.js";
+import { openEditorSession } from "./acp.js";
 import { Driver } from "./driver.js";
 
 const QUIET = ["--allow-all-tools", "--no-auto-update", "--disable-client-telemetry"];
@@ -41,17 +42,14 @@ export class CopilotCli extends Driver {
   }
 
   /** Holds an existing session open, as an editor does over the Agent Client Protocol. */
-  async open() {
-    const editor = this.converse([...QUIET, "--acp"]);
-    let id = 0;
-    async function call(method, params) {
-      const request = { jsonrpc: "2.0", id: ++id, method, params };
-      return (await editor.ask(request, (event) => event.id === request.id && !event.method)).result;
-    }
-    const { sessionId } = this;
-    await call("initialize", { protocolVersion: 1, clientCapabilities: {} });
-    await call("session/load", { sessionId, cwd: this.scratch.workspace, mcpServers: [] });
-    const prompt = (text) => call("session/prompt", { sessionId, prompt: [{ type: "text", text }] });
-    return Object.assign(editor, { call, prompt });
+  open() {
+    return openEditorSession(this, [...QUIET, "--acp"]);
+  }
+
+  openTerminal() {
+    this.scratch.write(join(this.scratch.home, ".copilot", "config.json"), {
+      trustedFolders: [this.scratch.workspace],
+    });
+    return this.openInTerminal([...QUIET, "--resume", this.sessionId], (screen) => screen.includes("mock-model"));
   }
 }

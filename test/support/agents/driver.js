@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import { AGENTS, agentCommand } from "../../../scripts/tools/agents.js";
 import { until } from "../until.js";
 
@@ -13,7 +15,7 @@ export const shellLine = (words) => words.map((word) => `'${word.replaceAll("'",
  * ones resume it. Each agent adds:
  *   sessionFile()    where that session is stored
  *   adopt(file)      follow a copy of a session that was written elsewhere (Claude Code, Pi, Codex)
- *   open()           hold it open in a running process, until `close()` (all but OpenCode)
+ *   open()           hold it open in a running process, until `close()`
  *   readCall(path)   a tool call, for a mock reply, that reads a file of the workspace
  *   compact(reply)   make the agent compact by itself, with this mock reply as its summary
  */
@@ -56,7 +58,9 @@ export class Driver {
   async openInTerminal(options, isOpen, quitKey = "\x03") {
     const line = [this.command, ...options, ...this.args];
     const args =
-      process.platform === "darwin" ? ["-q", "/dev/null", ...line] : ["-qec", `exec ${shellLine(line)}`, "/dev/null"];
+      process.platform === "darwin"
+        ? ["-q", "/dev/null", ...line]
+        : ["-qec", `stty cols 120 rows 40; exec ${shellLine(line)}`, "/dev/null"];
     const child = this.scratch.spawn("script", args, { env: { TERM: "xterm" }, stdio: ["pipe", "pipe", "ignore"] });
     let screen = "";
     child.stdout.on("data", (data) => {
@@ -74,9 +78,11 @@ export class Driver {
       const from = screen.length;
       child.stdin.write(word);
       await until(`${this.id} to show what was typed`, () => screen.includes(word.at(-1), from));
+      // An Enter that follows at once is taken for part of a paste.
+      await sleep(500);
       child.stdin.write("\r");
     };
-    return { close, submit };
+    return { close, submit, press: (key) => child.stdin.write(key), screen: () => stripVTControlCharacters(screen) };
   }
 
   /** Starts a process that speaks JSON Lines on its standard streams. */

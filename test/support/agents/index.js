@@ -5,7 +5,7 @@ import { Cline } from "./cline.js";
 import { Codex } from "./codex.js";
 import { CopilotCli } from "./copilot-cli.js";
 import { GeminiCli } from "./gemini-cli.js";
-import { OpenCode } from "./opencode.js";
+import { Kilo, OpenCode, OpenCode2 } from "./opencode.js";
 import { Pi } from "./pi.js";
 import { QwenCode } from "./qwen-code.js";
 
@@ -18,6 +18,8 @@ export const DRIVERS = {
   "copilot-cli": CopilotCli,
   cline: Cline,
   opencode: OpenCode,
+  "opencode-2": OpenCode2,
+  kilo: Kilo,
 };
 
 /** A scratch, a mock model and the named real agent, set up to use both. Call `stop` afterwards. */

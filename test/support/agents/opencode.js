@@ -1,19 +1,23 @@
 import { join, resolve } from "node:path";
+import { AGENTS } from "../../../scripts/tools/agents.js";
+import { openEditorSession } from "./acp.js";
 import { Driver } from "./driver.js";
 
 export class OpenCode extends Driver {
   constructor(scratch, mock, { settings, id = "opencode", ...options } = {}) {
     super(id, scratch, mock, options);
+    const { command } = AGENTS[id];
+    this.name = command;
     scratch.env.npm_config_offline = "true";
     for (const feature of ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE"]) {
-      scratch.env[`OPENCODE_DISABLE_${feature}`] = "1";
+      scratch.env[`${command.toUpperCase()}_DISABLE_${feature}`] = "1";
     }
     const provider = {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: `${mock.url}/v1`, apiKey: "dummy" },
       models: { m: { limit: { context: 100_000, output: 8000 } } },
     };
-    scratch.write(join(scratch.home, ".config", "opencode", "opencode.json"), {
+    scratch.write(join(scratch.home, ".config", command, `${command}.json`), {
       autoupdate: false,
       snapshot: false,
       enabled_providers: ["mock"],
@@ -36,15 +40,41 @@ export class OpenCode extends Driver {
 
   /** The database that holds every session; `sessionId` says which one this is. */
   sessionFile() {
-    return join(this.scratch.home, ".local", "share", "opencode", "opencode.db");
+    return join(this.scratch.home, ".local", "share", this.name, `${this.name}.db`);
   }
 
   readCall(path) {
     return { name: "read", args: { filePath: resolve(this.scratch.workspace, path) } };
   }
 
-  compact(summary) {
-    return this.compactAt(95_000, summary);
+  answerSummary(summary) {
+    this.mock.replyToSummary(summary);
+  }
+
+  compact(summary, promptTokens = 95_000) {
+    this.answerSummary(summary);
+    return this.compactAt(promptTokens);
+  }
+
+  /** The same in a session that is open. */
+  compactLive(live, summary) {
+    this.answerSummary(summary);
+    const call = this.readCall(this.scratch.write("notes.txt", "No notes yet.\n"));
+    this.mock.reply({ toolCalls: [call], promptTokens: 95_000 });
+    return live.prompt("Read notes.txt.");
+  }
+
+  open() {
+    return openEditorSession(this, ["acp"]);
+  }
+}
+
+export class Kilo extends OpenCode {
+  constructor(scratch, mock, options) {
+    super(scratch, mock, { ...options, id: "kilo" });
+    Object.assign(scratch.env, { KILO_TELEMETRY_LEVEL: "off", KILO_NO_DAEMON: "1" });
+    for (const feature of ["SESSION_INGEST", "PRESENCE", "CODEBASE_INDEXING"])
+      scratch.env[`KILO_DISABLE_${feature}`] = "1";
   }
 }
 
@@ -65,8 +95,7 @@ export class OpenCode2 extends OpenCode {
   }
 
   /** The mock takes its request for a summary for a turn. */
-  compact(summary, promptTokens = 95_000) {
+  answerSummary(summary) {
     this.mock.defaults.turn = ({ messages }) => (messages.at(-1).text.includes("<template>") ? summary : "Done.");
-    return this.compactAt(promptTokens);
   }
 }

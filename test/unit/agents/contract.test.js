@@ -53,7 +53,7 @@ describe("the agents' contract", () => {
     const covered = new Set(Object.keys(FORMATS).map((format) => writeSession(format, place, []).agent));
     assert.deepEqual(
       agents.map(({ id }) => id).filter((id) => !covered.has(id)),
-      ["opencode"],
+      ["kilo", "opencode"],
     );
   });
 

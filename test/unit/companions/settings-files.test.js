@@ -48,7 +48,7 @@ describe("an agent's settings", () => {
   function build() {
     const dist = join(here.scratch.root, "build", "dist");
     here.scratch.write(join(dist, "..", "package.json"), { version: "0.2.0" });
-    for (const file of ["hook.cjs", "hook.mjs", "mcp.mjs", "cline/plugin.mjs"]) {
+    for (const file of ["hook.cjs", "hook.mjs", "mcp.mjs", "plugin-helper.mjs", "cline/plugin.mjs"]) {
       here.scratch.write(join(dist, "companions", file), "");
     }
     return dist;

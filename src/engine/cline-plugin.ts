@@ -1,0 +1,2 @@
+// Entry point: the little that runs inside Cline's own process.
+export { rewriteMessages } from "../agents/cline/rewrite.ts";

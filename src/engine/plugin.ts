@@ -1,0 +1,5 @@
+// Entry point: what the helper of a plug-in that rewrites requests does.
+export type { AddedMessage } from "../agents/opencode/rewrite.ts";
+export { logError } from "./connect/companion-log.ts";
+export { answerLoaded } from "./connect/plugin-loaded.ts";
+export { answerRewrite, findSessionAddress, type RewriteAnswer } from "./connect/request-rewrite.ts";
