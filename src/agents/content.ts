@@ -80,14 +80,14 @@ export interface Extras {
 }
 
 /** Newer models store only the signature, which is the reasoning encrypted and in base 64. */
-const thinkingTokensOf = (block: Json): number =>
+const countThinking = (block: Json): number =>
   tokensIn(text(block.thinking)) || Math.round(tokensIn(text(block.signature)) * 0.75);
 
 export function readExtras(content: unknown): Extras {
   const extras: Required<Extras> = { attachments: [], thinkingTokens: 0, unknown: [] };
   for (const block of objects(content)) {
     const type = text(block.type);
-    if (THINKING_BLOCK.test(type)) extras.thinkingTokens += thinkingTokensOf(block);
+    if (THINKING_BLOCK.test(type)) extras.thinkingTokens += countThinking(block);
     else if (MEDIA_BLOCK.test(type)) extras.attachments.push(readAttachment(block));
     else if (typeof block.text !== "string" && !TOOL_BLOCK.test(type)) extras.unknown.push(block);
   }

@@ -30,10 +30,10 @@ const SKILL_NAME = /^<activated_skill name="([^"]*)"|^Base directory for this sk
 const FAILED_COMMAND = /^Exit Code: -?[1-9]/m;
 
 /** Content is a string, a part, or a list of either. */
-export const partsOf = (content: unknown): Json[] =>
+export const readParts = (content: unknown): Json[] =>
   objects([content].flat().map((part) => (text(part) ? { text: part } : part)));
 
-export const textIn = (parts: Json[]): string =>
+export const joinParts = (parts: Json[]): string =>
   parts.flatMap((part) => (!part.thought && text(part.text)) || []).join("\n");
 
 const KNOWN_PART = /^(?:text|functionCall|functionResponse|inlineData|fileData)$/;
@@ -47,15 +47,19 @@ const readPartExtras = (parts: Json[]): Extras => ({
 });
 
 /** Without an id, the API pairs a call with its result by name. */
-export const callOf = ({ id, name, args }: Json): ToolCall => ({ id: text(id) || text(name), name: text(name), args });
+export const readCall = ({ id, name, args }: Json): ToolCall => ({
+  id: text(id) || text(name),
+  name: text(name),
+  args,
+});
 
-export const callsIn = (parts: Json[]): ToolCall[] => objects(parts.map((part) => part.functionCall)).map(callOf);
+export const readCalls = (parts: Json[]): ToolCall[] => objects(parts.map((part) => part.functionCall)).map(readCall);
 
-export const replyEntry = (place: EntryPlace, parts: Json[], toolCalls = callsIn(parts)): Entry =>
-  makeEntryWith({ ...place, role: "assistant", content: textIn(parts), toolCalls }, readPartExtras(parts));
+export const replyEntry = (place: EntryPlace, parts: Json[], toolCalls = readCalls(parts)): Entry =>
+  makeEntryWith({ ...place, role: "assistant", content: joinParts(parts), toolCalls }, readPartExtras(parts));
 
 export function promptEntry(place: EntryPlace, parts: Json[]): Entry {
-  const content = textIn(parts);
+  const content = joinParts(parts);
   const extras = readPartExtras(parts);
   const [said = "", referenced = ""] = content.split(REFERENCED_FILES);
   const own = withoutBlocks(said, INJECTED_BLOCKS).trim();
@@ -78,15 +82,15 @@ export function resultEntries({ id, line, time }: EntryPlace, parts: Json[]): En
   const starts = parts.flatMap((part, index) => (isObject(part.functionResponse) ? index : []));
   return starts.map((start, index) => {
     const result = object(parts[start]?.functionResponse);
-    const more = [...partsOf(result.parts), ...parts.slice(index ? start : 0, starts[index + 1])];
+    const more = [...readParts(result.parts), ...parts.slice(index ? start : 0, starts[index + 1])];
     const { output, error } = object(result.response);
     const said = argumentText({ id, name: "", args: error ?? output ?? result.response });
-    const content = [said, textIn(more)].filter(Boolean).join("\n");
+    const content = [said, joinParts(more)].filter(Boolean).join("\n");
     const isError = !!error || (result.name === "run_shell_command" && FAILED_COMMAND.test(said));
-    const toolCallId = callOf(result).id;
+    const toolCallId = readCall(result).id;
     const feedback = result.name === "exit_plan_mode" ? PLAN_FEEDBACK.exec(said)?.[1] : undefined;
     // Text after a result can be a file that was read, so only what precedes the results counts.
-    const typed = feedback ?? (index ? undefined : STEERING.exec(textIn(parts.slice(0, start)))?.[1]);
+    const typed = feedback ?? (index ? undefined : STEERING.exec(joinParts(parts.slice(0, start)))?.[1]);
     const isSkill = !error && /^(?:activate_)?skill$/.test(text(result.name));
     const skill = isSkill
       ? ({ kind: "instructions", name: SKILL_NAME.exec(said)?.slice(1).find(Boolean) } as const)

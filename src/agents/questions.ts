@@ -22,19 +22,19 @@ const AUTOPILOT = /^The user is (?:not |un)available\b/;
 
 export const asksPerson = (name: string): boolean => ASKS_PERSON.test(name) && !LOOKS_UP.test(name);
 
-function wordsIn(answer: unknown): string {
-  if (Array.isArray(answer)) return answer.map(wordsIn).filter(Boolean).join(", ");
+function readWords(answer: unknown): string {
+  if (Array.isArray(answer)) return answer.map(readWords).filter(Boolean).join(", ");
   if (!isObject(answer)) return typeof answer === "number" || typeof answer === "boolean" ? `${answer}` : text(answer);
-  const first = (names: string[]) => names.map((name) => wordsIn(answer[name])).find(Boolean) ?? [];
+  const first = (names: string[]) => names.map((name) => readWords(answer[name])).find(Boolean) ?? [];
   return ANSWER_FIELDS.flatMap(first).join(" ");
 }
 
 /** An answer for each question. `undefined` if the value is not a record of answers. */
-function answersOf(record: Json): string[] | undefined {
+function readAnswers(record: Json): string[] | undefined {
   const several = record.answers ?? record.responses ?? record.results;
-  if (several && typeof several === "object") return Object.values(several).map(wordsIn);
+  if (several && typeof several === "object") return Object.values(several).map(readWords);
   if (record.cancelled === true) return [];
-  return ANSWER_FIELDS.flat().some((name) => name in record) ? [wordsIn(record)] : undefined;
+  return ANSWER_FIELDS.flat().some((name) => name in record) ? [readWords(record)] : undefined;
 }
 
 function answersInProse(content: string): string[] {
@@ -47,7 +47,7 @@ function answersInProse(content: string): string[] {
 export function noteAnswers(result: Entry, call: Omit<ToolCall, "id"> | undefined, detail?: unknown): void {
   if (!call || !asksPerson(call.name) || result.isError) return;
   const answers =
-    answersOf(object(detail)) ?? answersOf(object(tryParse(result.content))) ?? answersInProse(result.content);
+    readAnswers(object(detail)) ?? readAnswers(object(tryParse(result.content))) ?? answersInProse(result.content);
   if (!answers.some(Boolean) || answers.every((answer) => AUTOPILOT.test(answer))) return;
   const args = argumentsOf(call.args);
   const asked = Array.isArray(args.questions) ? list(args.questions) : [args];

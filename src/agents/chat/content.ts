@@ -4,7 +4,7 @@ import { isObject, type Json, list, object, objects, text, tryParse } from "../.
 import { type Attachment, IMAGE_TOKENS, type ToolCall, tokensIn } from "../../core/session/message.ts";
 import { argumentText } from "../../core/text/call-text.ts";
 import { readAttachment } from "../content.ts";
-import { resultIdOf, type Shaped } from "./shapes.ts";
+import { readResultId, type Shaped } from "./shapes.ts";
 
 export interface Result {
   /** Empty where the shape pairs a result with its call by name or by order. */
@@ -119,7 +119,7 @@ function blockPieces(block: unknown): Piece[] {
   if (/tool[-_]result$/.test(type)) {
     const isError = block.is_error || block.isError || text(object(block.content).type).endsWith("_error");
     const value = block.output ?? block.result ?? block.content;
-    return [result(block.tool_use_id ?? resultIdOf(block), block.toolName, value, isError)];
+    return [result(block.tool_use_id ?? readResultId(block), block.toolName, value, isError)];
   }
   if (isObject(block.toolInvocation)) return invocation(block.toolInvocation, block.toolInvocation.toolName);
   if (type === "dynamic-tool") return invocation(block, block.toolName);
@@ -184,13 +184,13 @@ function listedCalls(body: Json): Piece[] {
   });
 }
 
-export function piecesOf({ body, author, role }: Shaped): Piece[] {
+export function readPieces({ body, author, role }: Shaped): Piece[] {
   if (!role) return unreadable(author ? `the role "${author}"` : "no role", body);
   if (!author && role === "assistant") return itemPieces(body);
   const content = list(body.parts).length ? body.parts : CONTENT_KEYS.map((key) => body[key]).find((each) => each);
   const pieces = contentPieces(content);
   if (role === "tool" && !pieces.some((piece) => piece.result) && !objects(content).some((part) => part.approvalId)) {
-    return [result(resultIdOf(body), body.name, content ?? body.output ?? body.result, body.status === "error")];
+    return [result(readResultId(body), body.name, content ?? body.output ?? body.result, body.status === "error")];
   }
   const inline = new Set(pieces.map((piece) => piece.call?.id));
   const invocations = objects(body.toolInvocations).flatMap((each) => invocation(each, each.toolName));

@@ -4,7 +4,7 @@ import { count, instant, type Json, object, text } from "../../core/json.ts";
 import { type Entry, makeEntry, type ToolCall } from "../../core/session/message.ts";
 import { noteHandIn } from "../hand-in.ts";
 import { attachTools } from "../tools/reader.ts";
-import { type Piece, piecesOf, type Result } from "./content.ts";
+import { type Piece, type Result, readPieces } from "./content.ts";
 import { messageIn, type Shaped } from "./shapes.ts";
 import { chatTools } from "./tools.ts";
 import { findWrittenCommand, noteWords, ownWords, splitOutput, splitSummary } from "./typed.ts";
@@ -16,13 +16,13 @@ export interface ReadItem {
   unreadable?: string;
 }
 
-const textIn = (pieces: Piece[]): string => pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
-const hiddenIn = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
+const joinText = (pieces: Piece[]): string => pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
+const sumHidden = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
 
 /** Accounts for the pieces that are not text. */
 function addHidden(entry: Entry, pieces: Piece[]): void {
-  entry.tokens += hiddenIn(pieces);
-  const thinkingTokens = hiddenIn(pieces.filter((piece) => piece.isThinking));
+  entry.tokens += sumHidden(pieces);
+  const thinkingTokens = sumHidden(pieces.filter((piece) => piece.isThinking));
   if (thinkingTokens) entry.thinkingTokens = thinkingTokens;
   const attachments = pieces.flatMap((piece) => piece.attachment ?? []);
   if (attachments.length) entry.attachments = [...(entry.attachments ?? []), ...attachments];
@@ -40,7 +40,7 @@ export class MessageReader {
   read(item: Json, line: number): ReadItem {
     const message = messageIn(item);
     if (!message) return { entries: [] };
-    const pieces = piecesOf(message);
+    const pieces = readPieces(message);
     const { previous } = this;
     this.place = { id: "", line, time: instant(item.ts ?? item.timestamp) };
     this.entries = [];
@@ -68,7 +68,7 @@ export class MessageReader {
   }
 
   private addMessage({ role, body }: Shaped, pieces: Piece[]): void {
-    const content = textIn(pieces);
+    const content = joinText(pieces);
     const isSummary = role !== "tool" && splitSummary(content)?.rest === "" && !pieces.some((piece) => piece.call);
     if (role && isSummary) this.add({ role, content, isSummary }, pieces);
     else if (role === "system" || body.type === "mcp_list_tools") {
@@ -78,8 +78,8 @@ export class MessageReader {
       for (const { result } of pieces) if (result) this.addResult(result);
       const rest = pieces.filter((piece) => !piece.result);
       const last = this.entries.at(-1);
-      if (last && !textIn(rest)) addHidden(last, rest);
-      else if (role === "tool") this.add({ role, content: textIn(rest) }, rest);
+      if (last && !joinText(rest)) addHidden(last, rest);
+      else if (role === "tool") this.add({ role, content: joinText(rest) }, rest);
       else if (this.waiting.some(({ name }) => name === body.name)) {
         this.addResult({ id: "", name: text(body.name), pieces: rest });
       } else this.addPrompt(rest);
@@ -93,7 +93,7 @@ export class MessageReader {
       if (this.previous?.role !== "assistant" && step.some((piece) => piece.call)) this.waiting = [];
       const toolCalls = step.flatMap(({ call }) => (call ? this.expect(call) : []));
       if (step.some((piece) => !piece.result) || !pieces.length) {
-        this.add({ role: "assistant", content: textIn(step), toolCalls }, step);
+        this.add({ role: "assistant", content: joinText(step), toolCalls }, step);
       }
       for (const { result } of step) if (result) this.addResult(result);
       step = [];
@@ -117,7 +117,7 @@ export class MessageReader {
     const call = this.waiting.find((each) => (id ? each.id === id : !name || each.name === name));
     this.waiting = this.waiting.filter((each) => each !== call);
     const toolCallId = id || call?.id;
-    const entry = this.add({ role: "tool", content: textIn(pieces), toolCallId, exitCode }, pieces);
+    const entry = this.add({ role: "tool", content: joinText(pieces), toolCallId, exitCode }, pieces);
     if (isError) entry.isError = true;
     noteWords(entry, call ?? { name: name ?? "", args: {} });
     noteHandIn(entry, call);
@@ -125,7 +125,7 @@ export class MessageReader {
   }
 
   private addPrompt(pieces: Piece[]): void {
-    const whole = textIn(pieces);
+    const whole = joinText(pieces);
     const output = this.entries.length ? undefined : splitOutput(whole, this.previous, this.waiting.length > 0);
     const pasted = output ? undefined : splitSummary(whole);
     if (output) {
@@ -137,7 +137,7 @@ export class MessageReader {
     }
     if (pasted) this.add({ role: "user", content: pasted.summary, isSummary: true });
     const rest = (output ?? pasted)?.rest;
-    const words = ownWords(rest ?? textIn(pieces.filter((piece) => !piece.attached)));
+    const words = ownWords(rest ?? joinText(pieces.filter((piece) => !piece.attached)));
     const typed = words || (this.entries.length ? undefined : "");
     if (typed !== undefined) this.waiting = [];
     this.add({ role: "user", content: rest ?? whole, typed }, pieces);

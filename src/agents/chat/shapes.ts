@@ -29,11 +29,11 @@ export interface Shaped {
 
 const roleNamed = (name: unknown): Role | undefined => ROLES.get(text(name).trim().toLowerCase());
 
-export const resultIdOf = (body: Json): string => text(body.toolCallId ?? body.tool_call_id);
+export const readResultId = (body: Json): string => text(body.toolCallId ?? body.tool_call_id);
 
 function shaped(body: Json, name: unknown, envelope?: Shaped["envelope"]): Shaped {
   const role = roleNamed(name);
-  const isResult = resultIdOf(body) && (role === "user" || !role);
+  const isResult = readResultId(body) && (role === "user" || !role);
   return { envelope, body, author: String(name), role: isResult ? "tool" : role };
 }
 
@@ -49,7 +49,7 @@ function bare(item: Json): Shaped | undefined {
     return shaped(item.data, item.data.role || type, "data");
   }
   if (RESPONSES_ITEM.test(type) || (type && item.call_id)) return { body: item, author: "", role: "assistant" };
-  const isMessage = roleNamed(type) || item.tool_calls || item.additional_kwargs || resultIdOf(item);
+  const isMessage = roleNamed(type) || item.tool_calls || item.additional_kwargs || readResultId(item);
   if (isMessage && "content" in item) return shaped(item, type);
   if (type && type !== "message") return undefined;
   // Gemini takes parts with no role for the user's.

@@ -15,7 +15,7 @@ export interface Segment {
 }
 
 /** The leaf that a resume starts from: the pointer's newest descendant, else the record written last. */
-export function leafOf({ links, pointer }: Segment): Link | undefined {
+export function findLeaf({ links, pointer }: Segment): Link | undefined {
   const real = links.filter((link) => link.kind !== "progress");
   const pointed = pointer && links.find((link) => link.id === pointer.uuid);
   if (!pointed) return real.at(-1);

@@ -6,7 +6,7 @@ import { digest } from "../../files/store.ts";
 import { extendReply, makeUnknownEntry, textOf } from "../content.ts";
 import { attachmentEntries, isAnnouncement, renderedText } from "./attachments.ts";
 import { type Earlier, promptEntry, replyEntry, userEntries } from "./messages.ts";
-import { attachedTokens, fileIn, type TouchedFile } from "./resent.ts";
+import { attachedTokens, readTouchedFile, type TouchedFile } from "./resent.ts";
 import { readSetup, type Setup } from "./setup.ts";
 
 export interface Boundary {
@@ -56,7 +56,7 @@ export function toLink(record: Json, line: number, earlier: Earlier): Link {
   else if (subtype === "local_command") link.entries = [promptEntry(place, record.content, record, false)];
   else if (type === "progress") link.kind = "progress";
   else if (type !== "system") link.entries = [makeUnknownEntry(place, type, record)];
-  if (record.toolUseResult) link.file = fileIn(object(record.toolUseResult));
+  if (record.toolUseResult) link.file = readTouchedFile(object(record.toolUseResult));
   return link;
 }
 

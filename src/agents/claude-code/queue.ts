@@ -14,7 +14,7 @@ interface Remembered {
   link: Link;
 }
 
-function itemOf(record: Json): Item {
+function readItem(record: Json): Item {
   const content = textOf(record.content);
   const isNotice = content.startsWith("{") && isObject(tryParse(content));
   const own = isFromPerson(record) && !isNotice ? readTyped(content, record) : undefined;
@@ -32,7 +32,7 @@ export class PromptQueue {
 
   /** An item is dequeued into a message of its own, or removed when it joins the turn, after the link `newest`. */
   operate(record: Json, line: number, newest: Link | undefined): void {
-    const named = itemOf(record);
+    const named = readItem(record);
     const remember = (item: Item, link: Link) => {
       const entry = makeEntry({ id: `queued:${line}`, line, time: instant(record.timestamp), role: "user", ...item });
       link.queued = [...(link.queued ?? []), entry];

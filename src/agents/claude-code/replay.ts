@@ -3,7 +3,7 @@ import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { isWrapped } from "../../core/session/wrapper.ts";
 import { digest } from "../../files/store.ts";
-import { branchTo, leafOf, type Segment } from "./branch.ts";
+import { branchTo, findLeaf, type Segment } from "./branch.ts";
 import { adopt, type Copies, copiesIn } from "./copies.ts";
 import { type Boundary, entriesOf, type Link } from "./links.ts";
 import { isSkillOrPlan, storedTokens, unstoredTokens } from "./resent.ts";
@@ -56,11 +56,11 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
     const { start } = segment;
     let preserved = start?.boundary ? preservedBy(start.boundary, links, byUuid) : [];
     const endsAt = byUuid.get(segments[index + 1]?.start?.boundary?.logicalParent ?? "");
-    const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : leafOf(segment);
+    const leaf = endsAt && segment.links.includes(endsAt) ? endsAt : findLeaf(segment);
     const branch = branchTo(leaf, segment, new Set(preserved.map((link) => link.id)));
     let own = branch.links;
     for (const link of own) active.push(link);
-    const handedBack = start?.boundary && !start.boundary.anchor ? wholeHistoryIn(own, timeline) : undefined;
+    const handedBack = start?.boundary && !start.boundary.anchor ? findWholeHistory(own, timeline) : undefined;
     if (!start?.boundary) {
       partial = own.length ? branch.hangsOff !== "" : segments.length > 1;
     } else if (handedBack) {
@@ -114,7 +114,7 @@ export function replay(segments: Segment[], byUuid: Map<string, Link>): ClaudeRe
 }
 
 /** A mod can also hand back the whole context, which keeps it, or the one before the last compaction, which undoes that. */
-function wholeHistoryIn(own: Link[], timeline: Timeline): { copies: Copies; undoes?: string } | undefined {
+function findWholeHistory(own: Link[], timeline: Timeline): { copies: Copies; undoes?: string } | undefined {
   if (own.find((link) => link.entries.length)?.entries[0]?.isSummary) return undefined;
   const kept = copiesIn(own, timeline.context);
   if (kept.isWhole) return { copies: kept };

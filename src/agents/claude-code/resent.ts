@@ -16,7 +16,7 @@ export interface TouchedFile {
 }
 
 /** The file that a tool read or wrote, from the structured copy of its result. */
-export function fileIn(detail: Json): TouchedFile | undefined {
+export function readTouchedFile(detail: Json): TouchedFile | undefined {
   const read = object(detail.file);
   const path = text(read.filePath ?? detail.filePath);
   if (!path) return undefined;
@@ -37,7 +37,7 @@ export function attachedTokens(attachment: Json): number | undefined {
   switch (attachment.type) {
     case "file":
     case "compact_file_reference":
-      return fileIn(object(attachment.content))?.tokens ?? 0;
+      return readTouchedFile(object(attachment.content))?.tokens ?? 0;
     case "plan_file_reference":
       return tokensIn(text(attachment.planContent));
     case "invoked_skills":

@@ -31,7 +31,7 @@ const CLARIFYING = /^The user (?:wants to clarify|has indicated)/;
 const REFUSAL = /^(The user doesn't want to (proceed|take this action)|Permission (for|to use) .{0,200}denied)/;
 const REFUSAL_REASON = /(?:the user said|reason for the rejection):\s*/;
 
-const originOf = (record: Json): string => text(record.origin) || text(object(record.origin).kind);
+const readOrigin = (record: Json): string => text(record.origin) || text(object(record.origin).kind);
 
 /** Whether the fields of a message, or of a queued one, allow that the person wrote it. */
 export const isFromPerson = (record: Json): boolean =>
@@ -39,7 +39,7 @@ export const isFromPerson = (record: Json): boolean =>
   !record.scheduledTaskId &&
   record.promptSource !== "system" &&
   (record.commandMode ?? "prompt") === "prompt" &&
-  ["", "human"].includes(originOf(record));
+  ["", "human"].includes(readOrigin(record));
 
 export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content.slice(0, 300));
 
@@ -51,7 +51,7 @@ export function readTyped(content: unknown, record: Json): Pick<Entry, "typed" |
     !/^\s*<(?:command-|bash-input|user-memory|pasted_|previous-context)/.test(said) &&
     isOnlyTags(said);
   const blocks = (Array.isArray(content) ? list(content) : [content]).map((block) => textOf([block]));
-  const words = typedIn(textOf(blocks.filter((said) => !isAdded(said))), record);
+  const words = extractWords(textOf(blocks.filter((said) => !isAdded(said))), record);
   if (words === undefined) return undefined;
   const pastes = [...words.matchAll(PASTE)].map(([, , pasted = ""]) => pasted.trim());
   return pastes.length ? { typed: words.replace(PASTE, "$2").trim(), pastes } : { typed: words };
@@ -62,10 +62,10 @@ function isOnlyTags(said: string): boolean {
   return !!names && !withoutBlocks(said, [...new Set(names.slice(0, 50))]).trim();
 }
 
-function typedIn(content: string, record: Json = {}): string | undefined {
+function extractWords(content: string, record: Json = {}): string | undefined {
   if (INJECTED_MESSAGE.test(content)) return undefined;
   const unframed = withoutBlocks(content, ["system-reminder"]);
-  if (originOf(record) !== "human" && RELAYED.test(unframed)) return undefined;
+  if (readOrigin(record) !== "human" && RELAYED.test(unframed)) return undefined;
   const added = record.promptSource === "typed" ? [] : new Set(unframed.match(INJECTED_FAMILY)?.slice(0, 50));
   const own = withoutPastedSummary(withoutBlocks(unframed, [...INJECTED_BLOCKS, ...added]).trim());
   if (own.startsWith("<command-")) {
@@ -90,7 +90,7 @@ export function noteReaction(result: Entry, call: ToolCall | undefined, stored: 
     const hasRun = (!!stored && typeof stored === "object") || text(stored).startsWith("Error: Exit code");
     const reason = !hasRun && REFUSAL.test(content) ? REFUSAL_REASON.exec(content) : null;
     const said = reason && content.slice(reason.index + reason[0].length).split("\n\nNote: The user's next")[0];
-    if (said && !CLARIFYING.test(said)) result.typed = typedIn(said);
+    if (said && !CLARIFYING.test(said)) result.typed = extractWords(said);
   } else if (call?.name === "ExitPlanMode") {
     if (!content.startsWith("User has approved your plan")) return;
     result.approvedPlan = text(detail.plan) || content.split(/## Approved Plan.*\n/)[1];

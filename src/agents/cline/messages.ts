@@ -22,7 +22,7 @@ export interface Stored {
   entries: Entry[];
 }
 
-const blocksOf = ({ content }: Json): Json[] =>
+const readBlocks = ({ content }: Json): Json[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : objects(content);
 const ofType = (blocks: Json[], wanted: string): Json[] => blocks.filter(({ type }) => type === wanted);
 
@@ -51,22 +51,22 @@ function promptEntry(place: EntryPlace, blocks: Json[], { kind, displayRole, use
 }
 
 /** The commands of one call run side by side and each ends in its own way, so each counts as a call. */
-function callsOf({ id, name, input }: Json): ToolCall[] {
+function splitCall({ id, name, input }: Json): ToolCall[] {
   const call = { id: text(id), name: text(name), args: input };
   const commands = name === "run_commands" ? list(object(input).commands) : [];
   if (commands.length < 2) return [call];
   return commands.map((command, index) => ({ ...call, id: `${call.id}#${index}`, args: { commands: [command] } }));
 }
 
-/** A result for each call that `callsOf` made. An error, such as a refusal, is that of them all. */
-function resultsOf(block: Json, calls: ToolCall[] = []): Json[] {
+/** A result for each call that `splitCall` made. An error, such as a refusal, is that of them all. */
+function splitResult(block: Json, calls: ToolCall[] = []): Json[] {
   const split = calls.filter(({ id }) => id.startsWith(`${text(block.tool_use_id)}#`));
   if (!split.length) return [block];
   return split.map(({ id }, at) => ({ ...block, tool_use_id: id, content: list(block.content)[at] ?? block.content }));
 }
 
 function replyEntry(place: EntryPlace, blocks: Json[], { metrics, modelInfo }: Json): Entry {
-  const toolCalls = ofType(blocks, "tool_use").flatMap(callsOf);
+  const toolCalls = ofType(blocks, "tool_use").flatMap(splitCall);
   const { cacheReadTokens, cacheWriteTokens, outputTokens } = object(metrics);
   const [model, output] = [text(object(modelInfo).id) || undefined, count(outputTokens)];
   const usage =
@@ -97,14 +97,14 @@ export function readMessages(messages: Json[], origin: string): Stored[] {
   const callOf = (id: unknown): ToolCall | undefined => reply?.toolCalls?.find((call) => call.id === id);
   return messages.map((message, index) => {
     const place = { id: text(message.id) || `${origin}:${index}`, line: index + 1, time: instant(message.ts) };
-    const blocks = blocksOf(message);
+    const blocks = readBlocks(message);
     if (message.role === "assistant") {
       reply = replyEntry(place, blocks, message);
       return { message, entries: [reply] };
     }
     if (message.role !== "user") return { message, entries: [makeUnknownEntry(place, message.role, message)] };
     // The ids of the messages that hold results can change on resume, so a result is named after its call.
-    const results = ofType(blocks, "tool_result").flatMap((block) => resultsOf(block, reply?.toolCalls));
+    const results = ofType(blocks, "tool_result").flatMap((block) => splitResult(block, reply?.toolCalls));
     const entries = results.map((block) => {
       const entry = resultEntry({ ...place, id: `${reply?.id}:${text(block.tool_use_id)}` }, block);
       const call = callOf(block.tool_use_id);
@@ -121,7 +121,7 @@ export function readMessages(messages: Json[], origin: string): Stored[] {
   });
 }
 
-export const promptTokensOf = ({ metrics }: Json): number | undefined =>
+export const readPromptTokens = ({ metrics }: Json): number | undefined =>
   count(object(metrics).inputTokens) || undefined;
 
 /** Names a message without which the conversation cannot be replayed. */

@@ -2,7 +2,7 @@
 import { count, instant, type Json, object, objects } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { readMark, Timeline } from "../../core/session/transcript.ts";
-import { promptTokensOf, readMessages, type Stored } from "./messages.ts";
+import { readMessages, readPromptTokens, type Stored } from "./messages.ts";
 import { fits, idOf } from "./side-file.ts";
 
 export class Replay {
@@ -37,7 +37,7 @@ export class Replay {
   private playTo(end: number): void {
     for (const { message, entries } of this.transcript.slice(this.played, end)) {
       for (const entry of entries) {
-        if (entry.role === "assistant") entry.promptTokens = promptTokensOf(message);
+        if (entry.role === "assistant") entry.promptTokens = readPromptTokens(message);
         this.originals.set(entry.id, entry);
         this.timeline.add(entry);
       }

@@ -13,20 +13,21 @@ import {
 import { actionsFrom, endedResult, refusedResult, type ToolTable } from "../tools/reader.ts";
 
 /** Each item is a text, or an object that has it under `key`. */
-const itemsOf = (given: unknown, key: string): string[] =>
+const readItems = (given: unknown, key: string): string[] =>
   strings([given].flat().map((item) => (isObject(item) ? item[key] : item)));
 
-const commandOf = (item: unknown): string =>
+const readCommand = (item: unknown): string =>
   commandAction(isObject(item) ? (item.args ? [item.command, ...list(item.args)] : item.command) : item).command;
 
 const TOOLS: ToolTable = {
-  read_files: ({ files, file_paths, paths, path }) => readAction(itemsOf(files ?? file_paths ?? paths ?? path, "path")),
+  read_files: ({ files, file_paths, paths, path }) =>
+    readAction(readItems(files ?? file_paths ?? paths ?? path, "path")),
   editor: ({ path, new_text, old_text, insert_line }) =>
     changeAction(path, new_text, old_text, old_text || typeof insert_line === "number" ? "edited" : "created"),
   apply_patch: ({ input }, raw) => patchAction(input ?? raw),
-  run_commands: ({ commands, command }) => commandAction([commands ?? command].flat().map(commandOf).join("\n")),
-  search_codebase: ({ queries }) => searchAction(itemsOf(queries, "query").join(" | ")),
-  fetch_web_content: ({ requests }) => readAction(itemsOf(requests, "url")),
+  run_commands: ({ commands, command }) => commandAction([commands ?? command].flat().map(readCommand).join("\n")),
+  search_codebase: ({ queries }) => searchAction(readItems(queries, "query").join(" | ")),
+  fetch_web_content: ({ requests }) => readAction(readItems(requests, "url")),
   ask_question: ({ question }) => questionAction([{ question }]),
   spawn_agent: ({ task }) => subagentAction(text(task).split("\n", 1)[0], task),
   skills: ({ skill }) => ({ kind: "other", subject: text(skill) }),

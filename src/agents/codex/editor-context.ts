@@ -13,7 +13,7 @@ const OPENS_AS_CONTEXT = /^(?:##? [^\n]*:\r?(?:\n|$)|<[\w-]+[\s>]|The attached p
 const COMMENT_HEADING = /^## (?:Comment|User Comment|Requested annotation) \d+.*$/m;
 
 /** What the person wrote on a diff, a page or an earlier reply. */
-function commentsIn(context: string): string[] {
+function findComments(context: string): string[] {
   const annotations = objects(tryParse(blockText(context, "response-annotations")));
   const sections = context.split(new RegExp(`(?=${SECTION.source})`, "m"));
   const comments = sections
@@ -31,7 +31,7 @@ export function withoutEditorContext(message: string): string | undefined {
   if (pieces.length === 1 && said.search(SECTION) !== 0) return said;
   // A selection can hold the heading too, so Codex itself takes the last one.
   const request = pieces.length > 1 ? pieces.pop() : undefined;
-  const words = [...commentsIn(pieces.join("")), request ?? ""].flatMap((each) => each.trim() || []).join("\n\n");
+  const words = [...findComments(pieces.join("")), request ?? ""].flatMap((each) => each.trim() || []).join("\n\n");
   return words || (request === undefined ? undefined : "");
 }
 

@@ -4,7 +4,7 @@ import { type Entry, makeEntry, type ToolCall, tokensIn } from "../../core/sessi
 import { describeUnknown, extendReply, makeEntryWith, makeUnknownEntry, readExtras, textOf } from "../content.ts";
 import { findMentionedFiles } from "./editor-context.ts";
 import { readAgentMessage } from "./notices.ts";
-import { natureOf } from "./typed.ts";
+import { classifyMessage } from "./typed.ts";
 
 export interface RolloutItem {
   /** As it is stored, to be written again unchanged. */
@@ -33,12 +33,12 @@ function hasFailed(output: string): boolean {
 const sealedTokens = (payload: Json): number =>
   Math.max(0, Math.round((text(payload.encrypted_content).length * 0.75 - 650) / 4));
 
-function callOf({ call_id, type, name, arguments: encoded, input, action }: Json): ToolCall {
+function readCall({ call_id, type, name, arguments: encoded, input, action }: Json): ToolCall {
   const args = typeof encoded === "string" ? (tryParse(encoded) ?? encoded) : (encoded ?? input ?? action);
   return { id: text(call_id), name: text(name) || text(type), args };
 }
 
-export function partOf(payload: Json, place: Pick<Entry, "id" | "line" | "time">): Entry {
+export function readItem(payload: Json, place: Pick<Entry, "id" | "line" | "time">): Entry {
   const type = text(payload.type);
   const entry = (role: Entry["role"], content: string, more: Partial<Entry> = {}, hidden = 0) =>
     makeEntry({ ...place, role, content, ...more }, hidden);
@@ -47,7 +47,7 @@ export function partOf(payload: Json, place: Pick<Entry, "id" | "line" | "time">
     const [content, extras] = [textOf(payload.content), readExtras(payload.content)];
     if (payload.role === "assistant") return makeEntryWith({ ...place, role: "assistant", content }, extras);
     const role = payload.role === "user" ? "user" : "system";
-    const message = makeEntryWith({ ...place, role, content, ...natureOf(payload) }, extras);
+    const message = makeEntryWith({ ...place, role, content, ...classifyMessage(payload) }, extras);
     const mentioned = findMentionedFiles(content);
     return mentioned.length ? { ...message, attachments: [...(message.attachments ?? []), ...mentioned] } : message;
   }
@@ -59,7 +59,7 @@ export function partOf(payload: Json, place: Pick<Entry, "id" | "line" | "time">
     return makeEntryWith({ ...place, role: "tool", content, ...outcome }, readExtras(payload.output));
   }
   if (type.endsWith("_call")) {
-    if (text(payload.call_id)) return entry("assistant", "", { toolCalls: [callOf(payload)] });
+    if (text(payload.call_id)) return entry("assistant", "", { toolCalls: [readCall(payload)] });
     // A call with no id, such as a web search, is run by the provider and has no result of its own.
     return entry("assistant", "", { kind: "unknown", name: type, body: describeUnknown(payload.action ?? payload) });
   }
@@ -76,7 +76,7 @@ export function partOf(payload: Json, place: Pick<Entry, "id" | "line" | "time">
   return makeUnknownEntry(place, type, payload);
 }
 
-export const unitOf = (item: RolloutItem): ItemGroup => ({
+export const startGroup = (item: RolloutItem): ItemGroup => ({
   entry: item.part.role === "assistant" ? { ...item.part } : item.part,
   items: [item],
 });

@@ -3,7 +3,7 @@ import type { Json } from "../../core/json.ts";
 import { type Entry, isPrompt } from "../../core/session/message.ts";
 import { Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { extend, type ItemGroup, type RolloutItem, readItem, startGroup } from "./items.ts";
 import type { Checkpoint, RolloutEvent } from "./rollout.ts";
 
 export interface CodexReplay {
@@ -54,23 +54,23 @@ export function addedSince(
 }
 
 /** What the checkpoint's item at this index says, as a message of its own. */
-function partIn({ id, line, time, message }: Checkpoint, payload: Json, index: number): Entry {
-  const part = partOf(payload, { id: `${id}:${index}`, line, time });
+function readCopy({ id, line, time, message }: Checkpoint, payload: Json, index: number): Entry {
+  const part = readItem(payload, { id: `${id}:${index}`, line, time });
   const isSummary = message && part.role === "user" && part.content === message;
   return isSummary
     ? Object.assign(part, { isSummary: true, isPrefix: undefined, typed: undefined, kind: undefined })
     : part;
 }
 
-const keyOf = ({ payload, part }: RolloutItem): string =>
+const identifyItem = ({ payload, part }: RolloutItem): string =>
   `${payload.type} ${part.role} ${part.toolCallId ?? part.toolCalls?.[0]?.id ?? part.content}`;
 
 /** Groups a checkpoint's copies as their originals were, under the same ids. */
 function regroup(checkpoint: Checkpoint, originals: ItemGroup[]): ItemGroup[] {
   const owners = new Map<RolloutItem, ItemGroup>();
   for (const unit of originals) for (const item of unit.items) owners.set(item, unit);
-  const copies = checkpoint.history.map((payload, index) => ({ payload, part: partIn(checkpoint, payload, index) }));
-  const pairs = originalsOf(copies, [...owners.keys()], keyOf);
+  const copies = checkpoint.history.map((payload, index) => ({ payload, part: readCopy(checkpoint, payload, index) }));
+  const pairs = originalsOf(copies, [...owners.keys()], identifyItem);
   const units: ItemGroup[] = [];
   let previousOwner: ItemGroup | undefined;
   for (const copy of copies) {
@@ -82,7 +82,7 @@ function regroup(checkpoint: Checkpoint, originals: ItemGroup[]): ItemGroup[] {
     if (previous?.entry.role === "assistant" && copy.part.role === "assistant" && owner === previousOwner) {
       extend(previous, copy);
     } else {
-      const unit = unitOf(copy);
+      const unit = startGroup(copy);
       if (owner) Object.assign(unit.entry, { id: owner.entry.id, line: owner.entry.line });
       units.push(unit);
     }

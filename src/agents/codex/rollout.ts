@@ -6,7 +6,7 @@ import type { JobEnding } from "../../core/session/tool-use.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { noteAnswers } from "../questions.ts";
 import { noteSkillFile } from "../skills.ts";
-import { extend, type ItemGroup, partOf, type RolloutItem, unitOf } from "./items.ts";
+import { extend, type ItemGroup, type RolloutItem, readItem, startGroup } from "./items.ts";
 import { GOAL, readCommandEvent } from "./notices.ts";
 import { RetainedContext } from "./retained.ts";
 import { hasScriptFrame } from "./scripts.ts";
@@ -85,7 +85,10 @@ export class Rollout {
     this.unfinished = undefined;
     this.retained.take(record);
     if (record.type === "response_item") {
-      this.takeItem({ payload, part: partOf(payload, { id, line, time: instant(record.timestamp) }) }, record.metadata);
+      this.takeItem(
+        { payload, part: readItem(payload, { id, line, time: instant(record.timestamp) }) },
+        record.metadata,
+      );
     } else if (record.type === "compacted") {
       this.takeCheckpoint(record, { id, line, time: instant(record.timestamp) });
     } else if (record.type === "event_msg") {
@@ -114,7 +117,7 @@ export class Rollout {
       if (this.reply && this.replyIsOpen) {
         extend(this.reply, item);
       } else {
-        this.reply = unitOf(item);
+        this.reply = startGroup(item);
         this.steps.push(this.reply);
       }
       this.replyIsOpen = true;
@@ -134,7 +137,7 @@ export class Rollout {
     }
     this.replyIsOpen = false;
     this.draft = undefined;
-    this.steps.push(unitOf(item));
+    this.steps.push(startGroup(item));
   }
 
   private takeEvent(event: Json, place: EntryPlace): void {

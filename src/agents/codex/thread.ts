@@ -108,7 +108,7 @@ export async function lastRecordTime(file: string): Promise<number> {
   const [known, size] = [lastTimes.get(file), statOf(file)?.size];
   if (known && known.size === size) return known.time;
   const pick = ({ timestamp }: Json) => text(timestamp) || undefined;
-  const time = Date.parse((await findLastRecord(file, { marker: '{"time', pick, reach: 2 ** 20 })) ?? "") || 0;
+  const time = Date.parse((await findLastRecord(file, { marker: '"timestamp"', pick, reach: 2 ** 20 })) ?? "") || 0;
   lastTimes.set(file, { size, time });
   return time;
 }

@@ -21,10 +21,13 @@ const REPLY = "send_user_message_question_reply";
 
 export const isAutomated = (content: string): boolean => AUTOMATED.test(content);
 
-type Nature = Pick<Entry, "typed" | "question" | "isPrefix" | "isSummary" | "kind" | "name" | "body" | "endings">;
+type Classification = Pick<
+  Entry,
+  "typed" | "question" | "isPrefix" | "isSummary" | "kind" | "name" | "body" | "endings"
+>;
 
 /** What a user or developer message is. Newer files say so for each part; older ones show it by how they start. */
-export function natureOf(message: Json): Nature {
+export function classifyMessage(message: Json): Classification {
   const parts = objects(message.content).map((part) => text(part.text));
   const first = parts[0] ?? text(message.content);
   if (message.role !== "user") return NOTICE.test(first) ? readNotice(first) : describePrefix(parts);
@@ -42,16 +45,16 @@ export function natureOf(message: Json): Nature {
   const texts = own.filter((part) => !IMAGE_LABEL.test(part) && !(hasImage && IMAGE_CAPTION.test(part)));
   const said = withoutEditorContext(texts.map(withoutPastedSummary).join("\n"));
   if (said === undefined || isAutomated(said)) return { kind: "client", name: findEnvelope(first) };
-  return repliesIn(said) ?? (findEnvelope(said) ? { kind: "unknown", name: findEnvelope(said) } : { typed: said });
+  return readReplies(said) ?? (findEnvelope(said) ? { kind: "unknown", name: findEnvelope(said) } : { typed: said });
 }
 
-function describePrefix(parts: string[]): Nature {
+function describePrefix(parts: string[]): Classification {
   const names = parts.flatMap((part) => /^\s*(?:<([\w -]+)>|# (AGENTS\.md))/.exec(part)?.slice(1).find(Boolean) ?? []);
   return { isPrefix: true, name: names.join(", ").replaceAll("_", " ") || undefined };
 }
 
 /** The answers to questions that were asked without waiting, which arrive as a message. */
-function repliesIn(said: string): Nature | undefined {
+function readReplies(said: string): Classification | undefined {
   if (!said.startsWith(`<${REPLY}>`)) return undefined;
   const body = blockText(said, REPLY).trim();
   const replies = objects(tryParse(body));

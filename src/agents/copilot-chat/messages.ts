@@ -17,7 +17,7 @@ export const isCompactCommand = (request: Json): boolean =>
 /** A line is a message's number in its chat, since VS Code rewrites the file and puts many messages on one line. */
 export type NextLine = () => number;
 
-export function promptOf(request: Json, id: string, nextLine: NextLine): Entry {
+export function readPrompt(request: Json, id: string, nextLine: NextLine): Entry {
   const words = text(object(request.message).text);
   const sent = textOf(metadataOf(request).renderedUserMessage);
   const record = words.includes("<foldcheck-record>") ? "" : blockText(sent, "foldcheck-record");
@@ -62,7 +62,7 @@ function readVariable({ kind, name, mimeType, value }: Json): Attachment[] {
 }
 
 /** A tool's output is a string, or the tree that Copilot renders it from. */
-function outputOf(value: unknown): string {
+function readOutput(value: unknown): string {
   let output = "";
   for (const waiting = [object(value).node ?? value]; waiting.length; ) {
     const node = waiting.pop();
@@ -80,7 +80,7 @@ export function shownReply({ response }: Json): string {
   return objects(response).map(shown).join("");
 }
 
-const callOf = ({ id, name, arguments: given }: Json): ToolCall => ({
+const readCall = ({ id, name, arguments: given }: Json): ToolCall => ({
   id: text(id),
   name: text(name),
   args: tryParse(text(given)) ?? given,
@@ -89,14 +89,14 @@ const callOf = ({ id, name, arguments: given }: Json): ToolCall => ({
 /** `results` are by the id of their call. */
 export function entriesOf(round: Json, id: string, results: Map<string, unknown>, nextLine: NextLine): Entry[] {
   const time = instant(round.timestamp);
-  const calls = objects(round.toolCalls).map(callOf);
+  const calls = objects(round.toolCalls).map(readCall);
   const toolCalls = calls.length ? calls : undefined;
   const reply = makeEntry({ id, line: nextLine(), time, role: "assistant", content: text(round.response), toolCalls });
   const answers = calls.flatMap((call, index) => {
     // Every call takes a line, so that a result which is stored late moves no other.
     const line = nextLine();
     if (!results.has(call.id)) return [];
-    const parts = objects(object(results.get(call.id)).content).map(({ value }) => outputOf(value));
+    const parts = objects(object(results.get(call.id)).content).map(({ value }) => readOutput(value));
     const content = parts.filter(Boolean).join("\n");
     const result = makeEntry({ id: `${id}:${index}`, line, time, role: "tool", content, toolCallId: call.id });
     noteAnswers(result, { ...call, name: call.name.replace(/^vscode_askQuestions$/, "ask_questions") });
@@ -107,5 +107,5 @@ export function entriesOf(round: Json, id: string, results: Map<string, unknown>
 }
 
 /** The size of the prompt of the request's last round. 0 in versions that record none. */
-export const promptTokensOf = (request: Json): number =>
+export const readPromptTokens = (request: Json): number =>
   count(metadataOf(request).promptTokens ?? request.promptTokens ?? object(object(request.result).usage).promptTokens);

@@ -3,7 +3,15 @@ import { instant, type Json, object, text } from "../../core/json.ts";
 import { type Entry, makeEntry, tokensIn } from "../../core/session/message.ts";
 import { contextWithout, Timeline } from "../../core/session/transcript.ts";
 import { isWrapped } from "../../core/session/wrapper.ts";
-import { entriesOf, isCompactCommand, metadataOf, promptOf, promptTokensOf, roundsOf, shownReply } from "./messages.ts";
+import {
+  entriesOf,
+  isCompactCommand,
+  metadataOf,
+  readPrompt,
+  readPromptTokens,
+  roundsOf,
+  shownReply,
+} from "./messages.ts";
 import { type Summary, summariesOf, type Undo } from "./summaries.ts";
 import { withoutFooter } from "./unwrap.ts";
 
@@ -47,7 +55,7 @@ export class Replay {
 
   private play(request: Json, at: number, own: Summary[]): void {
     const id = text(request.requestId) || `request ${at}`;
-    this.add(promptOf(request, id, this.nextLine));
+    this.add(readPrompt(request, id, this.nextLine));
     const stored = roundsOf(request);
     const rounds: Json[] = stored.length ? stored : [{ response: shownReply(request), foldcheck: true }];
     rounds.forEach((round, index) => {
@@ -55,7 +63,7 @@ export class Replay {
       // A round that we made up for a request with no reply is no message.
       const entries = round.foldcheck && !round.response ? [] : all;
       const [reply] = entries;
-      if (reply && index === rounds.length - 1) reply.promptTokens = promptTokensOf(request) || undefined;
+      if (reply && index === rounds.length - 1) reply.promptTokens = readPromptTokens(request) || undefined;
       for (const entry of entries) this.add(entry);
       const last = entries.at(-1)?.id ?? id;
       this.roundEnds.set(last, { request: at, round: text(round.id) });

@@ -119,7 +119,7 @@ function resultEntry(place: EntryPlace, data: Json): Entry {
 }
 
 /** The message that an event adds to the context, if it adds one. */
-export function entryOf({ type, data, ...place }: CopilotEvent): Entry | undefined {
+export function readEntry({ type, data, ...place }: CopilotEvent): Entry | undefined {
   switch (type) {
     case PROMPT:
       return promptEntry(place, data);

@@ -61,7 +61,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
     file,
     id: text(header.sessionId) || basename(dirname(file)),
     cwd: await currentFolder(firstCwd, known.cwd),
-    title: await nameIn(join(dirname(file), WORKSPACE_FILE)),
+    title: await readName(join(dirname(file), WORKSPACE_FILE)),
     span: { start, end: waiting?.offset ?? end },
     broken,
     torn: replay.isTorn,
@@ -92,7 +92,7 @@ function whyReadOnly({ vscodeVersion, context, version }: Json): string | undefi
 }
 
 /** A name of several lines is a first prompt, which the session itself has. */
-async function nameIn(workspaceFile: string): Promise<string | undefined> {
+async function readName(workspaceFile: string): Promise<string | undefined> {
   const value = /^name: ([^|>].*?)\r?$/m.exec(await readText(workspaceFile).catch(() => ""))?.[1];
   if (value?.startsWith('"')) return text(tryParse(value)) || undefined;
   return value?.startsWith("'") ? value.slice(1, -1).replaceAll("''", "'") : value;

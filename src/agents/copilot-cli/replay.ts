@@ -6,7 +6,7 @@ import { type Mark, readMark, Timeline } from "../../core/session/transcript.ts"
 import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
 import { compacted, type Step } from "./compaction.ts";
-import { CLEARED, COMPACTED, type CopilotEvent, entryOf, isOfContext } from "./events.ts";
+import { CLEARED, COMPACTED, type CopilotEvent, isOfContext, readEntry } from "./events.ts";
 import { copilotTools } from "./tools.ts";
 
 /** A fold or an undo of ours: an event that clears the context, and then the new context. */
@@ -52,7 +52,7 @@ export class Replay {
     else if (type === "session.compaction_start") this.started = { cut: this.steps.length, time: event.time };
     else if (type === "session.shutdown") this.timeline.report(count(data.currentTokens));
     else if (type === COMPACTED) this.compact(event);
-    else if (type === "permission.completed") this.feedback.set(text(data.toolCallId), feedbackIn(data));
+    else if (type === "permission.completed") this.feedback.set(text(data.toolCallId), readFeedback(data));
     else if (isOfContext(event)) this.add(event, recorded);
   }
 
@@ -68,7 +68,7 @@ export class Replay {
   }
 
   private stepOf(event: CopilotEvent): Step {
-    const original = this.originals.get(event.id) ?? entryOf(event);
+    const original = this.originals.get(event.id) ?? readEntry(event);
     if (original) this.originals.set(event.id, original);
     return { event, original, sent: original };
   }
@@ -137,7 +137,7 @@ export class Replay {
   }
 }
 
-function feedbackIn({ result }: Json): string {
+function readFeedback({ result }: Json): string {
   const { kind, feedback } = object(result);
   return kind === "denied-interactively-by-user" ? text(feedback) : "";
 }

@@ -2,7 +2,7 @@
 import { instant, isObject, type Json, object, objects, strings, text } from "../../core/json.ts";
 import { readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { entriesOf, isOwnAcknowledgement, keyOf, type Stored, textOfMessage } from "./messages.ts";
+import { entriesOf, identifyMessage, isOwnAcknowledgement, type Stored, textOfMessage } from "./messages.ts";
 
 type Replacement = Parameters<Timeline["replace"]>[0];
 
@@ -108,8 +108,8 @@ export class Log {
     const earlier = new Set(before.map(({ record }) => record.id));
     const added = next.filter(({ record, id }) => !earlier.has(record.id) && !this.seen.has(id));
     const gone = before.filter(({ record }) => !staying.has(record.id));
-    const pairs = originalsOf(added, gone, keyOf);
-    const summary = newSummaryIn(added, gone, pairs);
+    const pairs = originalsOf(added, gone, identifyMessage);
+    const summary = findNewSummary(added, gone, pairs);
     for (const opening of summary ? added.slice(added.indexOf(summary)).slice(0, 2) : []) pairs.delete(opening);
     for (const [copy, { id, line, record }] of pairs) {
       Object.assign(copy, { id, line });
@@ -149,7 +149,7 @@ export class Log {
 }
 
 /** A summary that reads like the one before is new too, if the message that followed that one has been dropped. */
-function newSummaryIn(added: Stored[], gone: Stored[], pairs: Map<Stored, Stored>): Stored | undefined {
+function findNewSummary(added: Stored[], gone: Stored[], pairs: Map<Stored, Stored>): Stored | undefined {
   const copied = new Set(pairs.values());
   return added.find((message, index) => {
     if (!isOwnAcknowledgement(added[index + 1])) return false;

@@ -7,14 +7,14 @@ import { makeUnknownEntry } from "../content.ts";
 import {
   ACKNOWLEDGEMENT,
   asSummary,
-  callOf,
-  callsIn,
+  joinParts,
   OWN_ACKNOWLEDGEMENT,
-  partsOf,
   promptEntry,
+  readCall,
+  readCalls,
+  readParts,
   replyEntry,
   resultEntries,
-  textIn,
 } from "../parts.ts";
 import { noteAnswers } from "../questions.ts";
 
@@ -29,21 +29,21 @@ const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
 /** Commands, and the preamble that each resume writes afresh. */
 const NOT_SENT = /^\s*(\/|\?|<session_context>|<hook_context>)/;
 
-export const textOfMessage = ({ record }: Stored): string => textIn(partsOf(record.content));
+export const textOfMessage = ({ record }: Stored): string => joinParts(readParts(record.content));
 
 export const isOwnAcknowledgement = (message: Stored | undefined): boolean =>
   message?.record.type === "gemini" && !message.record.tokens && textOfMessage(message) === OWN_ACKNOWLEDGEMENT;
 
-function callsOf(record: Json) {
-  const inContent = callsIn(partsOf(record.content));
-  return inContent.length ? inContent : objects(record.toolCalls).map(callOf);
+function readStoredCalls(record: Json) {
+  const inContent = readCalls(readParts(record.content));
+  return inContent.length ? inContent : objects(record.toolCalls).map(readCall);
 }
 
 /** Equal for a message and its copy, although a copy holds its calls in another field. */
-export function keyOf(message: Stored): string {
+export function identifyMessage(message: Stored): string {
   const { record } = message;
-  const results = objects(partsOf(record.content).map((part) => part.functionResponse));
-  const ids = [...callsOf(record), ...results.map(callOf)].map(({ id }) => id);
+  const results = objects(readParts(record.content).map((part) => part.functionResponse));
+  const ids = [...readStoredCalls(record), ...results.map(readCall)].map(({ id }) => id);
   return `${record.type} ${ids.join() || textOfMessage(message)}`;
 }
 
@@ -72,22 +72,22 @@ export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
     const { reply, message, answered } = step;
     objects(message.record.toolCalls).forEach((call, index) => {
       if (answered.has(index) || !call.result) return;
-      const parts = partsOf(call.result);
-      const plain = { functionResponse: { ...call, response: { output: textIn(parts) } } };
+      const parts = readParts(call.result);
+      const plain = { functionResponse: { ...call, response: { output: joinParts(parts) } } };
       const place = { id: `${reply.id}:stored:${index}`, line: reply.line, time: reply.time };
       const results = resultEntries(place, parts.some((part) => part.functionResponse) ? parts : [plain]);
       const own = results.find(({ toolCallId }) => toolCallId === call.id) ?? results[0];
-      if (own) addResult(Object.assign(own, { toolCallId: callOf(call).id }));
+      if (own) addResult(Object.assign(own, { toolCallId: readCall(call).id }));
     });
   }
 
   messages.forEach((message, index) => {
     const { record, id, line } = message;
     const place = { id, line, time: instant(record.timestamp) };
-    const parts = partsOf(record.content);
+    const parts = readParts(record.content);
     if (record.type === "gemini") {
       endStep();
-      const reply = replyEntry(place, parts, callsOf(record));
+      const reply = replyEntry(place, parts, readStoredCalls(record));
       reply.promptTokens = count(object(record.tokens).input) || undefined;
       const { cached, output } = object(record.tokens);
       if (cached !== undefined)

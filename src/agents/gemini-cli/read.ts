@@ -60,7 +60,7 @@ export async function read(source: Source): Promise<Session> {
     span: { start, end },
     broken,
     readOnly: whyReadOnly(header, isDocument),
-    ...noveltiesOf(header, log),
+    ...describeNovelties(header, log),
     fold: async (fold) => ({ append: [foldRecord(log, transcript.context[fold.cut], fold)] }),
     undo: async (compaction, mark) => ({ append: [undoRecord(log, compaction, mark)] }),
   };
@@ -73,7 +73,7 @@ function whyReadOnly(header: Json, isDocument: boolean): string | undefined {
 }
 
 /** Gemini CLI records no version, so a newer one shows only by what it adds. */
-function noveltiesOf(header: Json, { unknownEdit }: Log): Pick<Session, "untested" | "unknownShape"> {
+function describeNovelties(header: Json, { unknownEdit }: Log): Pick<Session, "untested" | "unknownShape"> {
   const field = Object.keys(header).find((name) => !HEADER_FIELD.test(name));
   return {
     untested:

@@ -11,7 +11,7 @@ const SKILL = /^<skill name="([^"]*)"[^>]*>(.*?)<\/skill>/s;
 const UNSENT = /^(?:system|label|usage|session_info|context_edit|\w+_change)$/;
 
 /** The message that a record sends to the model, if any. System messages are the prefix, and are left out. */
-export function entryOf(record: Json, id: string, line: number): Entry | undefined {
+export function readEntry(record: Json, id: string, line: number): Entry | undefined {
   const place = { id, line, time: instant(record.timestamp) };
   const isMessage = record.type === "message";
   const message = isMessage ? object(record.message) : record;
@@ -29,7 +29,7 @@ export function entryOf(record: Json, id: string, line: number): Entry | undefin
       return files.length ? { ...entry, attachments: [...(entry.attachments ?? []), ...files] } : entry;
     }
     case "assistant":
-      return replyOf(message, { ...place, role: "assistant", content });
+      return readReply(message, { ...place, role: "assistant", content });
     case "toolResult": {
       const [toolCallId, isError] = [text(message.toolCallId), message.isError === true];
       return makeEntryWith({ ...place, role: "tool", content, toolCallId, isError }, extras);
@@ -74,7 +74,7 @@ export function strangeShape({ type, firstKeptEntryId, firstKeptEntryIndex }: Js
   return lacksTail ? 'a compaction with no "firstKeptEntryId"' : undefined;
 }
 
-function replyOf(message: Json, fields: Omit<Entry, "tokens">): Entry {
+function readReply(message: Json, fields: Omit<Entry, "tokens">): Entry {
   const blocks = objects(message.content);
   const usage = object(message.usage);
   fields.isError = message.stopReason === "aborted" || message.stopReason === "error";

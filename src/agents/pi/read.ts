@@ -18,19 +18,19 @@ const TESTED_FORMAT = "3";
 const DERIVED = "A program derived from Pi wrote this session, in a format of its own.";
 
 export async function read({ file, head, start, stop }: Source): Promise<Session> {
-  const reader = readerFor(file, head.records);
+  const reader = createReader(file, head.records);
   const { end, broken } = await scanRecords(file, reader.add, start, stop);
   return { ...reader.finish(), span: { start, end }, broken };
 }
 
 /** The session as a running Pi holds it, header first. Its leaf need not be the last record, and it may have no file. */
 export function readHeld(file: string, records: Json[], leaf: string | null): Session {
-  const reader = readerFor(file, records.slice(0, 1));
+  const reader = createReader(file, records.slice(0, 1));
   for (const [index, record] of records.entries()) reader.add(record, index + 1);
   return { ...reader.finish(leaf), span: { start: 0, end: 0 }, broken: [] };
 }
 
-function readerFor(file: string, opening: Json[]) {
+function createReader(file: string, opening: Json[]) {
   const header = opening.find(isHeader) ?? {};
   const version = header.version ?? 1;
   const hasIds = version !== 1;

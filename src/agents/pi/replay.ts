@@ -4,7 +4,7 @@ import { lazy } from "../../core/memo.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Mark, readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { makeEntryWith, readExtras, textOf } from "../content.ts";
-import { entryOf } from "./entries.ts";
+import { readEntry } from "./entries.ts";
 import { readSystemMessage } from "./system-prompt.ts";
 
 export interface PiNode {
@@ -21,7 +21,7 @@ export interface PiNode {
 export function toNode(record: Json, index: number, line: number, hasIds: boolean): PiNode {
   const id = hasIds ? text(record.id) : String(index);
   const parent = hasIds ? text(record.parentId) : index > 1 ? String(index - 1) : "";
-  const node: PiNode = { id, parent, line, entry: entryOf(record, id, line), system: readSystemMessage(record) };
+  const node: PiNode = { id, parent, line, entry: readEntry(record, id, line), system: readSystemMessage(record) };
   if (record.type === "compaction") {
     const firstKept = hasIds ? text(record.firstKeptEntryId) : String(count(record.firstKeptEntryIndex));
     node.compaction = { firstKept, mark: readMark(record.foldcheck ?? object(record.details).foldcheck) };

@@ -4,7 +4,7 @@ import { count, instant, isObject, type Json, object, objects, text } from "../.
 import type { Entry, EntryPlace } from "../../core/session/message.ts";
 import { type Mark, readMark } from "../../core/session/transcript.ts";
 import { readNotifications } from "../notifications.ts";
-import { partsOf, promptEntry, replyEntry, resultEntries } from "../parts.ts";
+import { promptEntry, readParts, replyEntry, resultEntries } from "../parts.ts";
 
 /** A message as it is stored, which a fold writes again, with its entries. */
 export interface QwenMessage {
@@ -22,8 +22,8 @@ export interface QwenNode extends EntryPlace {
 
 const MESSAGE_TYPE = /^(?:user|assistant|tool_result)$/;
 
-export function unitOf(message: Json, place: EntryPlace): QwenMessage {
-  const parts = partsOf(message.parts);
+export function readMessage(message: Json, place: EntryPlace): QwenMessage {
+  const parts = readParts(message.parts);
   if (message.role === "model") return { message, entries: [replyEntry(place, parts)] };
   const results = resultEntries(place, parts);
   return { message, entries: results.length ? results : [promptEntry(place, parts)] };
@@ -42,8 +42,10 @@ export function toNode(record: Json, line: number, earlier: QwenNode | undefined
     if (shown.length && shown.every((item) => item.type === "assistant")) node.retracts = text(payload.rawCommand);
   } else if (type !== "system" && subtype !== "realtime_message" && isObject(message)) {
     const start = node.unit;
-    const whole = start ? { ...message, parts: [...partsOf(start.message.parts), ...partsOf(message.parts)] } : message;
-    node.unit = unitOf(whole, place);
+    const whole = start
+      ? { ...message, parts: [...readParts(start.message.parts), ...readParts(message.parts)] }
+      : message;
+    node.unit = readMessage(whole, place);
     const [entry] = node.unit.entries;
     if (entry?.role === "assistant") {
       entry.promptTokens = count(object(record.usageMetadata).promptTokenCount) || start?.entries[0]?.promptTokens;

@@ -5,7 +5,7 @@ import { isOnlySummary, withoutBlocks } from "../../core/session/wrapper.ts";
 import { originalsOf } from "../copies.ts";
 import { ACKNOWLEDGEMENT, asSummary, OWN_ACKNOWLEDGEMENT } from "../parts.ts";
 import { noteAnswers } from "../questions.ts";
-import { type QwenMessage, type QwenNode, unitOf } from "./nodes.ts";
+import { type QwenMessage, type QwenNode, readMessage } from "./nodes.ts";
 
 interface Around {
   before: QwenMessage[];
@@ -39,7 +39,7 @@ export function replay(chain: QwenNode[]): QwenReplay {
     if (compression) {
       const { messages, mark } = compression;
       const undone = around.get(mark?.undoes ?? "");
-      const after = messages.map((message, at) => unitOf(message, { id: `${id}:copy:${at}`, line, time }));
+      const after = messages.map((message, at) => readMessage(message, { id: `${id}:copy:${at}`, line, time }));
       const summary = adopt(entriesOf(after), entriesOf(undone ? restored(undone, units) : units), mark);
       if (summary || mark) {
         around.set(mark?.id ?? id, { before: units, after });
@@ -72,7 +72,7 @@ function isRetracted({ entries: [entry] }: QwenMessage, chain: QwenNode[], index
 }
 
 /** A prompt's copy has reminders that the original lacks, and a reply's may have lost its text. */
-const keyOf = ({ role, content, toolCalls, toolCallId }: Entry): string =>
+const identifyEntry = ({ role, content, toolCalls, toolCallId }: Entry): string =>
   `${role} ${toolCallId ?? toolCalls?.[0]?.id ?? withoutBlocks(content, ["system-reminder"]).trim()}`;
 
 /** Gives each copy the identity of its original, and finds the summary that is new, if there is one. */
@@ -87,7 +87,7 @@ function adopt(copies: Entry[], originals: Entry[], mark: Mark | undefined): Ent
   const summary = copies.find((entry) => entry.isSummary);
   const isRepeated = originals.some((entry) => entry.isSummary && entry.content === summary?.content);
   const isNew = isFold || (!mark && (!isRepeated || copies.length < originals.length));
-  const pairs = originalsOf(isNew ? copies.filter((entry) => !entry.isSummary) : copies, originals, keyOf);
+  const pairs = originalsOf(isNew ? copies.filter((entry) => !entry.isSummary) : copies, originals, identifyEntry);
   for (const copy of copies) {
     const original = pairs.get(copy);
     // What has no original, such as files that it attaches again, the person did not type.

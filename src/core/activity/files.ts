@@ -18,12 +18,12 @@ const GENERATED = /(?:^|\/)(?:node_modules|__pycache__|\.git|\.cache)(?:\/|$)|\.
 /** What one step changed. */
 export function changesOf(step: Step): (FileChange & { byShell: boolean })[] {
   const edits = hasSucceeded(step) ? (editOf(step.action)?.changes ?? []) : [];
-  return [...edits, ...writesOf(step)]
+  return [...edits, ...findWrites(step)]
     .map(({ path, kind }, index) => ({ path: path.replace(/^\.[\\/]/, ""), kind, byShell: index >= edits.length }))
     .filter(({ path }) => path && path.length <= 400 && !path.includes("\n"));
 }
 
-function writesOf({ action, result }: Step): FileChange[] {
+function findWrites({ action, result }: Step): FileChange[] {
   if (action.kind !== "command" || !result || result.status === "refused") return [];
   let writes = shellWrites(action.command);
   if (writes.length && result.status === "failed") {

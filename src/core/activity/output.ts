@@ -61,12 +61,12 @@ const REASONS = [
 const NOISE =
   /^.{0,100}?(?:\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?)\b|level=(?:info|debug|warn)|\[(?:info|debug|warning)\])|^(?:[✓✔]|ok\b|\(pass\)|=== RUN|--- PASS)|\bPASSED\b|Warning: |\.\.\. ok$/;
 
-const linesOf = (output: string): string[] =>
+const listLines = (output: string): string[] =>
   [...new Set(output.split("\n").map((line) => oneLine(line, LONGEST_LINE)))].filter(Boolean);
 
 /** The few lines that best say why a command failed, in their own order. */
 export function tellingLines(output: string, most = 3): string[] {
-  const lines = linesOf(output);
+  const lines = listLines(output);
   const candidates = lines.filter((line) => !NOISE.test(line));
   const [reasons = [], names = [], mentions = []] = REASONS.map((pattern) =>
     candidates.filter((line) => pattern.test(line)),
@@ -78,7 +78,7 @@ export function tellingLines(output: string, most = 3): string[] {
 
 /** The last lines of a tally, or else of the output, without its logging if it has anything else. */
 export function closingLines(output: string): string[] {
-  const lines = linesOf(output.slice(-EDGE));
+  const lines = listLines(output.slice(-EDGE));
   const tallies = lines.filter(
     (line) => TESTS_PASSED.test(line) || /\b\d{1,6} (?:fail|error)|^[#ℹ] fail \d/.test(line),
   );

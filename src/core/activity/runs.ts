@@ -78,7 +78,7 @@ export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = 
     kinds.add("test");
   }
   return [...kinds].map((kind) => {
-    const outcome = lazy(() => outcomeOf(step, kind, commands));
+    const outcome = lazy(() => readOutcome(step, kind, commands));
     const own =
       commands.findLast(({ sureKinds }) => sureKinds.includes(kind)) ??
       commands.findLast(({ kinds }) => kinds.includes(kind));
@@ -109,7 +109,7 @@ export function findCommits(step: Step): Commit[] {
   return reports.map(([, branch = "", hash = "", subject = ""]) => ({ branch, hash, subject }));
 }
 
-function outcomeOf(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutcome {
+function readOutcome(step: Step, kind: RunKind, commands: ShellCommand[]): RunOutcome {
   const output = searchedOutput(step);
   const testsPassed = countPassed(output);
   if (!step.result || step.result.status === "running" || step.result.status === "stopped") {

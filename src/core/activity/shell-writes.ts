@@ -28,7 +28,7 @@ export function shellWrites(line: string): ShellWrite[] {
     const [program = "", target = ""] = command.words;
     if (/^(?:cd|Set-Location)$/i.test(program)) folder = within(folder, target).slice(0, 1000);
     const followed = index < commands.length - 1;
-    const scripted = scriptWrites(command === dotNet ? line : scriptOf(command, commands[index - 1])).map(written);
+    const scripted = scriptWrites(command === dotNet ? line : findScript(command, commands[index - 1])).map(written);
     return [...command.outputs.map(written), ...changesBy(command), ...cmdletChanges(command), ...scripted]
       .filter(({ path }) => !UNKNOWABLE.test(path) && !UNKNOWABLE.test(within(folder, path)))
       .map((change) => {
@@ -39,7 +39,7 @@ export function shellWrites(line: string): ShellWrite[] {
 }
 
 /** The script that a command is given as an argument, as a here-document, or through a pipe. */
-function scriptOf({ words, input }: SimpleCommand, previous: SimpleCommand | undefined): string {
+function findScript({ words, input }: SimpleCommand, previous: SimpleCommand | undefined): string {
   const [program = ""] = words;
   if (!INTERPRETER.test(baseName(program))) return "";
   const flag = words.findIndex((word) => /^(?:-[ce]|--eval)$/.test(word));
