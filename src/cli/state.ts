@@ -1,13 +1,13 @@
 import { explain } from "../core/explain-error.ts";
 import { catchUp } from "../engine/deliver.ts";
 import { readStateSummary, type StateSummary } from "../engine/status.ts";
-import { describeState } from "../protocol/wording.ts";
+import { describeState, isLost } from "../protocol/wording.ts";
 import { warn } from "./command.ts";
 
 /** Confirms a fold or an undo, or finds it lost only if the agent `mayHaveReplied`, since that takes the whole session. */
 export async function currentState(file: string, mayHaveReplied = true): Promise<StateSummary> {
   const state = await readStateSummary(file, (error) => warn(explain(error)));
-  if (!state.isBehind && !(state.isUnconfirmed && mayHaveReplied)) return state;
+  if (!state.isBehind && !((state.isUnconfirmed || isLost(state.phase)) && mayHaveReplied)) return state;
   await catchUp(file).catch((error) => warn(explain(error)));
   return readStateSummary(file, () => {});
 }

@@ -66,7 +66,7 @@ const PHASES: Partial<Record<Phase, StateWording>> = {
   "undo-lost": {
     short: "undo lost",
     label: "Undo lost",
-    long: "The agent carried on without the history that the last undo put back. Close it, then undo again.",
+    long: "The agent carried on without the history that the last undo put back.",
     tone: "warning",
   },
 };
@@ -79,13 +79,18 @@ const UNCHECKED: StateWording = {
 };
 
 /** `undefined` if nothing is under way. */
-export const describeState = ({ phase, outcome }: { phase: Phase; outcome?: Outcome }): StateWording | undefined =>
-  PHASES[phase] ?? (outcome?.type === "unchecked" ? UNCHECKED : undefined);
+export function describeState({ phase, outcome }: { phase: Phase; outcome?: Outcome }): StateWording | undefined {
+  const wording = PHASES[phase] ?? (outcome?.type === "unchecked" ? UNCHECKED : undefined);
+  const remedy = phase === "undo-lost" && outcome?.type === phase && outcome.reason;
+  return wording && remedy ? { ...wording, long: `${wording.long} ${remedy}` } : wording;
+}
+
+export const isLost = (phase: Phase): boolean => phase === "lost" || phase === "undo-lost";
 
 export const isQueued = (phase: Phase): boolean => phase === "queued" || phase === "undo-queued";
 
 /** Nothing is stored that a new proposal could get in the way of. */
-export const isAtRest = (phase?: Phase): boolean => phase === "idle" || phase === "written";
+export const isAtRest = (phase?: Phase): boolean => phase === "idle" || phase === "written" || phase === "undo-lost";
 
 export function describeProtection(
   session: Pick<SessionInfo, "protection" | "outcome">,

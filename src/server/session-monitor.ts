@@ -4,7 +4,7 @@ import { COMPANION_AGENTS } from "../engine/connect.ts";
 import { findAccess, isWritable, listUnfinished } from "../engine/deliver.ts";
 import { forgetOfferIfShrunk, storeKey, type Watched, Watcher, watchStores } from "../engine/watch.ts";
 import type { SessionInfo } from "../protocol/server.ts";
-import { isQueued } from "../protocol/wording.ts";
+import { isLost, isQueued } from "../protocol/wording.ts";
 import type { Host } from "./host.ts";
 import type { WorkerProxy } from "./worker-proxy.ts";
 
@@ -103,7 +103,10 @@ export class SessionMonitor {
     }
     // Just after a fold no usage is recorded. Once there is some, the agent has replied.
     const mayBeSettled = hasChanged && state.isUnconfirmed && (!!before || status.recordedTokens !== null);
-    if (mayBeSettled || state.isBehind)
+    // If the agent loads a lost change after all, its prompt jumps in size.
+    const mayBeTaken =
+      isLost(state.phase) && Math.abs(status.tokens - (before?.status.tokens ?? 0)) > status.tokens / 5;
+    if (mayBeSettled || mayBeTaken || state.isBehind)
       this.later(`catch up ${file}`, SETTLE_MS, () => this.worker.run("catchUp", file));
     if (before && hasChanged && reading.replacements !== before.reading.replacements) {
       this.later(`audit ${file}`, SETTLE_MS, () => this.worker.run("audit", file, this.startedAt));

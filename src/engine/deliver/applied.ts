@@ -10,7 +10,7 @@ import {
   type Sample,
   type Stretch,
 } from "../../core/session/transcript.ts";
-import { isUnconfirmed, type Job, type Receipt } from "../lifecycle/state.ts";
+import type { Job, Receipt } from "../lifecycle/state.ts";
 import type { LockedState } from "../session-state.ts";
 
 /** The compaction that a job made or undid. A companion may write a fold with no mark, so its text identifies it too. */
@@ -61,7 +61,8 @@ type Settlement = { as: "confirmed" | "lost" | "moot"; reason?: string };
 /** `undefined` until the agent has replied, or has written past the job. */
 function judgeReceipt(receipt: Receipt, opened: Opened): Settlement | undefined {
   const { agent, session } = opened;
-  const lost: Settlement = { as: "lost", reason: receipt.fold ? undefined : "Close it, then undo again." };
+  const remedy = agent.inEditor || session.inPanel ? "Reload the VS Code window" : "Close it";
+  const lost: Settlement = { as: "lost", reason: receipt.fold ? undefined : `${remedy}, then undo again.` };
   if (!isApplied(receipt, opened)) {
     // A log's program may drop old messages, the summary among them.
     const isUndoneOrTrimmed = receipt.fold && (findCompaction(receipt, session) || agent.rewrites);
@@ -76,8 +77,18 @@ function judgeReceipt(receipt: Receipt, opened: Opened): Settlement | undefined 
   return { as: "lost", reason: "It compacted the session again before its model had seen the history." };
 }
 
+/** An agent that bypassed a job which its file still shows takes it when it next loads the session. */
+function wasTakenLate(receipt: Receipt, opened: Opened): boolean {
+  const stretch = listReplies(receipt, opened.session);
+  const reply = stretch.samples.at(-1);
+  return !!reply && isApplied(receipt, opened) && !wasBypassed(receipt, reply, stretch, opened);
+}
+
 /** Reading a job back tests only our own reader. The agent's next reply shows whether it really took it. */
-export async function settleReceipt({ state, send }: LockedState, opened: Opened): Promise<void> {
-  const settlement = state.last && isUnconfirmed(state) && judgeReceipt(state.last, opened);
+export async function settleReceipt({ state: { last }, send }: LockedState, opened: Opened): Promise<void> {
+  if (!last || last.isSettled) return;
+  const settlement = last.lost
+    ? wasTakenLate(last, opened) && { as: "confirmed" as const }
+    : judgeReceipt(last, opened);
   if (settlement) await send({ type: "settle", ...settlement });
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Opened, openSession } from "../../agents/open.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { findCompanion } from "../connect/presence.ts";
-import { isUnconfirmed, type Job, type SessionState, waitingJob } from "../lifecycle/state.ts";
+import { type Job, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { type LockedState, listWaiting, readState, states, withState } from "../session-state.ts";
 import { findAccess, isWritable } from "./access.ts";
 import { settleReceipt } from "./applied.ts";
@@ -117,6 +117,7 @@ export const jobPath = (file: string): string => states.pathOf(file);
 /** Brings the stored state up to what has happened with no Foldcheck process looking on. The session is only read. */
 export const catchUp = (file: string): Promise<SessionState> =>
   withState(file, async (locked) => {
-    if (isUnconfirmed(locked.state)) await settleReceipt(locked, await openSession(file));
+    const { last } = locked.state;
+    if (last && !last.isSettled) await settleReceipt(locked, await openSession(file));
     return locked.state;
   });

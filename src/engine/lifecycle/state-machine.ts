@@ -2,15 +2,7 @@
 import type { ProcessId } from "../../files/processes.ts";
 import { hasEdits, holdsWork, type StoredProposal, withEditsOf } from "../propose/proposal-schema.ts";
 import { type Approval, isApproved } from "./approval.ts";
-import {
-  currentPhase,
-  type Handoff,
-  isUnconfirmed,
-  type Job,
-  type Outcome,
-  type SessionState,
-  waitingJob,
-} from "./state.ts";
+import { currentPhase, type Handoff, type Job, type Outcome, type SessionState, waitingJob } from "./state.ts";
 
 type ReviewEnd = "answered" | "timed-out" | "aborted";
 
@@ -86,18 +78,21 @@ export function transition(state: SessionState, event: LifecycleEvent): SessionS
       return returnToDraft({ ...state, pending: undefined, outcome: job ? cancelled : outcome }, pending.fold);
     }
     case "settle": {
-      if (!last || !isUnconfirmed(state)) return state;
+      if (!last || last.isSettled) return state;
       if (event.as === "lost") {
         const type = last.fold ? "lost" : "undo-lost";
         return { ...state, last: { ...last, lost: true }, outcome: { type, reason: event.reason } };
       }
+      const settled = { ...state, last: keepForUndo(last.fold) };
+      if (outcome?.type === "lost" || outcome?.type === "undo-lost") return { ...settled, outcome: undefined };
       const isShown = event.as === "confirmed" && outcome?.type === "written";
-      return { ...state, last: keepForUndo(last.fold), outcome: isShown ? { ...outcome, type: "confirmed" } : outcome };
+      return isShown ? { ...settled, outcome: { ...outcome, type: "confirmed" } } : settled;
     }
     case "stand-aside":
       return { ...state, outcome: { type: "unchecked", reason: event.reason } };
     case "dismiss":
-      return outcome && event.types.includes(outcome.type) ? { ...state, outcome: undefined } : state;
+      if (!outcome || !event.types.includes(outcome.type)) return state;
+      return { ...state, outcome: undefined, last: outcome.type === "undo-lost" ? undefined : last };
   }
 }
 
@@ -131,7 +126,7 @@ function returnToDraft(state: SessionState, fold: StoredProposal | undefined): S
 function leaveReview(state: SessionState): SessionState {
   const { handoff, last, outcome } = state;
   if (handoff || waitingJob(state)) return state;
-  return { last: lostFold(state) ? undefined : last, outcome: outcome?.type === "unchecked" ? outcome : undefined };
+  return { last: last?.lost ? undefined : last, outcome: outcome?.type === "unchecked" ? outcome : undefined };
 }
 
 /** The edits that were under review move into the agent's proposal, and come back if that goes unanswered. */

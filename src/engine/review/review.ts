@@ -136,7 +136,7 @@ export class Review extends BaseReview {
       withState(this.file, async ({ state, send }) => {
         const fold = currentPhase(state) === "draft" ? state.draft?.fold : undefined;
         if (fold?.isRepair && !hasEdits(fold)) await send({ type: "discard" });
-        await send({ type: "dismiss", types: ["cancelled", "timed-out", "aborted", "undo-refused"] });
+        await send({ type: "dismiss", types: ["cancelled", "timed-out", "aborted", "undo-refused", "undo-lost"] });
         this.snapshot = undefined;
       }),
     );

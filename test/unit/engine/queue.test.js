@@ -168,8 +168,8 @@ describe("an undo", () => {
   /** A session with a fold that the agent has gone on with. */
   async function folded(format) {
     const built = writeSession(format, place, turns(6, { calls: 3 }));
-    assertOutcome(await commit(await accepted(built)), "committed");
-    return built.append([turn(7, { steps: 0 })]);
+    const { tokens } = await commit(await accepted(built));
+    return built.append([{ prompt: turn(7).prompt, steps: [{ text: "Done.", promptTokens: tokens + 20 }] }]);
   }
 
   for (const format of [...APPENDED, "copilot-chat"]) {
@@ -198,6 +198,16 @@ describe("an undo", () => {
       assert.match(outcome.reason, /compacted the session again/);
     });
   }
+
+  it("is no longer called lost once Codex has loaded the session again", async () => {
+    const built = await folded("codex");
+    const goOn = bypass(built);
+    const { tokens } = await undo(built.file);
+    goOn();
+    assert.equal(await settle(built), "undo-lost");
+    built.append([{ prompt: "And now?", steps: [{ text: "Done.", promptTokens: tokens + 60 }] }]);
+    assert.deepEqual(await catchUp(built.file), {});
+  });
 
   it("is no longer shown once the agent has compacted, some turns later", async () => {
     const built = await folded("pi");
