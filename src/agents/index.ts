@@ -6,7 +6,7 @@ import { codex } from "./codex/index.ts";
 import { copilotChat } from "./copilot-chat/index.ts";
 import { copilotCli } from "./copilot-cli/index.ts";
 import { geminiCli } from "./gemini-cli/index.ts";
-import { opencode } from "./opencode/index.ts";
+import { kilo, opencode } from "./opencode/index.ts";
 import { pi } from "./pi/index.ts";
 import { qwenCode } from "./qwen-code/index.ts";
 
@@ -20,6 +20,7 @@ export const agents: readonly Agent[] = [
   copilotChat,
   copilotCli,
   cline,
+  kilo,
   opencode,
   chat,
 ];

@@ -17,6 +17,7 @@ describe("Codex in its terminal UI", () => {
   let file;
   let played;
   beforeEach(async () => {
+    ui = undefined;
     rig = await startRig("codex");
     played = [await playTurn(rig, 1, { steps: 3, calls: 2 }), await playTurn(rig, 2, { steps: 1 })];
     file = rig.agent.sessionFile();

@@ -9,6 +9,7 @@ import { guessWindow } from "../catalogue.ts";
 import { foundAt, inScope } from "../discovery.ts";
 import { manifestOf, sessionsFolder, sideFileOf, transcriptIn } from "./files.ts";
 import { read } from "./read.ts";
+import { route } from "./route.ts";
 
 const DEFAULT_WINDOW = 128_000;
 /** It compacts at 90% of the input limit, which it takes to be 90% of the window. */
@@ -57,6 +58,7 @@ export const cline: Agent = {
     compactsAt: (window) => Math.round(window * THRESHOLD),
   }),
   live,
+  route,
   resume: ({ id }) => ["cline", "--id", id],
   unwrap: (summary) => summary.replace(SUMMARY_LEAD, ""),
 };

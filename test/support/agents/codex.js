@@ -89,6 +89,9 @@ stream_max_retries = 0
       await until("Codex to show what was typed", () => terminal.screen.includes(text.split(" ").at(-1), from));
       ui.stdin.write("\r");
     };
+    // It may first offer a newer model, and "2" declines that.
+    await until("Codex to start", () => terminal.isLoaded() || terminal.screen.includes("existing"));
+    if (!terminal.isLoaded()) ui.stdin.write("2");
     await until("Codex to show the thread", () => terminal.isLoaded() && terminal.screen.includes("Task"));
     return terminal;
   }

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { NO_EDITS } from "../../../src/core/summary/item.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
 import { proposalUnderReview, transition } from "../../../src/engine/lifecycle/state-machine.ts";
 
 const GATE = { by: "gate" };
-const PLAIN = { id: "plain", summary: "One.", generated: "One.", verdict: "pass", isRepair: false };
-const EDITED = { ...PLAIN, id: "edited", summary: "One. Mine." };
-const OTHER = { ...PLAIN, id: "other", summary: "One. Another." };
+const PLAIN = { id: "plain", summary: "One.", edits: NO_EDITS, verdict: "pass", isRepair: false };
+const EDITED = { ...PLAIN, id: "edited", summary: "One. Mine.", edits: { ...NO_EDITS, prose: "Mine." } };
+const OTHER = { ...PLAIN, id: "other", summary: "One. Another.", edits: { ...NO_EDITS, prose: "Another." } };
 
 const run = (...events) => events.reduce(transition, {});
 const edit = (fold, at = 0) => ({ type: "edit", fold, at });
@@ -96,7 +97,7 @@ describe("a proposal's life", () => {
   });
 
   it("joins the edits of two proposals that meet", () => {
-    const { id, unappliedEdits } = proposalUnderReview(run(edit(OTHER), queued(EDITED), cancel));
-    assert.deepEqual([id, unappliedEdits.map(({ text }) => text)], ["edited", ["Another."]]);
+    const { id, edits } = proposalUnderReview(run(edit(OTHER), queued(EDITED), cancel));
+    assert.deepEqual([id, edits.prose.split(/\n+/)], ["edited", ["Mine.", "Another."]]);
   });
 });
