@@ -73,7 +73,7 @@ describe("the gauge", () => {
         const settings = { ...KEEP_ONE, keepTurns: 5, contextWindow: 1_000_000, threshold };
         const { status } = await readListed(file, settings);
         assert.deepEqual(status, await readStatus(await readFromEnd(file, settings), settings));
-        assert.equal(status.due, threshold < 0.5);
+        assert.equal(status.dueReason === "fill", threshold < 0.5);
       }
     });
   }

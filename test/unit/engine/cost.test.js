@@ -87,7 +87,7 @@ describe("the cache", () => {
     const watcher = new Watcher([place.scratch.workspace], DEFAULT_CONFIG, { onChange() {}, onError: assert.ifError });
     try {
       await watcher.rescan();
-      await until(() => watcher.sessions.get(file)?.status.dueReason === "cold-cache");
+      await until("the expiry", () => watcher.sessions.get(file)?.status.dueReason === "cold-cache");
     } finally {
       watcher.close();
     }
