@@ -29,7 +29,7 @@ export async function currentFolder(first: string, last: string | undefined): Pr
 
 /** Finds a renamed folder in the newest record that names one. */
 export const newestCwd = (cwdOf: (record: Json) => unknown) => (file: string) =>
-  findLastRecord(file, { marker: 'cwd"', pick: (record) => text(cwdOf(record)) || undefined, reach: MOVE_REACH });
+  findLastRecord(file, { marker: '"cwd"', pick: (record) => text(cwdOf(record)) || undefined, reach: MOVE_REACH });
 
 /**
  * Makes `sessionsAt` for an agent with one JSON Lines file per session. `cwdOf` gives the folder that a record

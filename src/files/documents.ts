@@ -18,7 +18,7 @@ export async function readDocument(file: string): Promise<Buffer> {
 export const readText = async (file: string): Promise<string> => new TextDecoder().decode(await readDocument(file));
 
 const wholeText = ({ size, read }: OpenFile): string =>
-  size > MAX_DOCUMENT_BYTES ? "" : new TextDecoder().decode(read(Buffer.allocUnsafe(size), 0));
+  size > MAX_DOCUMENT_BYTES ? "" : new TextDecoder().decode(read(0, size));
 
 /** Empty if the file is missing or unreadable. */
 export const readSettingsText = async (file: string): Promise<string> =>

@@ -4,15 +4,11 @@ import { withFile } from "./open-file.ts";
 
 /** A record is found only if it reaches no further than this from its marker. */
 const MARGIN = 64 * 2 ** 10;
-/** Small enough to stay in the processor's cache. */
 const STEP = 128 * 2 ** 10;
 const STEPS_AT_ONCE = 32;
 
 export interface RecordSearch {
-  /**
-   * Text that the record's line holds. Only such lines are parsed, which is far quicker than a scan.
-   * The quickest to find has under eight bytes and starts with a rare one.
-   */
+  /** Text that the record's line holds. Only such lines are parsed, which is far quicker than a scan. */
   marker: string;
   /** What the record says, or `undefined` if it is not one of those wanted. */
   pick(record: Json): string | undefined;
@@ -21,9 +17,6 @@ export interface RecordSearch {
   /** How many bytes to search, from the end. */
   reach?: number;
 }
-
-/** All searches share it, so none may wait between filling it and using it. */
-const buffer = Buffer.allocUnsafe(STEP + 2 * MARGIN);
 
 /** What the newest of some small records in a JSON Lines file says. */
 export function findLastRecord(file: string, search: RecordSearch): Promise<string | undefined> {
@@ -34,13 +27,13 @@ export function findLastRecord(file: string, search: RecordSearch): Promise<stri
     for (let end = size, steps = 1; end > Math.max(0, size - reach); end -= STEP, steps++) {
       if (steps % STEPS_AT_ONCE === 0) await setImmediate();
       const start = Math.max(0, end - STEP);
-      const bytes = read(buffer.subarray(0, end - start + marker.length - 1), start);
+      const bytes = read(start, end - start + marker.length - 1);
       // Node searches forwards several times as fast as backwards.
       const places: number[] = [];
       for (let at = bytes.indexOf(marker); at >= 0; at = bytes.indexOf(marker, at + 1)) places.push(at);
       if (!places.length) continue;
       const from = Math.max(0, start - MARGIN);
-      const around = read(buffer.subarray(0, end + MARGIN - from), from);
+      const around = read(from, end + MARGIN - from);
       let lineStart = Infinity;
       for (const at of places.map((place) => place + start - from).reverse()) {
         if (at >= lineStart) continue;

@@ -3,18 +3,20 @@ import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 
 export interface OpenFile {
   size: number;
-  /** Fills as much of the buffer as the file has from `position`, and gives that part. */
-  read(buffer: Buffer, position: number): Buffer;
+  /** Up to `length` bytes from `position`, within `size`. */
+  read(position: number, length: number): Buffer;
 }
 
 export async function withFile<T>(file: string, use: (opened: OpenFile) => T | Promise<T>): Promise<T> {
   // Without the second flag, opening a named pipe would halt the process.
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    return await use({
-      size: fstatSync(descriptor).size,
-      read: (buffer, position) => buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position)),
-    });
+    const { size } = fstatSync(descriptor);
+    function read(position: number, length: number): Buffer {
+      const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - position)));
+      return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
+    }
+    return await use({ size, read });
   } finally {
     closeSync(descriptor);
   }

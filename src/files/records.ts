@@ -26,9 +26,6 @@ export function noteBroken(file: string, broken: number[], line: number): void {
 /** `line` counts from 1 at the scan's start; `end` is the offset after the line. Return true to stop. */
 export type Visit = (record: Json, line: number, end: number) => unknown;
 
-/** All scans share it, so none may wait between filling it and using it, and no visit may start another. */
-const buffer = Buffer.allocUnsafe(LARGEST_CHUNK);
-
 /**
  * Streams a JSON Lines file from the offset `start` up to `stop`, yielding to the event loop between large chunks.
  * A start inside a line is harmless: the rest of that line does not parse.
@@ -39,20 +36,20 @@ export function scanRecords(file: string, visit: Visit, start = 0, stop = Infini
     if (size - start > MAX_SCAN_BYTES) {
       throw new InputError(`${file} is larger than 1 GiB, the most that Foldcheck reads.`);
     }
-    return scanChunks(file, { size, read }, visit, start);
+    return scanChunks(file, { size, read: (from, length) => read(from, Math.min(length, size - from)) }, visit, start);
   });
 }
 
 async function scanChunks(file: string, opened: OpenFile, visit: Visit, start: number): Promise<Scan> {
   const scan: Scan = { end: start, broken: [] };
-  const readInto = (room: Buffer) => opened.read(room.subarray(0, opened.size - scan.end), scan.end);
+  const readOn = (length: number) => opened.read(scan.end, length);
   let line = 0;
   for (let chunk = FIRST_CHUNK; scan.end < opened.size; chunk = Math.min(chunk * 4, LARGEST_CHUNK)) {
     if (chunk === LARGEST_CHUNK) await setImmediate();
-    let bytes = readInto(buffer.subarray(0, chunk));
+    let bytes = readOn(chunk);
     let isLast = bytes.length < chunk;
     if (!isLast && !bytes.includes(10)) {
-      bytes = readInto(Buffer.allocUnsafe(lineLength(file, opened, scan.end)));
+      bytes = readOn(lineLength(file, opened, scan.end));
       isLast = bytes.at(-1) !== 10;
     }
     for (let from = 0; from < bytes.length; ) {
@@ -76,9 +73,9 @@ async function scanChunks(file: string, opened: OpenFile, visit: Visit, start: n
 }
 
 /** Measures a long line before it is read, so that one past the limit takes no memory. */
-function lineLength(file: string, { size, read }: OpenFile, start: number): number {
+function lineLength(file: string, { read }: OpenFile, start: number): number {
   for (let length = 0; length < MAX_LINE_BYTES; length += SEARCH_CHUNK) {
-    const bytes = read(buffer.subarray(0, Math.min(SEARCH_CHUNK, size - start - length)), start + length);
+    const bytes = read(start + length, SEARCH_CHUNK);
     const newline = bytes.indexOf(10);
     if (newline >= 0) return length + newline + 1;
     if (bytes.length < SEARCH_CHUNK) return length + bytes.length;
@@ -116,7 +113,6 @@ export const scanOpening = (file: string, visit: Visit): Promise<Scan> =>
 
 /** The start of a file: enough to tell whose it is. */
 export interface Head {
-  /** Shows its syntax only: each byte is one character, which spares decoding it. */
   text: string;
   /** Its first JSON Lines records. Empty for what starts like one JSON document. */
   records: Json[];
@@ -125,11 +121,7 @@ export interface Head {
 }
 
 export async function readHead(file: string): Promise<Head> {
-  const text = await withFile(file, ({ read }) =>
-    read(buffer.subarray(0, FIRST_CHUNK), 0)
-      .toString("latin1")
-      .replace(/^\xef\xbb\xbf/, ""),
-  );
+  const text = await withFile(file, ({ read }) => new TextDecoder().decode(read(0, FIRST_CHUNK)));
   const records: Json[] = [];
   const isDocument = /^\s*(\[|\{\s*(\n|"messages"\s*:))/.test(text);
   if (isDocument || !text.includes("{") || /^[^\n]*\0/.test(text)) return { text, records };

@@ -67,7 +67,7 @@ export const geminiCli: Agent = {
   usualPrefix: 8000,
   folders,
   sessionsAt,
-  naming: { marker: 'mmary"', pick: ({ $set }) => text(object($set).summary) || undefined },
+  naming: { marker: '"summary"', pick: ({ $set }) => text(object($set).summary) || undefined },
   recognises,
   read,
   connector: async () => (await import("./connect.ts")).connector,

@@ -42,7 +42,7 @@ export const pi: Agent = {
   usualPrefix: 2500,
   folders,
   sessionsAt: sessionsByCwd((record) => (isHeader(record) ? text(record.cwd) : null), workspaceNamedBy),
-  naming: { marker: '_info"', pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
+  naming: { marker: "session_info", pick: ({ type, name }) => (type === "session_info" ? text(name) : undefined) },
   recognises: ({ records }) => records.slice(0, 2).some(isHeader),
   read,
   connector: async () => (await import("./connect.ts")).connector,

@@ -61,7 +61,7 @@ export const qwenCode: Agent = {
   folders,
   sessionsAt: sessionsByCwd((record) => ("parentUuid" in record && !record.isSidechain ? text(record.cwd) : null)),
   naming: {
-    marker: 'Title"',
+    marker: "customTitle",
     pick: ({ subtype, systemPayload }) =>
       subtype === "custom_title" ? text(object(systemPayload).customTitle) : undefined,
   },

@@ -85,9 +85,8 @@ const isSameMessage = (old: Entry, fresh?: Entry): boolean =>
 function indexLines(file: string, starts: number[], end: number): Promise<void> {
   return withFile(file, ({ read }) => {
     const first = starts.at(-1) ?? 0;
-    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, end - first)));
     for (let offset = first; offset < end; offset += CHUNK_BYTES) {
-      const bytes = read(buffer.subarray(0, end - offset), offset);
+      const bytes = read(offset, Math.min(CHUNK_BYTES, end - offset));
       for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) starts.push(offset + at + 1);
     }
   });

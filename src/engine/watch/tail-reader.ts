@@ -122,8 +122,8 @@ async function titleFor(source: Recognised, session: Session): Promise<string | 
 }
 
 function seamAt(file: string, end: number): Promise<string> {
-  const seam = Buffer.alloc(Math.min(end, SEAM_BYTES));
-  return withFile(storageOf(file), ({ read }) => read(seam, end - seam.length).toString("base64"));
+  const length = Math.min(end, SEAM_BYTES);
+  return withFile(storageOf(file), ({ read }) => read(end - length, length).toString("base64"));
 }
 
 /** Brings a reading up to date, in time proportional to what was appended. `dueAt` is the fill that makes a fold due. */
