@@ -2,6 +2,7 @@
 // Opens the packaged extension in a real VS Code, on a demo. The profile, HOME and workspace are thrown away
 // afterwards, so the person's own sessions and settings are never in reach. PORT fixes code-server's port.
 
+import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { makeScratch } from "../test/support/scratch.js";
 import { installExtension, startCodeServer, VSIX, writeProfile } from "../test/support/vscode/profile.js";
@@ -25,9 +26,11 @@ async function openDesktop(scratch, { cli, executable }, folder) {
 }
 
 async function openInBrowser(scratch, folder) {
-  const server = await startCodeServer(scratch, { extensions: [VSIX], folder, port: PORT });
-  console.log(`\nVS Code is running on the demo at\n\n  ${server.url}\n\n${HINT}`);
-  console.log("It asks for no password, so any user of this machine can open it. Press Ctrl+C to end it.");
+  // Every user of the machine can reach loopback, and VS Code has a terminal.
+  const password = randomBytes(8).toString("hex");
+  const server = await startCodeServer(scratch, { extensions: [VSIX], folder, port: PORT, password });
+  console.log(`\nVS Code is running on the demo at\n\n  ${server.url}\n\nIts password is ${password}\n`);
+  console.log(`${HINT}\nPress Ctrl+C to end it.`);
   await server.closed;
   throw new Error(`code-server exited:\n${server.output()}`);
 }

@@ -33,7 +33,8 @@ export async function startCodeServer(scratch, options) {
   const { settings, extensions = [], folder = scratch.workspace, port = 0, asksForTrust, workspaceFile } = options;
   const editor = options.editor ?? codeServer();
   const env = { EXTENSIONS_GALLERY: "{}" };
-  const config = scratch.write(join(scratch.root, "code-server.yaml"), "auth: none\n");
+  const auth = options.password ? `auth: password\npassword: "${options.password}"\n` : "auth: none\n";
+  const config = scratch.write(join(scratch.root, "code-server.yaml"), auth);
   const [node, ...args] = [...editor, "--config", config, ...writeProfile(scratch, settings)];
   for (const vsix of extensions) await installExtension(scratch, [node, ...args], vsix, env);
 
