@@ -22,6 +22,8 @@ export type HistoryIndex = ReturnType<typeof gatherEvidence>;
 export interface Sources {
   /** All messages that its author saw, in order, where those are more than what is folded and the tail. */
   seen?: readonly Entry[];
+  /** `seen` leaves out the steps of earlier compactions. */
+  isExcerpt?: boolean;
   /** Other text that its author saw, such as the project's instructions. */
   background?: readonly string[];
   /** Whether the session's files hold a text anywhere but in a summary. */
@@ -32,7 +34,7 @@ export function gatherEvidence(
   material: FoldedHistory,
   facts: readonly Fact[],
   tail: readonly Entry[],
-  { seen = [...material.history, ...tail], background = [], isStored = () => false }: Sources,
+  { seen = [...material.history, ...tail], background = [], isStored = () => false, isExcerpt = false }: Sources,
 ) {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
@@ -84,8 +86,8 @@ export function gatherEvidence(
     /** What is folded, and then the tail. */
     history,
     isInTail: (entry: Entry) => kept.has(entry),
-    /** The history starts in mid-conversation, so it does not show all that was done. */
-    partial,
+    /** The history does not show all that was done. */
+    partial: partial || isExcerpt,
     /** Its author may have seen what we cannot. After a summary of ours, nothing else was left to see. */
     hasUnseenStart: partial && !isWrapped(history.find(({ isPrefix }) => !isPrefix)?.content ?? ""),
     isStored,

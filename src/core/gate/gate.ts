@@ -63,7 +63,7 @@ function describeUnchecked(evidence: HistoryIndex): string | undefined {
   if (evidence.hasUnseenStart) {
     return "Names, quotations, approvals and changes were not checked, since this history starts in mid-conversation.";
   }
-  if (evidence.partial) return "Claims of changes were not checked, since the older messages are gone.";
+  if (evidence.partial) return "Claims of changes were not checked, since the older steps were not at hand.";
   return speaksEnglish(evidence) ? undefined : "Approvals were not checked, since that check knows only English.";
 }
 

@@ -3,7 +3,8 @@ import type { Session } from "../../agents/agent.ts";
 import { plural } from "../../core/format.ts";
 import { byConsequence } from "../../core/gate/consequence.ts";
 import { type Finding, type Judgement, type Verdict, verdictOf } from "../../core/gate/judgement.ts";
-import { recordLabel } from "../../core/record/hook-label.ts";
+import { oncePer } from "../../core/memo.ts";
+import { RECORD_LABEL, recordLabel } from "../../core/record/hook-label.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, compactionInForce, foldedHistory } from "../../core/session/transcript.ts";
 import { callText } from "../../core/text/call-text.ts";
@@ -23,12 +24,21 @@ export interface AuditRow {
   note?: string;
 }
 
+const QUOTED_START = 60;
+
 /** Until its first compaction, a file that starts in mid-conversation had more in its context than we can see. */
 const replacedIn = (session: Session, compaction: Compaction | undefined, seen: number): number =>
   session.partial && compaction === session.compactions[0] ? Number.MAX_SAFE_INTEGER : seen;
 
-const prefixOf = ({ history }: Session): string[] =>
-  history.flatMap(({ isPrefix, content }) => (isPrefix ? content : []));
+const prefixOf = oncePer(({ history }: Session): string[] =>
+  history.flatMap(({ isPrefix, content }) => (isPrefix ? content : [])),
+);
+
+const listHookRecords = oncePer(({ history }: Session): Entry[] =>
+  history.filter(
+    ({ role, isSummary, content }) => role !== "assistant" && !isSummary && content.includes(RECORD_LABEL),
+  ),
+);
 
 /** A pin could have applied if it was made by then, or if the person had typed its words by then. */
 function pinsFor(session: Session, compaction: Compaction, pins: readonly Pin[]): string[] {
@@ -56,11 +66,10 @@ export function auditNote(session: Session, { by, summary, after, historyLength 
 }
 
 /** The record that our hook put into the context for this compaction, as the agent stored it. */
-function findHookRecord({ history, compactions }: Session, compaction: Compaction): string | undefined {
-  const label = recordLabel(compactions.indexOf(compaction) + 1);
-  const isRecord = ({ role, typed, isSummary, content }: Entry) =>
-    role !== "assistant" && !isSummary && content.includes(label) && !typed?.includes(label);
-  return history.findLast(isRecord)?.content;
+function findHookRecord(session: Session, compaction: Compaction): string | undefined {
+  const label = recordLabel(session.compactions.indexOf(compaction) + 1);
+  return listHookRecords(session).findLast(({ content, typed }) => content.includes(label) && !typed?.includes(label))
+    ?.content;
 }
 
 /** The agent was sent the record too, so what that holds is not lost. */
@@ -75,21 +84,40 @@ function withRecord(judgement: Judgement, record: string | undefined, input: Gat
   return { ...judgement, findings, facts, verdict: verdictOf(findings) };
 }
 
+/**
+ * The first compaction and the one in force answer for all the history before them. One in between answers for what
+ * it was given: the messages since the compaction before it, and those of the person's that the earlier summary still
+ * quoted. So auditing them all takes time in proportion to the session's size.
+ */
+function findOriginals(session: Session, compaction: Compaction): { originals: Entry[]; previous?: Compaction } {
+  const { history, compactions } = session;
+  const previous = compactions.slice(0, compactions.indexOf(compaction)).findLast(({ undone }) => !undone);
+  const all = history.slice(0, compaction.historyLength);
+  if (!previous || compaction === compactionInForce(session)) return { originals: all };
+  const given = new Set(compaction.before.map(({ id }) => id));
+  const isQuoted = ({ typed }: Entry) => typed && previous.summary?.includes(typed.slice(0, QUOTED_START));
+  const isGiven = (entry: Entry, index: number) =>
+    index >= previous.historyLength || given.has(entry.id) || isQuoted(entry);
+  return { originals: all.filter(isGiven), previous };
+}
+
 export function prepareAudit(session: Session, compaction: Compaction, pins: readonly Pin[] = []): GateInput {
   const kept = compaction.after.filter((entry) => !entry.isSummary);
   const earlier = session.history.slice(0, compaction.historyLength);
-  const history = foldedHistory(earlier, kept);
+  const { originals, previous } = findOriginals(session, compaction);
+  const history = foldedHistory(originals, kept);
   // Ours may be a repair, which replaces a poorer summary by a longer one, so it is weighed against the originals.
-  const replaced = leavingTokens(compaction.by === "foldcheck" ? history : compaction.before, kept);
+  const replaced = leavingTokens(compaction.by === "foldcheck" ? earlier : compaction.before, kept);
   const material = { history, partial: session.partial, pins: pinsFor(session, compaction, pins), notes: [] };
   // The agent wrote its summary before the kept messages happened, or beside them, so they only vouch for names.
   const background = [
     ...prefixOf(session),
+    previous?.summary ?? "",
     ...kept.flatMap(({ content, toolCalls = [] }) => [content, ...toolCalls.map(callText)]),
   ];
   const folded = new Set(history);
-  const seen = earlier.filter((entry) => folded.has(entry) || entry.typed !== undefined);
-  const sources = { seen, background, isStored: searchStored(session) };
+  const seen = earlier.filter((entry) => folded.has(entry) || entry.typed !== undefined || entry.approvedPlan);
+  const sources = { seen, background, isStored: searchStored(session), isExcerpt: !!previous };
   const input = prepareGateInput(material, replacedIn(session, compaction, replaced), [], sources);
   const judge = (summary: string) => withRecord(input.judge(summary), findHookRecord(session, compaction), input);
   return { ...input, judge: (summary) => byConsequence(judge(summary), history) };

@@ -8,6 +8,9 @@ import { cached, lazy, oncePer } from "../../core/memo.ts";
 import { storageOf } from "../../files/paths.ts";
 
 const NEWLINE = 10;
+const PASSAGE = 40;
+
+const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /** Subagents' transcripts and long outputs are kept in a folder that is named after the session's file. */
 function readAll(file: string): Buffer[] {
@@ -23,27 +26,33 @@ function readAll(file: string): Buffer[] {
   });
 }
 
-/** A passage from the middle of a summary that JSON stores unchanged, by which its records are known. */
-const findPassage = (summary: string): string[] => /[\w ,.:;-]{40}/.exec(summary.slice(summary.length / 2)) ?? [];
+/** A summary's records are known by its middle, and by its longest run of characters that no JSON writer escapes. */
+function findPassages(summary: string): string[] {
+  const plain = (summary.match(/[\w ,.:;-]{12,}/g) ?? []).sort((a, b) => b.length - a.length).slice(0, 1);
+  const middle = summary.slice(summary.length / 2).slice(0, PASSAGE);
+  return middle.length < PASSAGE ? plain : [...plain, escaped(middle)];
+}
 
 /** The files are read only once a name has been found in no message. */
 export const searchStored = oncePer((session: Session): NonNullable<Sources["isStored"]> => {
   const files = lazy(() => readAll(session.file));
-  const passages = lazy(() => session.compactions.flatMap(({ summary }) => findPassage(summary ?? "")));
-  const summaryLines = new Set(session.history.flatMap(({ isSummary, line }) => (isSummary ? line : [])));
-  const isInSummary = (bytes: Buffer, record: Buffer, start: number) =>
-    passages().some((passage) => record.includes(passage)) ||
-    (bytes === files()[0] && summaryLines.size > 0 && summaryLines.has(countLines(bytes.subarray(0, start))));
+  const passages = lazy(() => {
+    const summaries = session.history.flatMap(({ isSummary, content }) => (isSummary ? content : []));
+    return [...new Set([...summaries, ...session.compactions.map(({ summary }) => summary ?? "")])].flatMap(
+      findPassages,
+    );
+  });
+  const isOfSummary = (record: Buffer) => passages().some((passage) => record.includes(passage));
 
   return cached((text: string) => {
-    const needle = JSON.stringify(text).slice(1, -1);
+    const needle = escaped(text);
     return files().some((bytes) => {
       for (let at = bytes.indexOf(needle); at >= 0; ) {
         const [start, newline] = [bytes.lastIndexOf(NEWLINE, at) + 1, bytes.indexOf(NEWLINE, at)];
         const end = newline < 0 ? bytes.length : newline;
         const isWhole = standsAlone(bytes, at, needle);
         // A summary is no witness, or its inventions would vouch for themselves.
-        if (isWhole && !isInSummary(bytes, bytes.subarray(start, end), start)) return true;
+        if (isWhole && !isOfSummary(bytes.subarray(start, end))) return true;
         at = bytes.indexOf(needle, isWhole ? end : at + 1);
       }
       return false;
@@ -57,10 +66,4 @@ function standsAlone(bytes: Buffer, at: number, needle: string): boolean {
   const [before, after] = [bytes.toString("latin1", Math.max(0, at - 2), at), bytes.toString("latin1", end, end + 1)];
   if (!/^\d+$/.test(needle)) return /(?:^|[^a-z]|\\[nt])$/i.test(before);
   return /(?:[\s"[(#]|":|\\[nt])$/.test(before) && !/[\w:+/-]/.test(after);
-}
-
-function countLines(bytes: Buffer): number {
-  let lines = 1;
-  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
-  return lines;
 }

@@ -45,6 +45,24 @@ describe("the audit of a stored session", () => {
     });
   }
 
+  it("holds a compaction in between to what it was given, and the newest to everything", async () => {
+    const [kept, lost] = ["Never touch the migrations folder.", "Do not print receipts in colour."];
+    const built = writeSession(
+      "claude-code",
+      place,
+      [kept, lost].map((prompt, index) => ({ ...turn(index + 1), prompt })),
+    );
+    built
+      .compact(`${PROSE} ${kept}`)
+      .append(turns(2, { from: 3 }))
+      .compact(`${PROSE} The cause is in sumLedgerRows.`);
+    const rows = audit((await openSession(built.append(turns(2, { from: 5 })).compact(PROSE).file)).session);
+    const named = rows.map(({ findings }) =>
+      [kept, lost, "sumLedgerRows"].filter((text) => findings.some(({ message }) => message.includes(text))),
+    );
+    assert.deepEqual(named, [[lost], [kept, "sumLedgerRows"], [kept, lost]]);
+  });
+
   it("knows a prompt that Copilot CLI keeps beside its summary", async () => {
     const prompt = "Quantities go in grams for this client";
     const built = writeSession("copilot-cli", place, [{ ...turn(1), prompt }, ...turns(2, { from: 2 })]);
