@@ -119,6 +119,8 @@ export interface Agent {
   /** Finds the name that a session was given, which can be anywhere in its file. */
   naming?: RecordSearch;
   /** `file` tells apart agents that share a format. */
+  /** The other files on which a read of this session depends. */
+  sideFiles?(file: string): string[];
   recognises(head: Head, file?: string): boolean;
   /** Mangled records are skipped. Throws only an `InputError`, or the file system's own. */
   read(source: Source): Promise<Session>;

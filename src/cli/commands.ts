@@ -126,6 +126,12 @@ command(
   [text("--save <ID>", "the original to write out"), text("--to <NEWFILE>", "where to write it; nothing is replaced")],
 );
 command(
+  "clean [LOG]",
+  "List what is stored about sessions that are gone, or a plain chat log's originals, and remove it.",
+  async () => (await import("./originals.ts")).clean,
+  [flag("--delete", "remove what is listed")],
+);
+command(
   "mcp [FILE]",
   "Serve a session's history to an agent: an MCP server with the tools recall and read.",
   async () => (await import("./mcp.ts")).mcp,

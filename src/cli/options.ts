@@ -33,6 +33,7 @@ export interface Flags {
   reach?: "session" | "workspace";
   around?: number;
   workspace?: boolean;
+  delete?: boolean;
   remove?: boolean;
   save?: string;
   to?: string;

@@ -3,29 +3,29 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { AGENTS, agentCommand } from "../../scripts/tools/agents.js";
-import { guessWindow } from "../../src/agents/catalogue.ts";
+import { limits } from "../../src/agents/pi/limits.ts";
 import { rigForEach } from "../support/agents/companion.js";
 import { ask, stageTurn } from "../support/sessions/real.js";
+import { useScratch } from "../unit/agents/helpers.js";
 
-describe("the catalogue of windows", () => {
-  it("agrees with Pi's on the models of Anthropic, Google and OpenAI", async () => {
+describe("the windows that Foldcheck gives Pi", () => {
+  useScratch();
+
+  it("are near Pi's own for the models of Anthropic, Google and OpenAI", async () => {
     const [, program] = agentCommand("pi");
     const scope = dirname(join(program.split(join(AGENTS.pi.name))[0], AGENTS.pi.name));
     const { MODELS } = await import(pathToFileURL(join(scope, "pi-ai/dist/models.generated.js")));
-    const listed = Object.values(MODELS).flatMap(Object.values);
-    const ids = ["anthropic", "google", "openai"].flatMap((vendor) => Object.keys(MODELS[vendor]));
-    const named = ids.filter((id) => /^(claude-|gemini-|gpt-\d|o\d)/.test(id));
-    // Providers differ on one model, and where a vendor limits the input apart, ours is that limit.
-    const isListed = (id) =>
-      listed
-        .filter((model) => model.id.split("/").at(-1) === id)
-        .flatMap(({ contextWindow, maxTokens }) => [contextWindow, contextWindow - maxTokens])
-        .includes(guessWindow(id, 0).window);
+    const listed = ["anthropic", "google", "openai", "openai-codex"].flatMap((vendor) => Object.values(MODELS[vendor]));
+    const named = listed.filter(({ id }) => /^(claude-|gemini-\d|gpt-\d|o\d)/.test(id));
     assert.ok(named.length > 50);
-    assert.deepEqual(
-      named.filter((id) => !isListed(id)),
-      [],
-    );
+    const wrong = [];
+    for (const { id, provider, contextWindow, maxTokens } of named) {
+      const { window } = await limits({ provider, model: id });
+      // Where a vendor limits the input apart, ours is that limit. The table rounds 1,048,576 to a million.
+      const isNear = [contextWindow, contextWindow - maxTokens].some((own) => Math.abs(window / own - 1) < 0.06);
+      if (!isNear) wrong.push(`${provider}/${id}: ${window}, not ${contextWindow}`);
+    }
+    assert.deepEqual(wrong, []);
   });
 });
 

@@ -50,6 +50,7 @@ export const cline: Agent = {
   numbersMessages: true,
   folders: async () => [sessionsFolder(), ...(await foldersIn(sessionsFolder()))],
   sessionsAt,
+  sideFiles: (file) => [manifestOf(file), sideFileOf(file)],
   recognises,
   read,
   connector: async () => (await import("./connect.ts")).connector,

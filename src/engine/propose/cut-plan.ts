@@ -6,12 +6,12 @@ import { cutPoints, findCut, foldsSomething, KEEP_NOTHING } from "../../core/ses
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
 import { tokensIn } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, foldedHistory, type Mark } from "../../core/session/transcript.ts";
+import { readCapacity } from "../capacity.ts";
 import type { Config } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
 import { sourceAdvice } from "../continue/advice.ts";
 import { readPins } from "../preferences/pins.ts";
 import { readConfig } from "../stored-config.ts";
-import { readCapacity } from "../watch/status.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
 import { searchStored } from "./stored-text.ts";
 

@@ -1,21 +1,13 @@
-import type { Limits } from "../../agents/agent.ts";
-import type { Opened } from "../../agents/open.ts";
 import type { Cache } from "../../core/cost/cache.ts";
 import type { PlanLimit } from "../../core/cost/usage.ts";
-import { duePoint, lastRecorded, type WindowSource } from "../../core/session/gauge.ts";
+import { duePoint } from "../../core/session/gauge.ts";
 import { system } from "../../files/system/index.ts";
+import { type Capacity, resolveCapacity } from "../capacity.ts";
 import type { Config } from "../config.ts";
 import { findCompanion, isLive } from "../connect/presence.ts";
 import { type Protection, readProtection } from "../connect/protection.ts";
 import { findPricing, isWorthFoldingCold, LARGE_CONTEXT, type NextPrompt, predictNextPrompt } from "./pricing.ts";
 import type { Reading } from "./tail-reader.ts";
-
-export interface Capacity {
-  window: number;
-  windowSource: WindowSource;
-  /** The fill at which the agent compacts by itself. */
-  compactsAt: number | null;
-}
 
 export interface Status extends Capacity {
   file: string;
@@ -46,28 +38,6 @@ export interface Status extends Capacity {
   untested: string | null;
 }
 
-const LARGE_WINDOW = 1_000_000;
-
-/**
- * `exact` is the window that a companion or the session reports. `tokens` is a prompt size that the agent recorded.
- * Unlike an estimate, it disproves a smaller guessed window.
- */
-function capacityOf(limits: Limits, exact: number | undefined, tokens: number, settings: Config): Capacity {
-  let { window, windowSource } = exact ? { window: exact, windowSource: "session" as const } : limits;
-  if (settings.contextWindow) {
-    [window, windowSource] = [settings.contextWindow, "setting"];
-  } else if (tokens > window && (windowSource === "catalogue" || windowSource === "default")) {
-    [window, windowSource] = [Math.ceil(tokens / LARGE_WINDOW) * LARGE_WINDOW, "default"];
-  }
-  return { window, windowSource, compactsAt: limits.compactsAt(window) };
-}
-
-/** For a session that was read whole, whose newest recorded prompt shows the least that its window can be. */
-export async function readCapacity({ agent, session }: Opened, settings: Config): Promise<Capacity> {
-  const [limits, companion] = await Promise.all([agent.limits(session), findCompanion(session.file)]);
-  return capacityOf(limits, companion?.window ?? session.window, lastRecorded(session), settings);
-}
-
 /** The least fill at which a fold could be due, now or once the cache is cold. */
 export const findEarliestDue = ({ dueAt }: Status, { cacheUse }: Reading): number =>
   cacheUse ? Math.min(dueAt, LARGE_CONTEXT) : dueAt;
@@ -81,7 +51,7 @@ export async function readStatus(reading: Reading, settings: Config): Promise<St
     readProtection(agent, identity),
   ]);
   const exact = companion?.window ?? identity.window;
-  const { window, windowSource, compactsAt } = capacityOf(limits, exact, reading.lastRecorded, settings);
+  const { window, windowSource, compactsAt } = resolveCapacity(limits, exact, reading.lastRecorded, settings);
   const dueAt = Math.round(duePoint(window, settings.threshold, compactsAt));
   const pricing = findPricing(reading.cacheUse, identity.model);
   const nextPrompt = predictNextPrompt(pricing, tokens, agent.usualPrefix + settings.keepTokens, window);

@@ -9,7 +9,7 @@ import { calibrate, type Fill, lastRecorded, measure } from "../../core/session/
 import { titleOf } from "../../core/session/transcript.ts";
 import { findLastRecord } from "../../files/last-record.ts";
 import { withFile } from "../../files/open-file.ts";
-import { storageOf } from "../../files/paths.ts";
+import { statOf, storageOf } from "../../files/paths.ts";
 
 const FIRST_WINDOW = 256 * 2 ** 10;
 const SKIM_WINDOW = 16 * 2 ** 10;
@@ -39,6 +39,8 @@ export interface Reading extends Fill {
   /** Where the next read starts, and the bytes just before, which show whether the file was only appended to. */
   end: number;
   seam: string;
+  /** Changes whenever one of the files that were read does. */
+  version?: string;
 }
 
 /** `lookBack` is how many bytes may be read just to find the person's last prompt. */
@@ -61,6 +63,7 @@ async function readGrowing(
 ): Promise<Reading> {
   const source = await recognise(file);
   const { size, mtimeMs: modified } = source.stats;
+  const version = readVersion(source.agent, file);
   for (let window = firstWindow; ; window *= 4) {
     const { agent, session } = await readPart(source, Math.max(0, size - window));
     const isWhole = session.span.start === 0;
@@ -93,6 +96,7 @@ async function readGrowing(
       foldable,
       typedAt: (prompt ?? history[0])?.time ?? modified,
       replacements: 0,
+      version,
       end: span.end,
       seam: await seamAt(file, span.end),
       ...fill,
@@ -121,6 +125,13 @@ async function titleFor(source: Recognised, session: Session): Promise<string | 
   }
 }
 
+/** A session in a database has none, since that changes without a trace in its own file. */
+function readVersion(agent: Agent, file: string): string | undefined {
+  if (storageOf(file) !== file) return undefined;
+  const stats = [file, ...(agent.sideFiles?.(file) ?? [])].map(statOf);
+  return stats.map((each) => each && [each.ino, each.size, each.ctimeMs]).join();
+}
+
 function seamAt(file: string, end: number): Promise<string> {
   const length = Math.min(end, SEAM_BYTES);
   return withFile(storageOf(file), ({ read }) => read(end - length, length).toString("base64"));
@@ -129,6 +140,8 @@ function seamAt(file: string, end: number): Promise<string> {
 /** Brings a reading up to date, in time proportional to what was appended. `dueAt` is the fill that makes a fold due. */
 export async function advance(reading: Reading, keep: Keep, dueAt: number): Promise<Reading> {
   const { file } = reading.identity;
+  const version = readVersion(reading.agent, file);
+  if (version && version === reading.version) return reading;
   const afresh = async () => ({ ...(await readFromEnd(file, keep)), replacements: reading.replacements + 1 });
   if (!reading.end || reading.agent.rewrites || (await seamAt(file, reading.end)) !== reading.seam) {
     return afresh();
@@ -173,6 +186,7 @@ export async function advance(reading: Reading, keep: Keep, dueAt: number): Prom
       ...modelOf(session, identity),
     },
     typedAt,
+    version,
     end: span.end,
     seam: await seamAt(file, span.end),
   };

@@ -78,6 +78,16 @@ describe("the gauge", () => {
     });
   }
 
+  for (const format of ["copilot-chat", "cline"]) {
+    it(`reads an unchanged ${format} session once, and a changed one again`, async () => {
+      const built = writeSession(format, place, turns(3));
+      const reading = await readFromEnd(built.file, KEEP_ONE);
+      assert.equal(await advance(reading, KEEP_ONE, Infinity), reading);
+      await fold(built, "Task 3");
+      assert.notEqual((await advance(reading, KEEP_ONE, Infinity)).tokens, reading.tokens);
+    });
+  }
+
   it("keeps Claude Code's own title from the middle of a long session", async () => {
     const built = writeSession("claude-code", place, LONG).store([{ type: "ai-title", aiTitle: "A guess" }]);
     assert.equal((await statusOf(built.append(LONG))).title, "A guess");
