@@ -17,7 +17,7 @@ export const settingsFor = (cwd: string | undefined): Promise<Json[]> =>
 
 /** With OpenAI's own providers, Pi keeps to the part of a large window that has the lower price. */
 function findOwnWindow(provider: string, model: string): number | undefined {
-  if (!/^openai(-codex)?$/.test(provider) || /-(pro|cyber|healthcare)$/.test(model)) return undefined;
+  if (!/^openai(-codex)?$/.test(provider) || /-(pro|healthcare)$|^gpt-6-cyber/.test(model)) return undefined;
   if (provider === "openai-codex" && /^gpt-6\.[12]-(sol|terra)/.test(model)) return 500_000;
   return /^gpt-[5-9]/.test(model) ? OPENAI_BASE_WINDOW : undefined;
 }
