@@ -75,7 +75,7 @@ const REFUSED =
 const STARTED = /^(?:Command [^\n]{0,80}background[^\n]{0,20}ID|Async agent launched[^\n]*\nagentId): (\w+)/;
 
 function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {
-  const said = content.split("<system-reminder>", 1)[0] ?? "";
+  const said = (content.split("<system-reminder>", 1)[0] ?? "").replace(/\n?<\/persisted-output>$/, "");
   const opening = said.slice(0, 400);
   if (isError) {
     const exit = EXIT.exec(opening);

@@ -154,6 +154,8 @@ function classify(command: SimpleCommand, isLaunched = false): ShellCommand {
     // Gradle names a task after its project, as `:app:test`.
     ...names.flatMap((name) => matching(EXACT_NAMES, name.toLowerCase().replace(/^:.*:/, ""))),
   ];
+  // A script called `test-…` may try anything, but a task of that name runs tests.
+  if (TASK_RUNNER.test(program) && names[0]?.startsWith("test-")) sure.push("test");
   // Opening a pull request pushes only if the branch is not there yet.
   const sureKinds = kinds.filter(
     (kind) => sure.includes(kind) && kind !== "ci" && !command.isConditional && !(kind === "push" && program === "gh"),

@@ -14,9 +14,12 @@ export interface SimpleCommand {
 }
 
 const MOST_TOKENS = 2000;
-/** A comment; a PowerShell here-string; a redirection; a separator; or a word, whose quotes may be left open. */
+/**
+ * A comment; a PowerShell here-string; a message given as `"$(cat <<EOF …)"`, whose own quotes end nothing; a
+ * redirection; a separator; or a word, whose quotes may be left open.
+ */
 const TOKEN =
-  /#[^\n]*|@(['"])\r?\n[\s\S]*?(?:\n\1@|$)|[\d&]?(?:<<<|<<-?|>>|>[&|]?|<&?)|&&|\|[|&]?|[\n;&()]|(?:[^\s;|&()<>'"\\]+|'[^']*'?|"(?:[^"\\]+|\\[\s\S]){0,2000}"?|\\[\s\S]){1,200}/g;
+  /#[^\n]*|@(['"])\r?\n[\s\S]*?(?:\n\1@|$)|"\$\(cat <<-? ?['"]?(\w+)['"]?\n[\s\S]*?(?:\n\s*\2\s*\)"|$)|[\d&]?(?:<<<|<<-?|>>|>[&|]?|<&?)|&&|\|[|&]?|[\n;&()]|(?:[^\s;|&()<>'"\\]+|'[^']*'?|"(?:[^"\\]+|\\[\s\S]){0,2000}"?|\\[\s\S]){1,200}/g;
 const REDIRECTION = /^[\d&]?[<>]/;
 const SEPARATOR = /^(?:&&|\|[|&]?|[\n;&()])$/;
 const LEAD_IN = /^(?:\w+=|(?:sudo|env|time|do|then|else|elif|if|!|\{)$)/;

@@ -243,7 +243,7 @@ describe("OpenCode", () => {
     const { agent, recordedTokens, identity } = await readFromEnd(built.file, KEEP_ONE);
     assert.deepEqual([agent.id, recordedTokens, identity.title], ["opencode", 9500, "Totals"]);
     assert.deepEqual(typed(await read(built)), prompts(4));
-    await assertNeverWritten(built, /can't be committed to yet/);
+    await assertNeverWritten(built, /does not use this file/);
   });
 });
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { entriesOf } from "../../../src/agents/chat/messages.ts";
 import { shapeOf } from "../../../src/agents/chat/shapes.ts";
 import { cutPoints } from "../../../src/core/session/cut.ts";
-import { commit, undo } from "../../../src/engine/commit/queue.ts";
+import { commit, undo } from "../../../src/engine/deliver.ts";
 import { compactHistory, estimateTokens } from "../../../src/index.ts";
 import { exchange, exchanges, promptOf, SHAPES } from "../../support/sessions/chat-shapes.js";
 import { read, typed, useScratch, wrapped } from "../agents/helpers.js";
