@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
-import { CLEARED, COMPACTED, type CopilotEvent, invokesSkill } from "./events.ts";
+import { CLEARED, COMPACTED, type CopilotEvent } from "./events.ts";
 import type { Replay } from "./replay.ts";
 
 type Written = Pick<CopilotEvent, "id" | "type" | "data">;
@@ -33,8 +33,7 @@ export function foldRecords(replay: Replay, lastId: string | null, fold: Fold): 
     postCompactionTokens: Math.round(fold.mark.tokens ?? 0),
   };
   const summary = { id: randomUUID(), type: COMPACTED, data };
-  const skills = events.slice(0, cut).filter(invokesSkill);
-  return rewrite(replay, lastId, [...skills, summary, ...events.slice(cut)], fold.mark);
+  return rewrite(replay, lastId, [summary, ...events.slice(cut)], fold.mark);
 }
 
 /** The cost and the checkpoint of an earlier compaction must not be counted again. */

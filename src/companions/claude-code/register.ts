@@ -10,11 +10,15 @@ const POLL_MS = 400;
 const HISTORY_TOOL = /^mcp__plugin_foldcheck_foldcheck__(recall|read)$/;
 
 let isInTurn = false;
+/** Prompts that are on their way to a turn. */
+let submissions = 0;
 let isPolling = false;
 /** The `/compact` that is under way is the mod's own, run to take a job. */
 let isOwnCommand = false;
 /** The main conversation's tool calls that have not ended. */
 let runningCalls = 0;
+
+const isBusy = (): boolean => isInTurn || submissions > 0;
 
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
@@ -38,13 +42,18 @@ export function register(on: On): void {
 
   on("prompt.submit", async ($, event, next) => {
     if (event.turnId || isOwnCommand) return next(event);
-    await foldIfCold($).catch((error) => log($, error));
-    return next(event);
+    submissions++;
+    try {
+      await foldIfCold($).catch((error) => log($, error));
+      await provokeIfReady($, false);
+      return await next(event);
+    } finally {
+      // Its turn starts a moment later, unless another hook has dropped the prompt.
+      $.clock.after(POLL_MS, () => void submissions--);
+    }
   });
-  on("turn.start", async ($, event, next) => {
-    if (event.agentId) return next(event);
-    isInTurn = true;
-    await provokeIfReady($, false);
+  on("turn.start", async (_$, event, next) => {
+    if (!event.agentId) isInTurn = true;
     return next(event);
   });
   on("tool.call", async ($, event, next) => {
@@ -128,7 +137,7 @@ async function isJobReady($: Engine, isMidTurn: boolean): Promise<boolean> {
 /** Has Claude Code compact before the request that it is about to send, if there is a job to take. */
 async function provokeIfReady($: Engine, isMidTurn: boolean): Promise<void> {
   try {
-    if ((await isJobReady($, isMidTurn)) && isInTurn && runningCalls === 0) await lowerThreshold($);
+    if ((await isJobReady($, isMidTurn)) && isBusy() && runningCalls === 0) await lowerThreshold($);
   } catch (error) {
     log($, error);
   }
@@ -143,7 +152,9 @@ async function poll($: Engine): Promise<void> {
       session.isUnsettled = false;
       await ask($, "settle", {});
     }
-    if (isInTurn || !(await isJobReady($, false)) || isInTurn) return;
+    if (isBusy()) return;
+    await restoreThreshold($);
+    if (!(await isJobReady($, false)) || isBusy()) return;
     isOwnCommand = true;
     await $.command.run({ command: "compact" });
   } catch (error) {
