@@ -22,7 +22,7 @@ export function foldRecords(
   { cut, summary, mark, tokensBefore }: Fold,
 ): Json[] {
   const { links, entryIds, transcript } = replay;
-  const firstKept = transcript.context[cut]?.id.replace(/:text$/, "");
+  const firstKept = transcript.context[cut]?.id;
   const from = links.findIndex((link) => (entryIds.get(link) ?? link.id) === firstKept);
   const kept = from < 0 ? [] : links.slice(from).filter((link) => !link.kind);
   const [boundaryUuid, anchor] = [randomUUID(), randomUUID()];

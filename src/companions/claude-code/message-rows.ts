@@ -75,11 +75,9 @@ export function planUndoRows(
     const id = entryIds.get(handle);
     held.set(id, [...(held.get(id) ?? []), handle]);
   }
-  const loaded = new Map(gone.map((link) => [replay.entryIds.get(link) ?? link.id, link.setup?.tools]));
   const plan = contextWithout(session, compaction).flatMap((entry): Plan => {
     if (present.has(entry.id)) return held.get(entry.id) ?? [];
-    // A search for tools gives references, which have no text.
-    const row = buildRow({ ...entry, content: entry.content || (loaded.get(entry.id)?.join(", ") ?? "") });
+    const row = buildRow(entry);
     return row.text || row.toolUses.length || row.toolResults ? [row] : [];
   });
   return { plan, tools: listLoadedTools(replay.active), reminders: "" };
