@@ -46,14 +46,12 @@ export const listLoadedTools = (links: Link[]): string[] =>
 
 /** The output of the person's start-up hooks that only the folded records hold, each text once. */
 export function listHookRecords(folded: Link[], kept: Link[]): Json[] {
-  const byText = (links: Link[]) =>
-    new Map(
-      links.flatMap(({ setup }) =>
-        setup?.hookRecord ? [[JSON.stringify(setup.hookRecord.rendered), setup.hookRecord]] : [],
-      ),
-    );
-  const present = byText(kept);
-  return [...byText(folded)].flatMap(([rendered, record]) => (present.has(rendered) ? [] : [record]));
+  const byOutput = (links: Link[]) => {
+    const records = links.flatMap(({ setup }) => (setup?.hookRecord ? [setup.hookRecord] : []));
+    return new Map(records.map((record) => [textOf(object(record.attachment).content), record]));
+  };
+  const present = byOutput(kept);
+  return [...byOutput(folded)].flatMap(([output, record]) => (present.has(output) ? [] : [record]));
 }
 
 /** The reminders in force among the records before `cut`, as one text. */
