@@ -1,6 +1,6 @@
 // The gauge against what the agents recorded.
 import { openSession } from "../../src/agents/open.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
+import { DEFAULT_CONFIG } from "../../src/engine/config.ts";
 import { readFromEnd } from "../../src/engine/watch/tail-reader.ts";
 import { manifest, median, openStart, sessionPath, share } from "./shared.js";
 
@@ -9,7 +9,7 @@ export default async function gauge(_shared, scratch) {
   const mismatches = [];
   const errors = [];
   for (const { file, last_context_tokens: expected } of sessions) {
-    const { recordedTokens } = await readFromEnd(sessionPath(file), DEFAULT_SETTINGS);
+    const { recordedTokens } = await readFromEnd(sessionPath(file), DEFAULT_CONFIG);
     if (recordedTokens !== expected) mismatches.push(`  ${file}: ${recordedTokens}, not ${expected}`);
     errors.push(...(await errorsAfterCompactions(file, scratch)));
   }
@@ -32,7 +32,7 @@ async function errorsAfterCompactions(file, scratch) {
     const end = Math.max(line, ...after.map((entry) => entry.line));
     const next = history.find((entry) => entry.line > end && (entry.role === "assistant" || entry.typed));
     const { session } = await openStart(file, next ? next.line - 1 : end, scratch);
-    const { tokens } = await readFromEnd(session.file, DEFAULT_SETTINGS);
+    const { tokens } = await readFromEnd(session.file, DEFAULT_CONFIG);
     errors.push(Math.abs(tokens - recorded) / recorded);
   }
   return errors;

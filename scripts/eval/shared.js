@@ -3,7 +3,7 @@ import { mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { openSession } from "../../src/agents/open.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
+import { DEFAULT_CONFIG } from "../../src/engine/config.ts";
 import { planUsualCut } from "../../src/engine/propose/cut-plan.ts";
 import { propose } from "../../src/engine/propose/proposal.ts";
 
@@ -30,7 +30,7 @@ export async function openStart(name, lines, scratch) {
 
 /** What `foldcheck compact` proposes with these settings, or `undefined` if there is nothing to fold. */
 export async function offlineProposal(opened, settings) {
-  const plan = await planUsualCut(opened, { ...DEFAULT_SETTINGS, ...settings });
+  const plan = await planUsualCut(opened, { ...DEFAULT_CONFIG, ...settings });
   return plan && propose(plan, { maxSummaryTokens: settings.maxSummaryTokens });
 }
 

@@ -6,6 +6,8 @@ import type { Server } from "./client/server.ts";
 const PICKED = "picked";
 const PICKED_FILL = "pickedFill";
 const GATHER_MS = 15;
+/** Codex moves a running session's file away while it takes a fold. The gauge must not pass to another meanwhile. */
+const MOVING_MS = 2000;
 
 export class Sessions {
   private readonly changed = new EventEmitter<void>();
@@ -18,7 +20,9 @@ export class Sessions {
   constructor(context: ExtensionContext, server: Server) {
     this.context = context;
     server.on("session", ({ file, info }) => {
+      const known = this.infos.get(file);
       if (info) this.infos.set(file, info);
+      else if (known?.live) setTimeout(() => this.infos.get(file) === known && this.forget(file), MOVING_MS);
       else this.infos.delete(file);
       this.noteChange();
     });
@@ -57,6 +61,11 @@ export class Sessions {
     await workspaceState.update(PICKED_FILL, file && this.get(file)?.tokens);
     await workspaceState.update(PICKED, file);
     this.changed.fire();
+  }
+
+  private forget(file: string): void {
+    this.infos.delete(file);
+    this.noteChange();
   }
 
   /** Thousands of sessions can arrive in a row, so those that arrive together are sorted and announced once. */

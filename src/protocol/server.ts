@@ -2,6 +2,7 @@
 
 import type { HistoryAnswer, HistoryQuestion } from "../core/session/history-tools.ts";
 import type { Answer, ModelError, ModelRequest } from "../core/summarize/model.ts";
+import type { Leftover } from "../engine/clean.ts";
 import type { ModelChoice, Pin } from "../engine/compact.ts";
 import type { Diagnosis } from "../engine/connect.ts";
 import type { Approval, NextStep, Result } from "../engine/deliver.ts";
@@ -120,6 +121,8 @@ export interface Requests extends CopilotRequests {
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */
   testSummarizer(summarizer: Summarizer): string | null;
+  findLeftovers(none: object): Leftover[];
+  removeLeftovers(chosen: { files: string[] }): Leftover[];
   diagnose(none: object): Diagnosis[];
   companions(none: object): Companion[];
   connect(change: { id: string; isConnected: boolean }): string;

@@ -1,6 +1,7 @@
 // The worker's answers to the extension's requests.
 
 import { messageOf } from "../core/errors.ts";
+import { findLeftovers, removeLeftovers } from "../engine/clean.ts";
 import { Review, readFolderPins, readPins, setPin, setSessionBrief } from "../engine/compact.ts";
 import * as connecting from "../engine/connect.ts";
 import { sourceOfKey } from "../engine/continue.ts";
@@ -81,6 +82,8 @@ export function handlersFor(
           : messageOf(error);
       }
     },
+    findLeftovers: () => findLeftovers(),
+    removeLeftovers: ({ files }) => removeLeftovers(undefined, files),
     companions: () =>
       Promise.all(
         connecting.COMPANION_AGENTS.map(async (id) => ({

@@ -1,6 +1,6 @@
 // The Sessions view and the picker, in a workspace of two folders.
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { foldcheck } from "../support/cli.js";
 import { makeScratch } from "../support/scratch.js";
@@ -124,5 +124,17 @@ describe("the list of sessions", () => {
     await window.command("Repair last compaction");
     await window.toast("never been compacted, so there is nothing to repair").waitFor();
     assert.equal(await window.page.getByRole("tab", { name: /^Compact:/ }).count(), 0);
+  });
+
+  it("removes what is stored about a deleted session, once the person agrees", async () => {
+    await foldcheck(scratch, "pin", oldest.file, "Only for this one.");
+    rmSync(oldest.file);
+    await window.command("Remove stored data");
+    await choices().filter({ hasText: oldest.sessionId }).waitFor();
+    await window.page.keyboard.press("Enter");
+    await window.confirm("Remove");
+    await window.toast("Removed the stored data of 1 session").waitFor();
+    await window.command("Remove stored data");
+    await window.toast("holds nothing about sessions that are gone").waitFor();
   });
 });

@@ -8,6 +8,7 @@ import { addPin } from "./add-pin.ts";
 import { audit, repair } from "./audit.ts";
 import { chooseBrief } from "./choose-brief.ts";
 import { chooseSummarizer } from "./choose-summarizer.ts";
+import { cleanUp } from "./clean.ts";
 import { connectAgent } from "./connect-agent.ts";
 import { continueIn } from "./continue-in.ts";
 import { showDoctor } from "./doctor.ts";
@@ -74,6 +75,7 @@ export function registerCommands(services: Services, tree: SessionsTree): Dispos
     chooseSummarizer: () => chooseSummarizer(server, summarizers),
     connectAgent: () => connectAgent(server),
     setWindow,
+    clean: () => cleanUp(server),
     doctor: () => showDoctor(services),
     restartServer: () => server.restart(),
     showLog: () => log.show(),
