@@ -2,7 +2,7 @@
 
 import { groupBy } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
-import type { Entry } from "../session/message.ts";
+import { type Entry, isPrompt } from "../session/message.ts";
 import type { FileChange } from "../session/tool-use.ts";
 import { classifyCommands, type RunKind } from "./commands.ts";
 import { type ChangedFile, changedFiles } from "./files.ts";
@@ -38,7 +38,7 @@ export interface Activity {
   openTasks(): Task[];
   refused(): Step[];
   reports(): SubagentReport[];
-  /** The jobs with no recorded end, and the last turn's calls with no result, an unanswered question among them. */
+  /** The jobs with no recorded end, and the newest reply's calls with no result, an unanswered question among them. */
   unfinished(): Step[];
 }
 
@@ -50,7 +50,9 @@ export function readActivity(history: readonly Entry[], earlier: EarlierActivity
   const allRuns = lazy(() => steps().flatMap((step) => runsOf(step, classify)));
   const runs = cached((kind: RunKind | undefined) => allRuns().filter((run) => !kind || run.kind === kind));
   const files = lazy(() => changedFiles(steps(), earlier.files));
-  const isOpen = (step: Step) => isRunning(step) || (!step.result && step.turn === steps().at(-1)?.turn);
+  // A call that was followed by another reply or prompt was abandoned.
+  const newest = lazy(() => history.findLast((entry) => entry.role === "assistant" || isPrompt(entry)));
+  const isOpen = (step: Step) => isRunning(step) || (!step.result && step.entry === newest());
   return {
     steps,
     runs,

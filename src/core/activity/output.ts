@@ -82,6 +82,8 @@ export function closingLines(output: string): string[] {
   const tallies = lines.filter(
     (line) => TESTS_PASSED.test(line) || /\b\d{1,6} (?:fail|error)|^[#ℹ] fail \d/.test(line),
   );
+  // Cargo ends with the tallies of groups that hold no tests.
+  const counted = tallies.filter((line) => !/\b0 passed; 0 failed/.test(line));
   const plain = lines.filter((line) => !NOISE.test(line));
-  return ([tallies, plain].find((some) => some.length) ?? lines).slice(-2);
+  return ([counted, tallies, plain].find((some) => some.length) ?? lines).slice(-2);
 }

@@ -10,7 +10,7 @@ const KINDS = {
   "git commit -m 'test the build'": ["commit"],
   "git -C shop push origin main": ["push"],
   "git stash push": [],
-  [`git commit -m "$(cat <<'END'\nMend the 5" till\n\nnpm test passes\nEND\n)" && git push`]: ["commit", "push"],
+  'git commit -m "$(cat <<\'END\'\nMend the 5" till\n\nnpm test passes\nEND\n)" && git push': ["commit", "push"],
   "pytest --collect-only": [],
   "cat > notes.md <<END\nnpm test\nEND": [],
   "npm --prefix shop run test:unit": ["test"],

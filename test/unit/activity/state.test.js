@@ -77,6 +77,11 @@ const CASES = {
       [bash("jail npm test", "12 passing")],
       /Last test run, line \d+: passed/,
     ],
+    "only the newest of the calls that have no result": [
+      [bash("./seed", "")[0], bash("./serve", "")[0]],
+      /no recorded end, line \d+: \$ \.\/serve/,
+      /seed/,
+    ],
     "what only looks like a run": [
       [
         bash("cargo test --no-run", ""),
