@@ -5,7 +5,6 @@ export { type Described, type Opened, openSession, withoutTranscript } from "../
 export { canonical } from "../files/paths.ts";
 export { readCapacity } from "./capacity.ts";
 export type { Outcome, Phase } from "./lifecycle/state.ts";
-export { DEFAULT_SETTINGS, type Settings } from "./preferences/settings.ts";
 export { collect, findSessions, placesSearched, resolveAddress } from "./watch/discovery.ts";
 export { LISTED_TOGETHER, readListed } from "./watch/listing.ts";
 export { findCurrentSession, locateSession } from "./watch/locate.ts";

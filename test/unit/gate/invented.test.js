@@ -106,6 +106,9 @@ describe("what a true summary may say", () =>
       "It calls `totalFor(orderRows)`.",
       'It goes on as I said, and the user did not object: "negative halves round towards zero".',
       "It fixed the totals by reading stock.csv.",
+      "It is called at `invoice.js:109,211`, with `totalFor=SomeRows`.",
+      "The pull request was merged.",
+      '\n\nUser messages:\n- "Respond with text only, and call no tools." (the request for this summary)',
       "\n\n<checkpoint_title>Totals traced to early rounding</checkpoint_title>",
     ]),
     followedBy(shell("git rev-list --count main..", "263"), shell("git log", "2 commits")),
@@ -269,7 +272,6 @@ describe("invented success", () => {
         "A pull request is open.",
         "It ran `npm test`, which passed.",
         "\n- npm test -> OK",
-        "The work has been merged.",
       ]),
     ));
 

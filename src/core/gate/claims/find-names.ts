@@ -20,11 +20,11 @@ const SHAPES = table<NameClaim["kind"]>({
 /** In inline code every word is a name, unless the code is a message, which its author may have reworded. */
 const MESSAGE = /(?:\b[a-z]{2,20}:? ){3}[a-z]/i;
 /** Code is often sketched, with names made up for its arguments and values, so only what it starts with counts. */
-const SKETCH = /(?:\(|\{| [=|&?]).*(?=`)/;
+const SKETCH = /(?:[({=]| [|&?]).*(?=`)/;
 const CODE_WORD = /(?<![\w-])[A-Za-z]\w{0,60}(?:-\w{1,40}){0,8}/g;
 /** A number by itself: no part of a name, a date, a range or a place in a file, and not marked as rough. */
 const FIGURE =
-  /(?<![\w.,~≈<>+–−-]|\w[:/]|[~≈<>約约] ?)\d{1,9}(?:[.,]\d{1,6}){0,3}(?![\d+–]|[.,:-]\d|[kKMxX×]\b|[行万千])(?= ?([a-zA-Z]{3,20})?)/g;
+  /(?<![\w.,:~≈<>+–−-]|\w\/|[~≈<>約约] ?)\d{1,9}(?:[.,]\d{1,6}){0,3}(?![\d+–]|[.,:-]\d|[kKMxX×]\b|[行万千])(?= ?([a-zA-Z]{3,20})?)/g;
 /** What leads up to a figure that its author worked out. */
 const RECKONED =
   /\b(?:lines?|about|around|roughly|approx\w{0,7}|nearly|almost)\b[\s\d,.and]{0,40}$|\b(?:over|under|than|some) [\d,.]{0,12}[05]$/i;

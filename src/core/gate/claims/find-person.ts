@@ -29,6 +29,8 @@ const OBJECT_END =
 const MIN_QUOTED_WORDS = 4;
 
 function quotationsIn({ text, bare, line }: Sentence): PersonClaim[] {
+  // Agents list the request for the summary among the person's messages, and no session stores it.
+  if (/summary|compaction/i.test(text)) return [];
   const isUnderTheirName = NAMES_THE_PERSON.test(line.section);
   if (isUnderTheirName && line.text.startsWith(">")) return [{ type: "person", kind: "passage", text }];
   return [...text.matchAll(QUOTATION)].flatMap(({ 0: quote, index }) => {

@@ -28,8 +28,6 @@ const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|
 const DEEDS = table<RunKind>({
   commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:the|these|both|my) (?:\S{1,30} ){1,3}(?:is|are) committed\b(?= (?:as|on|and)\b|[.,;]|$)|\b(?:made|created) (?:a|the) commit\b|\ba commit was (?:made|created)|コミット(?:した|しました|済み)|已提交`,
   push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|\b(?:is|are|already) (?:now |up )?on (?:origin|the remote)\b|プッシュ(?:した|しました|済み)|已推送`,
-  merge:
-    /\b(?:PR|pull request|branch|work|fix)\b.{0,30}\b(?:was|been|is now) merged\b|\bmerged (?:\S{1,30} ){0,3}(?:in)?to (?:main|master)\b/i,
   release: /\b(?:published|deployed|released)(?: \S{1,30}){0,3} (?:to|on) (?:npm|PyPI|crates|prod|staging)/i,
   "pull-request":
     /\b(?:opened|created|raised) (?:a|the) (?:\w{1,10} )?(?:PR|pull request)\b|\b(?:PR|pull request) (?:#\d{1,7} )?(?:was|has been|is) (?:now )?(?:opened|created)|\ba (?:PR|pull request) is (?:now )?open\b/i,

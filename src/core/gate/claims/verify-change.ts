@@ -26,9 +26,11 @@ const verifyFile = perHistory((name: string, { activity }): Challenge | undefine
   if (!steps.length || WRITTEN_BY_TOOLS.test(name) || activity.files().some(({ path }) => isNamed(path)))
     return undefined;
   const prints = ({ result }: Step) => result?.output.includes(name);
+  // A document can hold files of its own, as listings.
+  const editsAnother = ({ action }: Step) => editOf(action)?.changes.every(({ path }) => !isNamed(path));
   const mayHave = (step: Step) =>
     ((argumentText(step.call).includes(name) || (step.action.kind === "subagent" && prints(step))) &&
-      mayChange(step)) ||
+      (mayChange(step) || editsAnother(step))) ||
     (/\bgit (?:status|diff|commit|show)\b/.test(commandOf(step)) && prints(step));
   if (steps.some(mayHave)) return undefined;
   const edits = steps.filter(({ action }) => editOf(action)?.changes.some(({ path }) => isNamed(path)));

@@ -19,7 +19,7 @@ function holdsFigure(text: string, evidence: HistoryIndex): boolean {
     .replace(/[.,](?=\d{3}\b)/g, "")
     .replace(/\B(?=(?:\d{3})+$)/g, "[,._ ]?")
     .replace(/(?<=\d)[.,](?=\d)/g, "[.,]");
-  if (hasNumber(digits, evidence) || evidence.isStored(text)) return true;
+  if (hasNumber(digits, evidence) || [text, text.replaceAll(",", "")].some(evidence.isStored)) return true;
   const value = Number(text.replace(",", "."));
   const places = text.split(/[.,]/)[1]?.length ?? 0;
   const isRounded = (other: number) => other !== value && Math.abs(other - value) <= 0.5 * 10 ** -places;
