@@ -17,6 +17,7 @@ const RESULT_HEADING = /^\[([\w.-]+)(?: [^\n]*)?\] Result:\s*/;
 const RESULT_LABEL =
   /^\[?(?:observation|(?:tool|function)[ _](?:call )?(?:result|output|response)s?)\b[^\n:\]]{0,80}[:\]]/i;
 const WRITTEN_CALL = /^Action(?: Input)?:|<(?:tool_call|function_calls|tool_use)\b|"(?:tool|action|tool_name)":/m;
+const LONGEST_REPLY = 30_000;
 const WRITTEN_COMMAND = /^```\w*(?:bash|sh|shell)\w*\n(.*?)\n```|<(\w*bash\w*)>(.*?)<\/\2>/gms;
 /** An exit status as a program frames it, in a tag or as a field of JSON. */
 const EXIT_FRAME =
@@ -70,7 +71,7 @@ export function splitOutput(said: string, previous: Entry | undefined, isAwaited
 
 /** The command that a reply asks its harness to run, where that is the reply's only block of code. */
 export function findWrittenCommand(reply: string): string | undefined {
-  const blocks = [...reply.matchAll(WRITTEN_COMMAND)];
+  const blocks = [...reply.slice(-LONGEST_REPLY).matchAll(WRITTEN_COMMAND)];
   return blocks.length === 1 ? (blocks[0]?.[1] ?? blocks[0]?.[3])?.trim() : undefined;
 }
 

@@ -5,6 +5,7 @@ import { type Entry, type EntryPlace, makeEntry, tokensIn } from "../../core/ses
 import type { PrefixPart } from "../../core/session/transcript.ts";
 import { describeUnknown, textOf } from "../content.ts";
 import { promptEntry } from "./messages.ts";
+import { describePlan } from "./plan-file.ts";
 import { isFromPerson } from "./typed.ts";
 
 /** These belong to the prefix, and are repeated after each compaction. */
@@ -62,8 +63,10 @@ export function attachmentEntries(record: Json, place: EntryPlace): Entry[] {
   }
   const isKnown = TEXTS.has(type) || RESENT.test(type) || UNSENT.test(type);
   const content = rendered || (isKnown ? TEXTS.get(type)?.(attachment) : describeUnknown(attachment));
-  const kind = RESENT.test(type) ? "resent" : isKnown ? "client" : "unknown";
-  return content ? [makeEntry({ ...place, role: "user", content, kind, name: type })] : [];
+  // A start-up hook runs again at a live compaction, and a closed fold repeats its output.
+  const kind = RESENT.test(type) || attachment.hookEvent === "SessionStart" ? "resent" : isKnown ? "client" : "unknown";
+  const plan = type === "plan_file_reference" && describePlan(attachment.planFilePath, text(attachment.planContent));
+  return content ? [makeEntry({ ...place, role: "user", content, kind, name: type, ...plan })] : [];
 }
 
 /** The parts of the prefix that an announcement shows. */

@@ -5,6 +5,7 @@ import type { ToolResult } from "../../core/session/tool-use.ts";
 import { blockText, withoutBlocks } from "../../core/session/wrapper.ts";
 import { findEnvelope, makeEntryWith, readExtras, textOf } from "../content.ts";
 import { readNotifications } from "../notifications.ts";
+import { readPlanChange } from "./plan-file.ts";
 import { isFromPerson, noteReaction, readTyped, relaysAgent } from "./typed.ts";
 
 /** What earlier records say that later ones depend on. */
@@ -41,6 +42,7 @@ export function userEntries(record: Json, place: EntryPlace, earlier: Earlier): 
   const id = results.length ? `${place.id}:text` : place.id;
   const entry = promptEntry({ ...place, id }, content, record, isFromPerson(record) && !record.isCompactSummary);
   if (!entry.tokens) return entries;
+  if (results.length) entry.joinsPrevious = true;
   if (record.isCompactSummary)
     return [...entries, { ...place, id, role: "user", content: entry.content, tokens: entry.tokens, isSummary: true }];
   if (text(record.planContent))
@@ -73,7 +75,7 @@ function resultEntry(place: EntryPlace, block: Json, record: Json, { calls }: Ea
     readExtras(block.content),
   );
   noteReaction(entry, calls.get(toolCallId), record.toolUseResult);
-  return entry;
+  return Object.assign(entry, readPlanChange(object(record.toolUseResult)));
 }
 
 function readOutcome({ toolUseResult, toolDenialKind }: Json): Partial<ToolResult> | undefined {
