@@ -13,10 +13,8 @@ import { readForWrite, writeChange } from "../deliver/session-writer.ts";
 
 export type { ClaudeSession };
 
-export const openPiMemory = (...held: Parameters<typeof readHeld>): Opened => ({
-  agent: pi,
-  session: readHeld(...held),
-});
+export const openPiMemory = (...held: Parameters<typeof readHeld>): Promise<Opened> =>
+  joinSources({ agent: pi, session: readHeld(...held) });
 
 export async function openClaudeSession(file: string): Promise<Opened & { session: ClaudeSession }> {
   return joinSources({ agent: claudeCode, session: await read({ file, head: await readHead(file), start: 0 }) });

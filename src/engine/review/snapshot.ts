@@ -3,6 +3,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import type { Config } from "../config.ts";
 import { findLaterCompaction, isApplied, settleReceipt } from "../deliver/applied.ts";
+import { recordApplied } from "../deliver/deliver.ts";
 import type { Outcome } from "../lifecycle/state.ts";
 import { currentPhase, type SessionState, waitingJob } from "../lifecycle/state.ts";
 import { proposalUnderReview } from "../lifecycle/state-machine.ts";
@@ -45,6 +46,10 @@ export async function proposeAfresh(opened: Opened, settings: Config): Promise<P
 /** `shown` is the proposal in view. If it holds no work it is not stored, and keeps its cut only in this way. */
 export async function loadSnapshot(locked: LockedState, settings: Config, shown?: Proposal): Promise<Snapshot> {
   const opened = await openSession(locked.file);
+  // A crash or a lost lock can come between writing a draft and storing that.
+  const fold = locked.state.pending ? undefined : locked.state.draft?.fold;
+  if (fold && isApplied({ fold }, opened))
+    await recordApplied(locked, { id: fold.id, file: locked.file, fold }, opened);
   await settleReceipt(locked, opened);
   const { state } = locked;
   const phase = currentPhase(state);

@@ -93,6 +93,9 @@ stream_max_retries = 0
     await until("Codex to start", () => terminal.isLoaded() || terminal.screen.includes("existing"));
     if (!terminal.isLoaded()) ui.stdin.write("2");
     await until("Codex to show the thread", () => terminal.isLoaded() && terminal.screen.includes("Task"));
+    // Or it would ask the model for a title, and take a reply that was meant for a turn.
+    await terminal.type("/rename Totals");
+    await until("the thread's name", () => existsSync(join(home, "session_index.jsonl")));
     return terminal;
   }
 

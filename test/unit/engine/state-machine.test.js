@@ -1,10 +1,16 @@
 import assert from "node:assert/strict";
-import { NO_EDITS } from "../../../src/core/summary/item.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
 import { proposalUnderReview, transition } from "../../../src/engine/lifecycle/state-machine.ts";
 
+const NO_EDITS = { kept: [], dropped: [], released: [], struck: [], unstruck: [] };
 const GATE = { by: "gate" };
-const PLAIN = { id: "plain", summary: "One.", edits: NO_EDITS, verdict: "pass", isRepair: false };
+const PLAIN = {
+  id: "plain",
+  summary: "One.",
+  edits: NO_EDITS,
+  verdict: "pass",
+  isRepair: false,
+};
 const EDITED = { ...PLAIN, id: "edited", summary: "One. Mine.", edits: { ...NO_EDITS, prose: "Mine." } };
 const OTHER = { ...PLAIN, id: "other", summary: "One. Another.", edits: { ...NO_EDITS, prose: "Another." } };
 
