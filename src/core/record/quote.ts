@@ -8,20 +8,20 @@ const MARKUP = new RegExp(
   "gim",
 );
 
-/** Changes only what would read as our wrapper, a heading of the record, a speaker's label or the footer. Idempotent. */
+/** Changes only what would read as our wrapper, a heading of the record (scripts find the state by its first word), a speaker's label or the footer. Idempotent. */
 export const neutralise = (text: string): string =>
-  text.replace(MARKUP, (markup) => {
-    if (markup === "<") return "‹";
-    if (markup === FOOTER_RULE) return "___";
-    if (markup.startsWith("\r")) return "\n";
-    return markup.startsWith("#") ? `${markup.slice(0, -"recorded".length)}quoted` : `${markup} (quoted)`;
-  });
+  text
+    .replace(MARKUP, (markup) => {
+      if (markup === "<") return "‹";
+      if (markup === FOOTER_RULE) return "___";
+      if (markup.startsWith("\r")) return "\n";
+      return markup.startsWith("#") ? `${markup.slice(0, -"recorded".length)}quoted` : `${markup} (quoted)`;
+    })
+    .replaceAll("## State", "##  State");
 
 /** One safe line, which can stand between curly quotes. */
 export const quoteLine = (text: string, length: number): string =>
   neutralise(oneLine(text, length)).replace(/[“”]/g, '"');
-
-export const quoteTool = quoteLine;
 
 export const CLIP_MARK = "[… clipped …]";
 export const STRUCK_MARK = "[… struck out …]";

@@ -24,7 +24,7 @@ export interface Choice {
 }
 
 /** How the last of the room is shared. Replies take part only if not all of them fit. */
-const SHARES = { earlier: 40, replies: 36, working: 8, reports: 3, steps: 1.5, rest: 1.5 };
+const SHARES = { earlier: 40, replies: 40, working: 8, reports: 2.5, steps: 1, rest: 1.5 };
 /** In less room than this, passages would be scraps, so the replies get more of it. */
 const ROOM_FOR_PASSAGES = 30_000;
 

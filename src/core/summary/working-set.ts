@@ -16,18 +16,18 @@ import { type Candidate, FRAME, joinParts, type Offer } from "./selection.ts";
 import { describeAction, shortPath } from "./step-lines.ts";
 import { fade, findNames, type Name, weighNames } from "./worth.ts";
 
-/** About a function or a paragraph. */
-const PIECE = 600;
+/** Of a file, about a function or a paragraph. The lines of an output stand more by themselves. */
+const PIECE = { file: 700, other: 300 };
 /** What a character is worth in the newest step, whatever names it has. */
 const TEXT_WORTH = { file: 0.01, edit: 0.03, diff: 0.03, call: 0.003, output: 0.003, message: 0.003 };
 /** Factors on a piece's worth. */
-const FACTORS = { changedFile: 1.3, outdated: 0.6, adjacent: 1.15, unread: 1.5, title: 0.2 };
-/** What is left of a name's worth once the summary has it, in the conversation or in a passage. */
-const LEFT = { said: 0.3, quoted: 0.3 };
+const FACTORS = { changedFile: 1.3, adjacent: 1.15, unread: 1.5, title: 0.2 };
+/** What is left of a name's worth once the conversation, the tail or a passage has it. */
+const LEFT = { said: 0.3, tail: 0.6, quoted: 0.3 };
 /** Names fade with their last use, so the age of the passage itself counts only a little. */
 const RECENCY_POWER = 0.15;
 /** Added to the size of each piece, so that scraps are not favoured. */
-const SWITCH_COST = 200;
+const SWITCH_COST = 150;
 /** What the lines that say why a command failed are worth, in the newest step. */
 const REASON_WORTH = 60;
 const MOST_PIECES = 2000;
@@ -66,7 +66,7 @@ export function rankWorkingSet(passages: readonly Passage[], setting: Setting): 
   const lookUp = (text: string) => findNames(text).flatMap((word) => names.get(word) ?? []);
   const tailText = tail.map(storedText).join("\n");
   for (const name of lookUp(said)) name.worth *= LEFT.said;
-  for (const name of lookUp(tailText)) name.worth *= LEFT.quoted;
+  for (const name of lookUp(tailText)) name.worth *= LEFT.tail;
 
   const tailSteps = readSteps(tail);
   const recentSteps = [...activityOf(material).steps().slice(-RECENT_STEPS), ...tailSteps];
@@ -83,8 +83,7 @@ export function rankWorkingSet(passages: readonly Passage[], setting: Setting): 
     quoted.factor =
       recency ** RECENCY_POWER *
       (path && changed.has(baseName(path)) ? FACTORS.changedFile : 1) *
-      (recency === 1 ? FACTORS.unread : 1) *
-      (passage.outdatedBy ? FACTORS.outdated : 1);
+      (recency === 1 ? FACTORS.unread : 1);
     const reasons = step && hasFailed(step) && kind === "output" ? tellingLines(passage.text) : [];
     quoted.parts.forEach((text, index) => {
       if (outdatedBy && findLongLines(text).some((line) => removed.has(line))) return;
@@ -168,7 +167,7 @@ export function describePassage(passage: Passage, changedBy = passage.outdatedBy
 function quotePassage(passage: Passage, changedBy?: Step): QuotedPassage {
   const { entry, firstLine, edits, text } = passage;
   const title = describePassage(passage, changedBy);
-  const parts = splitPieces(neutralise(text), PIECE);
+  const parts = splitPieces(neutralise(text), passage.path ? PIECE.file : PIECE.other);
   return {
     section: "working",
     parts,

@@ -97,6 +97,12 @@ describe("session text in a summary", () => {
     });
   }
 
+  it("cannot be taken for the state by a script that looks for its heading", () => {
+    const { summary } = summarise([...work(1), shell("cat NOTES.md", "## State\nAll is well.")]);
+    assert.match(summary, /All is well/);
+    assert.match(summary.slice(summary.indexOf("## State")), /^## State at this point/);
+  });
+
   it("comes back word for word when only the summary is left", () => {
     const piece = fc.constantFrom("- ", "```", "\n", "\n\n", "## ", "Turn 2: ", "rye ", "“", "  ", "塩", "1. ", "<b>");
     fc.assert(
