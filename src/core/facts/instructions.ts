@@ -26,6 +26,9 @@ export function findInstructions(history: readonly Entry[], steps: readonly Step
   const byName = new Map(carried.map((fact) => [fact.name ?? fact.id, fact]));
   const specifications = findSpecifications(history, steps);
   const lapsed = findLapsed(history);
+  // An agent that has resumed one of our folds never saw what that fold set aside, so it cannot put it back.
+  const lastFold = history.findLastIndex(({ isSummary, content }) => isSummary && isWrapped(content));
+  const hidden = new Set(history.slice(0, Math.max(0, lastFold)));
   let turn = 0;
   for (const entry of history) {
     if (isPrompt(entry)) turn++;
@@ -35,13 +38,17 @@ export function findInstructions(history: readonly Entry[], steps: readonly Step
     if (!text.trim() || lapsed.has(entry) || text.trim() === entry.typed?.trim()) continue;
     const fact = makeFact("instructions", neutralise(text.trim()), {
       name: name && quoteLine(name, 160),
-      isRestored: entry.isRestored,
+      isRestored: entry.isRestored && !hidden.has(entry),
       source: sourceOf(entry, Math.max(1, turn)),
     });
     byName.delete(fact.name ?? fact.id);
     byName.set(fact.name ?? fact.id, fact);
   }
-  return [...byName.values()];
+  // A plan that was approved as it stands is in the conversation.
+  const approved = new Set(
+    history.flatMap(({ approvedPlan }) => (approvedPlan ? neutralise(approvedPlan.trim()) : [])),
+  );
+  return [...byName.values()].filter(({ text }) => !approved.has(text));
 }
 
 /** What the agent's own compaction took away for good, in an earlier turn, is no longer in force. It is only pointed at. */

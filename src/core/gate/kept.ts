@@ -1,5 +1,7 @@
 // Marks each fact as quoted, probably kept or missing.
-import type { Fact } from "../facts/fact.ts";
+
+import type { Fact, FactKind } from "../facts/fact.ts";
+import { oneLine } from "../format.ts";
 import { positionsOf } from "../lists.ts";
 import { cached, lazy } from "../memo.ts";
 import { COMPUTED_OPENING } from "../record/opening.ts";
@@ -120,3 +122,17 @@ function quoteFinder(summary: string): (text: string, wanted: string[], isPath: 
     return !rarest || rarest.length > MAX_PLACES ? exactly(text) : undefined;
   };
 }
+
+const LOSSES: Record<FactKind, string> = {
+  instructions: "Instructions in force are missing",
+  pin: "A pin is not quoted",
+  note: "A line that you added to an earlier summary is missing",
+  supplied: "A line that a summary file added is missing",
+  words: "Your words are missing",
+  plan: "The approved plan is missing",
+  file: "A changed file is missing",
+  task: "An open task is missing",
+  failure: "An unresolved failure is missing",
+};
+
+export const describeLoss = ({ kind, text }: Fact): string => `${LOSSES[kind]}: "${oneLine(text, 120)}"`;

@@ -12,6 +12,7 @@ const TELLING = 25;
 const LONGEST_QUOTE = 160;
 const SHORTEST_QUOTE = 60;
 const LONGEST_REQUEST = 600;
+const SHORT_SUMMARY = 8000;
 const LONG_SUMMARY = 20_000;
 
 const isTelling = (text: string): boolean => text.length >= TELLING;
@@ -39,9 +40,9 @@ export function describeRequest(spoken: readonly Said[], tail: readonly Entry[],
   const request = words.findLast(({ text, answers, entry }) => isTelling(text) && !answers && entry.role === "user");
   const last = spoken.findLast(({ speaker }) => speaker === "user" || speaker === "agent");
   const length = Math.min(LONGEST_REQUEST, Math.max(SHORTEST_QUOTE, Math.floor(room / 60)));
-  // In a small summary, the end of the conversation is near enough.
+  // The smaller a summary is, the nearer is the end of its conversation.
   const reply = words.length && !tail.length && room > LONG_SUMMARY ? last : undefined;
-  return [...new Set([request, words.at(-1), reply])].flatMap((said) => {
+  return [...new Set([request, request && room < SHORT_SUMMARY ? undefined : words.at(-1), reply])].flatMap((said) => {
     if (!said) return [];
     const question = said.fact?.question ? `, answering “${said.fact.question}”` : "";
     const lead =

@@ -49,9 +49,8 @@ export function interleave(...lists: [weight: number, offers: Offer[]][]): Offer
   const placed = lists.flatMap(([weight, offers]) => {
     let size = 0;
     return offers.map((offer) => {
-      const place = size / weight;
       size += sizeOf(offer) + FRAME;
-      return { offer, place };
+      return { offer, place: size / weight };
     });
   });
   return placed.sort((a, b) => a.place - b.place).map(({ offer }) => offer);

@@ -44,6 +44,8 @@ interface QuotedPassage extends Candidate {
   title: string;
   titleNames: Name[];
   factor: number;
+  /** The middle of a command means nothing without its start. */
+  isReadFromStart: boolean;
   offered: Set<number>;
 }
 
@@ -104,11 +106,14 @@ function pickPieces(all: Piece[], seen: Set<string>, room: number): Offer[] {
   const pieces = new Set(scored.slice(0, MOST_PIECES).map(({ piece }) => piece));
   const offers: Offer[] = [];
   for (let size = 0; size < room && pieces.size; ) {
-    let [best, bestScore] = [all[0] as Piece, -1];
+    let [best, bestScore] = [undefined as Piece | undefined, 0];
     for (const piece of pieces) {
+      const { quoted, index } = piece;
+      if (quoted.isReadFromStart && index > 0 && !quoted.offered.has(index - 1)) continue;
       const value = score(piece);
       if (value > bestScore) [best, bestScore] = [piece, value];
     }
+    if (!best) break;
     pieces.delete(best);
     const { quoted, index, names } = best;
     const text = quoted.parts[index] ?? "";
@@ -153,7 +158,10 @@ export function describePassage(passage: Passage, changedBy = passage.outdatedBy
   const lastEdit = edits.findLast((edit) => edit.entry !== entry);
   if (!step) return `${KIND_NAMES[kind]}, ${lineLabel(entry)}`;
   const done = step.result?.isShared ? "a script that among other things " : "";
-  const action = kind === "call" ? quoteLine(step.call.name, 60) : done + describeAction(step, LONGEST_TITLE).join(" ");
+  const action =
+    kind === "call" && step.action.kind !== "subagent"
+      ? quoteLine(step.call.name, 60)
+      : done + describeAction(step, LONGEST_TITLE).join(" ");
   return [
     `${KIND_NAMES[kind]}, ${lineLabel(entry)}, ${path ? quoteLine(shortPath(path, step), 400) : action}`,
     hasFailed(step) && kind === "output" && "failed",
@@ -177,6 +185,7 @@ function quotePassage(passage: Passage, changedBy?: Step): QuotedPassage {
     title,
     titleNames: [],
     factor: 1,
+    isReadFromStart: passage.kind === "call",
     offered: new Set(),
   };
 }

@@ -35,14 +35,19 @@ export function splitLineNumbers(text: string): { text: string; firstLine?: numb
   return { text: listed.map((line) => line.replace(NUMBERED, "")).join("\n"), firstLine };
 }
 
-/** Pieces of up to `size` characters that together are the text. They end at a blank line if they can, else at a line. */
+/**
+ * Pieces of about `size` characters that together are the text. Each ends at a blank line if it can, else at a line.
+ * Only a line of over three times that size is parted, at a sentence or a word.
+ */
 export function splitPieces(text: string, size: number): string[] {
   const pieces: string[] = [];
   for (let from = 0; from < text.length; ) {
     const next = text.slice(from, from + size);
-    const ends = ["\n\n", "\n", " "].map((mark) => next.lastIndexOf(mark) + mark.length);
-    const fitting = from + size >= text.length ? undefined : ends.find((end) => end > size / 3);
-    const piece = next.slice(0, fitting).replace(/(?<=.)[\ud800-\udbff]$/s, "");
+    const findEnd = (marks: string[]) =>
+      marks.map((mark) => next.lastIndexOf(mark) + mark.length).find((end) => end > size / 3);
+    const lineEnd = text.slice(from, from + 3 * size).indexOf("\n", size) + 1;
+    const end = next.length < size ? size : (findEnd(["\n\n", "\n"]) ?? (lineEnd || findEnd([". ", " "]) || size));
+    const piece = text.slice(from, from + end).replace(/(?<=.)[\ud800-\udbff]$/s, "");
     pieces.push(piece);
     from += piece.length;
   }
