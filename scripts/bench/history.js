@@ -1,13 +1,17 @@
-// The history tools on a growing session, and a search of 1 GB of sessions. CPU time is read from Linux's /proc.
+// The history tools on a growing session, a search of 1 GB of sessions, `audit`, and the status of an unchanged file.
+// CPU time and bytes read come from Linux's /proc.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { linkSync, readFileSync } from "node:fs";
+import { linkSync, readFileSync, statSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { DEFAULT_CONFIG } from "../../src/engine/config.ts";
+import { advance, readFromEnd } from "../../src/engine/watch/tail-reader.ts";
 import { CLI } from "../../test/support/cli.js";
+import { writeSession } from "../../test/support/sessions/index.js";
 import { ms, ratio, report } from "./measure.js";
-import { runBareParse } from "./processes.js";
-import { appendTurn, buildSession } from "./sessions.js";
+import { compare, medianUses, runBareParse, runCli } from "./processes.js";
+import { appendTurn, buildSession, workingTurns } from "./sessions.js";
 
 const REPEATS = 20;
 const MS_PER_TICK = 10;
@@ -88,7 +92,31 @@ async function measureSearch(scratch) {
   report("  for words that every session holds, but no message", ms(apart));
 }
 
-export default async function run({ scratch, large }) {
+/** These two agents' files cannot be read from their end. */
+async function measureStatus(scratch) {
+  const bytesRead = () => Number(readFileSync("/proc/self/io", "utf8").match(/rchar: (\d+)/)[1]);
+  const place = { home: scratch.home, workspace: `${scratch.root}/unchanged` };
+  for (const format of ["copilot-chat", "cline"]) {
+    const { file } = writeSession(format, place, workingTurns(30), { number: 21 });
+    const reading = await readFromEnd(file, DEFAULT_CONFIG);
+    const before = bytesRead();
+    await advance(reading, DEFAULT_CONFIG, Infinity);
+    const share = (bytesRead() - before) / statSync(file).size;
+    report(`status of ${format} again: bytes read / its size`, `${share.toFixed(2)}×`, "no second read");
+  }
+}
+
+export default async function run({ scratch, small, large }) {
+  const audits = await medianUses(
+    3,
+    [large, small].map(
+      ({ file }) =>
+        () =>
+          runCli(scratch, "audit", file),
+    ),
+  );
+  compare("audit, 100 MB / 10 MB", ...audits, "at most 11×");
+  await measureStatus(scratch);
   await measureTools(scratch, large);
   await measureSearch(scratch);
 }

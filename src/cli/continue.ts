@@ -3,9 +3,9 @@ import { formatTokens, plural } from "../core/format.ts";
 import { lineLabel } from "../core/record/labels.ts";
 import type { MaskedSecret } from "../core/secrets/mask-history.ts";
 import { tokensIn } from "../core/session/message.ts";
-import { accountFor, describeAccount } from "../core/summary/account.ts";
-import { type Approval, BY_GATE } from "../engine/compact.ts";
+import { describeProposal } from "../engine/compact.ts";
 import { commitContinuation, creatingAgents, planContinuation, proposeContinuation } from "../engine/continue.ts";
+import { type Approval, BY_GATE } from "../engine/deliver.ts";
 import { locateSession, openSession } from "../engine/status.ts";
 import { type RunCommand, settingsFrom, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
@@ -57,7 +57,7 @@ export const continueIn: RunCommand = async ([given = "."], flags) => {
       reason,
     },
     lines: [
-      describeAccount(accountFor(plan.material, summary), plan.calibration.scale),
+      describeProposal(proposal),
       ...describeMasked(plan.masked),
       verdictLine(judgement),
       ...findingLines(findings),

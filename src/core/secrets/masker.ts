@@ -51,6 +51,7 @@ export class Masker {
   readonly mask = (text: string): string => {
     const ranges = this.scanned.get(text) ?? findByRules(text);
     for (const range of ranges) this.learn(range, text, -1);
+    if (!this.values.size) return text;
     this.pattern ??= matchAny([...this.values]);
     const known = [...text.matchAll(this.pattern)].map(({ 0: value, index }) => ({
       start: index,

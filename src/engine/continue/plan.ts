@@ -70,7 +70,8 @@ export async function planContinuation(source: Opened, destination: Destination)
     supplied: supplied.map(mask),
   };
   const sources = [{ name, id: session.id, file: session.file, isGone: false }, ...(session.continues?.sources ?? [])];
-  const advice = [await fetchAdvice(source, target), sourceAdvice({ session: { continues: { sources } } })];
+  // In the new session, "." stands for that session, through which the source is masked.
+  const advice = [await fetchAdvice(source, target, "."), sourceAdvice({ session: { continues: { sources } } })];
   const footer = `This continues ${agent.name}'s session ${session.id}. ${advice.join(" ")}`;
   // Nothing is replaced, so the text need not be smaller than the history.
   const input = prepareGateInput(material, Number.MAX_SAFE_INTEGER, []);
