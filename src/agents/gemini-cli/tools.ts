@@ -37,7 +37,7 @@ export const GEMINI_TOOLS: ToolTable = {
 
 const OUTPUT_MARK = /^(?:Output|Stdout): ?(?:\(empty\))?/m;
 const IN_BACKGROUND =
-  /^(?:<untrusted_context>\s*)?Command (?:moved to|is running in) background[^\n]*?PID: (\d+)|^Background shell started\.\s+id: (\S+)/;
+  /^(?:<untrusted_context>\s*)?Command (?:moved to|is running in) background[^\n]*?PID: (\d+)|^Background (?:shell started|agent launched).*\n\w*[iI]d: (\S+)/;
 const TRAILER = /\n(?:Error: \(none\)|Stderr: \(empty\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)/g;
 const TRAILER_LENGTH = 400;
 const LONGEST_FRAME = 50_000;
@@ -50,9 +50,9 @@ function result({ content, isError }: StoredResult, action: ToolAction): ToolRes
   ) {
     return refusedResult();
   }
-  if (action.kind !== "command") return endedResult(content, isError);
-  const job = IN_BACKGROUND.exec(content.slice(0, 400));
+  const job = (action.kind === "command" || action.kind === "subagent") && IN_BACKGROUND.exec(content.slice(0, 400));
   if (job) return { status: "running", handle: job[1] ?? job[2], output: "" };
+  if (action.kind !== "command") return endedResult(content, isError);
   if (/^Command (?:was automatically cancelled|timed out)/.test(content)) return stoppedResult(content);
   const mark = OUTPUT_MARK.exec(content.slice(0, LONGEST_FRAME));
   const body = content.slice(mark ? mark.index + mark[0].length : 0);

@@ -85,6 +85,8 @@ export interface Entry extends Message {
   tools?: ToolReader;
   /** Written by a compaction, ours or the agent's. */
   isSummary?: boolean;
+  /** On a summary: its compaction was undone. */
+  isUndone?: boolean;
   /** Instructions and tools that every fold keeps. */
   isPrefix?: boolean;
   /** Stored or sent as one with the entry before it, so no tail may start here. */

@@ -158,7 +158,10 @@ export class Timeline {
     const { mark, summary } = record;
     if (mark?.undoes) {
       const undone = this.compactionWithId(mark.undoes);
-      if (undone) undone.undone = true;
+      if (undone) {
+        undone.undone = true;
+        for (const entry of undone.after) if (entry.isSummary && !undone.before.includes(entry)) entry.isUndone = true;
+      }
     } else {
       this.compactions.push({
         ...record,

@@ -13,6 +13,7 @@ const exec = (...commands) =>
 const script = (source, ...values) => codex.call("exec", source, codex.printed("completed", ...values));
 const poll = (id) => `text(await tools.write_stdin({session_id: ${id}, chars: ""}))`;
 const wait = (cell, state, ...values) => codex.call("wait", { cell_id: cell }, codex.printed(state, ...values));
+const qwen = (type, part) => ({ type, message: { role: type === "assistant" ? "model" : "user", parts: [part] } });
 const COMMITTED = "[cents 7ab34cd] Count in cents";
 
 /** The records, what the state must hold, and what it must not. */
@@ -194,6 +195,36 @@ const CASES = {
         {
           type: "tool.execution_complete",
           data: { toolCallId: "own", isUserRequested: true, result: { content: COMMITTED } },
+        },
+      ],
+      /Commit 7ab34cd.*made by the user/,
+    ],
+  },
+  "qwen-code": {
+    "a background shell that ends in a notification": [
+      [
+        qwen("assistant", { functionCall: { id: "q", name: "run_shell_command", args: { command: "npm test" } } }),
+        qwen("tool_result", {
+          functionResponse: {
+            id: "q",
+            name: "run_shell_command",
+            response: { output: "Background shell started.\nid: bg_7\npid: 12" },
+          },
+        }),
+        qwen("user", {
+          text: "<task-notification>\n<task-id>bg_7</task-id>\n<status>failed</status>\n<exit-code>2</exit-code>\n</task-notification>",
+        }),
+      ],
+      /failed, exit status 2/,
+      /recorded end/,
+    ],
+  },
+  "gemini-cli": {
+    "the person's own commit": [
+      [
+        {
+          type: "user",
+          content: `I ran the following shell command:\n\`\`\`sh\ngit commit -a\n\`\`\`\n\nThis produced the following result:\n\`\`\`\n${COMMITTED}\n\`\`\``,
         },
       ],
       /Commit 7ab34cd.*made by the user/,
