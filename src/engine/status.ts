@@ -1,7 +1,7 @@
 // Entry point: finds and reads sessions, and tells how full they are. `status` loads this alone, so it stays small.
 export type { Session } from "../agents/agent.ts";
 export { agents } from "../agents/index.ts";
-export { type Described, type Opened, openSession, withoutTranscript } from "../agents/open.ts";
+export { type Opened, openSession } from "../agents/open.ts";
 export { canonical } from "../files/paths.ts";
 export { readCapacity } from "./capacity.ts";
 export type { Outcome, Phase } from "./lifecycle/state.ts";

@@ -1,5 +1,4 @@
-import type { Fact, FactKind, FoldedHistory } from "../facts/fact.ts";
-import { oneLine } from "../format.ts";
+import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import type { Entry } from "../session/message.ts";
 import { type Check, MIN_PROSE } from "./checks/check.ts";
 import { continuation } from "./checks/continuation.ts";
@@ -14,7 +13,7 @@ import { replay, toolMarkup } from "./checks/voice.ts";
 import { checkClaims } from "./claims/claims.ts";
 import { gatherEvidence, type HistoryIndex, type Sources } from "./evidence.ts";
 import { type FactCheck, type Finding, type Judgement, verdictOf } from "./judgement.ts";
-import { prepareFactChecks } from "./kept.ts";
+import { describeLoss, prepareFactChecks } from "./kept.ts";
 import { type ParsedSummary, parseSummary } from "./prose.ts";
 import { checkSaving, checkTail } from "./structure.ts";
 
@@ -88,20 +87,8 @@ function checkProse(draft: ParsedSummary, evidence: HistoryIndex): Finding[] {
   return [...errors, ...(doubt ? [doubt] : faults.filter((fault) => !errors.includes(fault)))];
 }
 
-const LOSSES: Record<FactKind, string> = {
-  instructions: "Instructions in force are missing",
-  pin: "A pin is not quoted",
-  note: "A line that you added to an earlier summary is missing",
-  supplied: "A line that a summary file added is missing",
-  words: "Your words are missing",
-  plan: "The approved plan is missing",
-  file: "A changed file is missing",
-  task: "An open task is missing",
-  failure: "An unresolved failure is missing",
-};
-
 function lossOf({ fact }: FactCheck): Finding {
-  const message = `${LOSSES[fact.kind]}: "${oneLine(fact.text, 120)}"`;
+  const message = describeLoss(fact);
   const advice = "Restore it, or accept the loss.";
   return { check: "missing-fact", severity: "warning", message, advice, factId: fact.id, source: fact.source };
 }
