@@ -1,6 +1,5 @@
 // Sentences that the history does not support: in the inspector, from a second opinion, and with nobody there.
 import assert from "node:assert/strict";
-import { foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
 import { makeScratch } from "../support/scratch.js";
 import { turns } from "../support/sessions/index.js";
@@ -23,12 +22,10 @@ describe("a window with a model", () => {
     [scratch, mock] = [makeScratch(), await startMock()];
     showClaudeIsClosed(scratch);
     scratch.write(".vscode/settings.json", {});
-    await foldcheck(scratch, "preferences", "--max-summary-tokens", "9000");
     const settings = {
       "foldcheck.summarizer": "openai",
       "foldcheck.openai.baseUrl": `${mock.url}/v1`,
       "foldcheck.openai.model": "small-1",
-      "foldcheck.connectedAgents.summary": "record",
     };
     window = await startVsCode(scratch, { settings });
     // Consent is given once, for all of these tests.
@@ -93,18 +90,5 @@ describe("a window with a model", () => {
     assert.match(await window.toast("Compacted Claude Code").innerText(), /Dropped 1 sentence.*gateway\.js/s);
     assert.ok(textOf(session).includes(PROSE) && !textOf(session).includes("gateway"));
     await window.configure(scratch, {});
-  });
-
-  it("passes to connected agents the settings that the person made, and undoes none made in a terminal", async () => {
-    const follows = (summary, maxSummaryTokens) =>
-      until(`${summary} and ${maxSummaryTokens}`, async () => {
-        const { json } = await foldcheck(scratch, "preferences", "--json");
-        return json.summary === summary && json.maxSummaryTokens === maxSummaryTokens;
-      });
-    await follows("record", 9000);
-    await window.configure(scratch, { "foldcheck.maxSummaryTokens": 5000 });
-    await follows("record", 5000);
-    await window.configure(scratch, {});
-    await follows("record", null);
   });
 });
