@@ -4,8 +4,9 @@ import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
 import type { PartKind } from "../core/session/breakdown.ts";
 import type { Span } from "../core/text/spans.ts";
-import type { EditChange, ItemFate, NextStep, WayForward } from "../engine/compact.ts";
+import type { EditChange, ItemFate } from "../engine/compact.ts";
 import type { Destination } from "../engine/continue.ts";
+import type { NextStep, WayForward } from "../engine/deliver.ts";
 import type { Phase } from "../engine/status.ts";
 import type { Answer, Goal, Question } from "./rows.ts";
 

@@ -1,13 +1,10 @@
 // Adds a model's objections to a proposal's doubts, and drops doubted sentences where nobody is there to check them.
-import { askForOpinion, askSecondOpinion, type OpinionOptions } from "../../core/gate/second-opinion.ts";
+import { askForOpinion, type OpinionOptions } from "../../core/gate/second-opinion.ts";
 import { withoutDoubts } from "../../core/gate/without-doubts.ts";
 import { layoutOf } from "../../core/record/layout.ts";
 import { judgeSummary, type Proposal, propose } from "./proposal.ts";
 
 export type Judge = Pick<OpinionOptions, "model" | "signal" | "timeLimitMs">;
-
-export const askForObjections = ({ plan, summary }: Proposal, judge: Judge) =>
-  askSecondOpinion({ ...judge, history: plan.session.history, summary });
 
 export const requestOpinion = ({ plan: { session, cut }, summary }: Proposal, judge: Judge) =>
   askForOpinion({ ...judge, history: session.history, compacted: session.context.slice(0, cut), summary });

@@ -2,9 +2,11 @@
 import { InputError } from "../../core/errors.ts";
 import { calibrate, measure } from "../../core/session/gauge.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
-import { type BaseReview, type CutPlan, currentPhase, finalOutcome, nextStep, readPins } from "../../engine/compact.ts";
+import { type BaseReview, type CutPlan, finalOutcome, readPins } from "../../engine/compact.ts";
 import type { Config } from "../../engine/config.ts";
 import { agentOf, ContinuationReview } from "../../engine/continue.ts";
+import { nextStep } from "../../engine/deliver.ts";
+import { currentPhase } from "../../engine/session-state.ts";
 import { type Opened, type Outcome, openSession, readCapacity } from "../../engine/status.ts";
 import type { Conclusion, PartView, Target, View } from "../../protocol/view.ts";
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
