@@ -16,7 +16,7 @@ export interface FoldedHistory {
   dropped?: string[];
 }
 
-export type FactKind = "pin" | "note" | "supplied" | "instructions" | "words" | "plan" | "file" | "task" | "failure";
+export type FactKind = "pin" | "note" | "supplied" | "instructions" | "words" | "plan" | "file" | "task";
 
 export interface Source {
   entryId: string;

@@ -55,7 +55,7 @@ export function findInstructions(history: readonly Entry[], steps: readonly Step
 function findLapsed(history: readonly Entry[]): Set<Entry> {
   const lastPrompt = history.findLastIndex(isPrompt);
   const compacted = history.findLastIndex(
-    ({ isSummary, content }, index) => isSummary && !isWrapped(content) && index < lastPrompt,
+    ({ isSummary, isUndone, content }, index) => isSummary && !isUndone && !isWrapped(content) && index < lastPrompt,
   );
   const earlier = history.slice(0, Math.max(0, compacted));
   return new Set(earlier.filter(({ kind, isRestored }) => kind === "instructions" && !isRestored));

@@ -132,7 +132,6 @@ const LOSSES: Record<FactKind, string> = {
   plan: "The approved plan is missing",
   file: "A changed file is missing",
   task: "An open task is missing",
-  failure: "An unresolved failure is missing",
 };
 
 export const describeLoss = ({ kind, text }: Fact): string => `${LOSSES[kind]}: "${oneLine(text, 120)}"`;

@@ -2,8 +2,8 @@
 import { quoteLine, startOf } from "./quote.ts";
 
 const OPENING = "The conversation is recorded below.";
-const LEADS = { user: "The user wrote", agent: "The agent wrote" };
-export const COMPUTED_OPENING = new RegExp(`^${OPENING}(?: (?:${LEADS.user}|${LEADS.agent}): “[^”]*”)?`, "m");
+const LEADS = { user: "Earlier, the user wrote", agent: "Earlier, the agent wrote" };
+export const COMPUTED_OPENING = new RegExp(`^${OPENING}(?: (?:The|Earlier, the) (?:user|agent) wrote: “[^”]*”)?`, "m");
 
 /** Names the subject by quoting the start of one message. */
 export function openingWith(speaker: keyof typeof LEADS, message: string, length: number): string {

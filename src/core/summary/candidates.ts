@@ -46,13 +46,14 @@ export interface Candidates extends Omit<Conversation, "all"> {
   earlier: Candidate[];
   reports: Candidate[];
   focus: string;
+  isAgentRestoring: boolean;
   /** The working set depends on what the summary has `said` already, and on the room for it. */
   rankWorkingSet(said: string, room: number): [Candidate[], Offer[]];
 }
 
 /** `room` is the summary's usual size in characters. */
 export function listCandidates(subject: Subject, room: number): Candidates {
-  const { material, tail, kept, dropped, focus = "" } = subject;
+  const { material, tail, kept, dropped, focus = "", isAgentRestoring = false } = subject;
   const activity = activityOf(material);
   const conversation = layOutConversation(material);
   const isWanted = ({ quotes = [] }: Candidate) => !quotes.some(({ id }) => dropped.has(id));
@@ -98,6 +99,7 @@ export function listCandidates(subject: Subject, room: number): Candidates {
     earlier: earlier.filter(isWanted),
     reports: reports.filter(isWanted),
     focus,
+    isAgentRestoring,
     rankWorkingSet: (said, left) => rankWorkingSet(passages, { material, tail, wanted, said, room: left }),
   };
 }

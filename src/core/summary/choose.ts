@@ -101,9 +101,11 @@ function shareOut(candidates: Candidates, selection: Selection, first: Offer[], 
     ...first,
   ];
   const crowding = Math.max(1, ROOM_FOR_PASSAGES / Math.max(1, room));
+  // The agent's own summary tells what it said, but has little of the code.
+  const replyShare = candidates.isAgentRestoring ? SHARES.working : SHARES.replies * crowding;
   const offers = interleave(
     [SHARES.earlier * crowding, rankDocuments(earlier)],
-    [SHARES.replies * crowding, fitsAll ? [] : rankReplies(candidates, room)],
+    [replyShare, fitsAll ? [] : rankReplies(candidates, room)],
     [SHARES.working, passages],
     [SHARES.reports, rankDocuments(reports.toReversed())],
     [SHARES.steps, offerNewestFirst(steps.slice(-Math.ceil(Math.max(1, room) / FRAME)))],

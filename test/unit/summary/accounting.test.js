@@ -143,6 +143,8 @@ describe("instructions in force", () => {
     const { summary } = summarise([...compacted, user("Now the rolls."), bulk()]);
     assert.deepEqual([summary.includes(TICKET), summary.includes("- Instructions, line 2: “labels”")], [false, true]);
     assert.ok(summarise([...compacted, bulk()]).summary.includes(TICKET));
+    const undone = compacted.with(-1, { ...compacted.at(-1), isUndone: true });
+    assert.ok(summarise([...undone, user("Now the rolls."), bulk()]).summary.includes(TICKET));
   });
 
   it("are only named if the agent's own compaction puts them back", () => {
