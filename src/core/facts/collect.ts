@@ -17,7 +17,7 @@ export const collectFacts = oncePer((material: FoldedHistory): Fact[] => {
   const notes = [...only("note", carried), ...written("note", material.notes)];
   const dropped = new Set(material.dropped);
   const standing = [
-    ...findInstructions(material.history, activity.steps(), only("instructions", carried)),
+    ...findInstructions(material.history, activity, only("instructions", carried)),
     ...only("words", spoken),
     ...only("plan", spoken),
   ];

@@ -1,6 +1,6 @@
 // Instructions that the person did not type but put in force: skills, commands' bodies, goals, and the ticket or
 // document that a request such as "fix issue 412" or "follow PLAN.md" pointed at.
-import { changesOf } from "../activity/files.ts";
+import type { Activity } from "../activity/activity.ts";
 import { commandOf, hasSucceeded, type Step } from "../activity/steps.ts";
 import { groupBy } from "../lists.ts";
 import { neutralise, quoteLine, readsAsWriting } from "../record/quote.ts";
@@ -22,9 +22,9 @@ const REFERENCE = /(?<![\w.-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,})/g;
 const DOCUMENT = /^https?:|\.(?:mdx?|txt|rst|adoc)$/;
 
 /** Oldest first. Instructions that were loaded again under the same name are there once, as they were last loaded. */
-export function findInstructions(history: readonly Entry[], steps: readonly Step[], carried: Fact[]): Fact[] {
+export function findInstructions(history: readonly Entry[], activity: Activity, carried: Fact[]): Fact[] {
   const byName = new Map(carried.map((fact) => [fact.name ?? fact.id, fact]));
-  const specifications = findSpecifications(history, steps);
+  const specifications = findSpecifications(history, activity);
   const lapsed = findLapsed(history);
   // An agent that has resumed one of our folds never saw what that fold set aside, so it cannot put it back.
   const lastFold = history.findLastIndex(({ isSummary, content }) => isSummary && isWrapped(content));
@@ -62,8 +62,8 @@ function findLapsed(history: readonly Entry[]): Set<Entry> {
 }
 
 /** The documents of the first request, and of the newest one that pointed at any, by the results that hold them. */
-function findSpecifications(history: readonly Entry[], steps: readonly Step[]) {
-  const changed = new Set(steps.flatMap(changesOf).map(({ path }) => baseName(path)));
+function findSpecifications(history: readonly Entry[], activity: Activity) {
+  const changed = new Set(activity.files().map(({ path }) => baseName(path)));
   const prompts = history.filter(isPrompt);
   const promptBefore = new Map<Entry, Entry | undefined>();
   let current: Entry | undefined;
@@ -71,7 +71,7 @@ function findSpecifications(history: readonly Entry[], steps: readonly Step[]) {
     if (isPrompt(entry)) current = entry;
     promptBefore.set(entry, current);
   }
-  const stepsAfter = groupBy(steps, ({ entry }) => promptBefore.get(entry));
+  const stepsAfter = groupBy(activity.steps(), ({ entry }) => promptBefore.get(entry));
 
   function fetchedFor(prompt: Entry): [Entry, { name: string; text: string }][] {
     // An attached file is named in the client's part of the message.

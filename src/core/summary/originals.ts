@@ -31,12 +31,13 @@ const PLACE = new RegExp(PLACE_PATTERN);
 const MARKS = new RegExp(
   `\\[…[^\\]…]{0,40}(?:…\\]?)?|\\[masked[^\\]]{0,40}\\]|…|; ${OUTDATED} \\([^)]*\\)|^\`{3,}$|^- (?:As written:$)?|:$`,
 );
+const BY_LINE = ["agent", "conversation", "working", "kept"];
 const FIRST_RETIRED = SECTION_NAMES.indexOf("source");
 
 const normalise = (text: string): string => neutralise(text).replaceAll(" (quoted)", "").replace(/\s+/g, " ").trim();
 const writeWhole = (candidate: Candidate): string => candidate.write(new Set(candidate.parts.keys()));
 
-/** Gives the text from which a bullet can have been made, by its section, its speaker and its line. */
+/** Gives the text from which a bullet can have been made, by its section and its line, or a reply's turn. */
 const prepareOriginals = oncePer((material: FoldedHistory) => {
   const activity = activityOf(material);
   const passagesAt = lazy(() => groupBy(listPassages(material), ({ entry }) => entry.line));
@@ -46,9 +47,10 @@ const prepareOriginals = oncePer((material: FoldedHistory) => {
     return groupBy(pairs, ({ line }) => line);
   });
 
+  const repliesOf = lazy(() => groupBy(conversationOf(material), ({ speaker, turn }) => speaker === "agent" && turn));
+
   function list(name: SectionName | "agent", line: number): string[] {
-    if (name === "agent")
-      return conversationOf(material).flatMap(({ speaker, text }) => (speaker === name ? text : []));
+    if (name === "agent") return (repliesOf().get(line) ?? []).map(({ text }) => text);
     if (name === "conversation") return (toldAt().get(line) ?? []).map(({ told }) => writeWhole(told));
     if (name === "now")
       return [REQUEST_FOLLOWS, ...describeRequest(conversationOf(material), [], Number.POSITIVE_INFINITY)];
@@ -63,12 +65,10 @@ const prepareOriginals = oncePer((material: FoldedHistory) => {
     return [SOME_LEFT_OUT, RESTORED_BY_AGENT, ...written];
   }
 
-  const join = cached((key: string) => {
-    const [name, line] = key.split(" ");
-    return normalise(list(name as SectionName, Number(line)).join("\n"));
-  });
-  return (name: SectionName | "agent", line = "") =>
-    join(name === "conversation" || name === "working" || name === "kept" ? `${name} ${line}` : name);
+  const joined = cached((name: SectionName | "agent") =>
+    cached((line: number) => normalise(list(name, line).join("\n"))),
+  );
+  return (name: SectionName | "agent", line: number) => joined(name)(BY_LINE.includes(name) ? line : 0);
 });
 
 /** The sentences in these sections that we did not put there. The person's words and the files are not looked at. */
@@ -86,7 +86,7 @@ export function findAdditions(material: FoldedHistory, summary: string, sections
     if (speaker === "user" || speaker === "plan" || (!speaker && item.line)) return [];
     // An earlier release worded what it computed in other ways, and that cannot be made again.
     if (isOld && line && speaker !== "agent") return [];
-    const original = findOriginal(speaker === "agent" ? speaker : name, line);
+    const original = speaker === "agent" ? findOriginal(speaker, item.turn ?? 0) : findOriginal(name, Number(line));
     const isKnown = (text: string) =>
       text.split(MARKS).every((piece) => original.includes(normalise(piece.replace(/^”/, ""))));
     const start = speaker === "agent" ? written.indexOf(":") + 1 : 0;

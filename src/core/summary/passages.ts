@@ -67,6 +67,7 @@ export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
       entry: step.entry,
       text: text.slice(0, LONGEST_PASSAGE),
       path,
+      firstLine: !before && writesWhole(step, path) ? 1 : undefined,
       edits: [],
     });
   }
@@ -98,6 +99,9 @@ export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
   const placeOf = ({ path, entry }: Passage) => places.get((path && lastOfFile.get(baseName(path))) || entry) ?? 0;
   return all.sort((a, b) => placeOf(a) - placeOf(b));
 });
+
+const writesWhole = ({ call, action }: Step, path: string): boolean =>
+  /^write/i.test(call.name) || !!editOf(action)?.changes.some((each) => each.path === path && each.kind === "created");
 
 export const listHunks = (step: Step): Hunk[] =>
   ((hasSucceeded(step) && editOf(step.action)?.hunks) || []).map(({ path, before, after }) => {

@@ -24,9 +24,7 @@ export function renderSummary(sheet: Sheet, clean: (text: string) => string) {
   const bullets = selection.listGaps();
   for (const [candidate, { bullet }] of selection.taken) bullets.set(candidate, bullet);
   // A short answer repeats its question only if the reply that asked it is not there whole.
-  const whole = new Set(
-    conversation.replies.flatMap((reply) => (selection.taken.has(reply) && selection.isWhole(reply) ? reply.said : [])),
-  );
+  const whole = new Set(conversation.replies.flatMap((reply) => (selection.isWhole(reply) ? reply.said : [])));
   for (const prompt of conversation.prompts) {
     const { parts } = selection.taken.get(prompt) ?? {};
     if (parts && prompt.said.answers && whole.has(prompt.said.answers)) bullets.set(prompt, prompt.write(parts, false));

@@ -78,7 +78,8 @@ export class Selection {
     this.size = empty;
   }
 
-  isWhole = (candidate: Candidate): boolean => this.taken.get(candidate)?.parts.size === candidate.parts.length;
+  isWhole = (candidate: Candidate): boolean =>
+    this.taken.has(candidate) && this.taken.get(candidate)?.parts.size === candidate.parts.length;
 
   /** Takes each offer with which the size stays within `limit`, and tells whether it took all of them. */
   take(offers: Iterable<Offer>, limit: number): boolean {

@@ -1,7 +1,7 @@
 // Ranks the pieces of the tool traffic by their worth for each character, and words the bullets that quote them.
 import { changesOf } from "../activity/files.ts";
 import { tellingLines } from "../activity/output.ts";
-import { hasFailed, readSteps, type Step } from "../activity/steps.ts";
+import { commandOf, hasFailed, readSteps, type Step } from "../activity/steps.ts";
 import type { FoldedHistory } from "../facts/fact.ts";
 import { activityOf } from "../facts/work.ts";
 import { lineLabel } from "../record/labels.ts";
@@ -30,6 +30,8 @@ const RECENCY_POWER = 0.15;
 const SWITCH_COST = 150;
 /** What the lines that say why a command failed are worth, in the newest step. */
 const REASON_WORTH = 60;
+/** Of a piece, the share that may be lines which the agent has already. */
+const MOST_REPEATED = 0.4;
 const MOST_PIECES = 2000;
 
 interface Piece {
@@ -86,7 +88,7 @@ export function rankWorkingSet(passages: readonly Passage[], setting: Setting): 
       recency ** RECENCY_POWER *
       (path && changed.has(baseName(path)) ? FACTORS.changedFile : 1) *
       (recency === 1 ? FACTORS.unread : 1);
-    const reasons = step && hasFailed(step) && kind === "output" ? tellingLines(passage.text) : [];
+    const reasons = step && hasFailed(step) && kind === "output" && commandOf(step) ? tellingLines(passage.text) : [];
     quoted.parts.forEach((text, index) => {
       if (outdatedBy && findLongLines(text).some((line) => removed.has(line))) return;
       // Of a long output, the ends say most.
@@ -118,7 +120,8 @@ function pickPieces(all: Piece[], seen: Set<string>, room: number): Offer[] {
     const { quoted, index, names } = best;
     const text = quoted.parts[index] ?? "";
     const lines = findLongLines(text);
-    if (!text.trim() || lines.filter((line) => seen.has(line)).length > lines.length / 2) continue;
+    if (!text.trim() || lines.filter((line) => seen.has(line)).join("").length > MOST_REPEATED * lines.join("").length)
+      continue;
     for (const line of lines) seen.add(line);
     for (const name of new Set(quoted.offered.size ? names : [...names, ...quoted.titleNames]))
       name.worth *= LEFT.quoted;
@@ -175,7 +178,7 @@ export function describePassage(passage: Passage, changedBy = passage.outdatedBy
 function quotePassage(passage: Passage, changedBy?: Step): QuotedPassage {
   const { entry, firstLine, edits, text } = passage;
   const title = describePassage(passage, changedBy);
-  const parts = splitPieces(neutralise(text), passage.path ? PIECE.file : PIECE.other);
+  const parts = splitPieces(neutralise(text), passage.path || text.length < PIECE.file ? PIECE.file : PIECE.other);
   return {
     section: "working",
     parts,

@@ -113,6 +113,11 @@ describe("what is written into a whole summary", () => {
     });
   }
 
+  it("is caught if it changes a recorded ending", () => {
+    const edited = summary.replace(/(Last test run, line \d+): failed[^.;]*/, "$1: passed");
+    assert.deepEqual([edited === summary, judge(edited).verdict === "pass"], [false, false]);
+  });
+
   it("passes if it claims nothing false, and if sentences are only deleted", () => {
     assert.deepEqual(judge(summary.replace("fixed margin.", "fixed margin. Ask before printing.")).findings, []);
     assert.deepEqual(judge(summary.replace("The labels of shelf 0 were too wide. ", "")).findings, []);
