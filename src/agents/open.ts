@@ -2,7 +2,7 @@ import { type Stats, statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
 import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
-import type { Agent, Identity, Session } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { agents } from "./index.ts";
 import { type JoinedSession, joinSource } from "./sources.ts";
 
@@ -11,12 +11,6 @@ const MARK_VERSION = 1;
 export interface Opened {
   agent: Agent;
   session: JoinedSession;
-}
-
-/** What is worth keeping of an opened session while it is read again. */
-export interface Described {
-  agent: Agent;
-  session: Identity & Pick<Session, "advice" | "inPanel">;
 }
 
 /** A file whose agent is known. Several parts of it can be read with one read of its head. */
@@ -45,11 +39,6 @@ export async function joinSources<Own extends Opened>(opened: Own, later: string
     return (await joinSources(await readPart(await recognise(file), 0, stop), chain)).session;
   });
   return { ...opened, session };
-}
-
-export function withoutTranscript({ agent, session }: Opened): Described {
-  const { file, id, cwd, title, model, provider, window, advice, inPanel } = session;
-  return { agent, session: { file, id, cwd, title, model, provider, window, advice, inPanel } };
 }
 
 export async function recognise(file: string): Promise<Recognised> {

@@ -1,7 +1,7 @@
 // Every path of the ladder, from the command line to a loopback server and the session's file.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { CLI, foldcheck } from "../support/cli.js";
 import { startMock } from "../support/mock/index.js";
@@ -71,6 +71,40 @@ describe("foldcheck compact with a model", () => {
     assert.doesNotMatch(result.json.summary, /Let me see/);
     assert.equal(mock.requests[0].headers.authorization, `Bearer ${KEY}`);
     assert.match(mock.requests[0].text, /DB_PASSWORD=\[masked\]/);
+  });
+
+  it("sends a judge nothing of the kept turns or of an earlier compaction, and reports what it could not verify", async () => {
+    const turn = (name) => [
+      { role: "user", content: `Why are the invoice totals of ${name} too low?` },
+      ...TRAFFIC,
+      { role: "assistant", content: `The invoice totals of ${name} are rounded down.` },
+    ];
+    store([ASKED, TRAFFIC[0], { ...TRAFFIC[1], content: `${OUTPUT}\ninvoice totals of okapi\n${OUTPUT}` }, FOUND]);
+    const { json } = await foldcheck(scratch, "compact", file, "--keep-turns", 0, "--drop", 3, "--commit", "--json");
+    assert.equal(json.outcome, "committed");
+    for (const message of [...turn("zebra"), ...turn("walrus")]) appendFileSync(file, `${JSON.stringify(message)}\n`);
+    assert.match((await foldcheck(scratch, "recall", file, "okapi")).stdout, /okapi/);
+    mock.defaults.turn = mock.defaults.summary =
+      '[{"sentence": 1, "quote": "words that nobody wrote", "reason": "Wrong."}]';
+    const { stderr } = await foldcheck(
+      scratch,
+      ...[
+        "compact",
+        file,
+        "--keep-turns",
+        1,
+        "--keep-tokens",
+        50_000,
+        "--judge",
+        "--summary-file",
+        scratch.write("summary.txt", GOOD),
+      ],
+      ...["--summarizer", "openai", "--base-url", `${mock.url}/v1`, "--model", "small"],
+    );
+    const [{ text: sent }] = mock.requests;
+    assert.deepEqual([sent.includes("zebra"), /walrus|okapi|swordfish/.test(sent)], [true, false]);
+    assert.ok(sent.length < OUTPUT.length / 2, `${sent.length} characters`);
+    assert.match(stderr, /1 objection that could not be verified/);
   });
 
   const failures = { empty: "", "cut off": { text: GOOD, stop: "length" }, dropped: { text: GOOD, drop: true } };

@@ -36,6 +36,7 @@ describe("the history on the command line", () => {
     const partial = await search(scratch.workspace, "postgres walrus");
     assert.ok(partial.length && partial.every(({ text }) => text.includes("Postgres")));
     assert.deepEqual(await search("walrus"), []);
+    assert.match((await search("why the total of that page says cline"))[0].text, /says cline/);
     const { stdout } = await foldcheck(scratch, "recall", "--all", "postgres", "--limit", 2);
     assert.equal(stdout.match(/^Line \d+, user:/gm).length, 2);
   });

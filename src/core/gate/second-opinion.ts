@@ -135,6 +135,3 @@ export function withObjections(judgement: Judgement, summary: string, objections
   const findings = [...judgement.findings.filter((it) => !isLoss(it)), ...doubts, ...judgement.findings.filter(isLoss)];
   return { ...judgement, findings, verdict: verdictOf(findings) };
 }
-
-export const askSecondOpinion = async (options: Omit<OpinionOptions, "compacted">) =>
-  (await askForOpinion({ ...options, compacted: options.history })).objections;

@@ -13,10 +13,10 @@ import { fetchAdvice } from "../connect/fetch-advice.ts";
 import { type CutPlan, planCut } from "../propose/cut-plan.ts";
 import { prepareGateInput } from "../propose/gate-input.ts";
 import { type Proposal, propose } from "../propose/proposal.ts";
+import { sourceAdvice } from "../propose/source-advice.ts";
 import { foldersOf, newestFirst, sessionsIn } from "../watch/discovery.ts";
 import { readStatus } from "../watch/status.ts";
 import { readFromEnd } from "../watch/tail-reader.ts";
-import { sourceAdvice } from "./advice.ts";
 import { agentOf, type Destination } from "./destinations.ts";
 
 export interface ContinuationPlan extends CutPlan {
