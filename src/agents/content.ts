@@ -1,4 +1,5 @@
 // Reads the blocks of a message, in the shapes that the providers' APIs and the agents share.
+
 import { isObject, type Json, objects, text } from "../core/json.ts";
 import {
   type Attachment,
@@ -8,6 +9,7 @@ import {
   makeEntry,
   tokensIn,
 } from "../core/session/message.ts";
+import { withoutBlocks } from "../core/session/wrapper.ts";
 
 /** The text of a message's content, which is a string or a list of blocks. */
 export function textOf(content: unknown): string {
@@ -144,4 +146,17 @@ export function findEnvelope(said: string): string | undefined {
   const trimmed = said.trim();
   const name = /^<([a-z]\w*[-_:][\w:-]+)[\s>]/i.exec(trimmed)?.[1];
   return name && trimmed.endsWith(`</${name}>`) ? name : undefined;
+}
+
+/** The families of tags in which editors, hooks, monitors and programs that host an agent add to a prompt. */
+const ADDED_BLOCK =
+  /(?<=(?:^|>)<)(?:ide_\w+|system[-_](?!reminder)\w+|[a-z][\w-]{0,40}-(?:event|notification|hook))(?=[\s>])/gm;
+const MOST_ADDED = 50;
+
+/** Parts a prompt into the person's words and, if there is any, what a client added to them. */
+export function splitAddedBlocks(said: string): { words: string; added?: Pick<Entry, "kind" | "name" | "body"> } {
+  const names = [...new Set(said.match(ADDED_BLOCK)?.slice(0, MOST_ADDED))];
+  const words = withoutBlocks(said, names);
+  if (words === said) return { words };
+  return { words, added: { kind: "client", name: names.join(", "), body: said.replace(words.trim(), "").trim() } };
 }

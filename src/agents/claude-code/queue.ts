@@ -41,7 +41,7 @@ export class PromptQueue {
     if (record.operation === "enqueue") {
       this.waiting.push(named);
       // Some versions store nothing more of a notification, so this is all that tells of the job's end.
-      if (named.kind && newest) this.notices.push(remember(named, newest));
+      if (named.kind && !named.typed && newest) this.notices.push(remember(named, newest));
     } else if (record.operation === "popAll") this.waiting = this.waiting.filter(({ typed }) => !typed);
     else if (record.operation === "dequeue" && !named.content) this.dequeued++;
     else {

@@ -1,9 +1,9 @@
 // Tells the person's words from what Claude Code and editors put into user-role messages.
 
-import { type Json, list, object, text } from "../../core/json.ts";
+import { type Json, object, text } from "../../core/json.ts";
 import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { blockText, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { textOf } from "../content.ts";
+import { findEnvelope, splitAddedBlocks, textOf } from "../content.ts";
 import { noteAnswers } from "../questions.ts";
 
 const INJECTED_BLOCKS = [
@@ -16,14 +16,14 @@ const INJECTED_BLOCKS = [
   "teammate-message",
   "cross-session-message",
 ];
-/** Editors, hooks and monitors each have a family of tags. */
-const INJECTED_FAMILY = /(?<=(?:^|>)<)(?:ide_\w+|[a-z][\w-]{0,40}-(?:event|notification|hook))(?=[\s>])/gm;
 const INJECTED_MESSAGE =
   /^(\[Request interrupted by user|Caveat: The messages below|<(task|bash|agent)-notification>|<ci-monitor-event>|Stop hook feedback:|Unknown (slash command|skill): )/;
 /** What other sessions, agents and services send. Claude Code adds sentences of its own around it. */
 const RELAYED =
   /^\s*(<(teammate-message|cross-session-message|agent-message|non-user-message|coordinator-task|scheduled-task|channel source|tick)[\s>=]|(Another Claude session|A peer session|The coordinator) sent a message( while you were working)?:|Activity was observed in the bound conversation( while you were working)?:|\[SYSTEM NOTIFICATION)/;
 const FROM_AGENT = /<(?:teammate-message|cross-session-message|agent-message)[\s>]/;
+/** Claude Code puts the person's own input in these. */
+const OWN_TAG = /^\s*<(?:command-|bash-input|user-memory|pasted_|previous-context)/;
 /** The closing tag repeats the id. */
 const PASTE = /<pasted_content( id="\w+")?>\n?(.*?)\n?<\/pasted_content(?:\1)?>/gs;
 /** Claude Code's own text, in the place of a reason, when the person chooses to talk about a question. */
@@ -44,17 +44,27 @@ export const isFromPerson = (record: Json): boolean =>
 export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content.slice(0, 300));
 
 /** The person's words in a user message, or `undefined` if they typed none of it. */
-export function readTyped(content: unknown, record: Json): Pick<Entry, "typed" | "pastes"> | undefined {
-  // A client adds its context as a block of its own, under a tag that we may never have seen.
-  const isAdded = (said: string) =>
-    record.promptSource !== "typed" &&
-    !/^\s*<(?:command-|bash-input|user-memory|pasted_|previous-context)/.test(said) &&
-    isOnlyTags(said);
-  const blocks = (Array.isArray(content) ? list(content) : [content]).map((block) => textOf([block]));
-  const words = extractWords(textOf(blocks.filter((said) => !isAdded(said))), record);
-  if (words === undefined) return undefined;
-  const pastes = [...words.matchAll(PASTE)].map(([, , pasted = ""]) => pasted.trim());
-  return pastes.length ? { typed: words.replace(PASTE, "$2").trim(), pastes } : { typed: words };
+export function readTyped(content: unknown, record: Json): Partial<Entry> | undefined {
+  const whole = textOf(content);
+  if (INJECTED_MESSAGE.test(whole)) return undefined;
+  const isCertain = record.promptSource === "typed";
+  // A client can also add a block of its own, under a tag that we have never seen.
+  const isAdded = (said: string) => !isCertain && !OWN_TAG.test(said) && isOnlyTags(said);
+  const blocks = [content].flat().map((block) => textOf([block]));
+  const own = textOf(blocks.filter((said) => !isAdded(said)));
+  const { words, added } = isCertain ? { words: own, added: undefined } : splitAddedBlocks(own);
+  const typed = extractWords(words, record);
+  if (typed === undefined) return undefined;
+  const body = textOf([
+    ...blocks.filter((said) => isAdded(said) && findEnvelope(said) !== "system-reminder"),
+    added?.body,
+  ]);
+  const pastes = [...typed.matchAll(PASTE)].map(([, , pasted = ""]) => pasted.trim());
+  return {
+    typed: typed.replace(PASTE, "$2").trim(),
+    ...(pastes.length > 0 && { pastes }),
+    ...(body && { kind: "client", name: added?.name ?? findEnvelope(body), body }),
+  };
 }
 
 function isOnlyTags(said: string): boolean {
@@ -66,8 +76,7 @@ function extractWords(content: string, record: Json = {}): string | undefined {
   if (INJECTED_MESSAGE.test(content)) return undefined;
   const unframed = withoutBlocks(content, ["system-reminder"]);
   if (readOrigin(record) !== "human" && RELAYED.test(unframed)) return undefined;
-  const added = record.promptSource === "typed" ? [] : new Set(unframed.match(INJECTED_FAMILY)?.slice(0, 50));
-  const own = withoutPastedSummary(withoutBlocks(unframed, [...INJECTED_BLOCKS, ...added]).trim());
+  const own = withoutPastedSummary(withoutBlocks(unframed, INJECTED_BLOCKS).trim());
   if (own.startsWith("<command-")) {
     const args = blockText(own, "command-args").trim();
     // A command that prompts the model leads with its message. One that only acts locally leads with its name.

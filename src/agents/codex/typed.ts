@@ -3,7 +3,7 @@
 import { type Json, object, objects, strings, text, tryParse } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { blockText, isOnlySummary, withoutBlocks, withoutPastedSummary } from "../../core/session/wrapper.ts";
-import { findEnvelope } from "../content.ts";
+import { findEnvelope, splitAddedBlocks } from "../content.ts";
 import { withoutEditorContext } from "./editor-context.ts";
 import { readNotice } from "./notices.ts";
 import { SUMMARY_LEAD } from "./unwrap.ts";
@@ -45,7 +45,11 @@ export function classifyMessage(message: Json): Classification {
   const texts = own.filter((part) => !IMAGE_LABEL.test(part) && !(hasImage && IMAGE_CAPTION.test(part)));
   const said = withoutEditorContext(texts.map(withoutPastedSummary).join("\n"));
   if (said === undefined || isAutomated(said)) return { kind: "client", name: findEnvelope(first) };
-  return readReplies(said) ?? (findEnvelope(said) ? { kind: "unknown", name: findEnvelope(said) } : { typed: said });
+  const replies = readReplies(said);
+  if (replies) return replies;
+  if (findEnvelope(said)) return { kind: "unknown", name: findEnvelope(said) };
+  const { words, added } = splitAddedBlocks(said);
+  return { typed: added ? words.trim() : said, ...added };
 }
 
 function describePrefix(parts: string[]): Classification {

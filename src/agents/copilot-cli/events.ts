@@ -11,7 +11,7 @@ export const FORMAT_VERSION = 1;
 
 export const PROMPT = "user.message";
 export const REPLY = "assistant.message";
-export const RESULT = "tool.execution_complete";
+const RESULT = "tool.execution_complete";
 export const COMPACTED = "session.compaction_complete";
 export const CLEARED = "session.context_cleared";
 

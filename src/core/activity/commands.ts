@@ -3,7 +3,7 @@ import { baseName, segmentsOf } from "../text/paths.ts";
 import { type SimpleCommand, simpleCommands } from "./shell.ts";
 
 /** `check` is a project's script for several checks at once, and `ci` a run of its pipeline or a look at one. */
-export const CHECK_KINDS = ["test", "lint", "types", "build", "check", "ci"] as const;
+const CHECK_KINDS = ["test", "lint", "types", "build", "check", "ci"] as const;
 export type CheckKind = (typeof CHECK_KINDS)[number];
 export type DeliveryKind = "commit" | "push" | "merge" | "release" | "pull-request";
 export type RunKind = CheckKind | DeliveryKind;

@@ -24,7 +24,7 @@ export function readableOutput({ result }: Step, edge = EDGE): string {
 /** As much of an output as is searched for tallies and reasons, which can lie far from both ends. */
 export const searchedOutput = (step: Step): string => readableOutput(step, LONGEST_SEARCHED / 2);
 
-export const TESTS_PASSED =
+const TESTS_PASSED =
   /\b\d{1,6} pass(?:ed|ing)?\b|^ok\s|\b0 failures\b|^[#ℹ] pass \d|\bFailures: 0\b|^OK(?: \(.{0,60}\))?$/m;
 const TESTS_FAILED =
   /\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?\b(?! to )|errors? in \d)|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^[#ℹ] fail [1-9]|\b(?:Failures|Failed): {1,8}[1-9]/m;

@@ -103,7 +103,7 @@ export const IMAGE_TOKENS = 1400;
 
 export const tokensIn = (text: string): number => Math.ceil(text.length / CHARS_PER_TOKEN);
 
-export function messageTokens({ content, toolCalls = [] }: Message): number {
+function messageTokens({ content, toolCalls = [] }: Message): number {
   return toolCalls.reduce((sum, call) => sum + tokensIn(call.name) + tokensIn(argumentText(call)), tokensIn(content));
 }
 

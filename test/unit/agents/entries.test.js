@@ -249,6 +249,16 @@ describe("text in the person's place", () => {
     ]);
   });
 
+  for (const [format, { user }] of Object.entries({ "claude-code": claude, codex })) {
+    it(`is theirs in ${format} after a host's instructions, which are kept apart`, async () => {
+      const added = "<system_instruction>\nName the branch first.\n</system_instruction>";
+      const { typed, kind, body } = (await read(writeRecords(format, place, user(`${added}\n\n${RULE}`)))).history.at(
+        -1,
+      );
+      assert.deepEqual([typed, kind, body], [RULE, "client", added]);
+    });
+  }
+
   it("is not theirs if Cline wrote it", async () => {
     const built = writeSession("cline", place, []);
     built.store([

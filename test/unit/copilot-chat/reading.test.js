@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Log } from "../../../src/agents/copilot-chat/log.ts";
 import { copilotTools } from "../../../src/agents/copilot-chat/tools.ts";
 import { readActivity } from "../../../src/core/activity/activity.ts";
-import { answerHook } from "../../../src/engine/connect/hook.ts";
+import { answerHook } from "../../../src/engine/hook.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { essence, fold, found, read, typed, undo, useScratch } from "../agents/helpers.js";
 
