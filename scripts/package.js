@@ -8,8 +8,9 @@ const readmePath = "dist/README.md";
 
 writeFileSync(readmePath, packagedReadme(readFileSync("README.md", "utf8")));
 try {
-  // vsce refuses a README that still has a relative link.
-  await createVSIX({ packagePath: "foldcheck.vsix", readmePath, dependencies: false, allowMissingRepository: true });
+  // With no repository to point them at, vsce would refuse the changelog's relative links.
+  const noRepository = { allowMissingRepository: true, rewriteRelativeLinks: false };
+  await createVSIX({ packagePath: "foldcheck.vsix", readmePath, dependencies: false, ...noRepository });
 } finally {
   rmSync(readmePath);
 }

@@ -14,6 +14,7 @@ export const FOLDER_VARIABLES = [
   "COPILOT_HOME",
   "CLINE_DIR",
   "OPENCODE_DB",
+  "KILO_DB",
 ];
 
 const integer = (least: number) => v.pipe(v.number(), v.integer(), v.minValue(least));

@@ -29,7 +29,7 @@ export interface Host {
   log(message: string): void;
 }
 
-export function hostOn(connection: Connection): Host {
+export function createHost(connection: Connection): Host {
   const log = (message: string) => void connection.sendNotification(method("log"), { message });
   process.on("unhandledRejection", (error) => log(explain(error)));
   return {

@@ -25,7 +25,7 @@ async function withNextStep(file: string, { next, ...result }: Result) {
   return { ...result, ...(next ?? (await nextStep(await openSession(file), result.outcome))) };
 }
 
-export function handlersFor(
+export function createHandlers(
   host: Host,
   reviews: OpenReviews,
   history: OpenHistory,

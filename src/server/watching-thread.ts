@@ -11,7 +11,7 @@ import { canonical, placesSearched } from "../engine/status.ts";
 import { saveUserSettings, saveWorkspaceSettings } from "../engine/stored-config.ts";
 import { claimOffer, offerReviews } from "../engine/watch.ts";
 import type { WindowSettings } from "../protocol/config.ts";
-import { DIST, hostOn, serve, type WatchRequest } from "./host.ts";
+import { createHost, DIST, serve, type WatchRequest } from "./host.ts";
 import { SessionMonitor } from "./session-monitor.ts";
 import { WorkerProxy } from "./worker-proxy.ts";
 
@@ -25,7 +25,7 @@ const INITIALIZED: InitializeResult = {
 
 export function serveWindow(): void {
   const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
-  const host = hostOn(connection);
+  const host = createHost(connection);
   const worker = new WorkerProxy(host, connection);
   const monitor = new SessionMonitor(host, worker);
   const logError = (error: unknown) => host.log(explain(error));

@@ -1,10 +1,10 @@
 // The server's second thread: proposals, audits, commits and the summary's language features.
 import { parentPort } from "node:worker_threads";
 import { createConnection, PortMessageReader, PortMessageWriter } from "vscode-languageserver/node";
-import { asResponse, hostOn, serve } from "./host.ts";
+import { asResponse, createHost, serve } from "./host.ts";
 import { OpenHistory } from "./open-history.ts";
 import { OpenReviews } from "./open-reviews.ts";
-import { handlersFor } from "./requests.ts";
+import { createHandlers } from "./requests.ts";
 import { serveEditing } from "./summary-editor.ts";
 import { TASK } from "./worker-proxy.ts";
 import { createWorkerTasks, type WorkerTasks } from "./worker-tasks.ts";
@@ -12,7 +12,7 @@ import { createWorkerTasks, type WorkerTasks } from "./worker-tasks.ts";
 if (!parentPort) throw new Error("This file is started by the server, as a worker thread.");
 
 const connection = createConnection(new PortMessageReader(parentPort), new PortMessageWriter(parentPort));
-const host = hostOn(connection);
+const host = createHost(connection);
 const reviews = new OpenReviews(host);
 const history = new OpenHistory(host);
 const tasks: Record<keyof WorkerTasks, (...args: never[]) => unknown> = createWorkerTasks(host, reviews, history);
@@ -25,5 +25,5 @@ connection.onRequest(TASK, async ({ name, args }: { name: keyof WorkerTasks; arg
     return asResponse(error);
   }
 });
-serve(connection, handlersFor(host, reviews, history));
+serve(connection, createHandlers(host, reviews, history));
 serveEditing(connection, reviews);

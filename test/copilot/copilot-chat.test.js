@@ -121,11 +121,9 @@ describe("Copilot Chat", () => {
     await window.toast("fails the check").waitFor();
     assert.ok((await audit()).includes("agent fail"));
     await window.tidy();
-    const { text } = await chat.send("Carry on.", { text: "Carrying on.", promptTokens: 14_000 });
-    assert.deepEqual(
-      ["foldcheck-record", RULE, "zone 200 costs"].map((part) => text.includes(part)),
-      [true, true, false],
-    );
+    const { text, messages } = await chat.send("Carry on.", { text: "Carrying on.", promptTokens: 14_000 });
+    assert.ok(text.includes("foldcheck-record") && text.includes(RULE));
+    assert.ok(!messages.some(({ role }) => role === "tool"));
     await saved(14_000);
   });
 

@@ -43,7 +43,7 @@ const withAncestors = (path: string): string[] =>
 /** A reader gives the file's name where the format has no id. */
 const ownId = ({ file, id }: Pinned): string | undefined => (id && id !== basename(file) ? id : undefined);
 
-async function openingOf(file: string): Promise<string[]> {
+async function readOpening(file: string): Promise<string[]> {
   const { history } = (await openSession(file)).session;
   const messages = history.filter((entry) => !entry.isPrefix && !entry.isSummary);
   return messages.slice(0, OPENING_MESSAGES).map((entry) => entry.content);
@@ -52,15 +52,15 @@ async function openingOf(file: string): Promise<string[]> {
 /** What will identify the session once it has moved. */
 async function identify(session: Pinned): Promise<Pick<PinList, "session" | "opening">> {
   if (ownId(session) || !session.id) return { session: ownId(session) };
-  const opening = await openingOf(session.file);
+  const opening = await readOpening(session.file);
   return opening.length ? { opening: { messages: opening.length, digest: digest(opening.join("\n")) } } : {};
 }
 
 /** The lists that were made for this session, here or at an earlier address. A copy of a plain log inherits none. */
-async function listsOf(session: Pinned, lists: PinList[]): Promise<PinList[]> {
+async function findLists(session: Pinned, lists: PinList[]): Promise<PinList[]> {
   const id = ownId(session);
   const orphans = id || !session.id ? [] : lists.filter((list) => list.opening && !existsSync(list.owner));
-  const start = orphans.length ? await openingOf(session.file) : [];
+  const start = orphans.length ? await readOpening(session.file) : [];
   const moved = orphans.filter(
     ({ opening }) => opening?.digest === digest(start.slice(0, opening?.messages).join("\n")),
   );
@@ -80,7 +80,7 @@ const changeList = (owner: string, change: (list: PinList) => PinList): Promise<
     pinLists.put(owner, change((await pinLists.get(owner)) ?? { owner, pins: [] })),
   );
 
-function pinsIn({ pins, times = {} }: PinList, owner: string): Pin[] {
+function listPins({ pins, times = {} }: PinList, owner: string): Pin[] {
   return pins.map((text) => ({ text, owner, ...(Object.hasOwn(times, text) && { time: times[text] }) }));
 }
 
@@ -89,7 +89,7 @@ export async function readPins(session: Pinned): Promise<Pin[]> {
   const { file, cwd } = session;
   const place = cwd ? await canonical(cwd) : file;
   const lists = await readLists([file, ...withAncestors(place)]);
-  const own = await listsOf(session, lists);
+  const own = await findLists(session, lists);
   if (own.some((list) => list.owner === file && list.pins.length && !list.session && !list.opening)) {
     // Where the store cannot be written, the pins still apply at this address.
     await identify(session)
@@ -101,8 +101,8 @@ export async function readPins(session: Pinned): Promise<Pin[]> {
   const shared = lists
     .filter((list) => !own.includes(list) && isWithin(list.owner, place))
     .sort((a, b) => a.owner.length - b.owner.length)
-    .flatMap((list) => pinsIn(list, list.owner));
-  const distinct = new Map(own.flatMap((list) => pinsIn(list, file)).map((pin) => [pin.text, pin]));
+    .flatMap((list) => listPins(list, list.owner));
+  const distinct = new Map(own.flatMap((list) => listPins(list, file)).map((pin) => [pin.text, pin]));
   return [...shared, ...distinct.values()];
 }
 
@@ -121,7 +121,7 @@ export async function setPin({ owner, text, folders = [] }: Pin, isPinned: boole
   // A folder, or a session that is gone, has only its path to go by.
   const session = (await openSession(owner, 0, OPENING_BYTES).catch(() => undefined))?.session;
   const known = session && (await identify(session));
-  const earlier = session && !isPinned ? await listsOf(session, await pinLists.all()) : [];
+  const earlier = session && !isPinned ? await findLists(session, await pinLists.all()) : [];
   const others = [...(await Promise.all(folders.map(canonical))), ...earlier.map((list) => list.owner)];
   for (const each of new Set([owner, ...others])) {
     await changeList(each, (list) => {

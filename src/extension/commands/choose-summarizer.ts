@@ -22,7 +22,7 @@ const ENDPOINTS = [
 ];
 
 /** The address is saved in the settings, which are plain text and may be synchronised. */
-function faultOfAddress(address: string): string | undefined {
+function checkAddress(address: string): string | undefined {
   const url = URL.parse(address);
   if (!url || !/^https?:$/.test(url.protocol)) return "Start with http:// or https://";
   const hasKey = [...url.searchParams.keys()].some((name) => /^(?:api[-_]?)?key$|token$|^password$/i.test(name));
@@ -37,7 +37,7 @@ async function setUpEndpoint(summarizers: Summarizers): Promise<Setup> {
   const prompt = "The endpoint's base URL, which usually ends in /v1";
   const typed =
     endpoint.description ||
-    (await window.showInputBox({ ...box, prompt, validateInput: faultOfAddress, value: setting("openai.baseUrl") }));
+    (await window.showInputBox({ ...box, prompt, validateInput: checkAddress, value: setting("openai.baseUrl") }));
   const baseUrl = typed?.trim();
   if (!baseUrl) return undefined;
   const model = await window.showInputBox({

@@ -11,7 +11,7 @@ import { setting } from "../settings.ts";
 type Resume = Pick<Conclusion, "resume" | "cwd">;
 
 /** Claude Code's extension puts nothing on PATH, and a program that is not there is named by its path. */
-function programFor(name: string): string {
+function findProgram(name: string): string {
   const found = name === "claude" && findClaude(setting("claude.command"));
   if (!found) return name;
   const isOnPath = process.env.PATH?.split(delimiter).some((folder) => !relative(folder, dirname(found)));
@@ -19,7 +19,7 @@ function programFor(name: string): string {
 }
 
 export function resumeLine({ resume: [program, ...words] = [] }: Resume): string | undefined {
-  return program && commandLine([programFor(program), ...words], shellNamed(env.shell));
+  return program && commandLine([findProgram(program), ...words], shellNamed(env.shell));
 }
 
 export const copyResume = (step: Resume) => env.clipboard.writeText(resumeLine(step) ?? "");

@@ -16,7 +16,7 @@ export const revealChat = (id: string): Thenable<unknown> =>
     Uri.parse(`vscode-chat-session://local/${Buffer.from(id).toString("base64url")}`),
   );
 
-export const chatIdOf = ({ path }: Pick<Uri, "path">): string => Buffer.from(path.slice(1), "base64url").toString();
+export const decodeChatId = ({ path }: Pick<Uri, "path">): string => Buffer.from(path.slice(1), "base64url").toString();
 
 /** Writes nothing if no chat is open. */
 export const exportChat = (file: string): Thenable<unknown> =>

@@ -5,7 +5,7 @@ import { count, type Json, object, text } from "../../core/json.ts";
 import type { HistoryAnswer, HistoryQuestion } from "../../core/session/history-tools.ts";
 import { COPILOT_CHAT } from "../../protocol/copilot.ts";
 import type { Services } from "../services.ts";
-import { chatIdOf } from "./chat-commands.ts";
+import { decodeChatId } from "./chat-commands.ts";
 
 /** Newer than the oldest VS Code that the extension runs in. */
 const { LanguageModelDataPart } = vscode as { LanguageModelDataPart?: new (data: Uint8Array, type: string) => unknown };
@@ -24,7 +24,7 @@ export function registerHistoryTools({ server, sessions }: Services, whyMissing:
     await server.scanned;
     const path = text(object(object(token).sessionResource).path);
     const [chat, other] = sessions.all.filter(
-      ({ agent, file }) => agent === COPILOT_CHAT && (!path || basename(file).split(".")[0] === chatIdOf({ path })),
+      ({ agent, file }) => agent === COPILOT_CHAT && (!path || basename(file).split(".")[0] === decodeChatId({ path })),
     );
     if (!chat) throw new Error(whyMissing);
     if (other && !path) throw new Error("This version of VS Code does not say which chat is asking.");

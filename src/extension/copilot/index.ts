@@ -13,7 +13,7 @@ import { registerHistoryTools } from "./history-tools.ts";
 import { registerSummaryModel } from "./summary-model.ts";
 
 /** A second process that uses a workspace's storage gets a folder with a number at its end. The chats stay in the first. */
-const chatFolderOf = ({ storageUri }: ExtensionContext): string | undefined =>
+const findChatFolder = ({ storageUri }: ExtensionContext): string | undefined =>
   storageUri && join(dirname(storageUri.fsPath).replace(/-\d$/, ""), "chatSessions");
 
 function whyNoFile(context: ExtensionContext): string {
@@ -63,7 +63,7 @@ function ifSupported({ log }: Services, register: () => Disposable): Disposable[
 }
 
 export function startCopilotCompanion(context: ExtensionContext, services: Services): Disposable {
-  const folder = chatFolderOf(context);
+  const folder = findChatFolder(context);
   return Disposable.from(
     // Editors that are built on VS Code may leave out the language-model API, or have stubs that throw.
     ...ifSupported(services, registerSummaryModel),
