@@ -13,6 +13,8 @@ import { type Check, type Problem, spanOf } from "./check.ts";
 import { linesDrop } from "./drop.ts";
 
 const MAX_LINES = 600;
+/** The form in which the state gives a check that passed. It is no sentence, so no claim is found in it. */
+const RECORDED_PASS = /^(?:- )?Last [a-z ]{1,60}, line \d+: passed/;
 
 const splitAtMarks = (text: string): string[] => text.replaceAll(STRUCK_MARK, CLIP_MARK).split(CLIP_MARK);
 
@@ -34,7 +36,14 @@ export const record: Check = {
 function checkAdditions(draft: ParsedSummary, evidence: HistoryIndex): Problem[] {
   const added = findAdditions(evidence.material, draft.summary, draft.sections);
   const findings = added.length ? checkClaims(parseParts(draft, added), evidence) : [];
-  return findings.map(({ severity, ...finding }) => ({ ...finding, certain: severity === "error" }));
+  const forged = added.filter(({ start, end }) => RECORDED_PASS.test(draft.summary.slice(start, end)));
+  return [
+    ...findings.map(({ severity, ...finding }) => ({ ...finding, certain: severity === "error" })),
+    ...forged.map((span) => {
+      const message = `No such result is recorded: "${oneLine(draft.summary.slice(span.start, span.end), 120)}"`;
+      return { check: "invented-outcome", message, span, drop: linesDrop(span, draft.summary) };
+    }),
+  ];
 }
 
 /** What stands as the person's words, or as a changed file, must be so. */
