@@ -28,7 +28,7 @@ await window.verdict("Pass");
 await window.tooltip();
 await take("inspector");
 
-await window.command("Search session history");
+await window.command("Search this session");
 await window.answer("family accounts");
 await window.pick("you · line");
 await window.inspector.locator(".history .row.selected").waitFor();

@@ -76,7 +76,7 @@ export function Diff({ comparison, panel, filter, setFilter, selection, select }
     filter,
     home: homes[side],
     visit: visits[side],
-    classOf: (row: Row) => (row.kind === "summary" ? "added" : findFate(row).change),
+    getClass: (row: Row) => (row.kind === "summary" ? "added" : findFate(row).change),
     draw(row: Row, toggle: Toggle) {
       if (row.kind === "message") return drawMessage(side, row, toggle);
       if (row.kind === "summary") return <Summary {...{ comparison, search, isSource, selection, select }} />;

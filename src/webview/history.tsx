@@ -56,7 +56,7 @@ export function History({ history, visit }: { history: HistoryView; visit: Visit
             {...{ layout, filter, draw }}
             home={NEWEST}
             visit={goal}
-            classOf={({ change }) => change}
+            getClass={({ change }) => change}
           />
         </div>
       </div>

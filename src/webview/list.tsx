@@ -12,11 +12,11 @@ interface Props extends PlaceOptions {
   alsoFound?: number;
   /** Buttons beside the title. */
   children?: ComponentChildren;
-  classOf(row: Row): string;
+  getClass(row: Row): string;
   draw(row: Row, toggle: Toggle): ComponentChildren;
 }
 
-export function MessageList({ title, alsoFound = 0, classOf, draw, children, ...options }: Props) {
+export function MessageList({ title, alsoFound = 0, getClass, draw, children, ...options }: Props) {
   const { scroller, list, visible, total, messages, isCurrent, chosen, choose, toggle } = usePlace(options);
   const { side, filter } = options;
   const search = filter.search.trim();
@@ -74,7 +74,7 @@ export function MessageList({ title, alsoFound = 0, classOf, draw, children, ...
               row && (
                 <li
                   key={index}
-                  class={`row ${row.kind} ${classOf(row)}${row.key === chosen ? " selected" : ""}`}
+                  class={`row ${row.kind} ${getClass(row)}${row.key === chosen ? " selected" : ""}`}
                   style={{ top: `${start}px` }}
                   aria-posinset={index + 1}
                   aria-setsize={total}

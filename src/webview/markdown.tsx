@@ -54,6 +54,7 @@ export function drawMarkdown(source: string, marks: Mark[]): ComponentChildren {
 
   function draw(token: Token): void {
     const { type, tag, nesting, markup, content, hidden, children } = token;
+    if (type === "tr_close") skipTo(`${source}\n`.indexOf("\n", at));
     if (children) children.forEach(draw);
     else if ((tag === "em" || tag === "strong") && markup !== BOLD) addText(markup);
     else if (hidden) return;

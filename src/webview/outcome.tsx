@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Conclusion, View, WayForward } from "../protocol/view.ts";
-import { formatSaving } from "../protocol/wording.ts";
+import { formatSaving, isLost } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
 
 const HEADLINES: Record<Conclusion["outcome"], string> = {
@@ -72,10 +72,10 @@ export function NothingToCompact({ phase }: Pick<View, "phase">) {
         Nothing to compact: no new message lies before the turns that are kept. The settings{" "}
         <code>foldcheck.keepTurns</code> and <code>foldcheck.keepTokens</code> say how many those are.
       </p>
-      {(phase === "draft" || phase === "stale" || phase === "lost") && (
+      {(phase === "draft" || phase === "stale" || phase === "lost" || phase === "undo-lost") && (
         <div class="actions">
-          {phase === "lost" && <Button does={{ type: "apply-again" }}>Apply again</Button>}
-          <Button does={{ type: "discard" }}>Discard</Button>
+          {isLost(phase) && <Button does={{ type: "apply-again" }}>Apply again</Button>}
+          {phase !== "undo-lost" && <Button does={{ type: "discard" }}>Discard</Button>}
         </div>
       )}
     </section>

@@ -10,7 +10,7 @@ const QUOTED = 300;
 /** A message quotes the sentence for places that show nothing else. Here it stands beside its evidence. */
 const OWN_QUOTATION = / The summary says: ".*"$/;
 
-const rankOf = (finding: Finding): number => (finding.severity === "error" ? 0 : isDoubt(finding) ? 1 : 2);
+const rankFinding = (finding: Finding): number => (finding.severity === "error" ? 0 : isDoubt(finding) ? 1 : 2);
 
 export function Problems(props: FactProps) {
   const { findings, facts } = props.comparison;
@@ -24,7 +24,7 @@ export function Problems(props: FactProps) {
       <FindingRow key={id} {...{ ...props, id, finding }} />
     );
   };
-  const ranked = findings.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const ranked = findings.toSorted((a, b) => rankFinding(a) - rankFinding(b));
   return <ShortList label="Problems" items={ranked} first={3} draw={draw} />;
 }
 

@@ -182,7 +182,7 @@ describe("the inspector's display", () => {
     assert.ok((await rows.count()) < 60);
 
     await rows
-      .getByRole("button", { name: /1 tool call: read_file \d+ tokens/ })
+      .getByRole("button", { name: /1 tool call: read_file · part-1-1-1.js \d+ tokens/ })
       .first()
       .click();
     await rows.getByText("checkout_1_1_1_rule1").waitFor();

@@ -53,10 +53,7 @@ describe("mending a summary", () => {
   it("goes from lossy through Restore to pass, and commits the restored text", async () => {
     await deleteRule();
     await window.inspector.getByRole("list", { name: "Problems" }).getByRole("button", { name: RULE }).click();
-    await window.inspector
-      .locator(".row.selected", { hasText: RULE })
-      .getByText(/missing|shortened/)
-      .waitFor();
+    await window.inspector.locator(".row.selected", { hasText: RULE }).getByText("shortened").waitFor();
     await window.press("Restore");
     await window.verdict("Pass");
     await window.inspector.locator(".summary .block.selected", { hasText: RULE }).waitFor();
@@ -138,7 +135,7 @@ describe("mending a summary", () => {
     await claim("Ask Finance first.", "Pass");
     await window.moveCut("End");
     await window.editor.click();
-    await keys("Control+z");
+    await keys(...Array(6).fill("Control+z"));
     await window.summary.filter({ hasNotText: "Ask Finance" }).waitFor();
     assert.match(await window.summary.innerText(), /Task 14/);
     await window.verdict("Pass");

@@ -1,4 +1,5 @@
 // What a summary keeps of each message, and the same in a sentence or two.
+import { prepareStrike } from "../../core/facts/strike.ts";
 import { formatTokens, plural } from "../../core/format.ts";
 import { fitCalibration } from "../../core/session/breakdown.ts";
 import { type Entry, sumTokens } from "../../core/session/message.ts";
@@ -33,8 +34,14 @@ export function findInText(history: readonly Entry[], summary: string): ItemFate
   });
 }
 
-export const listFates = ({ items, plan, summary }: Proposal): ItemFate[] =>
-  items ?? findInText(plan.material.history, summary);
+/** A message of which the person has just struck a part out counts as shortened. */
+export function listFates({ items, plan, summary, edits }: Proposal): ItemFate[] {
+  const { history } = plan.material;
+  if (!items) return findInText(history, summary);
+  const strike = prepareStrike(edits.struck);
+  const struck = new Set(history.filter(({ content }) => strike(content) !== content).map(({ id }) => id));
+  return items.map((item) => (item.fate === "quoted" && struck.has(item.id) ? { ...item, fate: "shortened" } : item));
+}
 
 export function describeProposal(proposal: Proposal): string {
   const { session, cut, calibration, tokensBefore, material, earlierEdits } = proposal.plan;

@@ -18,7 +18,7 @@ function hashContext(context: Entry[], cut: number, length: number): string {
 }
 
 // An edited summary is stored on each keystroke, so what does not depend on the edit is worked out once.
-const fingerprintAt = oncePer(({ session: { context }, cut }: CutPlan) => hashContext(context, cut, context.length));
+const hashPlan = oncePer(({ session: { context }, cut }: CutPlan) => hashContext(context, cut, context.length));
 
 export function toStored(proposal: Proposal): StoredProposal {
   const { plan, summary, added, judgement } = proposal;
@@ -32,7 +32,7 @@ export function toStored(proposal: Proposal): StoredProposal {
     cutAfter: session.context[cut - 1]?.id,
     isRepair,
     length: session.context.length,
-    fingerprint: fingerprintAt(plan),
+    fingerprint: hashPlan(plan),
     summary,
     added,
     pins: plan.material.pins,

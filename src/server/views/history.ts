@@ -4,7 +4,7 @@ import { describeSavings, measureCompaction } from "../../core/cost/savings.ts";
 import { calibrate } from "../../core/session/gauge.ts";
 import type { Opened } from "../../engine/status.ts";
 import type { HistoryView } from "../../protocol/view.ts";
-import { authorOf, headingOf } from "./labels.ts";
+import { authorOf, buildHeading } from "./labels.ts";
 import { splitParts } from "./parts.ts";
 import { Rows, type Section } from "./rows.ts";
 
@@ -32,7 +32,7 @@ export function showHistory(opened: Opened): HistoryWithRows {
   });
   sections.push(between(compactions.at(-1)?.historyLength ?? 0));
   return {
-    view: { file, ...headingOf(opened), layout: randomUUID(), messages: history.length },
+    view: { file, ...buildHeading(opened), layout: randomUUID(), messages: history.length },
     rows: new Rows({ sections: () => sections, scale: calibration.scale }),
   };
 }

@@ -41,7 +41,7 @@ export const fullText = ({ content, toolCalls = [] }: Entry): string =>
 
 export const authorOf = ({ by }: Compaction, { agent }: Opened): string => (by === "agent" ? agent.name : "Foldcheck");
 
-export function headingOf({ agent, session }: Opened): Heading {
+export function buildHeading({ agent, session }: Opened): Heading {
   const { title, history, broken, warnings = [] } = session;
   const skipped =
     broken.length && `${plural(broken.length, "line")} of the file could not be read, from line ${broken[0]}.`;

@@ -25,9 +25,9 @@ export function readPart({ entry, call }: Part): string {
   return [entry.typed || entry.body || entry.content, ...attached].filter(Boolean).join("\n");
 }
 
-export function splitParts(entries: Entry[], changeOf: (entry: Entry) => Row["change"]): Part[] {
+export function splitParts(entries: Entry[], getChange: (entry: Entry) => Row["change"]): Part[] {
   return entries.flatMap((entry) => {
-    const change = changeOf(entry);
+    const change = getChange(entry);
     const calls = (entry.toolCalls ?? []).map((call, n) => ({ entry, call, key: `${entry.id}/${n}`, change }));
     return entry.content || !calls.length ? [{ entry, key: entry.id, change }, ...calls] : calls;
   });

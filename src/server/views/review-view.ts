@@ -12,7 +12,7 @@ import type { Conclusion, PartView, Target, View } from "../../protocol/view.ts"
 import { describeOutcome, isQueued } from "../../protocol/wording.ts";
 import { listParts } from "./breakdown.ts";
 import { compareAudit, compareProposal, layOutProposal, type RowLayout } from "./comparison.ts";
-import { headingOf } from "./labels.ts";
+import { buildHeading } from "./labels.ts";
 import type { Rows } from "./rows.ts";
 
 export interface ViewWithRows {
@@ -35,7 +35,7 @@ export async function showReview(review: BaseReview, config: Config): Promise<Vi
   };
   if (!snapshot) return { view: { ...subject, title: "", agent: "", agentName: "", warnings: [], phase } };
   const { opened, proposal, remark } = snapshot;
-  const view = { ...subject, ...headingOf(opened), phase };
+  const view = { ...subject, ...buildHeading(opened), phase };
   const done = proposal ? undefined : await conclude(review, opened);
   if (done) return { view: { ...view, done, notice: remark, parts: listCurrentParts(opened) } };
 
@@ -109,5 +109,8 @@ export async function showAudit(target: Target, config: Config): Promise<ViewWit
   const canUndo = !session.readOnly || (session.readOnly === session.unknownShape && !!compaction.mark);
   const inForce = compaction === compactionInForce(session);
   const notice = compaction.undone ? "This compaction has been undone." : undefined;
-  return { rows, view: { target, session: target.file, ...headingOf(opened), inForce, canUndo, notice, comparison } };
+  return {
+    rows,
+    view: { target, session: target.file, ...buildHeading(opened), inForce, canUndo, notice, comparison },
+  };
 }

@@ -5,6 +5,7 @@ import { openSession } from "../../../src/agents/open.ts";
 import { DEFAULT_CONFIG } from "../../../src/engine/config.ts";
 import { planContinuation, proposeContinuation } from "../../../src/engine/continue.ts";
 import { commit } from "../../../src/engine/deliver.ts";
+import { describeProposal } from "../../../src/engine/propose/account.ts";
 import { movableCuts, planCut } from "../../../src/engine/propose/cut-plan.ts";
 import { dropDoubts } from "../../../src/engine/propose/doubts.ts";
 import { applyEdit, chooseLines } from "../../../src/engine/propose/edits.ts";
@@ -79,6 +80,7 @@ describe("the person's edits", () => {
   it("restore an instruction of which one sentence was struck out, once", () => {
     const struck = edit(proposal, { type: "strike", passages: [SECRET] });
     assert.deepEqual([struck.summary.includes("plum"), struck.judgement.verdict], [false, "lossy"]);
+    assert.match(describeProposal(struck), /^Of your 5 messages, 4 are kept whole and 1 is shortened/);
     const restored = edit(struck, { type: "restore", factIds: struck.judgement.findings.map(({ factId }) => factId) });
     assert.deepEqual(
       [count(restored.summary, RULE), count(restored.summary, "User, turn 2"), restored.judgement.verdict],
