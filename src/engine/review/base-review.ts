@@ -8,7 +8,7 @@ import { readPins, setPin } from "../preferences/pins.ts";
 import type { CutPlan } from "../propose/cut-plan.ts";
 import { applyEdit, type EditChange } from "../propose/edits.ts";
 import type { Proposal } from "../propose/proposal.ts";
-import type { StoredProposal } from "../propose/proposal-schema.ts";
+import { joinEdits, type StoredProposal } from "../propose/proposal-schema.ts";
 import { rebuild } from "../propose/rebuild.ts";
 import { toStored } from "../propose/stored-proposal.ts";
 import { type LockedState, withState } from "../session-state.ts";
@@ -67,8 +67,12 @@ export abstract class BaseReview {
     return this.inOrder(() => {
       const seen = this.proposal;
       return this.withSnapshot(async (locked, { proposal = seen }) => {
-        const next = proposal && applyEdit(proposal, change);
-        if (next && next !== proposal) await this.store(locked, next);
+        if (!proposal) return;
+        // What another window has typed meanwhile is kept beside this one's text.
+        const isCrossed = change.type === "write" && seen && seen.edits.prose !== proposal.edits.prose;
+        const text = isCrossed && joinEdits({ ...proposal.edits, prose: change.text }, proposal.edits).prose;
+        const next = applyEdit(proposal, text ? { type: "write", text } : change);
+        if (next !== proposal) await this.store(locked, next);
       });
     });
   }
