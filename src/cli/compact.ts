@@ -26,7 +26,7 @@ import {
   toStored,
   withSecondOpinion,
 } from "../engine/compact.ts";
-import { type Approval, BY_GATE, commit, openMended } from "../engine/deliver.ts";
+import { type Approval, BY_GATE, commit, openMended, type SubmitOptions } from "../engine/deliver.ts";
 import { locateSession, type Opened, openSession, readPricing } from "../engine/status.ts";
 import { type Output, type RunCommand, settingsFrom, warn, warnOfReading } from "./command.ts";
 import { findingLines, findingsJson, isObjectionable, verdictLine } from "./findings.ts";
@@ -73,7 +73,8 @@ export const compact: RunCommand = async ([given = "."], flags) => {
   const settings = settingsFrom(flags);
   const file = await locateSession(given);
   const author = await chooseAuthor(flags, file);
-  const opened = await (flags.commit ? openMended : openSession)(file);
+  const seen = flags.commit ? await openMended(file) : undefined;
+  const opened = seen ?? (await openSession(file));
   await warnIfLost(file);
   warnOfReading(opened.session);
 
@@ -84,7 +85,7 @@ export const compact: RunCommand = async ([given = "."], flags) => {
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
   const attempt = await author(plan);
-  if (attempt.outcome === "summary") return conclude(chooseLines(attempt.proposal, flags), flags);
+  if (attempt.outcome === "summary") return conclude(chooseLines(attempt.proposal, flags), flags, { seen });
 
   const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");
@@ -129,7 +130,7 @@ function explainHowToCommit({ plan, judgement }: Proposal): string {
 }
 
 /** Commits the proposal if the flags say so, and reports it. */
-async function conclude(given: Proposal, flags: Flags): Promise<Output> {
+async function conclude(given: Proposal, flags: Flags, options: SubmitOptions): Promise<Output> {
   const { proposal, dropped } = flags.dropDoubts ? dropDoubts(given) : { proposal: given, dropped: undefined };
   const { plan, summary, judgement } = proposal;
   const { verdict, findings } = judgement;
@@ -139,7 +140,9 @@ async function conclude(given: Proposal, flags: Flags): Promise<Output> {
   const payback = computePayback(readPricing(session), before, after, calibration.prefix);
 
   const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;
-  const result = flags.commit ? await writing(session.file, () => commit(toStored(proposal), approval)) : undefined;
+  const result = flags.commit
+    ? await writing(session.file, () => commit(toStored(proposal), approval, options))
+    : undefined;
   const needsApproval = result?.outcome === "kept" && verdict !== "pass" && !flags.force;
   return {
     json: {
@@ -164,7 +167,7 @@ async function conclude(given: Proposal, flags: Flags): Promise<Output> {
       verdictLine(judgement),
       ...findingLines(findings),
       ...(result?.outcome === "committed" ? [] : suggestRemedies(findings)),
-      ...(result ? resultLines(plan, result) : [`Nothing was written. ${explainHowToCommit(proposal)}`]),
+      ...(result ? resultLines(plan, session.file, result) : [`Nothing was written. ${explainHowToCommit(proposal)}`]),
       needsApproval ? explainHowToCommit(proposal) : undefined,
     ],
     failed: isObjectionable(judgement) || result?.outcome === "kept",

@@ -1,9 +1,10 @@
 import { explain } from "../core/explain-error.ts";
 import { formatTokens } from "../core/format.ts";
 import { commandLine } from "../engine/compact.ts";
+import { DEFAULT_CONFIG } from "../engine/config.ts";
 import type { Result, WayForward } from "../engine/deliver.ts";
 import * as engine from "../engine/deliver.ts";
-import { locateSession, type Opened, openSession, readCapacity } from "../engine/status.ts";
+import { locateSession, type Opened, readFromEnd, readStatus } from "../engine/status.ts";
 import { readConfig } from "../engine/stored-config.ts";
 import { type RunCommand, warn } from "./command.ts";
 
@@ -19,32 +20,36 @@ const HEADLINES: Record<Result["outcome"], string> = {
 export const writing = (file: string, write: () => Promise<Result>): Promise<Result> =>
   write().catch((error) => ({ outcome: "kept", reason: explain(error, file) }));
 
-function describeWay(way: WayForward, { agent, session }: Opened): string | undefined {
+function describeWay(way: WayForward, { agent }: Pick<Opened, "agent">, file: string): string | undefined {
   const line = (...words: string[]) => `\n  ${commandLine(["foldcheck", ...words])}`;
   const sentences: Record<WayForward, string | undefined> = {
     // The advice says this, and only VS Code has a button for it.
     reload: undefined,
     connect: `To have ${agent.name} take it while it runs:${line("companion", "install", agent.id)}`,
-    "apply-now": `If the session is closed already:${line("apply", "--closed", session.file)}`,
-    continue: `To go on in a new session instead:${line("continue", session.file, "--in", agent.create ? agent.id : "AGENT")}`,
+    "apply-now": `If the session is closed already:${line("apply", "--closed", file)}`,
+    continue: `To go on in a new session instead:${line("continue", file, "--in", agent.create ? agent.id : "AGENT")}`,
   };
   return sentences[way];
 }
 
-export function resultLines(opened: Opened, { outcome, reason, next }: Result): (string | undefined)[] {
+export function resultLines(
+  opened: Pick<Opened, "agent">,
+  file: string,
+  { outcome, reason, next }: Result,
+): (string | undefined)[] {
   const lead = next?.isAutomatic
     ? "Queued. VS Code applies it by itself; without VS Code, run `foldcheck apply`."
     : HEADLINES[outcome];
   const headline = `${lead} ${reason ?? ""}`.trim();
   if (!next) return [headline];
   const { advice, resume, ways = [] } = next;
-  return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened))];
+  return [headline, advice, resume && `  ${commandLine(resume)}`, ...ways.map((way) => describeWay(way, opened, file))];
 }
 
 export const undo: RunCommand = async ([given = "."]) => {
   const file = await locateSession(given);
-  const opened = await openSession(file);
-  const { window } = await readCapacity(opened, await readConfig(opened.session.cwd));
+  const reading = await readFromEnd(file, DEFAULT_CONFIG);
+  const { window } = await readStatus(reading, await readConfig(reading.identity.cwd));
   const result = await writing(file, () => engine.undo(file));
   const { tokens = 0, outcome, reason } = result;
   if (tokens > window) {
@@ -52,7 +57,7 @@ export const undo: RunCommand = async ([given = "."]) => {
       `At about ${formatTokens(tokens)} tokens, the history exceeds the window of ${formatTokens(window)}. Compact it before you resume.`,
     );
   }
-  return { json: { outcome, reason }, lines: resultLines(opened, result), failed: outcome === "kept" };
+  return { json: { outcome, reason }, lines: resultLines(reading, file, result), failed: outcome === "kept" };
 };
 
 async function applyClosed(given: string) {

@@ -49,7 +49,7 @@ async function readMended(locked: LockedState): Promise<Seen> {
 }
 
 /** Reads a session for a proposal that is to be committed at once. */
-export const openMended = (file: string): Promise<Opened> => withState(file, readMended);
+export const openMended = (file: string): Promise<Seen> => withState(file, readMended);
 
 async function deliverWaiting<Source extends Opened>(locked: LockedState, carrier: Carrier<Source>, opened?: Source) {
   const job = waitingJob(locked.state);

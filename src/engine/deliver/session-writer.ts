@@ -32,10 +32,12 @@ export interface Seen extends Opened {
 }
 
 /** Reads a session that is about to be written, after completing any append of ours that was interrupted. */
-export async function readForWrite(file: string): Promise<Seen> {
+export async function readForWrite(file: string, known?: Seen): Promise<Seen> {
   await recoverAppend(file);
   const stats = await stat(storageOf(file), { bigint: true });
-  return { ...(await openSession(file)), stats };
+  // A side file or a database can change while the file itself does not.
+  const isCurrent = known && !known.agent.sideFiles && storageOf(file) === file && isSame(known.stats, stats);
+  return isCurrent ? known : { ...(await openSession(file)), stats };
 }
 
 interface WriteOptions {

@@ -5,7 +5,7 @@ import { type Opened, openSession } from "../../agents/open.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
 import { isRunning } from "../../files/processes.ts";
 import { findCompanion, findWindow } from "../connect/presence.ts";
-import { type Approval, BY_GATE, isApproved } from "../lifecycle/approval.ts";
+import { BY_GATE, isApproved } from "../lifecycle/approval.ts";
 import { type Job, waitingJob } from "../lifecycle/state.ts";
 import type { StoredProposal } from "../propose/proposal-schema.ts";
 import { type LockedState, readState, withState } from "../session-state.ts";
@@ -16,22 +16,24 @@ import { deliver, recordApplied, reportApplied } from "./deliver.ts";
 import { drain } from "./drain.ts";
 import { carryByFile } from "./file-carrier.ts";
 import { Refusal, type Result, refusalAsResult } from "./result.ts";
-import { journal, readForWrite } from "./session-writer.ts";
+import { journal, readForWrite, type Seen } from "./session-writer.ts";
 
-export interface Waiting {
+export interface SubmitOptions {
   /** How long to wait for a running agent that can take the job, before it is reported as queued. */
   waitMs?: number;
+  /** The session as the caller has read it. It is read again only if it has changed. */
+  seen?: Seen;
 }
 
 const WAIT_MS = 8000;
 const POLL_MS = 100;
 
 /** Writes or queues a fold, if the approval covers its verdict. */
-export async function commit(fold: StoredProposal, approval: Approval = BY_GATE, waiting?: Waiting): Promise<Result> {
+export async function commit(fold: StoredProposal, approval = BY_GATE, options: SubmitOptions = {}): Promise<Result> {
   if (!isApproved(fold.verdict, approval)) {
     return { outcome: "kept", reason: `The verdict is ${fold.verdict}, which needs your approval.` };
   }
-  return submit(fold.file, async () => ({ id: randomUUID(), file: fold.file, fold }), waiting);
+  return submit(fold.file, () => ({ id: randomUUID(), file: fold.file, fold }), options);
 }
 
 /** Delivers a fold or an undo that the agent bypassed once more. A fold has the approval that it had. */
@@ -39,16 +41,24 @@ export async function applyAgain(file: string): Promise<Result> {
   const { last } = await readState(file);
   if (!last?.lost) throw new Refusal("This session has no lost compaction or undo.");
   const { fold } = last;
-  return fold ? submit(file, async () => ({ id: randomUUID(), file, fold, isRepeat: true })) : undo(file);
+  return fold ? submit(file, () => ({ id: randomUUID(), file, fold, isRepeat: true })) : undo(file);
 }
 
 /**
  * Reverses the newest compaction in force, which has to be `compaction` if that is given. A fold that is still queued
  * is cancelled instead, and an undo that the agent bypassed is repeated.
  */
-export function undo(file: string, { compaction, ...waiting }: Waiting & { compaction?: string } = {}) {
-  return submit(file, (locked) => planUndoJob(locked, compaction), waiting).catch(refusalAsResult);
+export async function undo(file: string, options: SubmitOptions & { compaction?: string } = {}): Promise<Result> {
+  const interrupted = (await journal.get(file)) && compactionInForce((await openSession(file)).session);
+  async function plan(locked: LockedState, opened: Opened) {
+    // If what was interrupted was this very undo, a second compaction must not be reversed too.
+    const isDone = interrupted && isApplied({ undoes: interrupted.id }, opened);
+    return isDone ? makeUndoJob(file, interrupted.id) : planUndoJob(locked, opened, options.compaction);
+  }
+  return submit(file, plan, options).catch(refusalAsResult);
 }
+
+const makeUndoJob = (file: string, undoes: string): Job => ({ id: randomUUID(), file, undoes });
 
 /** The size of the context after `undo`, or `undefined` if that would restore nothing. Throws a `Refusal`. */
 export function previewUndo(opened: Opened, compaction?: string): number | undefined {
@@ -64,14 +74,8 @@ export function previewUndo(opened: Opened, compaction?: string): number | undef
   }
 }
 
-async function planUndoJob(locked: LockedState, compactionId?: string): Promise<Job | Result> {
+async function planUndoJob(locked: LockedState, opened: Opened, compactionId?: string): Promise<Job | Result> {
   const { file } = locked;
-  const interrupted = (await journal.get(file)) && compactionInForce((await openSession(file)).session);
-  const opened = await readForWrite(file);
-  const undoOf = (undoes: string): Job => ({ id: randomUUID(), file, undoes });
-  // If what was interrupted was this very undo, a second compaction must not be reversed too.
-  if (interrupted && isApplied(undoOf(interrupted.id), opened)) return undoOf(interrupted.id);
-
   const queued = waitingJob(locked.state);
   if (queued?.fold && !isApplied(queued, opened)) {
     if (await isUnderWay(queued)) {
@@ -88,11 +92,11 @@ async function planUndoJob(locked: LockedState, compactionId?: string): Promise<
   await settleReceipt(locked, opened).catch(() => {});
   const { last } = locked.state;
   const isBypassed = last?.lost && !last.fold && isApplied(last, opened) && !findLaterCompaction(last, opened.session);
-  if (isBypassed) return { ...undoOf(last.undoes), isRepeat: true };
+  if (isBypassed) return { ...makeUndoJob(file, last.undoes), isRepeat: true };
   const { compaction, mark } = planUndo(opened, compactionId);
   // The restored history is due for a fold again, and the person has just said no to one.
   await rememberOffer(file, mark.tokens).catch(() => {});
-  return undoOf(compaction.id);
+  return makeUndoJob(file, compaction.id);
 }
 
 /** Whether the agent has been given the job by a process that still runs, and will see to the rest. */
@@ -114,18 +118,19 @@ export const cancel = (file: string): Promise<boolean> =>
 /** `plan` gives the job, or the result if none is needed. */
 async function submit(
   file: string,
-  plan: (locked: LockedState) => Promise<Job | Result>,
-  { waitMs = WAIT_MS }: Waiting = {},
+  plan: (locked: LockedState, opened: Opened) => Job | Promise<Job | Result>,
+  { waitMs = WAIT_MS, seen }: SubmitOptions = {},
 ): Promise<Result> {
   const { job, result } = await withState(file, async (locked) => {
-    const job = await plan(locked);
+    const opened = await readForWrite(file, seen);
+    const job = await plan(locked, opened);
     if ("outcome" in job) return { result: job };
     const earlier = waitingJob(locked.state);
     if (earlier && (await isUnderWay(earlier))) {
       const reason = "The agent has just taken another compaction. Try again once that counts as applied.";
       return { result: { outcome: "kept" as const, reason } };
     }
-    return { job, result: await deliver(locked, job, carryByFile(file)) };
+    return { job, result: await deliver(locked, job, carryByFile(file), opened) };
   });
   return job && result.outcome === "queued" && waitMs ? waitForAgent(job, result, waitMs) : result;
 }

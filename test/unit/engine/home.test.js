@@ -74,7 +74,7 @@ describe("$FOLDCHECK_HOME", () => {
   });
 
   it("offers a fold again at the next crossing, though nobody saw the context shrink", async () => {
-    const due = { file: built.file, due: true, dueAt: 100_000, tokens: 101_000, window: 200_000 };
+    const due = { file: built.file, due: true, dueReason: "fill", dueAt: 100_000, tokens: 101_000, window: 200_000 };
     assert.deepEqual([await claimOffer(due), await claimOffer(due)], [true, false]);
     await commit(await accepted(built));
     assert.deepEqual([await claimOffer(due), await claimOffer(due)], [true, false]);

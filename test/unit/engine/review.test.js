@@ -169,6 +169,22 @@ describe("a review", () => {
     assert.deepEqual([holds(NOTE), holds(footer), verdictOf(review)], [true, false, "pass"]);
   });
 
+  for (const format of ["claude-code", "chat"]) {
+    it(`has the edits of ${format}'s undone fold when the person compacts again`, async () => {
+      built = writeSession(format, place, turns(6, { calls: 2 }), { number: 2 });
+      review = await openReview(built);
+      await add(review, NOTE);
+      await accept(review);
+      built.append(turns(1, { from: 7 }));
+      await review.refresh(true);
+      await undo(built.file);
+      await review.refresh(true);
+      assert.deepEqual([review.state.outcome.type, review.proposal], ["undone", undefined]);
+      await review.compact();
+      assert.ok(holds(NOTE));
+    });
+  }
+
   describe("of an agent's own compaction", () => {
     async function awaitReview({ isFull = false } = {}) {
       await offerToReview(place);
@@ -189,6 +205,31 @@ describe("a review", () => {
       assert.equal((await decided).outcome, "keep");
       await review.refresh(false);
       assert.deepEqual([review.state.outcome.type, holds(NOTE), holds(PROSE)], ["timed-out", true, true]);
+    });
+
+    it("has an edit that was kept from an earlier review, and hands it over", async () => {
+      const first = await awaitReview();
+      await add(review, NOTE);
+      await first.runOut();
+      await first.decided;
+      built.append(turns(1, { from: 7 }));
+      const { decided } = await awaitReview();
+      assert.ok(holds(NOTE));
+      await accept(review);
+      assert.ok((await decided).fold.summary.includes(NOTE));
+      assert.equal((await readState(built.file)).draft, undefined);
+    });
+
+    it("says that a kept edit is left out when nobody is there to review", async () => {
+      await add(review, NOTE);
+      const attempt = await proposalFor(built);
+      const { notice } = await decide({
+        plan: attempt.plan,
+        attempt,
+        isFull: false,
+        signal: new AbortController().signal,
+      });
+      assert.match(notice, /Your edits are not in it/);
     });
 
     it("offers the edits as a repair if a full context had to be folded without them", async () => {

@@ -111,7 +111,7 @@ describe("version 1 of the stored formats", () => {
     const pins = await readPins({ file: UNFOLDED, cwd: "/srv/invoices/src" });
     assert.deepEqual(pins, [{ text: "Prices are whole cents.", owner: "/srv/invoices" }]);
     assert.equal(await readSessionBrief(UNFOLDED), await briefText("conversation"));
-    const due = { file: UNFOLDED, due: true, dueAt: 100_000, recordedTokens: null, window: 200_000 };
+    const due = { file: UNFOLDED, due: true, dueReason: "fill", dueAt: 100_000, recordedTokens: null, window: 200_000 };
     assert.equal(await claimOffer({ ...due, tokens: 121_000 }), false);
     assert.equal(await claimOffer({ ...due, tokens: 160_000 }), true);
     assert.equal((await announcements.get(UNFOLDED)).window, 200_000);
