@@ -1,5 +1,5 @@
 // The messages about VS Code's own chats.
-import type { CompactAnswer, CompactRequest, Delivery } from "../engine/editor-chat-jobs.ts";
+import type { CompactAnswer, CompactRequest, Delivery } from "../engine/editor-chat.ts";
 
 export type { CompactAnswer, CompactRequest, Delivery };
 

@@ -1,5 +1,5 @@
 // The worker's answers about VS Code's own chats.
-import { takeChatJob } from "../engine/editor-chat-jobs.ts";
+import { takeChatJob } from "../engine/editor-chat.ts";
 import { COMPACT_CHAT, type CompactAnswer, type CompactRequest } from "../protocol/copilot.ts";
 import type { Handlers, Host } from "./host.ts";
 

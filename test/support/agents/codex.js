@@ -85,14 +85,16 @@ stream_max_retries = 0
     terminal.type = async (text) => {
       await until("Codex to load the thread", terminal.isLoaded);
       const from = terminal.screen.length;
-      ui.stdin.write(`\x1b[200~${text}\x1b[201~`);
+      // Ctrl+U clears the prompt, and the text is pasted.
+      ui.stdin.write(`\x15\x1b[200~${text}\x1b[201~`);
       await until("Codex to show what was typed", () => terminal.screen.includes(text.split(" ").at(-1), from));
       ui.stdin.write("\r");
     };
-    // It may first offer a newer model, and "2" declines that.
-    await until("Codex to start", () => terminal.isLoaded() || terminal.screen.includes("existing"));
-    if (!terminal.isLoaded()) ui.stdin.write("2");
-    await until("Codex to show the thread", () => terminal.isLoaded() && terminal.screen.includes("Task"));
+    // It may first offer a newer model, and "2" declines that once it takes keys.
+    await until("Codex to load the thread", () => {
+      if (!terminal.isLoaded() && terminal.screen.includes("existing")) ui.stdin.write("2");
+      return terminal.isLoaded() && terminal.screen.includes("Task");
+    });
     // Or it would ask the model for a title, and take a reply that was meant for a turn.
     await terminal.type("/rename Totals");
     await until("the thread's name", () => existsSync(join(home, "session_index.jsonl")));

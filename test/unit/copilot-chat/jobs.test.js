@@ -6,7 +6,7 @@ import { openSession } from "../../../src/agents/open.ts";
 import { announce, withdraw } from "../../../src/engine/connect/presence.ts";
 import { readProtection } from "../../../src/engine/connect/protection.ts";
 import { cancel, commit, nextStep, undo } from "../../../src/engine/deliver.ts";
-import { takeChatJob } from "../../../src/engine/editor-chat-jobs.ts";
+import { takeChatJob } from "../../../src/engine/editor-chat.ts";
 import { currentPhase } from "../../../src/engine/lifecycle/state.ts";
 import { readState, withState } from "../../../src/engine/session-state.ts";
 import { turn, writeSession } from "../../support/sessions/index.js";
