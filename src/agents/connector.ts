@@ -34,6 +34,8 @@ export interface Hooks {
   blocker(): Promise<string | undefined>;
   /** Whether the process that runs a hook holds the session until it ends, or until a hook says `close`. */
   tellsIfRunning: boolean;
+  /** For an agent that still writes to a session after it has said `close`. Throws if that does not end. */
+  waitUntilSaved?(file: string): Promise<void>;
 }
 
 export interface Connector {

@@ -39,7 +39,7 @@ describe("Copilot CLI", () => {
     assertOnce(played[2].request, [RULE, summary, ...wholeOf(played[1])]);
     assert.ok(summary.includes(played[0].prompt));
     assertAbsent(played[2].request, wholeOf(played[0]));
-    assert.match(played[2].request.text, /<invoked_skills>.*Sort the imports/s);
+    assertOnce(played[2].request, ["Sort the imports."]);
     assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
 
     assert.equal((await ask(rig, "undo")).outcome, "undone");

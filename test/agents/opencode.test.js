@@ -1,4 +1,4 @@
-// OpenCode is only read. Its database here is one that the real program wrote.
+// Reading a database that the real OpenCode wrote. Folding it is in plugins.test.js.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
@@ -32,14 +32,14 @@ describe("a database that OpenCode wrote", () => {
     assert.deepEqual([window, compactsAt, model], [100_000, 92_000, "m"]);
   });
 
-  it("previews a fold, but says that it cannot be committed", async () => {
+  it("previews a fold, but says that it cannot be committed without the plug-in", async () => {
     const bytes = readFileSync(rig.agent.sessionFile());
     const preview = await ask(rig, "compact", "--keep-turns", 1);
     assert.deepEqual([preview.outcome, preview.verdict], ["proposed", "pass"]);
     assert.ok(preview.summary.includes(first.prompt));
     const { outcome, reason } = await ask(rig, "compact", "--keep-turns", 1, "--commit");
     assert.equal(outcome, "kept");
-    assert.match(reason, /can't be committed to yet/);
+    assert.match(reason, /only through Foldcheck's plug-in/);
     assert.ok(readFileSync(rig.agent.sessionFile()).equals(bytes));
   });
 

@@ -1,8 +1,10 @@
+// Cline gets the MCP server in its list of servers, a script in its folder of hooks, and a plug-in.
 import { join } from "node:path";
 import { HOOK_COMMAND, serverList } from "../connecting/entries.ts";
-import { scriptLine } from "../connecting/script-line.ts";
+import { pluginFile, scriptLine } from "../connecting/script-line.ts";
 import type { Connector, Installation, Registration } from "../connector.ts";
 import { clineHome, dataFolder } from "./files.ts";
+import { hasPluginLoaded } from "./route.ts";
 
 const serversFile = (): string =>
   process.env.CLINE_MCP_SETTINGS_PATH || join(dataFolder(), "settings", "cline_mcp_settings.json");
@@ -21,7 +23,12 @@ function toolHook(installation: Installation): Registration {
 export const connector: Connector = {
   home: clineHome,
   client: /^@cline\//,
-  registrations: (installation) => [serverList(serversFile(), installation), toolHook(installation)],
+  registrations: (installation) => [
+    serverList(serversFile(), installation),
+    toolHook(installation),
+    pluginFile(join(clineHome(), "plugins"), installation),
+  ],
+  plugin: { folder: "cline", isLoaded: hasPluginLoaded },
   hooks: {
     limit: async () => 20_000,
     // Its background process outlives the sessions that it runs.

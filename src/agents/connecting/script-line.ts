@@ -49,7 +49,7 @@ export function scriptLine(
 /** For an agent that loads each JavaScript file of a folder. A link to a file would need a privilege on Windows. */
 export function pluginFile(plugins: string, installation: Installation): Registration {
   const url = pathToFileURL(join(installation.folder, "plugin.mjs")).href;
-  const line = `export { default } from ${JSON.stringify(url)};`;
-  const pattern = /^export \{ default \} from "[^"]*";$/;
+  const line = `export { plugin as default } from ${JSON.stringify(url)};`;
+  const pattern = /^export \{ plugin as default \} from "[^"]*";$/;
   return scriptLine({ file: join(plugins, "foldcheck.js"), kind: "plug-in", line, pattern }, installation);
 }

@@ -1,14 +1,17 @@
 // Copilot CLI gets the MCP server in its `mcp-config.json`, and a file of ours in its folder of hooks.
 import { join } from "node:path";
+import pRetry from "p-retry";
+import { text } from "../../core/json.ts";
 import { readCommentedSettings } from "../../files/documents.ts";
+import { findLastRecord } from "../../files/last-record.ts";
 import { hookEntry, serverList } from "../connecting/entries.ts";
 import { jsonFormat } from "../connecting/json-format.ts";
 import { settingsEntries } from "../connecting/settings-entry.ts";
 import type { Connector, Installation, Registration } from "../connector.ts";
 import { copilotHome } from "./home.ts";
 
-/** Their answers are stored with the prompt or the result. That of `sessionStart` is gone after a resume. */
-const EVENTS = ["userPromptSubmitted", "postToolUse"];
+/** Answers to the first two are stored with the prompt or the result. That of `sessionStart` is gone after a resume. */
+const EVENTS = ["userPromptSubmitted", "postToolUse", "sessionEnd"];
 
 function hookFile(installation: Installation): Registration {
   const file = join(copilotHome(), "hooks", "foldcheck.json");
@@ -19,6 +22,12 @@ function hookFile(installation: Installation): Registration {
     { file, format: jsonFormat, change: `adds the hook file ${file}`, entries, initial },
     installation,
   );
+}
+
+/** It writes its last event while the hook runs. */
+async function assertShutDown(file: string): Promise<void> {
+  const type = await findLastRecord(file, { marker: '"type"', pick: (event) => text(event.type) });
+  if (type !== "session.shutdown") throw new Error(`Copilot CLI has not finished with ${file}.`);
 }
 
 export const connector: Connector = {
@@ -34,6 +43,7 @@ export const connector: Connector = {
     limit: async () => 10_000,
     // Its lock file tells.
     tellsIfRunning: false,
+    waitUntilSaved: (file) => pRetry(() => assertShutDown(file), { retries: 30, minTimeout: 100, factor: 1 }),
     async blocker() {
       const { disableAllHooks } = await readCommentedSettings(join(copilotHome(), "settings.json"));
       return disableAllHooks === true ? "disableAllHooks" : undefined;

@@ -2,7 +2,9 @@ import { basename } from "node:path";
 import { canonical, statOf } from "../../files/paths.ts";
 import type { Agent, Found, Scope } from "../agent.ts";
 import { inScope } from "../discovery.ts";
+import { limits } from "./limits.ts";
 import { sessionsIn } from "./listing.ts";
+import { read } from "./read.ts";
 import { isExport } from "./recognise.ts";
 import { isLive, makeRoute } from "./route.ts";
 import { SIDE_FILE_ENDING, sideFilePath } from "./side-file.ts";
@@ -35,9 +37,9 @@ const defineAgent = (variant: Variant, own: Pick<Agent, "usualPrefix" | "recogni
   numbersMessages: true,
   folders: async () => databaseFolders(variant),
   sessionsAt: (path, scope) => sessionsAt(variant, path, scope),
-  read: async (source) => (await import("./read.ts")).read(variant, source),
+  read: (source) => read(variant, source),
   connector: async () => (await import("./connect.ts")).makeConnector(variant),
-  limits: async (session) => (await import("./limits.ts")).limits(variant, session),
+  limits: (session) => limits(variant, session),
   live: (session) => isLive(variant, session),
   route: makeRoute(variant),
   resume: ({ id }) => [variant.id, "--session", id],

@@ -7,7 +7,7 @@ interface Api {
   registerMessageBuilder(builder: { name: string; build(messages: Json[]): Promise<Json[]> }): void;
 }
 
-export default {
+export const plugin = {
   name: "foldcheck",
   manifest: { capabilities: ["messageBuilders"] },
   setup(api: Api, { session }: { session?: { sessionId?: string } }): void {

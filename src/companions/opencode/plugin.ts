@@ -2,4 +2,4 @@
 import { server } from "./version-1.ts";
 import { setup } from "./version-2.ts";
 
-export default { id: "foldcheck", server, setup };
+export const plugin = { id: "foldcheck", server, setup };

@@ -6,7 +6,7 @@ import { agents } from "../../agents/index.ts";
 import { explain } from "../../core/explain-error.ts";
 import { text } from "../../core/json.ts";
 import { readSettings } from "../../files/documents.ts";
-import { DEFAULT_SETTINGS } from "../preferences/settings.ts";
+import { DEFAULT_CONFIG } from "../config.ts";
 import { foldersOf, newestFirst, sessionsIn } from "../watch/discovery.ts";
 import { readListed } from "../watch/listing.ts";
 import { hookedSessions } from "./hooked-sessions.ts";
@@ -84,7 +84,7 @@ async function checkConnected(agent: Agent, connector: Connector, newest?: strin
   if (blocker) return todo(`its setting ${blocker} turns hooks off. Change that setting, then ${reload}.`);
   const hasRun = (await hookedSessions.all()).some((hooked) => hooked.agent === agent.id);
   if (hooks?.trust && !hasRun) return todo(`its hook has not run yet. ${hooks.trust}`);
-  const status = newest ? (await readListed(newest, DEFAULT_SETTINGS)).status : undefined;
+  const status = newest ? (await readListed(newest, DEFAULT_CONFIG)).status : undefined;
   if (status?.live && status.protection === "audit-only") {
     return todo(`its open session shows no sign of Foldcheck yet. If it was opened before you connected, ${reload}.`);
   }

@@ -13,7 +13,7 @@ import { withLock } from "../../files/lock.ts";
 import { storageOf } from "../../files/paths.ts";
 import { identifyProcess } from "../../files/processes.ts";
 import { readCapacity } from "../capacity.ts";
-import { drain } from "../deliver.ts";
+import { drain, readWaitingJob } from "../deliver/drain.ts";
 import { planCut } from "../propose/cut-plan.ts";
 import { readConfig } from "../stored-config.ts";
 import { futureAddress } from "./future-address.ts";
@@ -50,11 +50,15 @@ export async function answerHook(id: string, input: Json, pid?: number): Promise
       if (JSON.stringify(hooked) !== JSON.stringify(known)) await hookedSessions.put(file, hooked);
     }
   });
-  // After `/clear` the process goes on, and may load the session again at any moment.
-  if (call.moment === "close" && existsSync(file) && !(await runningHolders(await findHooked(file))).length) {
-    await drain(file, { isClosed: true });
-  }
+  if (call.moment === "close") await applyQueued(file, hooks);
   return answer;
+}
+
+/** After `/clear` the process goes on, and may load the session again at any moment. */
+async function applyQueued(file: string, hooks: Hooks): Promise<void> {
+  if (!(await readWaitingJob(file)) || (await runningHolders(await findHooked(file))).length) return;
+  await hooks.waitUntilSaved?.(file);
+  await drain(file, { isClosed: hooks.tellsIfRunning });
 }
 
 async function holdersAfter(known: Hooked | undefined, pid: number, isClosing: boolean) {

@@ -55,7 +55,7 @@ export async function composeRecord(
   let budget = room / CHARS_PER_TOKEN;
   let record = "";
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const { summary } = propose(plan, { maxSummaryTokens: Math.floor(budget) });
+    const { summary } = propose(plan, { maxSummaryTokens: Math.floor(budget), isAgentRestoring: true });
     const body = summary.slice(SUMMARY_OPEN.length, -SUMMARY_CLOSE.length).trim();
     record = hooks.escapesBrackets ? escapeBrackets(body) : body.replace(OWN_TAG, "&lt;");
     if (bytesIn(record) <= room) return opening + record + closing;

@@ -85,6 +85,21 @@ export class Driver {
     return { close, submit, press: (key) => child.stdin.write(key), screen: () => stripVTControlCharacters(screen) };
   }
 
+  openTerminal() {
+    return this.open();
+  }
+
+  /** Has a terminal that was cleared load the session again, and waits until it shows an earlier answer. */
+  async resumeIn(terminal) {
+    const from = terminal.screen().length;
+    await this.typeResume(terminal);
+    await until(`${this.id} to resume`, () => /Answered/.test(terminal.screen().slice(from)));
+  }
+
+  typeResume(terminal) {
+    return terminal.submit(`/resume ${this.sessionId}`);
+  }
+
   /** Starts a process that speaks JSON Lines on its standard streams. */
   converse(args, env) {
     return new Conversation(this.scratch.spawn(this.command, args, { env }));

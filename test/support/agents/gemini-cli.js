@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { until } from "../until.js";
 import { Driver } from "./driver.js";
 
 export class GeminiCli extends Driver {
@@ -42,6 +43,14 @@ export class GeminiCli extends Driver {
     const size = () => statSync(this.sessionFile()).size;
     const before = size();
     return this.openInTerminal(["-m", "gemini-2.5-pro", "-r", this.sessionId], () => size() > before);
+  }
+
+  /** It takes no id there, and lists the sessions that are not empty. */
+  async typeResume(terminal) {
+    const from = terminal.screen().length;
+    await terminal.submit("/resume");
+    await until("the list of sessions", () => terminal.screen().includes("Task 1", from));
+    terminal.press("\r");
   }
 
   // It asks twice: to write the summary, then to review it.

@@ -1,0 +1,64 @@
+// In the agents that take no change while they hold a session, `/clear` applies the queue and `/resume` loads it.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { auditOf, rigForEach } from "../support/agents/companion.js";
+import { foldcheck } from "../support/cli.js";
+import { assertPaired } from "../support/mock/index.js";
+import { assertAbsent, assertOnce, playTurn, wholeOf } from "../support/sessions/real.js";
+import { until } from "../support/until.js";
+
+for (const id of ["copilot-cli", "qwen-code", "gemini-cli"]) {
+  describe(`${id}, in its terminal`, () => {
+    const rig = rigForEach(id, { withCompanion: false });
+
+    afterEach(function () {
+      if (this.currentTest.state === "failed")
+        console.log(
+          globalThis.T?.screen()
+            .replace(/\s+/g, " ")
+            .slice(-1500)
+            .replace(/.{300}/g, "$&\n"),
+        );
+    });
+    it("loads a queued fold, and then its undo, by the two steps that it is told", async () => {
+      const { scratch, mock, agent } = rig;
+      const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
+      assert.equal((await foldcheck(scratch, "companion", "install", id)).status, 0);
+      const terminal = await agent.openTerminal();
+      globalThis.T = terminal;
+      const isStored = (text) => readFileSync(agent.sessionFile(), "utf8").includes(text);
+      async function send(prompt, ...replies) {
+        const answer = `Answered: ${prompt}`;
+        mock.reply(...replies, answer);
+        await terminal.submit(prompt);
+        await until(`the answer to ${prompt}`, () => isStored(answer));
+        assertPaired(mock.lastTurn);
+        return mock.lastTurn;
+      }
+      const command = async (name, ...args) => (await foldcheck(scratch, name, agent.sessionFile(), ...args)).stdout;
+      async function followSteps(told, isApplied) {
+        assert.match(told, /queued.*Type \/clear.*type \/resume/is);
+        await terminal.submit("/clear");
+        await until("the queue to be applied", isApplied);
+        await agent.resumeIn(terminal);
+      }
+
+      // The fold is accepted while a turn is in progress.
+      let fold;
+      await send("Second", async () => {
+        fold = await command("compact", "--commit", "--force", "--keep-turns", 0);
+        return { toolCalls: [agent.readCall(scratch.write("note.txt", "The note."))] };
+      });
+      await followSteps(fold, async () => (await auditOf(rig)).length);
+      const folded = await send("Third");
+      assertOnce(folded, ["<previous-context-summary>", "The note.", "Answered: Second"]);
+      assertAbsent(folded, first.outputs);
+
+      await followSteps(await command("undo"), () => isStored('"undoes"'));
+      const restored = await send("Fourth");
+      assertOnce(restored, [...wholeOf(first), "Answered: Second", "Answered: Third"]);
+      assertAbsent(restored, ["<previous-context-summary>"]);
+      await terminal.close();
+    });
+  });
+}
