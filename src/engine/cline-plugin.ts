@@ -1,2 +1,2 @@
 // Entry point: the little that runs inside Cline's own process.
-export { rewriteMessages } from "../agents/cline/rewrite.ts";
+export { makeMessageBuilder } from "../agents/cline/rewrite.ts";

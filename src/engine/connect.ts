@@ -1,5 +1,5 @@
 // Entry point: connects agents, and says whether they work.
-export { type Diagnosis, diagnose } from "./connect/doctor.ts";
+
 export {
   COMPANION_AGENTS,
   companionPath,
@@ -9,3 +9,4 @@ export {
   refreshConnected,
   whatConnectingChanges,
 } from "./connect/installer.ts";
+export { type Diagnosis, diagnose } from "./doctor.ts";

@@ -1,3 +1,4 @@
 // Entry point: what an agent's hook does.
+
 export { logError } from "./connect/companion-log.ts";
-export { answerHook } from "./connect/hook.ts";
+export { answerHook } from "./in-agent/hook.ts";

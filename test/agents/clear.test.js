@@ -11,21 +11,11 @@ for (const id of ["copilot-cli", "qwen-code", "gemini-cli"]) {
   describe(`${id}, in its terminal`, () => {
     const rig = rigForEach(id, { withCompanion: false });
 
-    afterEach(function () {
-      if (this.currentTest.state === "failed")
-        console.log(
-          globalThis.T?.screen()
-            .replace(/\s+/g, " ")
-            .slice(-1500)
-            .replace(/.{300}/g, "$&\n"),
-        );
-    });
     it("loads a queued fold, and then its undo, by the two steps that it is told", async () => {
       const { scratch, mock, agent } = rig;
       const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
       assert.equal((await foldcheck(scratch, "companion", "install", id)).status, 0);
       const terminal = await agent.openTerminal();
-      globalThis.T = terminal;
       const isStored = (text) => readFileSync(agent.sessionFile(), "utf8").includes(text);
       async function send(prompt, ...replies) {
         const answer = `Answered: ${prompt}`;

@@ -59,9 +59,14 @@ for (const id of ["opencode", "opencode-2", "kilo", "cline"]) {
           outcomes.push((await ask(rig, ...command)).outcome);
           return { toolCalls: [agent.readCall(scratch.write(`${name}.txt`, `The ${name} note.`))] };
         };
-      mock.reply(stepAfter("first", ...FOLD), stepAfter("second", "undo"), "Both are read.");
+      const readOn = async () => {
+        // The reply that was on its way has the old size, which does not mean that the fold was bypassed.
+        outcomes.push((await ask(rig, "status")).phase);
+        return stepAfter("second", "undo")();
+      };
+      mock.reply(stepAfter("first", ...FOLD), readOn, "Both are read.");
       await live.prompt("Read both notes.");
-      assert.deepEqual(outcomes, ["committed", "undone"]);
+      assert.deepEqual(outcomes, ["committed", "written", "undone"]);
       const [, afterFold, afterUndo] = mock.turns.slice(from);
       for (const request of [afterFold, afterUndo]) assertPaired(request);
       assertOnce(afterFold, [SUMMARY_TAG, "The first note."]);

@@ -16,34 +16,67 @@ async function readJson(file: string): Promise<Json> {
   }
 }
 
+const isReply = ({ role }: Json): boolean => role === "assistant";
+const isResult = ({ content }: Json): boolean => objects(content).some(({ type }) => type === "tool_result");
+const isSummary = ({ metadata }: Json): boolean => object(metadata).kind === SUMMARY_KIND;
+
 /**
  * `held` is what Cline would send: the side file as it was when the session was loaded, then the transcript, then what
- * it has not saved yet. Only a reply is sure to have the same id there and in the stored transcript.
+ * it has not saved yet. Only a reply is sure to have the same id, and to be one message, both there and in `stored`.
  */
 export function applySideFile(side: Json, stored: Json[], held: Json[]): Json[] {
   const head = objects(side.messages);
   const from = count(side.source_message_count);
-  if (from && `id:${stored[from - 1]?.id}` !== side.source_last_message_key && !side.source_prefix_hash) return held;
   const places = new Map(stored.map(({ id }, at) => [id, at]));
-  const isStoredReply = ({ id, role }: Json) => role === "assistant" && places.has(id);
-  const joint = held.findIndex((message) => isStoredReply(message) && (places.get(message.id) ?? 0) >= from);
-  if (joint >= 0) return [...head, ...stored.slice(from, places.get(held[joint]?.id)), ...held.slice(joint)];
-  const last = held.findLastIndex(isStoredReply);
-  if (last >= 0) return [...head, ...held.slice(last + from - (places.get(held[last]?.id) ?? 0))];
-  const unsaved = held.filter(({ id, metadata }) => !places.has(id) && object(metadata).kind !== SUMMARY_KIND);
-  return [...head, ...stored.slice(from), ...unsaved];
+  const findPlace = (message?: Json): number => (message && isReply(message) ? (places.get(message.id) ?? -1) : -1);
+  const joint = held.findIndex((message) => findPlace(message) >= from);
+  if (joint >= 0) return [...head, ...stored.slice(from, findPlace(held[joint])), ...held.slice(joint)];
+
+  const last = held.findLastIndex((message) => findPlace(message) >= 0);
+  if (last < 0)
+    return [...head, ...stored.slice(from), ...held.filter((each) => !places.has(each.id) && !isSummary(each))];
+  // The side file may also stand for the results and prompts that follow that reply.
+  const covered = stored.slice(findPlace(held[last]) + 1, from);
+  let start = last + 1;
+  while (covered.some(isResult) && isResult(held[start] ?? {})) start++;
+  return [...head, ...held.slice(start + covered.filter((message) => !isResult(message)).length)];
 }
 
-/** Leaves the messages alone unless the side file is one of ours. */
-export async function rewriteMessages(sessionId: string, held: Json[]): Promise<Json[]> {
-  const file = transcriptIn(join(sessionsFolder(), sessionId));
+/** Leaves the messages alone unless the side file is one of ours, and fits them. */
+async function rewriteMessages(file: string, held: Json[]): Promise<Json[]> {
   const side = await readJson(sideFileOf(file));
   if (!side.foldcheck) return held;
   const stored = objects((await readJson(file)).messages).filter(
     ({ metadata }) => object(metadata).displayOnly !== true,
   );
+  const last = stored[count(side.source_message_count) - 1];
+  const fits =
+    !side.source_message_count ||
+    (last && (side.source_prefix_hash || side.source_last_message_key === `id:${last.id}`));
   // A subagent's messages are in no part of this transcript.
   const ids = new Set(stored.map(({ id }) => id));
-  const isThisSession = held.some(({ id, metadata }) => ids.has(id) || object(metadata).kind === SUMMARY_KIND);
-  return stored.length && isThisSession ? applySideFile(side, stored, held) : held;
+  const isThisSession = held.some((message) => ids.has(message.id) || isSummary(message));
+  return fits && isThisSession ? applySideFile(side, stored, held) : held;
+}
+
+/** Gives each message the id and metadata of the one that has its role and its place among those of that role. */
+function restoreIds(messages: Json[], withIds: Json[]): Json[] {
+  const [replies, others] = [withIds.filter(isReply), withIds.filter((message) => !isReply(message))];
+  if (replies.length !== messages.filter(isReply).length) return messages;
+  return messages.map((message) => {
+    const { id, metadata } = (isReply(message) ? replies : others).shift() ?? {};
+    return { id, metadata, ...message };
+  });
+}
+
+/** Cline builds each request twice from the same messages. Only the first time have they ids, and only the second is sent. */
+export function makeMessageBuilder(sessionId: string): (messages: Json[]) => Promise<Json[]> {
+  const file = transcriptIn(join(sessionsFolder(), sessionId));
+  let withIds: Json[] = [];
+  return async (messages) => {
+    if (messages.some(({ id }) => id)) withIds = messages;
+    const held = withIds === messages ? messages : restoreIds(messages, withIds);
+    const rewritten = await rewriteMessages(file, held);
+    return rewritten === held ? messages : rewritten;
+  };
 }

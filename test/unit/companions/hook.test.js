@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { openSession } from "../../../src/agents/open.ts";
-import { answerHook } from "../../../src/engine/connect/hook.ts";
 import { writeConnection } from "../../../src/engine/connect/installed-copy.ts";
 import { isLive } from "../../../src/engine/connect/presence.ts";
 import { readProtection } from "../../../src/engine/connect/protection.ts";
 import { commit } from "../../../src/engine/deliver.ts";
 import { isHookIdle } from "../../../src/engine/hook-check.ts";
+import { answerHook } from "../../../src/engine/in-agent/hook.ts";
 import { setPin } from "../../../src/engine/preferences/pins.ts";
 import { turns, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";

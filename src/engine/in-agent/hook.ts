@@ -13,14 +13,14 @@ import { withLock } from "../../files/lock.ts";
 import { storageOf } from "../../files/paths.ts";
 import { identifyProcess } from "../../files/processes.ts";
 import { readCapacity } from "../capacity.ts";
+import { futureAddress } from "../connect/future-address.ts";
+import { readPosition, removeBookmark, saveBookmark } from "../connect/hook-bookmark.ts";
+import { findHooked, type Hooked, hookedSessions, runningHolders } from "../connect/hooked-sessions.ts";
+import { readConnection } from "../connect/installed.ts";
+import { writeConnection } from "../connect/installed-copy.ts";
 import { drain, readWaitingJob } from "../deliver/drain.ts";
 import { planCut } from "../propose/cut-plan.ts";
 import { readConfig } from "../stored-config.ts";
-import { futureAddress } from "./future-address.ts";
-import { readPosition, removeBookmark, saveBookmark } from "./hook-bookmark.ts";
-import { findHooked, type Hooked, hookedSessions, runningHolders } from "./hooked-sessions.ts";
-import { readConnection } from "./installed.ts";
-import { writeConnection } from "./installed-copy.ts";
 import { composeRecord, planRecord } from "./restored-record.ts";
 
 /** `pid` is the agent's, where it is known. Gives what the hook prints, if anything. */

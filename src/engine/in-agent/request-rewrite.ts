@@ -12,8 +12,8 @@ import { compactionInForce } from "../../core/session/transcript.ts";
 import { writeAtomically } from "../../files/atomic.ts";
 import { canonical, filesIn, isMissing, storageOf } from "../../files/paths.ts";
 import { readHead } from "../../files/records.ts";
+import { logError } from "../connect/companion-log.ts";
 import { drain, readWaitingJob } from "../deliver/drain.ts";
-import { logError } from "./companion-log.ts";
 import { composeRecord, planRecord } from "./restored-record.ts";
 
 /** The plug-in has no limit of its own. This is about 11,000 tokens. */

@@ -1,17 +1,17 @@
 // Says for each installed agent whether Foldcheck works with it, and what the person has to do next.
 import { existsSync } from "node:fs";
-import type { Agent, Scope } from "../../agents/agent.ts";
-import type { Connector } from "../../agents/connector.ts";
-import { agents } from "../../agents/index.ts";
-import { explain } from "../../core/explain-error.ts";
-import { text } from "../../core/json.ts";
-import { readSettings } from "../../files/documents.ts";
-import { DEFAULT_CONFIG } from "../config.ts";
-import { foldersOf, newestFirst, sessionsIn } from "../watch/discovery.ts";
-import { readListed } from "../watch/listing.ts";
-import { hookedSessions } from "./hooked-sessions.ts";
-import { installedFolder } from "./installed.ts";
-import { isConnected } from "./installer.ts";
+import type { Agent, Scope } from "../agents/agent.ts";
+import type { Connector } from "../agents/connector.ts";
+import { agents } from "../agents/index.ts";
+import { explain } from "../core/explain-error.ts";
+import { text } from "../core/json.ts";
+import { readSettings } from "../files/documents.ts";
+import { DEFAULT_CONFIG } from "./config.ts";
+import { hookedSessions } from "./connect/hooked-sessions.ts";
+import { installedFolder } from "./connect/installed.ts";
+import { isConnected } from "./connect/installer.ts";
+import { foldersOf, newestFirst, sessionsIn } from "./watch/discovery.ts";
+import { readListed } from "./watch/listing.ts";
 
 export interface Diagnosis {
   agent: string;
