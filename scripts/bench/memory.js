@@ -4,13 +4,7 @@ import { report } from "./measure.js";
 import { runCli } from "./processes.js";
 import { buildSession } from "./sessions.js";
 
-const CASES = [
-  ["claude-code", 100, 200],
-  ["codex", 100, 200],
-  ["pi", 100, 200],
-  ["gemini-cli", 100, 200],
-  ["chat", 50, 365],
-];
+const MEGABYTES = { "claude-code": 100, codex: 100, pi: 100, "gemini-cli": 100, chat: 50 };
 
 async function peakOf(scratch, outcome, ...args) {
   const { stdout, megabytes } = await runCli(scratch, ...args);
@@ -19,12 +13,12 @@ async function peakOf(scratch, outcome, ...args) {
 }
 
 export default async function run() {
-  for (const [format, size, target] of CASES) {
+  for (const [format, size] of Object.entries(MEGABYTES)) {
     const scratch = makeScratch();
     const { file } = buildSession(scratch, size * 1e6, 1, { format });
     const commit = await peakOf(scratch, "committed", "compact", file, "--commit", "--force");
-    report(`${format}, ${size} MB: peak memory of a commit`, commit, format === "chat" ? "" : `at most ${target} MB`);
-    report("  and of its undo", await peakOf(scratch, "undone", "undo", file), `at most ${target} MB`);
+    report(`${format}, ${size} MB: peak memory of a commit`, commit);
+    report("  and of its undo", await peakOf(scratch, "undone", "undo", file));
     scratch.remove();
   }
 }

@@ -2,13 +2,12 @@ import { randomBytes } from "node:crypto";
 import { renameSync } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { InputError } from "../core/errors.ts";
 import { canonical, filesIn } from "./paths.ts";
 import { system } from "./system/index.ts";
 
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
-const LONGEST_WAIT_MS = 1500;
 
 /** Removes the temporary files that killed processes left beside a file. No write to it may be in progress. */
 export async function removeLeftovers(file: string): Promise<void> {
@@ -22,18 +21,15 @@ const inUse = (file: string) =>
 
 /** Windows refuses to replace a file while a reader, an indexer or a virus scanner has it open, which is seldom long. */
 async function renameWhenFree(from: string, to: string, mayReplace: () => boolean): Promise<boolean> {
-  for (let wait = 5; mayReplace(); wait *= 2) {
-    try {
-      renameSync(from, to);
-      return true;
-    } catch (error) {
-      const { code = "" } = error as NodeJS.ErrnoException;
-      if (!IN_USE.includes(code)) throw error;
-      if (wait > LONGEST_WAIT_MS) throw system.replacesOpenFiles ? error : Object.assign(inUse(to), { code });
-    }
-    await sleep(wait);
+  const isInUse = (error: NodeJS.ErrnoException) => IN_USE.includes(error.code ?? "");
+  function rename(): boolean {
+    if (!mayReplace()) return false;
+    renameSync(from, to);
+    return true;
   }
-  return false;
+  return pRetry(rename, { minTimeout: 5, retries: 9, shouldRetry: ({ error }) => isInUse(error) }).catch((error) => {
+    throw isInUse(error) && !system.replacesOpenFiles ? Object.assign(inUse(to), { code: error.code }) : error;
+  });
 }
 
 /**

@@ -1,5 +1,6 @@
 // One lock for each key, shared by every Foldcheck process of the user.
 import { rm, stat } from "node:fs/promises";
+import pRetry from "p-retry";
 import { InputError } from "../core/errors.ts";
 import { foldcheckHome } from "./paths.ts";
 import { digest, isUnwritable, makePrivateFolder } from "./store.ts";
@@ -28,14 +29,13 @@ export async function withLock<Result>(key: string, work: (lost: AbortSignal) =>
 async function acquire(path: string, onCompromised: () => void): Promise<() => Promise<void>> {
   const { lock } = (await import("proper-lockfile")).default;
   await makePrivateFolder(foldcheckHome("locks"));
-  for (const deadline = Date.now() + 5 * STALE_MS; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
-    try {
-      return await lock(path, { realpath: false, stale: STALE_MS, onCompromised });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED" || Date.now() > deadline) throw error;
-    }
-    // A living holder keeps dating its lock to the present, so one from the future was left before a clock change.
-    const held = await stat(`${path}.lock`).catch(() => undefined);
-    if (held && held.mtimeMs > Date.now() + STALE_MS) await rm(`${path}.lock`, { recursive: true, force: true });
-  }
+  return pRetry(() => lock(path, { realpath: false, stale: STALE_MS, onCompromised }), {
+    ...{ retries: Infinity, factor: 1, minTimeout: 50, maxRetryTime: 5 * STALE_MS },
+    shouldRetry: ({ error }) => (error as NodeJS.ErrnoException).code === "ELOCKED",
+    async onFailedAttempt() {
+      // A living holder keeps dating its lock to the present, so one from the future was left before a clock change.
+      const held = await stat(`${path}.lock`).catch(() => undefined);
+      if (held && held.mtimeMs > Date.now() + STALE_MS) await rm(`${path}.lock`, { recursive: true, force: true });
+    },
+  });
 }
