@@ -10,7 +10,7 @@ import { advance, readFromEnd } from "../../src/engine/watch/tail-reader.ts";
 import { CLI } from "../../test/support/cli.js";
 import { writeSession } from "../../test/support/sessions/index.js";
 import { ms, ratio, report } from "./measure.js";
-import { compare, medianUses, runBareParse, runCli } from "./processes.js";
+import { compare, medianUses, runBareParse, runCli, runNode } from "./processes.js";
 import { appendTurn, buildSession, workingTurns } from "./sessions.js";
 
 const REPEATS = 20;
@@ -62,16 +62,13 @@ async function measureTools(scratch, large) {
   await server.close();
 }
 
-/** Wall time, as the person waits: until the first output, and until the end. */
-async function timeSearch({ env }, cwd, query) {
+/** Wall time, as the person waits. */
+async function timeFirstHit({ env }, cwd, query) {
   const start = performance.now();
   const child = spawn(process.execPath, [CLI, "recall", "--all", query], { env, cwd });
-  const closed = once(child, "close");
   await once(child.stdout, "data");
-  const first = performance.now() - start;
-  child.stdout.resume();
-  await closed;
-  return [first, performance.now() - start];
+  child.kill();
+  return performance.now() - start;
 }
 
 async function measureSearch(scratch) {
@@ -82,14 +79,20 @@ async function measureSearch(scratch) {
     linkSync(filler.file, filler.file.replace(/.{3}\.jsonl$/, `${100 + copy}.jsonl`));
   const wanted = buildSession(place, 10e6, 12);
   wanted.append([{ prompt: "We decided to keep refunds in Postgres.", steps: [{ text: "Agreed." }] }]);
-  const [first, all] = await timeSearch(scratch, place.workspace, "refunds postgres");
-  const [, common] = await timeSearch(scratch, place.workspace, "vouchers total");
-  const [, apart] = await timeSearch(scratch, place.workspace, "AssertionError drifts");
-  const parse = 100 * (await runBareParse(scratch, filler)).time;
-  report("search of 1 GB: the first hit", ms(first), "within 1 s");
-  report("  all of it / a bare parse of each file", ratio(all, parse), "within 5 s");
-  report("  for words that every session holds", ms(common));
-  report("  for words that every session holds, but no message", ms(apart));
+  report(
+    "search of 1 GB: the first hit",
+    ms(await timeFirstHit(scratch, place.workspace, "refunds postgres")),
+    "within 1 s",
+  );
+  const parse = 100 * (await runBareParse(scratch, filler)).cpu;
+  for (const [what, query, target] of [
+    ["rare words", "refunds postgres", "within 5 s"],
+    ["words in every session", "vouchers total"],
+    ["words in no one message", "AssertionError drifts"],
+  ]) {
+    const { cpu } = await runNode(scratch, [CLI, "recall", "--all", place.workspace, query]);
+    report(`  ${what} / a bare parse, in CPU time`, ratio(cpu, parse), target);
+  }
 }
 
 /** These two agents' files cannot be read from their end. */

@@ -1,6 +1,7 @@
 // Which session each continued session came from. Only this store says so: a session's own text grants no access.
 import * as v from "valibot";
 import type { Entry } from "../core/session/message.ts";
+import type { Mark } from "../core/session/transcript.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/session/wrapper.ts";
 import { Store } from "../files/store.ts";
 import type { Session } from "./agent.ts";
@@ -23,10 +24,16 @@ export type Continuation = v.InferOutput<typeof ContinuationSchema>;
 export const continuations = new Store("continuations", ContinuationSchema);
 
 /** The summary within a message, without the white space that a paste can change. "" if there is none. */
-export function toOpeningKey(text: string): string {
+function toOpeningKey(text: string): string {
   const start = text.indexOf(SUMMARY_OPEN);
   const end = text.indexOf(SUMMARY_CLOSE, start);
   return start < 0 || end < 0 ? "" : text.slice(start, end).replace(/\s+/g, "");
+}
+
+/** Records that a session which opens with this text continues `source`, as that is now. */
+export function linkOpening(text: string, source: Session, mark: Mark, file = source.file): Promise<void> {
+  const end = { session: source.id, entry: source.history.at(-1)?.id ?? "", bytes: source.span.end };
+  return continuations.put(toOpeningKey(text), { file, source: source.file, end, mark });
 }
 
 /** The message before the first reply that holds one of our summaries, and the record of where it came from. */

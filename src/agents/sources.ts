@@ -3,12 +3,13 @@ import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { prepareStrike } from "../core/facts/strike.ts";
 import { layoutOf } from "../core/record/layout.ts";
+import { lineReferences } from "../core/record/references.ts";
 import { mapEntryText } from "../core/session/map-text.ts";
 import type { Entry } from "../core/session/message.ts";
 import { type Mark, readMark } from "../core/session/transcript.ts";
 import { statOf, storageOf } from "../files/paths.ts";
-import type { Session } from "./agent.ts";
-import { type Continuation, findContinuation } from "./continuations.ts";
+import type { Fold, Session } from "./agent.ts";
+import { type Continuation, findContinuation, linkOpening } from "./continuations.ts";
 
 export interface SourceSession {
   /** What its entries have as `session`, and what a summary calls it. */
@@ -36,14 +37,24 @@ interface Inheritance extends Pick<Session, "history" | "partial"> {
 
 /** A name that is short enough to stand beside every line, and that no earlier source has. */
 export function nameSource({ id, continues }: Pick<JoinedSession, "id" | "continues">): string {
-  const whole = id.replace(/[^\w.-]/g, "_");
+  const whole = id.replace(/[^\w-]/g, "-");
   const short = /^[\da-f]{8}-/.test(whole) ? whole.slice(0, 8) : whole;
   const sources = continues?.sources ?? [];
-  return sources.some(({ name }) => name === short) ? `${short}.${sources.length}` : short;
+  return sources.some(({ name }) => name === short) ? `${short}-${sources.length}` : short;
 }
 
 /** The id that an entry of the source `name` has in a session that continues it. */
-export const toSourceId = (name: string, id: string): string => `${name}/${id}`;
+const toSourceId = (name: string, id: string): string => `${name}/${id}`;
+
+/** Makes a fold of a whole session the opening of a new one, in which its lines have to name that session. */
+export async function toOpening({ summary, mark }: Fold, source: JoinedSession): Promise<string> {
+  const label = ` of session ${nameSource(source)}`;
+  const text = lineReferences(summary)
+    .filter(({ session }) => !session)
+    .reduceRight((rest, { end }) => rest.slice(0, end) + label + rest.slice(end), summary);
+  await linkOpening(text, source, mark);
+  return text;
+}
 
 /** Puts the source's history first. A session that continues none, or whose source is gone, keeps its own. */
 export async function joinSource<Own extends Session>(session: Own, read: ReadSource): Promise<Own & JoinedSession> {

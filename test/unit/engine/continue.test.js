@@ -3,13 +3,16 @@ import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { continuations } from "../../../src/agents/continuations.ts";
 import { openSession } from "../../../src/agents/open.ts";
+import { toOpening } from "../../../src/agents/sources.ts";
+import { lineReferences } from "../../../src/core/record/references.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
+import { storedAt } from "../../../src/core/session/stored.ts";
 import { ContinuationReview } from "../../../src/engine/continue/continuation-review.ts";
 
 import { readPins, setPin } from "../../../src/engine/preferences/pins.ts";
 import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
-import { assertOutcome, holdOpen, KEEP_ONE } from "./helpers.js";
+import { assertOutcome, holdOpen, KEEP_ONE, proposalFor } from "./helpers.js";
 import { accept, add, deleteLines, openReview, verdictOf } from "./review-helpers.js";
 
 const KEY = `sk-${"A1b2".repeat(8)}`;
@@ -128,6 +131,16 @@ describe("continuing a session", () => {
     };
     assert.deepEqual(await sourcesOf(`${summary.replaceAll("\n", "\r\n")}\nGo on.`, 2), [built.file]);
     assert.equal(await sourcesOf(summary.replace(RULE, "Ounces."), 3), undefined);
+  });
+
+  it("makes a whole fold an opening whose lines name their session", async () => {
+    const { summary } = await proposalFor(built, {}, { ...KEEP_ONE, keepTurns: 0 });
+    const prompt = await toOpening({ summary, mark: { v: 1, id: "a" } }, (await openSession(built.file)).session);
+    const { file } = writeSession("copilot-chat", place, [{ prompt, steps: [{ text: "Understood." }] }], { number: 2 });
+    const { history } = (await openSession(file)).session;
+    const references = lineReferences(prompt);
+    assert.ok(references.length && references.length === lineReferences(summary).length);
+    for (const { line, session } of references) assert.ok(session && storedAt(history, line, 0, session).length);
   });
 
   it("finds its source by a record of the first release, as it was at the time", async () => {
