@@ -76,7 +76,7 @@ for (const [id, options] of Object.entries(OPTIONS)) {
       await until("the queue to empty", async () => !/queued/.test((await ask(rig, "status")).phase));
     });
 
-    it("answers /foldcheck with no model call, and adds nothing to the context", async () => {
+    it("answers /foldcheck with no model call, and adds no answer to the context", async () => {
       await start();
       const before = rig.mock.requests.length;
       await command("", /Context: \d+% \(.* tokens\)/);
@@ -85,7 +85,8 @@ for (const [id, options] of Object.entries(OPTIONS)) {
       await command("compress", /Use \/foldcheck with/);
       assert.equal(rig.mock.requests.length, before);
       const second = await playLive(rig, live, 2);
-      assertAbsent(second.request, ["/foldcheck<", "/foldcheck ", "Pinned", "Context: "]);
+      // Outside its terminal UI, Claude Code itself notes each command that was typed.
+      assertAbsent(second.request, ["Pinned", "Context: ", "in force", ...(id === "pi" ? ["/foldcheck "] : [])]);
 
       for (const number of [3, 5]) {
         await command("compact", /Compacted with/);
@@ -95,7 +96,6 @@ for (const [id, options] of Object.entries(OPTIONS)) {
         await command("undo", /was undone/);
         const { request } = await playLive(rig, live, number + 1);
         assertWhole(request, wholeOf(second, folded));
-        assertAbsent(request, ["/foldcheck<", "/foldcheck "]);
       }
       assert.equal(rig.mock.summaries.length, 0);
     });

@@ -74,7 +74,14 @@ export interface Next<Name extends keyof Events> {
   signal: AbortSignal;
 }
 
-export type On = <Name extends keyof Events>(
-  name: Name,
-  hook: ($: Engine, event: Events[Name][0], next: Next<Name>) => Promise<Events[Name][1]>,
-) => void;
+type Hook<Name extends keyof Events> = (
+  $: Engine,
+  event: Events[Name][0],
+  next: Next<Name>,
+) => Promise<Events[Name][1]>;
+
+export interface On {
+  <Name extends keyof Events>(name: Name, hook: Hook<Name>): void;
+  /** The hook hears only the events whose fields match. */
+  <Name extends keyof Events>(name: Name, matcher: Record<string, string | RegExp>, hook: Hook<Name>): void;
+}

@@ -97,12 +97,11 @@ export function register(on: On): void {
     return isLoaded ? { ...described, isDeferred: false, breakPromptCache: true } : described;
   });
 
-  on("tool.check", async (_$, event, next) => {
+  on("tool.check", { tool: HISTORY_TOOL }, async (_$, event, next) => {
     const permission = await next(event);
-    return HISTORY_TOOL.test(event.tool) && isDefaultPrompt(permission) ? { decision: "allow" as const } : permission;
+    return isDefaultPrompt(permission) ? { decision: "allow" as const } : permission;
   });
-  on("command.run", async ($, event, next) => {
-    if (event.command !== "foldcheck") return next(event);
+  on("command.run", { command: "foldcheck" }, async ($, event) => {
     await announce($).catch((error) => log($, error));
     // Text in the answer would join the context, and a line in the log does not.
     const lines = await ask($, "command", { args: event.args }).catch((error) => [messageOf(error)]);
