@@ -1,6 +1,8 @@
 // Codex's approval reviewer learns what the person allowed from a list of the conversation's messages, which Codex
 // keeps beside the history. A checkpoint without that list empties it.
 import { count, isObject, type Json, object, objects, text } from "../../core/json.ts";
+import { isPrompt } from "../../core/session/message.ts";
+import type { Transcript } from "../../core/session/transcript.ts";
 import { textOf } from "../content.ts";
 
 const EMPTY: Json = {
@@ -10,51 +12,57 @@ const EMPTY: Json = {
   user_messages_incomplete: false,
   assistant_messages: [],
   assistant_messages_incomplete: false,
-  next_order: 0,
 };
 
 export class RetainedContext {
   /** Records of the person's answers, which Codex adds to the list as it loads them. */
   answers: Json[] = [];
-  private stored?: Json;
+  private stored = EMPTY;
+  private nextOrder = 0;
   /** The messages since the last checkpoint with a list. */
-  private added: { role: unknown; message: Json }[] = [];
+  private added: { item: Json; source: Json }[] = [];
   /** What Codex notes beside each item, by the item's id. */
   private readonly metadata = new Map<unknown, Json>();
 
   take(record: Json): void {
     const payload = object(record.payload);
     if (record.type === "retained_context") this.answers.push(payload);
-    else if (record.type === "response_item") this.takeItem(payload, record.metadata);
+    else if (record.type === "response_item") this.takeItem(payload, object(record.metadata));
     else if (record.type === "compacted") this.takeCheckpoint(payload);
   }
 
-  /** The fields of a checkpoint with this history. None for a rollout from before Codex kept the list. */
-  checkpointFields(history: Json[]): Json {
-    if (!this.stored && !this.added.length) return {};
-    const stored = this.stored ?? EMPTY;
+  /** The fields of a checkpoint with these items. `history` tells which messages the person typed and let stand. */
+  checkpointFields(items: Json[], { history, partial }: Transcript): Json {
+    const typed = new Set(history.flatMap((entry) => (isPrompt(entry) ? entry.content : [])));
     const list = (role: string) => [
-      ...objects(stored[`${role}_messages`]),
-      ...this.added.flatMap((each) => (each.role === role ? each.message : [])),
+      ...objects(this.stored[`${role}_messages`]),
+      ...this.added.flatMap(({ item, source }) => {
+        const said = textOf(item.content);
+        return item.role === role && (source.revision || typed.has(said)) ? [{ ...source, text: said }] : [];
+      }),
     ];
-    const next_order = this.added.reduce(
-      (next, { message }) => Math.max(next, count(message.order) + 1),
-      count(stored.next_order),
-    );
+    const lists = { user_messages: list("user"), assistant_messages: list("assistant") };
+    const gap = partial && this.stored === EMPTY && { user_messages_incomplete: true };
     return {
-      replacement_history_metadata: history.map(({ id }) => this.metadata.get(id) ?? { client_authored: false }),
-      retained_context: { ...stored, user_messages: list("user"), assistant_messages: list("assistant"), next_order },
+      replacement_history_metadata: items.map(({ id }) => this.metadata.get(id) ?? { client_authored: false }),
+      retained_context: { ...this.stored, ...lists, ...gap, next_order: this.nextOrder },
     };
   }
 
-  private takeItem(item: Json, metadata: unknown): void {
-    if (!isObject(metadata)) return;
-    if (item.id) this.metadata.set(item.id, metadata);
-    if (!isObject(metadata.retained_source)) return;
-    const { id, revision, complete } = metadata.retained_source;
-    const { role, turn_id, message_id } = object(id);
-    const order = count(metadata.user_input_order);
-    this.added.push({ role, message: { revision, order, turn_id, message_id, text: textOf(item.content), complete } });
+  private takeItem(item: Json, metadata: Json): void {
+    if (item.id && "client_authored" in metadata) this.metadata.set(item.id, metadata);
+    const {
+      id,
+      revision,
+      complete = objects(item.content).every((part) => "text" in part),
+    } = object(metadata.retained_source);
+    // Older versions noted nothing, and Codex numbers their user messages as it loads them.
+    const isUnnoted = item.role === "user" && !("history_sequence" in metadata);
+    if (!revision && !isUnnoted) return;
+    const { turn_id = "", message_id = null } = object(id);
+    const order = revision ? count(metadata.user_input_order) : this.nextOrder;
+    this.nextOrder = Math.max(this.nextOrder, order + 1);
+    this.added.push({ item, source: { revision, order, turn_id, message_id, complete } });
   }
 
   private takeCheckpoint(checkpoint: Json): void {
@@ -64,6 +72,7 @@ export class RetainedContext {
     }
     if (!isObject(checkpoint.retained_context)) return;
     this.stored = checkpoint.retained_context;
+    this.nextOrder = count(this.stored.next_order);
     this.added = [];
     // Codex's own list takes the answers in. Ours is followed by their records.
     if (!checkpoint.foldcheck) this.answers = [];

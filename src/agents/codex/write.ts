@@ -1,5 +1,5 @@
 import { type Json, object } from "../../core/json.ts";
-import type { Compaction, Mark } from "../../core/session/transcript.ts";
+import type { Compaction, Mark, Transcript } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import type { ItemGroup } from "./items.ts";
 import { addedSince, type CodexReplay } from "./replay.ts";
@@ -14,14 +14,20 @@ export const markedSummary = (summary: string): Json => ({
 });
 
 const isContext = ({ entry }: ItemGroup): boolean => !!entry.isPrefix;
-const payloadsOf = (units: ItemGroup[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
+const listPayloads = (units: ItemGroup[]): Json[] => units.flatMap(({ items }) => items.map(({ payload }) => payload));
 
 export function foldRecords({ units, transcript }: CodexReplay, rollout: Rollout, fold: Fold): Json[] {
   // Without the original lines, an encrypted summary is all that is left of them.
   const isIrreplaceable = ({ entry }: ItemGroup) => transcript.partial && entry.isSummary && !entry.content;
   const kept = units.slice(0, fold.cut).filter((unit) => isContext(unit) || isIrreplaceable(unit));
-  const [context, tail] = [payloadsOf(kept), payloadsOf(units.slice(fold.cut))];
-  return group(rollout, fold.summary, [...context, markedSummary(fold.summary), ...tail], fold.mark);
+  const [context, tail] = [listPayloads(kept), listPayloads(units.slice(fold.cut))];
+  return buildCheckpoint(
+    rollout,
+    transcript,
+    fold.summary,
+    [...context, markedSummary(fold.summary), ...tail],
+    fold.mark,
+  );
 }
 
 export function undoRecords(
@@ -31,7 +37,7 @@ export function undoRecords(
   mark: Mark,
   declared?: number,
 ): Json[] {
-  const { units, around } = replay;
+  const { units, around, transcript } = replay;
   const { before, after } = around.get(id) ?? { before: [], after: [] };
   const added = addedSince({ before, after }, units);
   const current = new Set(units.filter(isContext).map(({ entry }) => entry.id));
@@ -42,11 +48,18 @@ export function undoRecords(
     const fresh = new Set(units.slice(0, firstLater && units.indexOf(firstLater)).filter(isContext));
     restored = [...fresh, ...before.filter((unit) => !isContext(unit)), ...added.filter((unit) => !fresh.has(unit))];
   }
-  return group(rollout, "", payloadsOf(restored), mark, declared);
+  return buildCheckpoint(rollout, transcript, "", listPayloads(restored), mark, declared);
 }
 
 /** A checkpoint alone would reset the settings and repeat the instructions, so the saved state follows it. */
-function group(rollout: Rollout, message: string, history: Json[], mark: Mark, declared = mark.tokens ?? 0): Json[] {
+function buildCheckpoint(
+  rollout: Rollout,
+  transcript: Transcript,
+  message: string,
+  history: Json[],
+  mark: Mark,
+  declared = mark.tokens ?? 0,
+): Json[] {
   const { worldState, turnContext, settings, tokenCount, ordinal, retained } = rollout;
   const unused = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, reasoning_output_tokens: 0 };
   const info = { ...object(tokenCount?.info), last_token_usage: { ...unused, total_tokens: declared } };
@@ -60,7 +73,7 @@ function group(rollout: Rollout, message: string, history: Json[], mark: Mark, d
   const payload = {
     message,
     replacement_history: history,
-    ...retained.checkpointFields(history),
+    ...retained.checkpointFields(history, transcript),
     window_number: rollout.windowNumber + 1,
     foldcheck: { ...mark, followedBy: state.length },
   };
