@@ -78,6 +78,8 @@ function extractWords(content: string, record: Json = {}): string | undefined {
   if (readOrigin(record) !== "human" && RELAYED.test(unframed)) return undefined;
   const own = withoutPastedSummary(withoutBlocks(unframed, INJECTED_BLOCKS).trim());
   if (own.startsWith("<command-")) {
+    // Our own command asks nothing of the agent.
+    if (blockText(own, "command-name") === "/foldcheck") return undefined;
     const args = blockText(own, "command-args").trim();
     // A command that prompts the model leads with its message. One that only acts locally leads with its name.
     const isPrompt = args || own.startsWith("<command-message>");

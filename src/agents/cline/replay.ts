@@ -5,6 +5,8 @@ import { readMark, Timeline } from "../../core/session/transcript.ts";
 import { readMessages, readPromptTokens, type Stored } from "./messages.ts";
 import { fits, idOf } from "./side-file.ts";
 
+const LONGEST_STEP_MS = 3_600_000;
+
 export class Replay {
   readonly timeline = new Timeline();
   readonly messages: Json[];
@@ -52,6 +54,7 @@ export class Replay {
     const id = mark?.id ?? idOf(state);
     this.from = isUsed ? count(state.source_message_count) : 0;
     this.playTo(Math.max(this.from, count(object(state.foldcheck).writtenAfter)));
+    if (mark) this.playReplyInFlight(instant(state.updated_at) ?? 0);
     // An undo brings back the entries of the side file that it restores, ids and all.
     const restored = mark?.undoes && this.replaced.get(mark.undoes);
     const standing = restored || state;
@@ -64,6 +67,14 @@ export class Replay {
     const context = this.sent.flatMap(({ entries }) => entries);
     const summary = context.find((entry) => entry.isSummary)?.content ?? "";
     this.timeline.replace({ id, line: this.played, time: instant(state.updated_at), summary, mark }, context);
+  }
+
+  /** Our plug-in takes a change in mid-turn. The reply to a request that had left by then is stored later, but came before. */
+  private playReplyInFlight(changed: number): void {
+    const reply = this.messages.findIndex(({ role }, at) => at >= this.played && role === "assistant");
+    const { role, ts } = this.messages[reply - 1] ?? {};
+    const waited = changed - count(ts);
+    if (role === "user" && waited >= 0 && waited < LONGEST_STEP_MS) this.playTo(reply + 1);
   }
 
   /** Cline may shorten a message that it keeps. */

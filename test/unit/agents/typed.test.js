@@ -16,6 +16,7 @@ const MESSAGES = {
     [`<ide_opened_file>src/basket.js</ide_opened_file>${WORDS}`, WORDS],
     ["<command-name>/clear</command-name><command-args></command-args>"],
     ["<command-name>/review</command-name><command-args>the basket</command-args>", "/review the basket"],
+    ["<command-name>/foldcheck</command-name><command-args>status</command-args>"],
     ["<local-command-stdout>Done</local-command-stdout>"],
     ["[Request interrupted by user]"],
     ['Another Claude session sent a message:\n<teammate-message id="a">Skip it.</teammate-message>\n\nWeigh it.'],
