@@ -21,11 +21,11 @@ const PIECE = { file: 700, other: 300 };
 /** What a character is worth in the newest step, whatever names it has. */
 const TEXT_WORTH = { file: 0.01, edit: 0.03, diff: 0.03, call: 0.003, output: 0.003, message: 0.003 };
 /** Factors on a piece's worth. */
-const FACTORS = { changedFile: 1.3, adjacent: 1.15, unread: 1.5, title: 0.2 };
+const FACTORS = { changedFile: 1.3, adjacent: 1.4, unread: 1.5, title: 0.2 };
 /** What is left of a name's worth once the conversation, the tail or a passage has it. */
 const LEFT = { said: 0.3, tail: 0.6, quoted: 0.3 };
-/** Names fade with their last use, so the age of the passage itself counts only a little. */
-const RECENCY_POWER = 0.15;
+/** Names fade with their last use, so the age of the passage itself counts for less. */
+const RECENCY_POWER = 0.45;
 /** Added to the size of each piece, so that scraps are not favoured. */
 const SWITCH_COST = 150;
 /** What the lines that say why a command failed are worth, in the newest step. */

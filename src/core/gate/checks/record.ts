@@ -41,7 +41,7 @@ function checkAdditions(draft: ParsedSummary, evidence: HistoryIndex): Problem[]
     ...findings.map(({ severity, ...finding }) => ({ ...finding, certain: severity === "error" })),
     ...forged.map((span) => {
       const message = `No such result is recorded: "${oneLine(draft.summary.slice(span.start, span.end), 120)}"`;
-      return { check: "invented-outcome", message, span, drop: linesDrop(span, draft.summary) };
+      return { check: "invented-success", message, span, drop: linesDrop(span, draft.summary) };
     }),
   ];
 }
