@@ -4,8 +4,8 @@ import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { openSession } from "../../src/agents/open.ts";
 import { sumTokens } from "../../src/core/session/message.ts";
+import { DEFAULT_CONFIG } from "../../src/engine/config.ts";
 import { commit, undo } from "../../src/engine/deliver.ts";
-import { DEFAULT_SETTINGS } from "../../src/engine/preferences/settings.ts";
 import { toStored } from "../../src/engine/propose/stored-proposal.ts";
 import { manifest, offlineProposal, share } from "./shared.js";
 
@@ -22,7 +22,7 @@ export default async function folds(shared, scratch) {
     for (const name of names) {
       const copy = join(await mkdtemp(join(scratch, "f")), basename(name));
       await writeFile(copy, await readFile(join(shared, name)));
-      rows.push({ name, ...(await roundTrip(copy, { ...DEFAULT_SETTINGS, ...settings })) });
+      rows.push({ name, ...(await roundTrip(copy, { ...DEFAULT_CONFIG, ...settings })) });
     }
     const larger = rows.filter(({ fits, unread }) => !fits && !unread);
     const writable = larger.filter(({ readOnly }) => !readOnly);

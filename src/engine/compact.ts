@@ -1,9 +1,7 @@
-// Entry point: proposes, judges, reviews, commits and undoes folds.
+// Entry point: proposes, judges and reviews folds.
 
 export { readUtf8 } from "../files/read-text.ts";
 export { commandLine } from "../files/system/shells.ts";
-export { type Approval, BY_GATE, type NextStep, nextStep, type WayForward } from "./deliver.ts";
-export { currentPhase } from "./lifecycle/state.ts";
 export { briefText, readSessionBrief, setSessionBrief } from "./preferences/briefs.ts";
 export { type Pin, readFolderPins, readPins, setPin } from "./preferences/pins.ts";
 export { describeFates, describeProposal, findInText, type ItemFate, listFates } from "./propose/account.ts";
@@ -16,6 +14,6 @@ export { type Attempt, type Proposal, propose, proposeByModel, proposeFromFile }
 export { hasEdits, listChoices } from "./propose/proposal-schema.ts";
 export { toStored } from "./propose/stored-proposal.ts";
 export { type BaseReview, revisionOf } from "./review/base-review.ts";
-export { type GenerationRequest, Review } from "./review/review.ts";
+export { Review } from "./review/review.ts";
 export { finalOutcome } from "./review/snapshot.ts";
 export { dismissUnchecked, noteAgentCompaction } from "./review/unchecked.ts";

@@ -8,6 +8,6 @@ export { futureAddress } from "./connect/future-address.ts";
 export { useInstalledHome } from "./connect/installed-home.ts";
 export { announce, withdraw } from "./connect/presence.ts";
 export { appliedNotice } from "./deliver/check.ts";
-export { jobPath, readWaitingJob, takeJob } from "./deliver/drain.ts";
+export { readWaitingJob } from "./deliver/drain.ts";
 export { type ClaudeSession, labelClaudeFold, openClaudeSession, openPiMemory } from "./in-agent/held-sessions.ts";
 export { type Decision, decide, decideAtOnce, keep, standAside } from "./review/agent-compaction.ts";

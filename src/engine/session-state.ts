@@ -8,7 +8,7 @@ import { listOldJobs, readOldParts, removeOldParts } from "./lifecycle/migrate.t
 import { type SessionState, StateSchema, waitingJob } from "./lifecycle/state.ts";
 import { type LifecycleEvent, transition } from "./lifecycle/state-machine.ts";
 
-export { currentPhase, type SessionState } from "./lifecycle/state.ts";
+export { currentPhase } from "./lifecycle/state.ts";
 
 export const states = new Store("sessions", StateSchema);
 

@@ -89,11 +89,11 @@ export const route: Route = {
     const program = await findProgram(home);
     if (!program) return false;
     const endGuard = await startGuard(program, home, threadId);
-    let isArchived = false;
+    let [isBegun, isArchived] = [false, false];
     try {
       return await withDaemon(home, async (call) => {
         if ((await findAccess(call, session)).type !== "open") return false;
-        isArchived = true;
+        isBegun = isArchived = true;
         await call("thread/archive", { threadId });
         try {
           await write(text((await readThread(call, threadId)).path));
@@ -106,6 +106,10 @@ export const route: Route = {
         }
         return true;
       });
+    } catch (error) {
+      // A daemon that has gone away meanwhile has changed nothing, and the change can wait.
+      if (isBegun) throw error;
+      return false;
     } finally {
       endGuard(!isArchived);
     }

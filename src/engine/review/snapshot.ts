@@ -38,7 +38,7 @@ export function finalOutcome(state: SessionState, opened: Opened): Outcome | und
   return isApplied(undo, opened) && !findLaterCompaction(undo, opened.session) ? outcome : undefined;
 }
 
-export async function proposeAfresh(opened: Opened, settings: Config): Promise<Proposal | undefined> {
+async function proposeAfresh(opened: Opened, settings: Config): Promise<Proposal | undefined> {
   const plan = await planUsualCut(opened, settings);
   return plan && propose(plan, { maxSummaryTokens: settings.maxSummaryTokens });
 }
