@@ -5,6 +5,7 @@ import type { Fold } from "../agents/agent.ts";
 import { useChatFolder } from "../agents/copilot-chat/places.ts";
 import type { CopilotChat } from "../agents/copilot-chat/read.ts";
 import { type Compact, compactOpenChat } from "../agents/copilot-chat/route.ts";
+import { toOpening } from "../agents/sources.ts";
 import { canonical } from "../files/paths.ts";
 import { identifyProcess } from "../files/processes.ts";
 import { announce } from "./connect/presence.ts";
@@ -43,8 +44,10 @@ async function sendToOpenChat(locked: LockedState, chat: CopilotChat, fold: Fold
   if (!pending || (await isUnderWay(pending))) return { outcome: "nothing" };
   const { closed, altered } = await compactOpenChat(chat, fold, compact);
   if (altered) throw new Refusal(altered);
-  const wholeSummary = fold.cut === chat.context.length ? fold.summary : undefined;
-  if (closed) return { outcome: "closed", reason: closed, wholeSummary };
+  if (closed) {
+    const wholeSummary = fold.cut === chat.context.length ? await toOpening(fold, chat) : undefined;
+    return { outcome: "closed", reason: closed, wholeSummary };
+  }
   const sent = { ...(await identifyProcess(process.pid)), mark: fold.mark };
   await locked.send({ type: "queue", job: { ...pending, sent } });
   return { outcome: "nothing" };

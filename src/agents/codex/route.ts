@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import which from "which";
 import { plural } from "../../core/format.ts";
 import { list, object, strings, text } from "../../core/json.ts";
@@ -21,7 +21,9 @@ const readThread = async (call: Call, threadId: string) => object((await call("t
 /** The daemon's own copy of Codex, else the person's. */
 async function findProgram(home: string): Promise<string | null> {
   const own = join(home, "packages", "app-server-daemon", "current", "bin", "codex");
-  return existsSync(own) ? own : which("codex", { nothrow: true });
+  const found = existsSync(own) ? own : await which("codex", { nothrow: true });
+  // A relative folder on PATH would let the workspace supply the program.
+  return found && isAbsolute(found) ? found : null;
 }
 
 async function findAccess(call: Call, { id, file }: Identity): Promise<Access> {
