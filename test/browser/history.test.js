@@ -1,7 +1,7 @@
 // "Open history", and the ways into it.
 import assert from "node:assert/strict";
 import { makeScratch } from "../support/scratch.js";
-import { turns } from "../support/sessions/index.js";
+import { turn, turns } from "../support/sessions/index.js";
 import { until } from "../support/until.js";
 import { assertAccessible } from "../support/vscode/accessibility.js";
 import { startVsCode } from "../support/vscode/index.js";
@@ -56,7 +56,7 @@ describe("the history", () => {
 
   it("opens at a search hit among its neighbours, each time, and says when there is none", async () => {
     (await start()).compact("ok");
-    for (const [name, turn] of [
+    for (const [name, task] of [
       ["invoices_10_2_1_rule19", 10],
       ["search_27_1_1_rule18", 27],
     ]) {
@@ -64,7 +64,7 @@ describe("the history", () => {
       await window.answer(name);
       await window.pick("compacted");
       await window.inView(chosen().locator("mark", { hasText: name }));
-      await list().getByText(`The cause in task ${turn} `).waitFor();
+      await list().getByText(`The cause in task ${task} `).waitFor();
     }
     await window.command("Search session history");
     await window.answer("zeppelin");
@@ -107,7 +107,7 @@ describe("the history", () => {
     await window.command("View: Close Editor");
 
     await backToInspector();
-    await window.strike("Task 3:");
+    await window.strike(turn(3).prompt);
     await window.verdict("Lossy");
     await window.press("Open in history");
     await opensAt("Task 3:");

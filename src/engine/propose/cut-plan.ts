@@ -9,10 +9,10 @@ import { compactionInForce, contextWithout, foldedHistory, type Mark } from "../
 import { readCapacity } from "../capacity.ts";
 import type { Config } from "../config.ts";
 import { fetchAdvice } from "../connect/fetch-advice.ts";
-import { sourceAdvice } from "../continue/advice.ts";
 import { readPins } from "../preferences/pins.ts";
 import { readConfig } from "../stored-config.ts";
 import { type GateInput, leavingTokens, prepareGateInput } from "./gate-input.ts";
+import { sourceAdvice } from "./source-advice.ts";
 import { searchStored } from "./stored-text.ts";
 
 /** The edits to earlier summaries, which a new one carries forward. */

@@ -6,8 +6,6 @@ import type { EarlierEdits } from "./cut-plan.ts";
 import { type Proposal, propose } from "./proposal.ts";
 import { listChoices, type ProposalEdits, union, without } from "./proposal-schema.ts";
 
-export { hasEdits } from "./proposal-schema.ts";
-
 export type EditChange =
   | { type: "write"; text: string }
   /** `release` leaves the items to the budget again. */

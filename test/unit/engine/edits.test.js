@@ -210,7 +210,9 @@ describe("the person's edits", () => {
       assert.equal(reopened.summary, summary);
       const moved = await moveCut(reopened, -1);
       assert.deepEqual(
-        ["Ask Finance first.", "plum", "Task 6: find", "task 6 is"].map((text) => count(moved.summary, text)),
+        ["Ask Finance first.", "plum", "Task 6: find", "Agent, turn 6: The cause"].map((text) =>
+          count(moved.summary, text),
+        ),
         [1, 0, 0, 1],
       );
     });
