@@ -2,7 +2,7 @@
 import { findByRules, type SecretRange } from "./rules.ts";
 import { findBySecretlint } from "./secretlint.ts";
 
-export const MASK = "[masked]";
+const MASK = "[masked]";
 
 /** Secretlint's cost is mostly for each call, so short texts are scanned together. */
 const BATCH_CHARS = 2 ** 18;
