@@ -1,1 +1,0 @@
-export { sourceAdvice } from "../propose/source-advice.ts";
