@@ -13,16 +13,15 @@ const stemsOf = (text: string): string[] =>
     .filter((term) => term.length > 3 || /[^a-z]/.test(term))
     .map(stem);
 
-/** The lines and sentences in which the person's additions to a summary are found and carried forward. */
-export const editUnitsOf = (text: string): string[] => sentencesOf(text).map((sentence) => sentence.text);
-
 /** The sentences of `text` that are mostly made of words which neither the person nor the agent used. */
 export function sentencesBeyond(history: readonly Entry[], text: string): string[] {
   const said = history.map(({ role, content, typed = "" }) => (role === "assistant" ? content : typed));
   const known = new Set(stemsOf([NARRATION, ...said].join("\n")));
-  return editUnitsOf(text).filter((sentence) => {
-    const stems = stemsOf(sentence);
-    const added = stems.filter((each) => !known.has(each)).length;
-    return !sentence.startsWith("#") && added > 1 && added > NEW_SHARE * stems.length;
-  });
+  return sentencesOf(text)
+    .map((sentence) => sentence.text)
+    .filter((sentence) => {
+      const stems = stemsOf(sentence);
+      const added = stems.filter((each) => !known.has(each)).length;
+      return !sentence.startsWith("#") && added > 1 && added > NEW_SHARE * stems.length;
+    });
 }

@@ -58,7 +58,7 @@ function readBack(entry: Entry, carried: Carried): void {
         const told = entry.content.slice(start, speaker === "tools" ? item.body.end : item.end);
         const oneLine = told.replace(/\s*\n(?:`{3,}\n?)?/g, " ").replace(DEAD_REFERENCE, "");
         carried.said.push({ speaker: "tools", text: oneLine.trim(), turn, line, entry });
-      } else if (!speaker) carried.facts.push(...factIn(name, item, entry));
+      } else if (!speaker) carried.facts.push(...readFact(name, item, entry));
       else if (name !== "middle") carried.said.push({ speaker, text, turn, line, entry, question });
     }
   }
@@ -66,7 +66,7 @@ function readBack(entry: Entry, carried: Carried): void {
   carried.said.sort((a, b) => a.turn - b.turn);
 }
 
-function factIn(name: SectionName, { text, state, name: title, turn = 1 }: RecordItem, entry: Entry): Fact[] {
+function readFact(name: SectionName, { text, state, name: title, turn = 1 }: RecordItem, entry: Entry): Fact[] {
   // Pins are stored apart and come with the material. One that does not is still the person's, and has no other copy.
   const kind = name === "pin" ? "note" : name;
   if (kind !== "note" && kind !== "supplied" && kind !== "instructions" && kind !== "file" && kind !== "task")

@@ -1,7 +1,7 @@
 import { oncePer } from "../memo.ts";
 import { neutralise } from "../record/quote.ts";
 import { carriedBy } from "./carried.ts";
-import { conversationOf } from "./conversation.ts";
+import { listSaid } from "./conversation.ts";
 import type { Fact, FactKind, FoldedHistory } from "./fact.ts";
 import { findInstructions } from "./instructions.ts";
 import { latestOfEach, makeFact } from "./make.ts";
@@ -11,7 +11,7 @@ import { activityOf, fileFacts, taskFacts } from "./work.ts";
 export const collectFacts = oncePer((material: FoldedHistory): Fact[] => {
   const { facts: carried } = carriedBy(material);
   const activity = activityOf(material);
-  const spoken = conversationOf(material).flatMap(({ fact }) => fact ?? []);
+  const spoken = listSaid(material).flatMap(({ fact }) => fact ?? []);
   const pins = written("pin", material.pins);
   const pinned = new Set(pins.map(({ text }) => text));
   const notes = [...only("note", carried), ...written("note", material.notes)];

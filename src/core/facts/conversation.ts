@@ -1,7 +1,7 @@
 // All that the person and the agent said, in order. Nothing here guesses which sentences matter.
 import { oncePer } from "../memo.ts";
 import type { Speaker } from "../record/labels.ts";
-import { clip, endOf, neutralise, quoteLine } from "../record/quote.ts";
+import { clip, neutralise, quoteLine, takeEnd } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 import { identifySpeaker } from "../session/speaker.ts";
 import { carriedBy } from "./carried.ts";
@@ -33,9 +33,9 @@ const SHORT_ANSWER = 40;
 const LABELLED_ANSWER = 300;
 const LONGEST_QUESTION = 200;
 
-export const conversationOf = oncePer((material: FoldedHistory): Said[] => {
+export const listSaid = oncePer((material: FoldedHistory): Said[] => {
   const carried = carriedBy(material);
-  const own = saidIn(material.history, carried.turns);
+  const own = readSaid(material.history, carried.turns);
   // A summary in the middle of the history repeats the messages before it.
   const repeated = new Set(carried.said.length && !carried.turns ? own.map(({ text }) => text) : []);
   const all = [...carried.said.filter(({ text }) => !repeated.has(text)), ...own];
@@ -44,16 +44,16 @@ export const conversationOf = oncePer((material: FoldedHistory): Said[] => {
   for (const said of all) {
     if (said.speaker === "agent") reply = said;
     // A newer plan supersedes the older ones, which stay only if there is room.
-    if (said.speaker === "plan") said.fact = { ...factOf(said, "plan"), mustKeep: said === newestPlan };
+    if (said.speaker === "plan") said.fact = { ...makeSaidFact(said, "plan"), mustKeep: said === newestPlan };
     if (said.speaker !== "user") continue;
     if (reply && !said.question && said.entry.role === "user" && dependsOn(said.text, reply.text)) said.answers = reply;
-    said.fact = factOf(said, "words");
+    said.fact = makeSaidFact(said, "words");
     reply = undefined;
   }
   return all;
 });
 
-function saidIn(history: readonly Entry[], turnsBefore: number): Said[] {
+function readSaid(history: readonly Entry[], turnsBefore: number): Said[] {
   const all: Said[] = [];
   let turn = turnsBefore;
   const add = (speaker: Speaker, entry: Entry, written = "", question?: string) => {
@@ -70,7 +70,7 @@ function saidIn(history: readonly Entry[], turnsBefore: number): Said[] {
   return all;
 }
 
-function factOf({ text, question, answers, entry, turn }: Said, kind: "words" | "plan"): Fact {
+function makeSaidFact({ text, question, answers, entry, turn }: Said, kind: "words" | "plan"): Fact {
   const pastes = (entry.pastes ?? []).map((paste) => paste.trim()).filter(({ length }) => length > LONGEST_PASTE);
   const needed = pastes.reduce((rest, paste) => rest.replace(paste, () => clip(paste, CLIPPED_LENGTH)), text);
   const asked = question ?? (answers && text.length <= SHORT_ANSWER ? closingQuestion(answers.text) : "");
@@ -97,5 +97,5 @@ export function closingQuestion(reply: string): string {
   const starts = ["\n", ". ", "! ", "。"].map((end) => ending.lastIndexOf(end, mark - 1) + 1);
   const question = ending.slice(Math.max(...starts)).trim();
   // "Which one?" means nothing without what came before it.
-  return quoteLine(question.length < 30 ? endOf(ending, LONGEST_QUESTION) : question, LONGEST_QUESTION);
+  return quoteLine(question.length < 30 ? takeEnd(ending, LONGEST_QUESTION) : question, LONGEST_QUESTION);
 }

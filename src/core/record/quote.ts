@@ -30,7 +30,7 @@ export const STRUCK_MARK = "[… struck out …]";
 const BREAKS = ["\n", ". ", "。", " "];
 
 /** The text's start, ending at a line, sentence or word where one is near. */
-export function startOf(text: string, length: number): string {
+export function takeStart(text: string, length: number): string {
   if (text.length <= length) return text;
   const start = text.slice(0, Math.max(0, length));
   const end = BREAKS.map((mark) => start.lastIndexOf(mark) + 1).find((index) => index > length * 0.7);
@@ -40,7 +40,7 @@ export function startOf(text: string, length: number): string {
     .trimEnd();
 }
 
-export function endOf(text: string, length: number): string {
+export function takeEnd(text: string, length: number): string {
   if (text.length <= length) return text;
   const end = text.slice(text.length - Math.max(0, length));
   const start = BREAKS.map((mark) => end.indexOf(mark) + 1).find((index) => index > 0 && index < length * 0.3);
@@ -54,8 +54,8 @@ export function endOf(text: string, length: number): string {
 export function clip(text: string, length: number): string {
   if (text.length <= length) return neutralise(text);
   const room = length - CLIP_MARK.length - 2;
-  const start = startOf(text, Math.floor(room * 0.62));
-  const end = endOf(text, room - start.length);
+  const start = takeStart(text, Math.floor(room * 0.62));
+  const end = takeEnd(text, room - start.length);
   const gap = start.includes("\n") || end.includes("\n") ? "\n" : " ";
   return neutralise([start, CLIP_MARK, end].join(gap).trim());
 }

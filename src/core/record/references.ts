@@ -17,7 +17,7 @@ export function lineReferences(summary: string): LineReference[] {
       const isOurs = !isFenced && (speaker ? speaker === "tools" : COMPUTED.test(name));
       const text = summary.slice(start, isOurs ? end : body.start);
       // The State names another session at the end of a run's label.
-      const named = name === "state" ? /\(session ([\w-]+)\)/.exec(text)?.[1] : undefined;
+      const named = name === "state" ? /; in session ([\w-]+)/.exec(text)?.[1] : undefined;
       return [...text.matchAll(REFERENCE)].flatMap(({ 0: words, 1: line, 2: session = named, index }) => {
         const span = { start: start + index, end: start + index + words.length };
         return line ? { ...span, line: Number(line), ...(session && { session }) } : [];

@@ -43,9 +43,6 @@ export const RESTORED_BY_AGENT = "The agent puts these back itself.";
 
 export const heading = (name: SectionName): string => `## ${SECTIONS[name].title} (recorded${SECTIONS[name].remark})`;
 
-export const sectionText = (name: SectionName, items: readonly string[]): string =>
-  [heading(name), ...items].join("\n");
-
 /** A bullet. Several lines go in a fence, where they stay as they are and their own Markdown does nothing. */
 export function bullet(label: string, text: string, isFenced = text.includes("\n")): string {
   if (!isFenced) return `- ${label && `${label}: `}${text}`;

@@ -4,7 +4,7 @@ export const SUMMARY_CLOSE = "</previous-context-summary>";
 export const isWrapped = (text: string): boolean => text.trimStart().startsWith(SUMMARY_OPEN);
 
 /** What someone wrote after pasting a summary. "" if the text is no summary, or nothing but one. */
-export function wordsAfterSummary(text: string): string {
+function wordsAfterSummary(text: string): string {
   const close = isWrapped(text) ? text.indexOf(SUMMARY_CLOSE) : -1;
   return close < 0 ? "" : text.slice(close + SUMMARY_CLOSE.length).trim();
 }

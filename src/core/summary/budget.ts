@@ -31,7 +31,7 @@ const TRAFFIC = { share: 0.15, least: 3000, most: 7200 };
 /** Of what a tail falls short of this, half goes to the tool traffic. */
 const USUAL_TAIL = 6000;
 
-export function budgetFor(
+export function computeBudget(
   { material, replacedTokens, tail = [], window }: BudgetInput,
   chosen?: number | null,
 ): Budget {

@@ -1,7 +1,7 @@
 // Lists all that a record could hold. What the person dropped has its place in the conversation, but is in no other list.
 import { carriedBy } from "../facts/carried.ts";
 import { collectFacts } from "../facts/collect.ts";
-import { conversationOf } from "../facts/conversation.ts";
+import { listSaid } from "../facts/conversation.ts";
 import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { activityOf } from "../facts/work.ts";
 import { isLegend } from "../record/legend.ts";
@@ -63,9 +63,9 @@ export function listCandidates(subject: Subject, room: number): Candidates {
   const instructions = needed.filter(({ fact }) => fact.kind === "instructions");
   const standing = facts.map(({ candidate }) => candidate).filter(({ section }) => section !== "conversation");
   const neededCandidates = new Set(needed.map(({ candidate }) => candidate));
-  const spoken = conversationOf(material).filter(({ entry }) => !dropped.has(entry.id));
+  const spoken = listSaid(material).filter(({ entry }) => !dropped.has(entry.id));
   const request = describeRequest(spoken, tail, room).map((text) => fixBullet("now", text));
-  const state = stateBullets(activity, conversationOf(material)).map((text) => fixBullet("state", text));
+  const state = stateBullets(activity, listSaid(material)).map((text) => fixBullet("state", text));
   const carried = carriedBy(material);
   const earlier = carried.account ? [quoteText("earlier", "", carried.account, carried.entry)] : [];
   const reports = quoteReports(activity);

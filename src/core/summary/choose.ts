@@ -2,7 +2,7 @@
 import { SOME_LEFT_OUT } from "../record/sections.ts";
 import type { Candidates } from "./candidates.ts";
 import { offerFromEnds, rankDocuments, rankNeeded, rankReplies } from "./priorities.ts";
-import { type Candidate, FRAME, interleave, type Offer, offerWhole, Selection, sizeOf } from "./selection.ts";
+import { type Candidate, FRAME, interleave, measureOffer, type Offer, offerWhole, Selection } from "./selection.ts";
 import { fixBullet } from "./standing.ts";
 
 /** The sizes of a `Budget`, as characters that are left for the record. */
@@ -29,7 +29,7 @@ const SHARES = { earlier: 40, replies: 40, working: 8, reports: 2.5, steps: 1, r
 const ROOM_FOR_PASSAGES = 30_000;
 
 const offerNewestFirst = (candidates: readonly Candidate[]): Offer[] => candidates.toReversed().map(offerWhole);
-const estimate = (offers: Offer[]): number => offers.reduce((sum, offer) => sum + sizeOf(offer) + FRAME, 0);
+const estimate = (offers: Offer[]): number => offers.reduce((sum, offer) => sum + measureOffer(offer) + FRAME, 0);
 
 export function choose(candidates: Candidates, room: Room): Choice {
   const { conversation, kept, needed, instructions, lead, pointers, replies } = candidates;
@@ -95,7 +95,7 @@ function shareOut(candidates: Candidates, selection: Selection, first: Offer[], 
   // These are the middles of pastes, and of facts that did not fit.
   const shortened = [...needed, ...instructions].filter(({ candidate }) => !selection.isWhole(candidate)).reverse();
   const rest = [
-    ...shortened.map(({ candidate }) => offerWhole(candidate)).filter((offer) => sizeOf(offer) < room / 4),
+    ...shortened.map(({ candidate }) => offerWhole(candidate)).filter((offer) => measureOffer(offer) < room / 4),
     ...shortened.flatMap((offer) => offerFromEnds(offer, room / FRAME / shortened.length)),
     ...offerNewestFirst(repeated),
     ...first,

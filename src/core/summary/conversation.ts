@@ -1,6 +1,6 @@
 // Lays the history out as the record's conversation. Every message has its place in it, whatever its kind.
 import type { Step } from "../activity/steps.ts";
-import { conversationOf, type Said } from "../facts/conversation.ts";
+import { listSaid, type Said } from "../facts/conversation.ts";
 import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { activityOf } from "../facts/work.ts";
 import { groupBy } from "../lists.ts";
@@ -40,6 +40,8 @@ const LONGEST_NOTICE = 200;
 const PROMPT_PIECE = 160;
 /** A longer paragraph of a reply can be taken in pieces. */
 const LONGEST_PARAGRAPH = 1200;
+/** A bullet is written anew for each block that is taken, so a reply with more has them in groups. */
+const MOST_BLOCKS = 200;
 
 /** Whether a summary has to account for the message. */
 export const needsAccount = (entry: Entry): boolean => !entry.isSummary && !entry.isPrefix && entry.kind !== "resent";
@@ -47,7 +49,7 @@ export const needsAccount = (entry: Entry): boolean => !entry.isSummary && !entr
 export const layOutConversation = oncePer((material: FoldedHistory): Conversation => {
   const conversation: Conversation = { all: [], prompts: [], replies: [], pointers: [], steps: [] };
   const activity = activityOf(material);
-  const spoken = conversationOf(material);
+  const spoken = listSaid(material);
   const saidAt = groupBy(spoken, ({ entry }) => entry);
   const stepsAt = groupBy(activity.steps(), ({ entry }) => entry);
   const reportsAt = groupBy(activity.reports(), ({ entry }) => entry);
@@ -161,7 +163,9 @@ function quoteSaid(said: Said): Spoken {
 function splitReply(text: string) {
   const isLongParagraph = (block: string) => block.length > LONGEST_PARAGRAPH && !block.trim().includes("\n");
   const parts = splitBlocks(text).flatMap((block) => (isLongParagraph(block) ? splitPieces(block, 600) : block));
-  return { parts, needed: [] };
+  const together = Math.ceil(parts.length / MOST_BLOCKS);
+  const groups = groupBy(parts.keys(), (index) => Math.floor(index / together));
+  return { parts: [...groups.values()].map((group) => group.map((index) => parts[index]).join("")), needed: [] };
 }
 
 /** The fact's text is the message with a mark in place of the middle of each long paste. */

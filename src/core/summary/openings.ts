@@ -1,5 +1,5 @@
 // How a summary starts: with the request in hand, and with a computed opening if nobody wrote any prose.
-import { conversationOf, type Said } from "../facts/conversation.ts";
+import { listSaid, type Said } from "../facts/conversation.ts";
 import type { FoldedHistory } from "../facts/fact.ts";
 import { lineLabel } from "../record/labels.ts";
 import { openingWith, SILENT_OPENING } from "../record/opening.ts";
@@ -20,7 +20,7 @@ const isTelling = (text: string): boolean => text.length >= TELLING;
 /** The computed openings for a summary of so many characters, best first. Each is judged like anyone's prose. */
 export function listOpenings(material: FoldedHistory, room: number, dropped: ReadonlySet<string>): string[] {
   const length = Math.min(LONGEST_QUOTE, Math.max(SHORTEST_QUOTE, Math.floor(room / 80)));
-  const spoken = conversationOf(material).filter(({ entry }) => !dropped.has(entry.id));
+  const spoken = listSaid(material).filter(({ entry }) => !dropped.has(entry.id));
   const openings = (["user", "agent"] as const).flatMap((speaker) => {
     const texts = spoken.flatMap((said) => (said.speaker === speaker ? said.text : []));
     const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");

@@ -1,7 +1,7 @@
 // Tells the text of a record that we generated from whatever else has been written into it.
 import { carriedBy } from "../facts/carried.ts";
 import { collectFacts } from "../facts/collect.ts";
-import { conversationOf } from "../facts/conversation.ts";
+import { listSaid } from "../facts/conversation.ts";
 import type { FoldedHistory } from "../facts/fact.ts";
 import { activityOf } from "../facts/work.ts";
 import { groupBy } from "../lists.ts";
@@ -47,15 +47,14 @@ const prepareOriginals = oncePer((material: FoldedHistory) => {
     return groupBy(pairs, ({ line }) => line);
   });
 
-  const repliesOf = lazy(() => groupBy(conversationOf(material), ({ speaker, turn }) => speaker === "agent" && turn));
+  const repliesOf = lazy(() => groupBy(listSaid(material), ({ speaker, turn }) => speaker === "agent" && turn));
 
   function list(name: SectionName | "agent", line: number): string[] {
     if (name === "agent") return (repliesOf().get(line) ?? []).map(({ text }) => text);
     if (name === "conversation") return (toldAt().get(line) ?? []).map(({ told }) => writeWhole(told));
-    if (name === "now")
-      return [REQUEST_FOLLOWS, ...describeRequest(conversationOf(material), [], Number.POSITIVE_INFINITY)];
+    if (name === "now") return [REQUEST_FOLLOWS, ...describeRequest(listSaid(material), [], Number.POSITIVE_INFINITY)];
     if (name === "earlier") return [carriedBy(material).account];
-    if (name === "state") return stateBullets(activity, conversationOf(material));
+    if (name === "state") return stateBullets(activity, listSaid(material));
     if (name === "report") return quoteReports(activity).map(writeWhole);
     if (name === "working") return (passagesAt().get(line) ?? []).flatMap((each) => [describePassage(each), each.text]);
     if (name === "kept")
@@ -87,8 +86,15 @@ export function findAdditions(material: FoldedHistory, summary: string, sections
     // An earlier release worded what it computed in other ways, and that cannot be made again.
     if (isOld && line && speaker !== "agent") return [];
     const original = speaker === "agent" ? findOriginal(speaker, item.turn ?? 0) : findOriginal(name, Number(line));
+    // Quoted lines come in their order, so each is first looked for after the one before it.
+    let from = 0;
+    const isOriginal = (piece: string) => {
+      const later = original.indexOf(piece, from);
+      from = Math.max(from, later);
+      return later >= 0 || original.includes(piece);
+    };
     const isKnown = (text: string) =>
-      text.split(MARKS).every((piece) => original.includes(normalise(piece.replace(/^”/, ""))));
+      text.split(MARKS).every((piece) => isOriginal(normalise(piece.replace(/^”/, ""))));
     const start = speaker === "agent" ? written.indexOf(":") + 1 : 0;
     return linesOf(written.slice(start))
       .filter(({ text }) => !isKnown(text))

@@ -96,8 +96,8 @@ export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
   const all = [...listMessages(material.history), ...passages].filter(({ text }) => text.trim());
   const places = new Map(material.history.map((entry, index) => [entry, index]));
   const lastOfFile = new Map(all.map(({ path, entry }) => [path && baseName(path), entry]));
-  const placeOf = ({ path, entry }: Passage) => places.get((path && lastOfFile.get(baseName(path))) || entry) ?? 0;
-  return all.sort((a, b) => placeOf(a) - placeOf(b));
+  const locate = ({ path, entry }: Passage) => places.get((path && lastOfFile.get(baseName(path))) || entry) ?? 0;
+  return all.sort((a, b) => locate(a) - locate(b));
 });
 
 const writesWhole = ({ call, action }: Step, path: string): boolean =>

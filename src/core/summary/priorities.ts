@@ -6,7 +6,7 @@ import { namesIn } from "../text/paths.ts";
 import { stem, wordsOf } from "../text/words.ts";
 import type { Candidates } from "./candidates.ts";
 import type { Spoken } from "./conversation.ts";
-import { type Candidate, FRAME, interleave, type Offer, offerWhole, sizeOf } from "./selection.ts";
+import { type Candidate, FRAME, interleave, measureOffer, type Offer, offerWhole } from "./selection.ts";
 import type { Needed } from "./standing.ts";
 
 /** Of the room, how much each kind of must-keep fact gets relative to the others. */
@@ -33,7 +33,7 @@ export function rankNeeded(all: readonly Needed[]): Offer[] {
   const rounds = Array.from({ length: ENDS }, (_, round) =>
     ranked.flatMap((needed) => offerFromEnds(needed).slice(round, round + 1)),
   );
-  return [...pins, ...rounds.flat(), ...ranked.toSorted((a, b) => sizeOf(a) - sizeOf(b))];
+  return [...pins, ...rounds.flat(), ...ranked.toSorted((a, b) => measureOffer(a) - measureOffer(b))];
 }
 
 /** The parts one by one, from both ends inwards, since instructions usually stand at the ends. */
@@ -73,7 +73,7 @@ export function rankReplies({ replies, prompts, focus }: Candidates, room: numbe
   });
   const recent = replies.slice(tooOld + 1);
   const answered = new Set(prompts.map(({ said }) => said.answers));
-  const fits = (share: number) => (offer: Offer) => sizeOf(offer) < share * room;
+  const fits = (share: number) => (offer: Offer) => measureOffer(offer) < share * room;
   const last = replies.slice(-1).flatMap((reply) => [offerWhole(reply), ...offerEach(reply).reverse()]);
   const needed = replies.filter(({ said }) => answered.has(said)).reverse();
   return [
@@ -110,7 +110,7 @@ function rankBlocks(replies: readonly Spoken[]): Offer[] {
   const worth = (term: string) => (term.startsWith(" ") ? NAME_WORTH : 1) / (counts.get(term) ?? 1);
   const ranked = offers.map((offer, index) => {
     const news = (terms[index] ?? []).reduce((sum, term) => sum + worth(term), 0);
-    return { offer, rank: (news / (sizeOf(offer) + FRAME)) * (1 + index / offers.length) };
+    return { offer, rank: (news / (measureOffer(offer) + FRAME)) * (1 + index / offers.length) };
   });
   return ranked.sort((a, b) => b.rank - a.rank).map(({ offer }) => offer);
 }

@@ -27,7 +27,7 @@ export interface Offer {
 
 export const offerWhole = (candidate: Candidate): Offer => ({ candidate, parts: [...candidate.parts.keys()] });
 
-export const sizeOf = ({ candidate, parts }: Offer): number =>
+export const measureOffer = ({ candidate, parts }: Offer): number =>
   parts.reduce((sum, index) => sum + (candidate.parts[index]?.length ?? 0), 0);
 
 /** The parts that were taken, with a mark wherever some were not. */
@@ -49,7 +49,7 @@ export function interleave(...lists: [weight: number, offers: Offer[]][]): Offer
   const placed = lists.flatMap(([weight, offers]) => {
     let size = 0;
     return offers.map((offer) => {
-      size += sizeOf(offer) + FRAME;
+      size += measureOffer(offer) + FRAME;
       return { offer, place: size / weight };
     });
   });
@@ -99,7 +99,7 @@ export class Selection {
     const added = parts.filter((index) => !before?.parts.has(index));
     if (!added.length) return true;
     // Writing a bullet costs time, and most offers come when the room is used up.
-    if (this.size + sizeOf({ candidate, parts: added }) > limit + 2 * FRAME) return false;
+    if (this.size + measureOffer({ candidate, parts: added }) > limit + 2 * FRAME) return false;
     const all = new Set([...(before?.parts ?? []), ...added]);
     const bullet = candidate.write(all);
     const growth = before ? bullet.length - before.bullet.length : bullet.length + 1 + this.#overhead(candidate);

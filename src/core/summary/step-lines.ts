@@ -15,10 +15,10 @@ const LONGEST_PRINTED = 120;
 const MOST_PATHS = 6;
 
 /** Where a step's output can be fetched. */
-const placeOf = ({ result, entry }: Step): Entry => result?.entry ?? entry;
+const locate = ({ result, entry }: Step): Entry => result?.entry ?? entry;
 
 /** Steps of one kind in a row share their verb, and a repeated one is told once. The label has the line of `named`. */
-export function tellSteps(steps: readonly Step[], named = steps[0] && placeOf(steps[0])): string {
+export function tellSteps(steps: readonly Step[], named = steps[0] && locate(steps[0])): string {
   const told = new Set<string>();
   let text = "";
   let lastVerb = "";
@@ -28,8 +28,8 @@ export function tellSteps(steps: readonly Step[], named = steps[0] && placeOf(st
     if (told.has(verb + subject + ending)) continue;
     told.add(verb + subject + ending);
     const isPlaced =
-      placeOf(step) !== named && (ending || step.action.kind === "command" || step.action.kind === "subagent");
-    const remark = [isPlaced && lineLabel(placeOf(step)), ending].filter(Boolean).join(": ");
+      locate(step) !== named && (ending || step.action.kind === "command" || step.action.kind === "subagent");
+    const remark = [isPlaced && lineLabel(locate(step)), ending].filter(Boolean).join(": ");
     text += `${verb === lastVerb && subject ? "," : `; ${verb}`}${subject && ` ${subject}`}${remark && ` (${remark})`}`;
     lastVerb = verb;
   }

@@ -125,14 +125,14 @@ function pickPieces(all: Piece[], seen: Set<string>, room: number): Offer[] {
     for (const line of lines) seen.add(line);
     for (const name of new Set(quoted.offered.size ? names : [...names, ...quoted.titleNames]))
       name.worth *= LEFT.quoted;
-    size += costOf(best);
+    size += measurePiece(best);
     quoted.offered.add(index);
     offers.push({ candidate: quoted, parts: [index] });
   }
   return offers;
 }
 
-const costOf = ({ quoted, index }: Piece): number =>
+const measurePiece = ({ quoted, index }: Piece): number =>
   (quoted.parts[index]?.length ?? 0) + (quoted.offered.size ? 0 : quoted.title.length + FRAME);
 
 function score(piece: Piece): number {
@@ -141,7 +141,7 @@ function score(piece: Piece): number {
   for (const name of names) worth += name.worth;
   if (!quoted.offered.size) for (const name of quoted.titleNames) worth += name.worth * FACTORS.title;
   const isAdjacent = quoted.offered.has(index - 1) || quoted.offered.has(index + 1);
-  return (worth * quoted.factor * (isAdjacent ? FACTORS.adjacent : 1)) / (costOf(piece) + SWITCH_COST);
+  return (worth * quoted.factor * (isAdjacent ? FACTORS.adjacent : 1)) / (measurePiece(piece) + SWITCH_COST);
 }
 
 const KIND_NAMES = {

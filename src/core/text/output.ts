@@ -5,14 +5,16 @@ const CONTROLS = /\x1b\[[\d;?]{0,30}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]/g;
 const STRING_LITERAL = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
 const LONG_LINE = /^.{300,}$/gm;
 
+export const withoutControls = (text: string): string => text.replace(CONTROLS, "");
+
 /** Without terminal escapes, and with the texts inside a long line of JSON or of a script written out on their lines. */
 export const makeReadable = (text: string): string =>
-  text.replace(CONTROLS, "").replace(LONG_LINE, (line) => line.replace(STRING_LITERAL, unescapeLines));
+  withoutControls(text).replace(LONG_LINE, (line) => line.replace(STRING_LITERAL, unescapeLines));
 
 function unescapeLines(literal: string): string {
   if (!literal.includes("\\n")) return literal;
   try {
-    return `"${(JSON.parse(literal) as string).replace(CONTROLS, "")}"`;
+    return `"${withoutControls(JSON.parse(literal))}"`;
   } catch {
     return literal;
   }

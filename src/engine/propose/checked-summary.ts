@@ -2,7 +2,7 @@
 import { prepareStrike, withoutStruck } from "../../core/facts/strike.ts";
 import type { Judgement } from "../../core/gate/judgement.ts";
 import { CHARS_PER_TOKEN } from "../../core/session/message.ts";
-import { budgetFor } from "../../core/summary/budget.ts";
+import { computeBudget } from "../../core/summary/budget.ts";
 import { composeSummary } from "../../core/summary/compose.ts";
 import { type Edits, type Item, NO_EDITS } from "../../core/summary/item.ts";
 import { listOpenings } from "../../core/summary/openings.ts";
@@ -49,7 +49,7 @@ export function draftSummary(input: DraftInput, options: SummaryOptions): Drafte
   const isRepeated = !!added && struck.notes.includes(added);
   const material = isRepeated ? { ...struck, notes: struck.notes.filter((note) => note !== added) } : struck;
   const strike = prepareStrike([...(material.struck ?? []), ...edits.struck]);
-  const budget = budgetFor(input, maxSummaryTokens);
+  const budget = computeBudget(input, maxSummaryTokens);
 
   const draft = (opening: string): DraftedSummary => {
     const { summary, items } = composeSummary({

@@ -76,6 +76,12 @@ describe("what the person strikes out", () => {
     agent(`I used ${SECRET}. The receipts round each line.`),
   ];
 
+  it("can be of any length", () => {
+    const dump = Array.from({ length: 4000 }, (_, n) => `till_${n} has the code C${n * 7}.`).join("\n");
+    const { summary } = withEdits([...history, shell("cat codes", `Codes:\n${dump}`)], { struck: [dump] });
+    assert.match(summary, /Codes:\n\[… struck out …\]\n```/);
+  });
+
   it("leaves no piece anywhere, in this fold or a later one", () => {
     const prose = `The user asked why the receipts of the till are wrong, and gave ${SECRET} to log in.`;
     const now = withEdits(history, { struck: [SECRET] }, { prose });

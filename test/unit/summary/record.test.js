@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { layoutOf } from "../../../src/core/record/layout.ts";
 import { tokensIn } from "../../../src/core/session/message.ts";
-import { budgetFor } from "../../../src/core/summary/budget.ts";
+import { computeBudget } from "../../../src/core/summary/budget.ts";
 import { agent, bulk, call, edit, shell, summarise, textsOf, user } from "../facts/support.js";
 
 const FOLDER = "/home/baker/projects/corner-bakery/packages/till";
@@ -26,7 +26,7 @@ const itemsOf = (summary, name) =>
 describe("a summary's budget", () => {
   it("is a tenth of the window, from 4,000 to 40,000, and at most a quarter of the history", () => {
     const usual = (window, tokens = 900_000) =>
-      budgetFor({ material: { history: [{ tokens }] }, replacedTokens: tokens, window }).usual;
+      computeBudget({ material: { history: [{ tokens }] }, replacedTokens: tokens, window }).usual;
     assert.deepEqual([usual(8000), usual(200_000), usual(1e6), usual(1e6, 20_000)], [4000, 20_000, 40_000, 5000]);
   });
 
