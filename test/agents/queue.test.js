@@ -46,6 +46,27 @@ for (const id of [...ANNOUNCED, ...SILENT]) {
       assertAbsent(request, played[0].outputs);
     });
 
+    if (["pi", "codex"].includes(id)) {
+      it("reports an undo that was forced under the running agent as lost, and repeats it", async () => {
+        const played = [await playTurn(rig, 1, { steps: 3, calls: 3 }), await playTurn(rig, 2, { steps: 0 })];
+        assert.equal((await ask(rig, "compact", "--commit", "--keep-turns", 1)).outcome, "committed");
+        const live = await rig.agent.open();
+        await live.prompt(stageTurn(rig, 3, { steps: 0 }).prompt);
+        assert.equal((await ask(rig, "undo")).outcome, "queued");
+        await foldcheck(rig.scratch, "apply", "--closed", rig.agent.sessionFile());
+        played.push(stageTurn(rig, 4, { steps: 0 }));
+        await live.prompt(played[2].prompt);
+        assertAbsent(rig.mock.lastTurn, played[0].outputs);
+        assert.equal((await ask(rig, "status")).phase, "undo-lost");
+
+        await live.close();
+        assert.equal((await ask(rig, "undo")).outcome, "undone");
+        assertOnce((await playTurn(rig, 5, { steps: 0 })).request, wholeOf(...played));
+        const { phase, lastOutcome } = await ask(rig, "status");
+        assert.deepEqual([phase, lastOutcome], ["idle", "undone"]);
+      });
+    }
+
     if (["claude-code", "codex"].includes(id)) {
       it("does not take what a crash left behind for a running agent", async () => {
         await playTurn(rig, 1, { steps: 0 });
