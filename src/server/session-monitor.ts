@@ -135,7 +135,7 @@ export class SessionMonitor {
 
   private publish(file: string): void {
     const watched = this.sessions.get(file);
-    const info = watched && this.infoOf(watched);
+    const info = watched && this.describeSession(watched);
     const text = JSON.stringify(info);
     if (text === this.sent.get(file)) return;
     if (info) this.sent.set(file, text);
@@ -143,7 +143,7 @@ export class SessionMonitor {
     this.host.notify("session", { file, info });
   }
 
-  private infoOf({ found, reading, status, state }: Watched): SessionInfo {
+  private describeSession({ found, reading, status, state }: Watched): SessionInfo {
     const { agent, identity, typedAt, replacements } = reading;
     return {
       ...status,

@@ -54,7 +54,7 @@ const keyOf = (message: LogMessage): string =>
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
 /** The share of the written summary's word pairs that the present one still has. */
-function likenessOf(written: string, present: string): number {
+function measureLikeness(written: string, present: string): number {
   if (written === present) return 1;
   const pairs = (text: string) => wordsOf(text).map((word, index, words) => `${words[index - 1]} ${word}`);
   const [before, now] = [new Set(pairs(written)), new Set(pairs(present))];
@@ -87,7 +87,7 @@ async function match(original: Original, messages: LogMessage[], holder: LogMess
       return index < 0 ? [] : stayed.splice(index, 1);
     })
     .reverse();
-  const likeness = likenessOf(summaryIn(written)?.content ?? "", summaryIn(holder)?.content ?? "");
+  const likeness = measureLikeness(summaryIn(written)?.content ?? "", summaryIn(holder)?.content ?? "");
   return { original, log, holder, written, restored, kept, likeness };
 }
 
@@ -107,7 +107,7 @@ async function chooseCertain(folds: FoundFold[], file: string): Promise<FoundFol
 }
 
 /** The fold that a summary stands for, if that is certain. */
-async function foldOf(messages: LogMessage[], holder: LogMessage, file: string, seen: Set<string>) {
+async function findFold(messages: LogMessage[], holder: LogMessage, file: string, seen: Set<string>) {
   const head = new Set(
     messages.slice(0, messages.indexOf(holder)).flatMap((each) => (isSystem(each) ? [] : keyOf(each))),
   );
@@ -142,7 +142,7 @@ export async function replay(messages: LogMessage[], file: string, timeline: Tim
 
   async function visit(list: LogMessage[]): Promise<FoundFold | undefined> {
     let fold: FoundFold | undefined;
-    for (const holder of list.filter(summaryIn)) fold ??= await foldOf(list, holder, file, seen);
+    for (const holder of list.filter(summaryIn)) fold ??= await findFold(list, holder, file, seen);
     const summary = fold && summaryIn(fold.holder);
     if (!fold || !summary) return void add(list);
 

@@ -27,7 +27,7 @@ export type Original = v.InferOutput<typeof OriginalSchema>;
 
 /** The key is the summary, so the log itself needs no field of ours and can be moved. */
 const originals = new Store("originals", v.union([OriginalSchema, v.object({ isErased: v.literal(true) })]));
-const keyOf = (summary: string, nth: number): string => (nth ? `${nth}\n${summary}` : summary);
+const makeKey = (summary: string, nth: number): string => (nth ? `${nth}\n${summary}` : summary);
 
 /** What became of each fold, by its id: the `stamp` of the file that it wrote, or none once it has been undone. */
 const rewrites = new Store("rewrites", v.object({ file: v.string(), stamp: v.optional(v.string()) }));
@@ -35,8 +35,8 @@ const rewrites = new Store("rewrites", v.object({ file: v.string(), stamp: v.opt
 export function storeOriginal(summary: string, original: Original): Promise<void> {
   return withLock("originals", async () => {
     let nth = 0;
-    while (existsSync(originals.pathOf(keyOf(summary, nth)))) nth++;
-    await originals.put(keyOf(summary, nth), original);
+    while (existsSync(originals.pathOf(makeKey(summary, nth)))) nth++;
+    await originals.put(makeKey(summary, nth), original);
   });
 }
 
@@ -67,14 +67,14 @@ export async function* originalsWith(summary: string, file: string): AsyncGenera
   const older = await originals.get(`${file}\n${summary}`);
   if (older && "source" in older) yield older;
   for (let nth = 0; ; nth++) {
-    const original = await originals.get(keyOf(summary, nth));
+    const original = await originals.get(makeKey(summary, nth));
     if (!original) return;
     if ("source" in original) yield original;
   }
 }
 
 /** An original names its log in its first field, so those of other logs are not read. */
-async function logOf(path: string): Promise<unknown> {
+async function readLogPath(path: string): Promise<unknown> {
   const handle = await open(path);
   const { buffer, bytesRead } = await handle.read().finally(() => handle.close());
   return tryParse(/"file":\s*("(?:[^"\\]|\\.)*")/.exec(buffer.toString("utf8", 0, bytesRead))?.[1] ?? "");
@@ -83,7 +83,7 @@ async function logOf(path: string): Promise<unknown> {
 /** Every original of the log at this path, or of all logs. Damaged ones are left out. */
 export async function* originalsAt(file?: string): AsyncGenerator<Original> {
   for (const path of await filesIn(originals.folder)) {
-    if (!path.endsWith(".json") || (file && (await logOf(path)) !== file)) continue;
+    if (!path.endsWith(".json") || (file && (await readLogPath(path)) !== file)) continue;
     const parsed = v.safeParse(OriginalSchema, tryParse(await readFile(path, "utf8")));
     if (parsed.success) yield parsed.output;
   }

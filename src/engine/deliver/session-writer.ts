@@ -77,7 +77,7 @@ const isSame = (a: BigIntStats, b: BigIntStats): boolean =>
 /** Synchronous, as is the write that follows it, to leave another writer the least time to get in between. */
 const isUntouched = ({ file, seen }: OpenFile): boolean => isSame(statSync(file, { bigint: true }), seen);
 
-async function bytesAt(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
+async function readBytes(handle: FileHandle, offset: number, length?: number): Promise<Buffer> {
   const buffer = Buffer.alloc(length ?? Math.max(0, (await handle.stat()).size - offset));
   return buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, offset)).bytesRead);
 }
@@ -91,7 +91,7 @@ async function append(
   const { file, handle, seen } = target;
   const offset = Number(seen.size);
   assertShallow(records);
-  const endsLine = (await bytesAt(handle, Math.max(0, offset - 1), 1))[0] === NEWLINE;
+  const endsLine = (await readBytes(handle, Math.max(0, offset - 1), 1))[0] === NEWLINE;
   const lines = [endsLine ? "" : "\n", ...records.map((record) => `${JSON.stringify(record)}\n`)];
   assertReadableAfter(file, offset, lines);
   const text = lines.join("");
@@ -102,10 +102,10 @@ async function append(
   try {
     if (!isUntouched(target)) return false;
     await appendWhole(handle, bytes, offset);
-    if (bytes.equals(await bytesAt(handle, offset, bytes.length))) {
+    if (bytes.equals(await readBytes(handle, offset, bytes.length))) {
       return (await stat(file, { bigint: true })).ino === seen.ino;
     }
-    const at = (await bytesAt(handle, 0)).lastIndexOf(bytes);
+    const at = (await readBytes(handle, 0)).lastIndexOf(bytes);
     if (at >= 0) await withdraw(file, bytes, at);
     return false;
   } finally {
@@ -119,7 +119,7 @@ async function appendWhole(handle: FileHandle, bytes: Buffer, offset: number): P
     for (let done = 0; done < bytes.length; ) done += writeSync(handle.fd, bytes, done);
     await handle.sync();
   } catch (error) {
-    const written = await bytesAt(handle, offset, bytes.length + 1);
+    const written = await readBytes(handle, offset, bytes.length + 1);
     if (written.length && written.equals(bytes.subarray(0, written.length))) await handle.truncate(offset);
     throw error;
   }
@@ -132,15 +132,15 @@ async function appendWhole(handle: FileHandle, bytes: Buffer, offset: number): P
 function withdraw(file: string, ours: Buffer, offset: number): Promise<void> {
   const blank = ours.map((byte, index) => (byte === NEWLINE || index === ours.length - 1 ? NEWLINE : SPACE));
   return withHandle(file, constants.O_RDWR, async (handle) => {
-    if (!ours.equals(await bytesAt(handle, offset, ours.length))) return;
+    if (!ours.equals(await readBytes(handle, offset, ours.length))) return;
     await handle.write(blank, 0, blank.length, offset);
     await handle.sync();
   });
 }
 
-async function digestOf(handle: FileHandle, length: number): Promise<string> {
+async function hashStart(handle: FileHandle, length: number): Promise<string> {
   const hash = createHash("sha256");
-  for (let at = 0; at < length; at += CHUNK) hash.update(await bytesAt(handle, at, Math.min(CHUNK, length - at)));
+  for (let at = 0; at < length; at += CHUNK) hash.update(await readBytes(handle, at, Math.min(CHUNK, length - at)));
   return hash.digest("hex");
 }
 
@@ -154,13 +154,13 @@ async function replace(target: OpenFile, text: string): Promise<boolean> {
     await handle.close();
     return writeAtomically(file, text, () => isUntouched(target));
   }
-  const old = await digestOf(handle, Number(seen.size));
+  const old = await hashStart(handle, Number(seen.size));
   if (!(await writeAtomically(file, text, () => isUntouched(target)))) return false;
   await sleep(LATE_WRITE_MS);
   if (isSame(await handle.stat({ bigint: true }), seen)) return true;
   // The log's program wrote to the old file at the last moment. What it added is carried over; a new version wins.
-  const late = await bytesAt(handle, 0);
-  const hasGrown = (await digestOf(handle, Number(seen.size))) === old;
+  const late = await readBytes(handle, 0);
+  const hasGrown = (await hashStart(handle, Number(seen.size))) === old;
   await (hasGrown ? appendFile(file, late.subarray(Number(seen.size))) : writeAtomically(file, late));
   return hasGrown;
 }
@@ -181,7 +181,7 @@ async function recoverAppend(file: string): Promise<void> {
   const { offset } = pending;
   const bytes = Buffer.from(pending.text);
   await withHandle(file, APPENDING, async (handle) => {
-    const found = await bytesAt(handle, offset);
+    const found = await readBytes(handle, offset);
     const done = bytes.findIndex((byte, index) => byte !== found[index]);
     if (done < 0 || !found.length) return;
     if (done === found.length) return appendWhole(handle, bytes.subarray(done), offset + done);

@@ -75,8 +75,8 @@ export async function decideAtOnce(plan: CutPlan, options: ProposalOptions): Pro
 
 export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }: Situation): Promise<Decision> {
   const written = typeof attempt === "string" ? undefined : attempt;
-  const mended = written && dropDoubts(written);
-  const fault = mended ? faultIn(mended.proposal.judgement) : String(attempt);
+  const cleaned = written && dropDoubts(written);
+  const fault = cleaned ? describeFault(cleaned.proposal.judgement) : String(attempt);
   const offline = isFull && fault ? propose(plan, { maxSummaryTokens }) : undefined;
   const proposal = offline && (!written || passes(offline)) ? offline : written;
 
@@ -89,11 +89,11 @@ export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }
     return foldWith(review.proposal, review.approval, "Compacted with the summary that you accepted.", review.id);
   }
   if (review?.outcome === "unfinished" && !isFull) return keep("Your edited summary waits in VS Code.");
-  const unattended = proposal === written ? mended?.proposal : proposal;
+  const unattended = proposal === written ? cleaned?.proposal : proposal;
   if (unattended && passes(unattended)) {
     const notice = fault
       ? `The context was full, so the offline summary was used. ${fault}`
-      : passNotice(mended?.dropped);
+      : describePass(cleaned?.dropped);
     const obstacle = await findSessionObstacle(plan);
     return obstacle ? standAside(file, obstacle) : foldUnattended(unattended, notice);
   }
@@ -102,14 +102,14 @@ export async function decide({ plan, attempt, isFull, maxSummaryTokens, signal }
     : keep(`${fault} For an offline summary, run "Compact session" in VS Code, or \`foldcheck compact\`.`);
 }
 
-function passNotice(dropped: string[] = []): string {
+function describePass(dropped: string[] = []): string {
   if (!dropped.length) return "The summary passed.";
   const quoted = oneLine(dropped.map((sentence) => `"${sentence}"`).join(" "), 300);
   return `The summary passed without ${plural(dropped.length, "sentence")} that the history does not support: ${quoted}`;
 }
 
 /** Empty for a pass. */
-function faultIn({ verdict, findings }: Judgement): string {
+function describeFault({ verdict, findings }: Judgement): string {
   if (verdict === "pass") return "";
   const error = findings.find(({ severity }) => severity === "error");
   if (error) return `The summary failed the check: ${error.message.replace(/(?<![.!?…])$/, ".")}`;

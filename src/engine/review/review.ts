@@ -123,9 +123,9 @@ export class Review extends BaseReview {
   dropDoubts(): Promise<string[]> {
     return this.change(async (locked, { proposal }) => {
       if (!proposal || hasEdits(proposal)) return [];
-      const mended = dropDoubts(proposal);
-      if (mended.dropped.length) await this.store(locked, mended.proposal);
-      return mended.dropped;
+      const cleaned = dropDoubts(proposal);
+      if (cleaned.dropped.length) await this.store(locked, cleaned.proposal);
+      return cleaned.dropped;
     });
   }
 
