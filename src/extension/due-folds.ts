@@ -22,7 +22,7 @@ export interface DueHost {
 
 export class DueFolds {
   private readonly host: DueHost;
-  private readonly notices = new Map<string, { stamp: string; close(): void }>();
+  private readonly notices = new Map<string, { about: SessionInfo; close(): void }>();
   private considered?: SessionInfo;
 
   constructor(host: DueHost) {
@@ -57,20 +57,22 @@ export class DueFolds {
   }
 
   private suggest(info: SessionInfo, reason?: string): void {
-    const { file, stamp, tokens, window, windowSource } = info;
+    const { file, tokens, window, windowSource } = info;
     const guess = windowSource === "default" ? ` That is of a default window of ${formatTokens(window)}.` : "";
     const why = reason ? ` It was not compacted automatically. ${reason}` : "";
     this.notices.get(file)?.close();
     const close = this.host.suggest(info, `${nameSession(info)} is ${percent(tokens, window)}% full.${guess}${why}`);
-    this.notices.set(file, { stamp, close });
+    this.notices.set(file, { about: info, close });
     // It may have been compacted while the offer was being claimed.
     this.closeOutdatedNotices();
   }
 
   private closeOutdatedNotices(): void {
-    for (const [file, { stamp, close }] of this.notices) {
+    for (const [file, { about, close }] of this.notices) {
       const info = this.host.sessions.get(file);
-      if (info?.stamp === stamp && isOpenToOffer(info)) continue;
+      // The stamp alone proves nothing: it changes whenever a plain log is read again.
+      const isCompacted = info && info.stamp !== about.stamp && info.tokens < about.tokens;
+      if (info && isOpenToOffer(info) && !isCompacted) continue;
       this.notices.delete(file);
       close();
     }

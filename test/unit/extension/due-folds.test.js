@@ -39,16 +39,17 @@ function openWindow(settings, overrides = {}) {
 }
 
 describe("a due notice", () => {
-  it("names its session, comes once, and stays while the session grows", async () => {
+  it("names its session, comes once, and stays while the session is read again or grows", async () => {
     const window = openWindow({});
     await window.report({});
+    await window.report({ stamp: "2" });
     await window.report({ tokens: 61_000 });
     assert.deepEqual([...window.shown], ["Pi's session “Fix the totals” is 60% full."]);
   });
 
   for (const [name, changes] of Object.entries({
     "is compacted": { due: false, stamp: "2" },
-    "is compacted but still full": { stamp: "2" },
+    "is compacted but still full": { stamp: "2", tokens: 55_000 },
     "has a compaction queued": { phase: "queued" },
   })) {
     it(`goes once its session ${name}, and leaves another's`, async () => {
