@@ -2,8 +2,8 @@
 import { oneLine } from "../core/format.ts";
 import type { Outcome, Phase, SessionInfo } from "../protocol/server.ts";
 
-export const nameSession = ({ agentName, title }: SessionInfo): string =>
-  `${agentName}'s session “${oneLine(title, 48)}”`;
+export const nameSession = ({ agentName, title, rewrites }: SessionInfo): string =>
+  `${rewrites ? "The chat log" : `${agentName}'s session`} “${oneLine(title, 48)}”`;
 
 /** Whether each of the words is in the session's title, its agent's name or its id. */
 export function matchesWords({ title, agentName, id }: SessionInfo, words: string): boolean {
