@@ -32,6 +32,8 @@ const SWITCH_COST = 150;
 const REASON_WORTH = 60;
 /** Of a piece, the share that may be lines which the agent has already. */
 const MOST_REPEATED = 0.4;
+/** With more than one name in so many characters, a piece is a list, such as of imports, that says little about each. */
+const DENSEST = 50;
 const MOST_PIECES = 2000;
 
 interface Piece {
@@ -138,7 +140,8 @@ const measurePiece = ({ quoted, index }: Piece): number =>
 function score(piece: Piece): number {
   const { quoted, index, names } = piece;
   let { worth } = piece;
-  for (const name of names) worth += name.worth;
+  const dilution = Math.min(1, (quoted.parts[index]?.length ?? 0) / (DENSEST * names.length));
+  for (const name of names) worth += name.worth * dilution;
   if (!quoted.offered.size) for (const name of quoted.titleNames) worth += name.worth * FACTORS.title;
   const isAdjacent = quoted.offered.has(index - 1) || quoted.offered.has(index + 1);
   return (worth * quoted.factor * (isAdjacent ? FACTORS.adjacent : 1)) / (measurePiece(piece) + SWITCH_COST);

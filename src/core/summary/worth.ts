@@ -12,7 +12,7 @@ const WORD = /[A-Za-z_][\w-]{4,80}/g;
 const IS_NAME = /[a-z][A-Z]|[\d_-]/;
 const ESCAPE = /\\[nt]/g;
 /** How much a use counts, by who made it. */
-const WEIGHTS = { said: 8, call: 8, output: 1 };
+const WEIGHTS = { said: 8, call: 8, output: 0.3 };
 /** After so many replies, a use counts half. */
 const HALF_LIFE = 12;
 /** A name that is everywhere is not needed a hundred times as much as one that was used once. */
