@@ -16,8 +16,10 @@ export function Inspector({ view, contextVisits }: { view: View; contextVisits: 
     <main>
       <header>
         <h1>
-          {title}{" "}
-          <small>
+          <span class="clipped" title={title}>
+            {title}
+          </span>{" "}
+          <small class="origin">
             {[...new Set([agentName, author]), comparison?.isEdited && "edited"].filter(Boolean).join(" · ")}
           </small>
         </h1>

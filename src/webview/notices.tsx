@@ -15,6 +15,12 @@ export function Notices({ view: { notice, busy, deadline, agentName, warnings, c
           {agentName} is waiting for your review. <Countdown deadline={deadline} isEdited={!!comparison?.isEdited} />
         </p>
       )}
+      {!!comparison?.masked?.length && (
+        <p>
+          {plural(comparison.masked.length, "secret")} masked. “Masked and edited” lists them, and lets you strike out
+          more.
+        </p>
+      )}
       {busy && (
         <p class="busy">
           {busy}{" "}

@@ -154,6 +154,24 @@ describe("the inspector's display", () => {
     await assertSame();
   });
 
+  it("lists what a continuation masks, by a hint, and strikes out more", async () => {
+    const script = turns(12);
+    script[1].prompt = "Log in with mysql -u shop -pTide4471plum as heron-the-second, and look at the totals.";
+    await inspect(script);
+    await window.press("Continue in…");
+    await window.pick("Codex");
+    await window.says("1 secret masked");
+    await window.inspector.getByRole("button", { name: /^Masked and edited/ }).click();
+    await window.inspector
+      .getByRole("list", { name: "Masked" })
+      .getByRole("button", { name: "Open in history" })
+      .waitFor();
+    await window.inspector.getByRole("textbox", { name: "Passage to strike out" }).fill("heron-the-second");
+    await window.press("Strike out");
+    await window.summary.filter({ hasNotText: "heron" }).waitFor();
+    assert.doesNotMatch(await window.inspector.locator("main").innerText(), /Tide4471plum/);
+  });
+
   it("plots no undone compaction, names unreadable lines, and cuts no problem in half", async () => {
     const session = await onlySession(window, scratch, "pi", turns(12));
     session.compact("ok");

@@ -24,7 +24,9 @@ export function listParts(
   total: number,
 ): PartView[] {
   return breakDownContext(context, calibration, total, prefixParts).map(({ kind, name, tokens, messages }) => {
-    const ids = [...new Set(messages.flatMap(({ entry }) => (canChoose(entry) ? entry.id : [])))];
+    // No summary holds thinking or an image, and their ids are those of the words beside them.
+    const choosable = kind === "thinking" || kind === "image" ? [] : messages;
+    const ids = [...new Set(choosable.flatMap(({ entry }) => (canChoose(entry) ? entry.id : [])))];
     // Of a file, the agent needs only what it read last.
     const reads = messages.filter(
       ({ entry, call }) => kind === "file" && call && entry.tools?.action(call).kind === "read",

@@ -112,6 +112,8 @@ export function compareProposal(proposal: Proposal, { fixed }: RowLayout, window
     items: listFates(proposal).flatMap(({ id, fate, span }) => (fate === "pointed" ? [] : { id, fate, span })),
     links: lineReferences(summary),
     masked: plan.masked,
+    // A continuation goes to another model, of whose tokens this session tells nothing.
+    scale: plan.masked ? 1 : fixed.scale,
     cost: plan.masked
       ? undefined
       : describePayback(computePayback(readPricing(plan.session), plan.tokensBefore, after, plan.calibration.prefix)),
