@@ -25,7 +25,7 @@ await window.gauge.waitFor();
 await window.command("View: Close Primary Side Bar");
 await window.command("Compact session");
 await window.verdict("Pass");
-await window.tooltip();
+await window.inspector.locator(".row.group.removed").last().hover();
 await take("inspector");
 
 await window.command("Search this session");

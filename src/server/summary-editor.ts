@@ -16,7 +16,7 @@ import type { OpenReviews } from "./open-reviews.ts";
 import { findRange, syncProse } from "./summary-sync.ts";
 
 /** The findings about the person's own sentences, placed in the prose as it was judged. */
-export function listDiagnostics({ edits: { prose = "" }, summary, judgement, plan }: Proposal): Diagnostic[] {
+function listDiagnostics({ edits: { prose = "" }, summary, judgement, plan }: Proposal): Diagnostic[] {
   const document = TextDocument.create("", "markdown", 0, prose);
   const place = summary.indexOf(`\n${prose.trim()}\n`) + 1;
   return judgement.findings.flatMap(({ check, severity, message, advice, evidence, span }) => {

@@ -39,7 +39,7 @@ function FindingRow({
   const { check, severity, message, advice, span, drop, evidence } = finding;
   const { summary } = comparison;
   const source = evidence?.source ?? finding.source;
-  const sentence = drop && oneLine(summary.slice(drop.start, drop.end), QUOTED);
+  const sentence = drop && span && oneLine(summary.slice(span.start, span.end), QUOTED);
   const about = useId();
   return (
     <li class={selection.id === id ? "finding selected" : "finding"}>

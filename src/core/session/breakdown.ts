@@ -5,7 +5,7 @@ import { type Entry, IMAGE_TOKENS, sumTokens, type ToolCall, tokensIn } from "./
 import { identifySpeaker } from "./speaker.ts";
 import { editOf, type ToolAction } from "./tool-use.ts";
 
-export const PART_KINDS = {
+const PART_KINDS = {
   prefix: "System prompt and tools",
   summary: "Summaries",
   instructions: "Skills and commands",
