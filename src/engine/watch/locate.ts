@@ -2,6 +2,7 @@
 import { stat } from "node:fs/promises";
 import { parse } from "node:path";
 import type { Found } from "../../agents/agent.ts";
+import { openSession } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import { canonical, storageOf } from "../../files/paths.ts";
 import { DEFAULT_CONFIG } from "../config.ts";
@@ -54,6 +55,8 @@ export async function locateSession(given: string): Promise<string> {
     const folder = await canonical(given);
     throw new InputError(`No session was found in the folder ${folder}. \`foldcheck sessions\` says where it looks.`);
   }
+  // A database stands for its newest session.
+  if (stats && given.endsWith(".db")) return (await openSession(await resolveAddress(given))).session.file;
   if (stats || !/^[\w-]+$/.test(given)) return resolveAddress(given);
   const [file, ...others] = await findById(given);
   if (!file) throw new InputError(`Cannot use ${given}: it does not exist, and no session's id starts with it.`);
