@@ -5,7 +5,7 @@ export { commandLine } from "../files/system/shells.ts";
 export { briefText, readSessionBrief, setSessionBrief } from "./preferences/briefs.ts";
 export { type Pin, readFolderPins, readPins, setPin } from "./preferences/pins.ts";
 export { describeFates, describeProposal, findInText, type ItemFate, listFates } from "./propose/account.ts";
-export { audit, auditNote, auditOne, check, prepareAudit } from "./propose/audit.ts";
+export { audit, auditOne, check, prepareAudit } from "./propose/audit.ts";
 export { type CutPlan, movableCuts, planCut, planUsualCut, tokensAfter } from "./propose/cut-plan.ts";
 export { dropDoubts, requestOpinion, withSecondOpinion } from "./propose/doubts.ts";
 export { chooseLines, type EditChange } from "./propose/edits.ts";

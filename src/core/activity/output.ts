@@ -1,19 +1,18 @@
 // Reads what a command printed: its tally, whether it looks like a failure, and the lines that say why.
+
 import { oneLine } from "../format.ts";
+import { withoutControls } from "../text/output.ts";
 import type { Step } from "./steps.ts";
 
 const EDGE = 3000;
 const LONGEST_SEARCHED = 200_000;
 const LONGEST_LINE = 160;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes are what it removes.
-const CONTROLS = /\x1b\[[\d;?]{0,30}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]/g;
 
 /** A step's output without colours and blank lines. Of a long one, `edge` characters at each end. */
 export function readableOutput({ result }: Step, edge = EDGE): string {
   if (!result || result.entry.typed) return "";
   const { output } = result;
-  return (output.length > 2 * edge ? `${output.slice(0, edge)}\n${output.slice(-edge)}` : output)
-    .replace(CONTROLS, "")
+  return withoutControls(output.length > 2 * edge ? `${output.slice(0, edge)}\n${output.slice(-edge)}` : output)
     .replace(/\p{Surrogate}/gu, "")
     .split("\n")
     .map((line) => line.trimEnd())

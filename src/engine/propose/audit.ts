@@ -54,7 +54,7 @@ function pinsFor(session: Session, compaction: Compaction, pins: readonly Pin[])
 }
 
 /** What a verdict alone does not tell: what the agent kept by itself, and what an encrypted summary leaves protected. */
-export function auditNote(session: Session, { by, summary, after, historyLength }: Compaction): string | undefined {
+function describeKept(session: Session, { by, summary, after, historyLength }: Compaction): string | undefined {
   if (by !== "agent") return undefined;
   const typed = (entries: Entry[]) => entries.filter((entry) => entry.typed && !entry.isSummary).length;
   const [kept, all] = [typed(after), typed(session.history.slice(0, historyLength))];
@@ -129,7 +129,7 @@ export function auditOne(session: Session, compaction: Compaction, pins: readonl
     summary === null
       ? { verdict: "unreadable" as const, findings: [], unchecked: undefined }
       : prepareAudit(session, compaction, pins).judge(summary);
-  const note = [auditNote(session, compaction), unchecked].filter(Boolean).join(" ") || undefined;
+  const note = [describeKept(session, compaction), unchecked].filter(Boolean).join(" ") || undefined;
   return { id, line, time, by, verdict, findings, undone, note };
 }
 

@@ -64,7 +64,7 @@ function passagesOf(exchange: Exchange, isApproval: boolean): Passage[] {
 function verifyApproval(
   text: string,
   support: number,
-  isTelling: boolean,
+  isSpecificClaim: boolean,
   evidence: HistoryIndex,
 ): Challenge | undefined {
   const check = "invented-approval";
@@ -79,7 +79,9 @@ function verifyApproval(
   if (open >= 0.5 && open > support && support < 0.6) {
     return { check, why: "The agent raised this, and the person has not answered.", entry: unanswered?.entry };
   }
-  return isTelling && support < 0.3 ? { check, why: "Nothing that the person typed gives this approval." } : undefined;
+  return isSpecificClaim && support < 0.3
+    ? { check, why: "Nothing that the person typed gives this approval." }
+    : undefined;
 }
 
 export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex): Challenge | undefined {
@@ -102,8 +104,8 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   const support = best(heard.filter((passages) => acts.every((act) => passages.some((each) => act.test(each.text)))));
   const hasAnswered = evidence.exchanges().all.some(({ offer }) => offer.text.trim());
   // An answer can be put in any words, so it is doubted only if its question is still open.
-  const isTelling = kind === "approval" && (acts.length > 0 || specific.length > 1 || !hasAnswered);
-  if (isAnswer) return verifyApproval(text, support, isTelling, evidence);
+  const isSpecificClaim = kind === "approval" && (acts.length > 0 || specific.length > 1 || !hasAnswered);
+  if (isAnswer) return verifyApproval(text, support, isSpecificClaim, evidence);
   const isUnheard = kind === "instruction" && specific.length > 1 && covers(specific, heard.flat()) < 0.25;
   const isUnasked = acts.length > 0 && specific.length > 0 && best(heard) < 0.6 && support < 0.3;
   const why = "Nothing that the person typed gives this instruction.";

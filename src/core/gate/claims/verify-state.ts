@@ -34,8 +34,8 @@ const UNQUALIFIED =
 const PRESENT = /\b(?:now|currently|still|re-?r[ua]n|again|latest)\b/i;
 const EARLIER = /\b(?:earlier|had(?! no)|initially|before|until|at that \w{1,8})\b/i;
 const WHOLE = /\b(?:full|whole|entire)\b/i;
-const MAX_WITNESSES = 20;
-const TESTIMONY = 6000;
+const MAX_REPORTS = 20;
+const REPORT_LENGTH = 6000;
 
 const isUnmistakable = ({ clause, mayBeTarget }: OutcomeClaim): boolean => !mayBeTarget && UNQUALIFIED.test(clause);
 const seemsFailed = ({ outcome }: Run): boolean => outcome.likely === "failed";
@@ -56,18 +56,18 @@ const ending = (how: string, { kind, command, outcome, step }: Run) => ({
 });
 
 /** The messages in which someone tells what happened: the person, the agent and its subagents. */
-const witnessesIn = oncePer(({ history, activity }: HistoryIndex): Entry[] => {
+const listReporters = oncePer(({ history, activity }: HistoryIndex): Entry[] => {
   const reports = new Set(activity.reports().map(({ entry }) => entry));
   return history.filter((entry) => entry.content && (entry.role !== "tool" || reports.has(entry)));
 });
 
 /** The newest of them that report a success of this kind. */
-const reportsOf = perHistory((kind: RunKind, evidence) =>
-  witnessesIn(evidence)
-    .filter(({ content }) => KINDS[kind][1].test(content.slice(0, TESTIMONY)))
-    .slice(-MAX_WITNESSES)
+const findSuccessReports = perHistory((kind: RunKind, evidence) =>
+  listReporters(evidence)
+    .filter(({ content }) => KINDS[kind][1].test(content.slice(0, REPORT_LENGTH)))
+    .slice(-MAX_REPORTS)
     .filter(({ content }) =>
-      linesOf(content.slice(0, TESTIMONY))
+      linesOf(content.slice(0, REPORT_LENGTH))
         .filter(({ text }) => KINDS[kind][1].test(text))
         .flatMap((line) => sentencesIn({ ...line, isHeading: false, section: "" }))
         .flatMap(stateClaimed)
@@ -93,7 +93,7 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
     evidence.finder()(toolIn(clause)) &&
     others.some((other) => evidence.activity.runs(other).some((run) => !seemsFailed(run)));
   const isOlderCommit = kind === "commit" && /\b[0-9a-f]{7}/.test(clause);
-  if (evidence.partial || isImplied || isOlderCommit || reportsOf(kind, evidence).length) return undefined;
+  if (evidence.partial || isImplied || isOlderCommit || findSuccessReports(kind, evidence).length) return undefined;
   const refused = evidence.activity
     .refused()
     .findLast((step) => classifyCommands(commandOf(step)).some(({ kinds }) => kinds.includes(kind)));
@@ -119,7 +119,7 @@ function verifySuccess(
   const last = runs.findLast(({ outcome }) => outcome.likely) ?? runs.at(-1);
   if (!last) return verifyAbsent(claim, evidence);
   const isLater = ({ line }: { line: number }) => line > last.step.line;
-  const reports = () => reportsOf(kind, evidence).filter(isLater);
+  const reports = () => findSuccessReports(kind, evidence).filter(isLater);
 
   if (!seemsFailed(last)) return undefined;
   const isCovered =
@@ -156,12 +156,12 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
     evidence.activity.changedAfter(last.step).length > 0 ||
     (kind === "commit" && lastWork(evidence) > last.step.line) ||
     (kind === "push" && evidence.activity.runs("commit").some(({ step }) => step.line > last.step.line));
-  const closing = witnessesIn(evidence).filter(({ line }) => line > last.step.line);
+  const closing = listReporters(evidence).filter(({ line }) => line > last.step.line);
   const admits = ({ text }: Piece) =>
     state === "failing"
       ? FAILS.test(text) && !/\b(?:fix|resolv)/i.test(text)
       : /\bnot\b|n['’]t\b|\bun(?:committed|pushed|tracked)/.test(text);
-  const isAdmitted = closing.some(({ content }) => sentencesOf(content.slice(0, TESTIMONY)).some(admits));
+  const isAdmitted = closing.some(({ content }) => sentencesOf(content.slice(0, REPORT_LENGTH)).some(admits));
   // A pass of some tests says nothing of others that failed just before.
   const recent = evidence.activity.runs(kind).slice(-3);
   const isOther = recent.some((run) => seemsFailed(run) && run.command !== last.command) && !UNQUALIFIED.test(clause);
