@@ -11,9 +11,11 @@ import {
   isValidSetting,
   resolveConfig,
 } from "../../../src/engine/config.ts";
+import { answerHook } from "../../../src/engine/in-agent/hook.ts";
 import { readConfig, saveUserSettings, saveWorkspaceSettings } from "../../../src/engine/stored-config.ts";
 import { decideWhenDue } from "../../../src/engine/unattended.ts";
 import { Store } from "../../../src/files/store.ts";
+import { turns, writeSession } from "../../support/sessions/index.js";
 import { useScratch } from "../agents/helpers.js";
 
 describe("package.json's settings", () => {
@@ -87,6 +89,17 @@ describe("the settings that companions get", () => {
     await saveWorkspaceSettings(folder("all"), { maxSummaryTokens: 200 });
     await saveWorkspaceSettings(folder("all/shop"), {});
     assert.deepEqual(await Promise.all(["all", "all/shop"].map(budgetIn)), [200, null]);
+  });
+
+  it("give a hook the window, by which it knows that the agent is about to compact", async () => {
+    const script = turns(3);
+    script.at(-1).steps.at(-1).promptTokens = 60_000;
+    const { file, sessionId } = writeSession("gemini-cli", place, script);
+    const call = () =>
+      answerHook("gemini-cli", { hook_event_name: "AfterTool", transcript_path: file, session_id: sessionId });
+    assert.equal(await call(), undefined);
+    await saveWorkspaceSettings(place.workspace, { contextWindow: 100_000 });
+    assert.match((await call()).hookSpecificOutput.additionalContext, /foldcheck-record/);
   });
 
   it("change only where the person changed them", async () => {
