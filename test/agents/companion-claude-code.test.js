@@ -175,6 +175,7 @@ describe("Claude Code's mod", () => {
       const waiting = await queueJob(rig, "undo");
       const second = await playLive(rig, live, 2);
       assertAbsent(second.request, first.outputs);
+      assert.equal(noticesOf(live).match(/once this session is closed/g).length, 1);
       await live.close();
       waiting.kill();
       await foldcheck(rig.scratch, "apply");

@@ -76,6 +76,16 @@ for (const [id, options] of Object.entries(OPTIONS)) {
       await until("the queue to empty", async () => !/queued/.test((await ask(rig, "status")).phase));
     });
 
+    it("says why a queued fold that no longer fits is not taken", async () => {
+      await start();
+      const [request] = await duringTurn(rig, live, async () => {
+        await queueFold(rig);
+        await ask(rig, "pin", "Keep the ledger.");
+      });
+      assertWhole(request);
+      assert.match(noticesOf(live), /was not applied\. The pins have changed/);
+    });
+
     it("answers /foldcheck with no model call, and adds no answer to the context", async () => {
       await start();
       const before = rig.mock.requests.length;

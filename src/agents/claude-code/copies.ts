@@ -11,7 +11,7 @@ export interface Copies {
   isWhole: boolean;
 }
 
-const keyOf = ({ role, content, toolCalls, toolCallId }: Entry): string =>
+const makeMatchKey = ({ role, content, toolCalls, toolCallId }: Entry): string =>
   `${role} ${toolCallId ?? toolCalls?.[0]?.id ?? content.replace(/\s+/g, "")}`;
 
 /** A reply that held only thinking is not copied. */
@@ -27,10 +27,10 @@ function pairCopies(written: Entry[], context: Entry[]): Map<Entry, Entry> {
   let steps = copies.filter(({ role }) => role !== "user").length;
   const outOfReach = context.findLastIndex((entry) => entry.role !== "user" && !isBlank(entry) && steps-- === 0);
   const originals = context.slice(outOfReach + 1).filter((entry) => !isBlank(entry));
-  const [originalKeys, copyKeys] = [originals.map(keyOf), copies.map(keyOf)];
+  const [originalKeys, copyKeys] = [originals.map(makeMatchKey), copies.map(makeMatchKey)];
   const lastStep = originals.findLastIndex(({ role }) => role !== "user");
 
-  function pairsFrom(start: number): Map<Entry, Entry> | undefined {
+  function pairFrom(start: number): Map<Entry, Entry> | undefined {
     const pairs = new Map<Entry, Entry>();
     let next = start;
     for (const [index, copy] of copies.entries()) {
@@ -46,7 +46,7 @@ function pairCopies(written: Entry[], context: Entry[]): Map<Entry, Entry> {
   }
 
   for (let start = 0; start <= originals.length; start++) {
-    const pairs = originals[start - 1]?.role === "user" ? undefined : pairsFrom(start);
+    const pairs = originals[start - 1]?.role === "user" ? undefined : pairFrom(start);
     if (pairs) return pairs;
   }
   return new Map();

@@ -20,14 +20,14 @@ interface Parts {
   mark: Mark;
 }
 
-function unusedId(tree: Tree): string {
+function makeUnusedId(tree: Tree): string {
   const id = randomBytes(4).toString("hex");
-  return tree.nodes.some((node) => node.id === id) ? unusedId(tree) : id;
+  return tree.nodes.some((node) => node.id === id) ? makeUnusedId(tree) : id;
 }
 
 /** Pi validates none of this, and its interactive screen crashes without `tokensBefore`. */
 export function compactionRecord(tree: Tree, { summary, firstKept, tokensBefore, mark }: Parts): Json {
-  const id = unusedId(tree);
+  const id = makeUnusedId(tree);
   const place = tree.hasIds
     ? { id, parentId: tree.nodes.at(-1)?.id ?? null, firstKeptEntryId: firstKept ?? id }
     : { firstKeptEntryIndex: Number(firstKept ?? tree.nodes.length + 1) };
@@ -37,7 +37,7 @@ export function compactionRecord(tree: Tree, { summary, firstKept, tokensBefore,
 }
 
 /** A compaction whose first kept entry is lost keeps nothing, so the context goes on with what follows it. */
-function firstKeptBy({ path }: Tree, compactionId: string): string | undefined {
+function findFirstKept({ path }: Tree, compactionId: string): string | undefined {
   const at = path.findIndex(({ id }) => id === compactionId);
   const named = path[at]?.compaction?.firstKept;
   return (path.slice(0, at).find(({ id }) => id === named) ?? path[at + 1])?.id;
@@ -51,13 +51,13 @@ export function undoRecords(tree: Tree, { before }: Compaction, mark: Mark): Jso
   const earlier = before.find(
     ({ id, isSummary }) => isSummary && tree.path.some((node) => node.id === id && node.compaction),
   );
-  const firstKept = earlier ? firstKeptBy(tree, earlier.id) : tree.path[0]?.id;
+  const firstKept = earlier ? findFirstKept(tree, earlier.id) : tree.path[0]?.id;
   const summary = earlier?.content ?? PLACEHOLDER;
   const record = compactionRecord(tree, { summary, firstKept, tokensBefore: mark.tokens ?? 0, mark });
   if (earlier || !tree.hasIds || record.systemMessage) return [record];
   const { id, timestamp } = record;
   return [
     record,
-    { type: "context_edit", id: unusedId(tree), parentId: id, timestamp, targetId: id, replacement: null },
+    { type: "context_edit", id: makeUnusedId(tree), parentId: id, timestamp, targetId: id, replacement: null },
   ];
 }

@@ -14,8 +14,8 @@ import {
   unwrapSummary,
   withLock,
 } from "../../engine/companion.ts";
-import { takeJob } from "../../engine/deliver.ts";
 import { readConfig } from "../../engine/stored-config.ts";
+import { takeJobOrExplain } from "../take-job.ts";
 import { type Held, isInStep, openWhen, openWith, planFoldRows, planUndoRows } from "./message-rows.ts";
 import type { Answer, Compacting, Pressure, Readiness, Replacement } from "./requests.ts";
 
@@ -31,26 +31,31 @@ async function planFold({ session }: Held, handles: string[], fold: Fold): Promi
 /** Claude Code ends a turn in which it compacts a fourth time, each within this many steps of the last. */
 const THRASHING_STEPS = 4;
 
-export function check(file: string): Promise<Readiness | undefined> {
+const UNDO_WAITS =
+  "The undo is applied once this session is closed: a running Claude Code cannot be given back an image, a PDF or a server's tool.";
+
+export async function check(file: string): Promise<Readiness> {
   const open = () => openWhen(file);
-  return takeJob(file, open, async (work, { session }): Promise<Readiness | undefined> => {
-    if (work.undo && !planUndoRows(session, [], work.undo.compaction)) return undefined;
+  const { sent, refusal } = await takeJobOrExplain(file, open, async (work, { session }): Promise<Readiness> => {
+    if (work.undo && !planUndoRows(session, [], work.undo.compaction)) return { when: "never", notice: UNDO_WAITS };
     const recent = session.stretches.slice(1).slice(-3);
     const isThrashing = recent.length === 3 && recent.every(({ samples }) => samples.length < THRASHING_STEPS);
-    return isThrashing ? "between-turns" : "ready";
+    return { when: isThrashing ? "between-turns" : "now" };
   });
+  return sent ?? { when: "never", notice: refusal };
 }
 
 /** The waiting job, if there is one that the running session can take. */
-export function take(file: string, handles: string[]): Promise<Answer | undefined> {
+export async function take(file: string, handles: string[]): Promise<Answer | undefined> {
   const open = () => openWith(file, handles);
-  return takeJob(file, open, async (work, held): Promise<Answer | undefined> => {
+  const { sent, refusal } = await takeJobOrExplain(file, open, async (work, held): Promise<Answer | undefined> => {
     if (!isInStep(held.session, handles)) return undefined;
     const rows = work.fold
       ? await planFold(held, handles, work.fold)
       : planUndoRows(held.session, handles, work.undo.compaction);
     return rows && { outcome: "fold", ...rows, notice: appliedNotice(work) };
   });
+  return refusal ? { outcome: "keep", notice: refusal } : sent;
 }
 
 /** A compaction that starts well under the threshold is Claude Code's answer to a request that was too long. */

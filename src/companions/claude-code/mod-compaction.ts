@@ -31,7 +31,7 @@ export async function compact(
     session.isUnsettled = true;
     return replace($, messages, taken, isAutomatic);
   }
-  if (isProvoked) return { skip: "Foldcheck has nothing to apply now." };
+  if (isProvoked) return { skip: taken?.notice ?? "Foldcheck has nothing to apply now." };
 
   // Claude Code asks once before each request, and a second time only if that request was too long.
   const hasOverflowed = session.keptLength === messages.length;

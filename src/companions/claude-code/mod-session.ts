@@ -10,6 +10,8 @@ interface ModSession {
   jobPath?: string;
   /** What the helper said of a job, or what came of it. It holds until the turn ends. */
   checked?: { id: string; isReady: boolean };
+  /** The job of which the person has been told why it is not taken. */
+  explainedJob?: string;
   /** A job was handed to Claude Code, and the file has yet to show it. */
   isUnsettled?: boolean;
   /** A summary was refused, and Claude Code would ask for another at every step. */

@@ -127,10 +127,12 @@ async function isJobReady($: Engine, isMidTurn: boolean): Promise<boolean> {
   const id = await findJob($);
   if (!id) return false;
   if (session.checked?.id === id) return session.checked.isReady;
-  const readiness = await ask($, "check", {});
-  if (readiness === "between-turns" && isMidTurn) return false;
-  session.checked = { id, isReady: !!readiness };
-  return !!readiness;
+  const { when, notice } = await ask($, "check", {});
+  if (notice && session.explainedJob !== id) $.ui.log(notice);
+  if (notice) session.explainedJob = id;
+  if (when === "between-turns" && isMidTurn) return false;
+  session.checked = { id, isReady: when !== "never" };
+  return session.checked.isReady;
 }
 
 /** Has Claude Code compact before the request that it is about to send, if there is a job to take. */

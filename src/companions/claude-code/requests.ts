@@ -23,8 +23,12 @@ export interface Replacement {
 
 export type Answer = { notice: string } & (({ outcome: "fold" } & Replacement) | { outcome: "keep" | "stand-aside" });
 
-/** `between-turns` if one more compaction within a turn would make Claude Code end that turn as "thrashing". */
-export type Readiness = "ready" | "between-turns";
+/** When the running session can take the waiting job. */
+export interface Readiness {
+  /** `between-turns` if one more compaction within a turn would make Claude Code end that turn as "thrashing". */
+  when: "now" | "between-turns" | "never";
+  notice?: string;
+}
 
 /** How full Claude Code finds the context when it starts a compaction by itself. */
 export interface Pressure {
@@ -57,8 +61,7 @@ export interface HelperRequests {
   /** Gives the path at which a job for this session appears. `previous` is the session that it replaces. */
   announce(input: { pid?: number; window: number; previous?: string }): string;
   withdraw(input: { pid?: number }): null;
-  /** `null` unless a job waits that the running session can take. */
-  check(input: object): Readiness | null;
+  check(input: object): Readiness;
   take(input: { handles: string[] }): Answer | null;
   /** Waits until the file shows the job that was taken. */
   settle(input: object): null;

@@ -7,7 +7,7 @@ import { planCut, proposeByModel, readSessionBrief } from "../../engine/compact.
 import { type Decision, decide, decideAtOnce, keep, logError, standAside } from "../../engine/companion.ts";
 import { readConfig } from "../../engine/stored-config.ts";
 import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
-import { modelOf } from "./model.ts";
+import { wrapSessionModel } from "./model.ts";
 import { addressIn, openHeld, tell } from "./session.ts";
 
 export class Compactions {
@@ -49,7 +49,7 @@ export class Compactions {
     const computed = summary === "record" && (await decideAtOnce(plan, { focus, maxSummaryTokens }));
     if (computed) return computed;
 
-    const model = modelOf(context, usage);
+    const model = wrapSessionModel(context, usage);
     const asked = wasRefused
       ? { outcome: "cancel" as const, reason: "The model's earlier summary was not used." }
       : await proposeByModel(plan, {

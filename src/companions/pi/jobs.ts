@@ -1,6 +1,7 @@
 import { count, type Json, text } from "../../core/json.ts";
 import { appliedNotice } from "../../engine/companion.ts";
 import { takeJob } from "../../engine/deliver.ts";
+import { takeJobOrExplain } from "../take-job.ts";
 import type { Context } from "./api.ts";
 import { openHeld, tell } from "./session.ts";
 
@@ -13,7 +14,7 @@ export async function takeWaiting(file: string, context: Context, isBetweenSteps
   const { sessionManager } = context;
   if (!sessionManager.buildSessionProjection || !sessionManager.appendCompaction || !isBetweenSteps()) return;
   const open = () => openHeld(context);
-  const notice = await takeJob(file, open, async (work, { session, leaf }) => {
+  const { sent: notice, refusal } = await takeJobOrExplain(file, open, async (work, { session, leaf }) => {
     const change = await (work.fold ? session.fold(work.fold) : session.undo(work.undo.compaction, work.undo.mark));
     const record: Json | undefined = "append" in change ? change.append[0] : undefined;
     if (!record || !isBetweenSteps() || sessionManager.getLeafId() !== leaf) return undefined;
@@ -22,6 +23,7 @@ export async function takeWaiting(file: string, context: Context, isBetweenSteps
     sessionManager.appendCompaction?.(text(summary), firstKept, count(tokensBefore), { foldcheck }, true);
     return appliedNotice(work);
   });
+  if (refusal) tell(context, refusal, "warning");
   if (!notice) return;
   await takeJob(file, open, async () => {});
   tell(context, notice, "info");

@@ -5,7 +5,7 @@ import { textOf } from "../../engine/companion.ts";
 import type { Context } from "./api.ts";
 
 /** The session's own model. Pi adds the credentials and headers itself. What it used is added to `usage`. */
-export function modelOf({ model, modelRegistry }: Context, usage: Json): Model | undefined {
+export function wrapSessionModel({ model, modelRegistry }: Context, usage: Json): Model | undefined {
   return (
     model && {
       window: model.contextWindow,
