@@ -43,6 +43,7 @@ for (const [id, options] of Object.entries(OPTIONS)) {
 
     function assertFolded(request) {
       assertPaired(request);
+      assert.ok(request.text.includes(SUMMARY), `not folded: ${noticesOf(live)}`);
       assertOnce(request, [SUMMARY]);
       assertAbsent(request, first.outputs.slice(0, 2));
     }

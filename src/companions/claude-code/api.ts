@@ -65,8 +65,8 @@ interface Events {
   "tool.call": [{ agentId?: string }, unknown];
   "tool.check": [{ tool: string }, Permission];
   "tool.describe": [{ tool: string }, { description: string; isDeferred?: boolean; breakPromptCache?: boolean }];
-  "turn.start": [{ agentId?: string }, unknown];
-  "turn.complete": [{ agentId?: string }, unknown];
+  "turn.start": [{ turnId: string; agentId?: string }, unknown];
+  "turn.complete": [{ turnId: string; agentId?: string }, unknown];
 }
 
 export interface Next<Name extends keyof Events> {

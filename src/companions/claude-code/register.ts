@@ -9,7 +9,8 @@ import { isThresholdLowered, lowerThreshold, restoreThreshold } from "./mod-thre
 const POLL_MS = 400;
 const HISTORY_TOOL = /^mcp__plugin_foldcheck_foldcheck__(recall|read)$/;
 
-let isInTurn = false;
+/** The id of the main conversation's turn, while one runs. */
+let turn: string | undefined;
 /** Prompts that are on their way to a turn. */
 let submissions = 0;
 let isPolling = false;
@@ -18,7 +19,7 @@ let isOwnCommand = false;
 /** The main conversation's tool calls that have not ended. */
 let runningCalls = 0;
 
-const isBusy = (): boolean => isInTurn || submissions > 0;
+const isBusy = (): boolean => !!turn || submissions > 0;
 
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
@@ -53,7 +54,7 @@ export function register(on: On): void {
     }
   });
   on("turn.start", async (_$, event, next) => {
-    if (!event.agentId) isInTurn = true;
+    if (!event.agentId) turn = event.turnId;
     return next(event);
   });
   on("tool.call", async ($, event, next) => {
@@ -67,8 +68,9 @@ export function register(on: On): void {
     }
   });
   on("turn.complete", async ($, event, next) => {
-    if (event.agentId) return next(event);
-    isInTurn = false;
+    // The next turn may have started already.
+    if (event.agentId || (turn && event.turnId !== turn)) return next(event);
+    turn = undefined;
     session.checked = session.keptLength = undefined;
     await restoreThreshold($);
     return next(event);
