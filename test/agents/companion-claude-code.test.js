@@ -81,7 +81,7 @@ describe("Claude Code's mod", () => {
     rig.mock.replyToSummary(SOUND);
     await fillTo(380_000);
     assertPaired(rig.mock.lastTurn);
-    assertOnce(rig.mock.lastTurn, [SOUND_PROSE, first.prompt, "Note 0 at 380000."]);
+    assertOnce(rig.mock.lastTurn, [SOUND_PROSE, `turn 1: ${first.prompt}`, "Note 0 at 380000."]);
     assertAbsent(rig.mock.lastTurn, [...first.outputs, "Looking back."]);
     assert.ok(!JSON.stringify(rig.mock.lastTurn.body).includes("mock-signature"));
     const second = await playLive(rig, live, 2, { steps: 1 });

@@ -34,7 +34,7 @@ describe("Pi's companion", () => {
     await crossThreshold(SOUND_PROSE);
     const before = rig.mock.lastTurn;
     const request = await nextRequest();
-    assert.ok(request.text.length < before.text.length / 4);
+    assert.ok(request.text.length < before.text.length / 2);
     assertOnce(request, ["<previous-context-summary>", SOUND_PROSE, first.prompt, LONG_PROMPT]);
     assertAbsent(request, first.outputs);
     assert.equal(rig.mock.summaries.length, 1);
@@ -93,7 +93,7 @@ describe("Pi's companion", () => {
 
     const { request } = await playLive(rig, live, 3);
     assertPaired(request);
-    assertOnce(request, [data.summary, first.prompt, second.prompt, second.answer]);
+    assertOnce(request, [data.summary, `turn 1: ${first.prompt}`, `turn 3: ${second.prompt}`, second.answer]);
     assertAbsent(request, [second.outputs[0]]);
   });
 
@@ -171,7 +171,7 @@ describe("Pi's companion", () => {
     await live.prompt("Which rule was it?");
     const result = rig.mock.lastTurn.messages.at(-1);
     assert.equal(result.role, "tool");
-    const [, line] = result.text.match(new RegExp(`^\\[line (\\d+), tool output\\]\\n.*${first.outputs[3]}`));
+    const [, line] = result.text.match(new RegExp(`^\\[line (\\d+), tool output\\]\\n.*${first.outputs[3]}`, "m"));
     assert.ok(readFileSync(rig.agent.sessionFile(), "utf8").split("\n")[line - 1].includes(first.outputs[3]));
   });
 

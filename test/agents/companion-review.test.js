@@ -60,16 +60,15 @@ for (const [id, { compact, abort }] of Object.entries(AGENTS)) {
 
     it("commits the text that the person edited and accepted", async () => {
       await start();
-      const { deadline, comparison } = await window.act({ type: "start" });
+      const { deadline } = await window.act({ type: "start" });
       assert.ok(deadline);
-      const text = comparison.summary.replace(SOUND_PROSE, `${SOUND_PROSE} ${NOTE}`);
-      const { revision, verdict } = (await window.act({ type: "write", text })).comparison;
+      const { revision, verdict, summary } = (await window.act({ type: "write", text: NOTE })).comparison;
       assert.equal(
         (await window.act({ type: "accept", revision, approval: { by: "person", verdict } })).done.outcome,
         "handed-over",
       );
       const request = await nextRequest();
-      assertOnce(request, [text, NOTE]);
+      assertOnce(request, [summary, SOUND_PROSE, NOTE]);
       assertAbsent(request, first.outputs);
       assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
     });
