@@ -57,9 +57,9 @@ export async function read(variant: Variant, { file, head }: Source): Promise<Op
 
   function store(foldcheck: Mark, fields: Partial<StoredChange> = {}) {
     if (readOnly) throw new InputError(readOnly);
-    const awaitsReply = context.at(-1)?.role !== "assistant";
+    const unanswered = context.at(-1)?.role === "assistant" ? undefined : rows.at(-1)?.id;
     return extendSideFile(side, {
-      changes: [{ foldcheck: { ...foldcheck }, time: Date.now(), awaitsReply, ...fields }],
+      changes: [{ foldcheck: { ...foldcheck }, time: Date.now(), unanswered, ...fields }],
     });
   }
 

@@ -10,7 +10,6 @@ import {
   Timeline,
   type Transcript,
 } from "../../core/session/transcript.ts";
-import { predatesChange } from "../in-flight.ts";
 import { filterParts, joinTexts, type MessageRow, readEntries } from "./messages.ts";
 import type { SideContent, StoredChange } from "./side-file.ts";
 
@@ -57,10 +56,7 @@ class Replay {
       const isSummary = row.info.role === "assistant" && row.info.summary === true;
       const entries = isSummary ? [] : readEntries(place, row, this.cleared);
       for (let next = waiting[0]; next && next.time < row.time; next = waiting[0]) {
-        const before = lastRecorded(this.timeline.finish(false));
-        const isUnaffected = next.awaitsReply && predatesChange(entries[0], before, count(next.foldcheck.tokens));
-        waiting[0] = { ...next, awaitsReply: false };
-        if (isUnaffected) break;
+        if (index && next.unanswered === rows[index - 1]?.id && this.predates(entries[0], next)) break;
         this.applyChange(next, index);
         waiting.shift();
       }
@@ -71,6 +67,13 @@ class Replay {
       if (isSummary) this.applyOwnCompaction(row, place);
     }
     for (const change of waiting) this.applyChange(change, rows.length);
+  }
+
+  /** Whether a reply's prompt is nearer in size to the context before a change than to that after it. */
+  private predates(reply: Entry | undefined, { foldcheck }: StoredChange): boolean {
+    const size = reply?.promptTokens;
+    const before = lastRecorded(this.timeline.finish(false));
+    return !!size && Math.abs(size - before) < Math.abs(size - count(foldcheck.tokens));
   }
 
   private applyOwnCompaction({ id, info, parts }: MessageRow, place: EntryPlace): void {

@@ -13,8 +13,8 @@ const ChangeSchema = v.looseObject({
   /** The mark, which says whether this is an undo. */
   foldcheck: v.custom<Json>(isObject),
   time: v.number(),
-  /** A request may have been on its way, whose reply is stored later but was not affected. */
-  awaitsReply: v.optional(v.boolean()),
+  /** The newest message, if it awaited a reply. That request may have left already, though its reply is stored later. */
+  unanswered: v.optional(v.string()),
   summary: v.optional(v.string()),
   /** The id of the last entry that the summary replaces. */
   through: v.optional(v.string()),

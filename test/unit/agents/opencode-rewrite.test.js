@@ -138,8 +138,7 @@ describe("OpenCode's side file", () => {
       const session = new Session();
       session.prompt();
       session.step(49_000);
-      session.prompt();
-      session.fold(3, { awaitsReply: true });
+      session.fold(3, { unanswered: session.prompt() });
       session.step(input);
       assert.deepEqual(
         session
