@@ -11,17 +11,17 @@ for (const id of ["copilot-cli", "qwen-code", "gemini-cli"]) {
   describe(`${id}, in its terminal`, () => {
     const rig = rigForEach(id, { withCompanion: false });
 
-    it("loads a queued fold, and then its undo, by the two steps that it is told", async () => {
+    it("loads a queued fold, and then its undo, twice, by the two steps that it is told", async () => {
       const { scratch, mock, agent } = rig;
       const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
       assert.equal((await foldcheck(scratch, "companion", "install", id)).status, 0);
       const terminal = await agent.openTerminal();
-      const isStored = (text) => readFileSync(agent.sessionFile(), "utf8").includes(text);
+      const stored = () => readFileSync(agent.sessionFile(), "utf8");
       async function send(prompt, ...replies) {
         const answer = `Answered: ${prompt}`;
         mock.reply(...replies, answer);
         await terminal.submit(prompt);
-        await until(`the answer to ${prompt}`, () => isStored(answer));
+        await until(`the answer to ${prompt}`, () => stored().includes(answer));
         assertPaired(mock.lastTurn);
         return mock.lastTurn;
       }
@@ -33,21 +33,26 @@ for (const id of ["copilot-cli", "qwen-code", "gemini-cli"]) {
         await agent.resumeIn(terminal);
       }
 
-      // The fold is accepted while a turn is in progress.
-      let fold;
-      await send("Second", async () => {
-        fold = await command("compact", "--commit", "--force", "--keep-turns", 0);
-        return { toolCalls: [agent.readCall(scratch.write("note.txt", "The note."))] };
-      });
-      await followSteps(fold, async () => (await auditOf(rig)).length);
-      const folded = await send("Third");
-      assertOnce(folded, ["<previous-context-summary>", "The note.", "Answered: Second"]);
-      assertAbsent(folded, first.outputs);
+      const kept = wholeOf(first);
+      for (const round of [1, 2]) {
+        // The fold is accepted while a turn is in progress.
+        let told;
+        const note = `The note of round ${round}.`;
+        await send(`Before ${round}`, async () => {
+          told = await command("compact", "--commit", "--force", "--keep-turns", 0);
+          return { toolCalls: [agent.readCall(scratch.write(`note-${round}.txt`, note))] };
+        });
+        await followSteps(told, async () => (await auditOf(rig)).length === round);
+        const folded = await send(`Folded ${round}`);
+        assertOnce(folded, ["<previous-context-summary>", note, `Answered: Before ${round}`]);
+        assertAbsent(folded, first.outputs);
 
-      await followSteps(await command("undo"), () => isStored('"undoes"'));
-      const restored = await send("Fourth");
-      assertOnce(restored, [...wholeOf(first), "Answered: Second", "Answered: Third"]);
-      assertAbsent(restored, ["<previous-context-summary>"]);
+        await followSteps(await command("undo"), () => stored().split('"undoes"').length > round);
+        const restored = await send(`Undone ${round}`);
+        kept.push(note, `Answered: Before ${round}`, `Answered: Folded ${round}`);
+        assertOnce(restored, kept);
+        assertAbsent(restored, ["<previous-context-summary>"]);
+      }
       await terminal.close();
     });
   });

@@ -161,6 +161,24 @@ describe("Gemini CLI's hooks", () => {
   });
 });
 
+describe("Codex's own compaction on top of our fold", () => {
+  const rig = rigForEach("codex", { withCompanion: false });
+
+  it("is followed by each earlier reply once, and by a record above its usual limit, uncut", async () => {
+    await connect(rig);
+    const first = await playTurn(rig, 1, { steps: 2, calls: 2 });
+    assert.equal((await ask(rig, "compact", "--commit", "--force", "--keep-turns", 0)).outcome, "committed");
+    const long = `Keep to these rules. ${Array.from({ length: 500 }, (_, at) => `Rule ${at} is about field f${at}.`).join(" ")}`;
+    await rig.agent.run(long);
+    await playTurn(rig, 2, { steps: 3, calls: 3 });
+    await rig.agent.compact("ok");
+    const { text } = rig.mock.lastTurn;
+    const [record] = text.match(/<foldcheck-record>.*<\/foldcheck-record>/s);
+    assert.ok(record.length > 12_000 && !/tokens truncated/.test(text), record);
+    assert.equal(text.split(`turn 1: ${first.answer}`).length, 2);
+  });
+});
+
 describe("Codex's settings", () => {
   const rig = rigForEach("codex", { withCompanion: false });
 

@@ -1,6 +1,6 @@
 // The agents whose requests our plug-in rewrites take folds and undos while an editor holds the session open.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { auditOf, playLive, rigForEach } from "../support/agents/companion.js";
@@ -141,8 +141,10 @@ describe("OpenCode, running without the plug-in", () => {
     assert.equal((await ask(rig, ...FOLD)).outcome, "queued");
     await before.close();
 
+    const orphan = scratch.write(`${agent.sessionFile()}.ses_deleted.foldcheck.json`, "{}");
     const live = await agent.open();
     assertAbsent((await playLive(rig, live, 2)).request, first.outputs);
+    assert.equal(existsSync(orphan), false);
     await live.close();
     await foldcheck(scratch, "companion", "uninstall", "opencode");
     const { tokens } = await ask(rig, "status");

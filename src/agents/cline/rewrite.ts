@@ -3,8 +3,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { count, type Json, object, objects, tryParse } from "../../core/json.ts";
 import { sessionsFolder, sideFileOf, transcriptIn } from "./files.ts";
+import { SUMMARY_KIND } from "./messages.ts";
+import { fits } from "./side-file.ts";
 
-const SUMMARY_KIND = "compaction_summary";
 const READ_ATTEMPTS = 5;
 
 /** Cline rewrites its files in place, so one may be caught half written. */
@@ -24,7 +25,7 @@ const isSummary = ({ metadata }: Json): boolean => object(metadata).kind === SUM
  * `held` is what Cline would send: the side file as it was when the session was loaded, then the transcript, then what
  * it has not saved yet. Only a reply is sure to have the same id, and to be one message, both there and in `stored`.
  */
-export function applySideFile(side: Json, stored: Json[], held: Json[]): Json[] {
+function applySideFile(side: Json, stored: Json[], held: Json[]): Json[] {
   const head = objects(side.messages);
   const from = count(side.source_message_count);
   const places = new Map(stored.map(({ id }, at) => [id, at]));
@@ -49,14 +50,11 @@ async function rewriteMessages(file: string, held: Json[]): Promise<Json[]> {
   const stored = objects((await readJson(file)).messages).filter(
     ({ metadata }) => object(metadata).displayOnly !== true,
   );
-  const last = stored[count(side.source_message_count) - 1];
-  const fits =
-    !side.source_message_count ||
-    (last && (side.source_prefix_hash || side.source_last_message_key === `id:${last.id}`));
+  const isUsable = !side.source_message_count || fits(side, stored);
   // A subagent's messages are in no part of this transcript.
   const ids = new Set(stored.map(({ id }) => id));
   const isThisSession = held.some((message) => ids.has(message.id) || isSummary(message));
-  return fits && isThisSession ? applySideFile(side, stored, held) : held;
+  return isUsable && isThisSession ? applySideFile(side, stored, held) : held;
 }
 
 /** Gives each message the id and metadata of the one that has its role and its place among those of that role. */

@@ -25,7 +25,7 @@ interface SettingsFile {
   initial?: string;
 }
 
-export const getValue = (root: unknown, path: Path): unknown =>
+const getValue = (root: unknown, path: Path): unknown =>
   path.reduce((value, key) => (value as Json | undefined)?.[key], root);
 
 const isEmpty = (value: unknown): boolean => typeof value === "object" && !!value && !Object.keys(value).length;

@@ -7,7 +7,7 @@ import { sessionsIn } from "./listing.ts";
 import { read } from "./read.ts";
 import { isExport } from "./recognise.ts";
 import { isLive, makeRoute } from "./route.ts";
-import { SIDE_FILE_ENDING, sideFilePath } from "./side-file.ts";
+import { parseSideFilePath, sideFilePath } from "./side-file.ts";
 import { databaseFolders, isOwnDatabase, KILO, OPENCODE, type Variant } from "./variants.ts";
 
 async function listSessions(database: string, scope: Scope): Promise<Found[]> {
@@ -23,7 +23,7 @@ async function listSessions(database: string, scope: Scope): Promise<Found[]> {
 
 /** A change of a side file is a change of its session. */
 async function sessionsAt(variant: Variant, path: string, scope: Scope): Promise<Found[]> {
-  const [, database = "", id] = new RegExp(`^(.*?)(?:-wal|\\.(ses_\\w+)${SIDE_FILE_ENDING})?$`, "s").exec(path) ?? [];
+  const { database = path.replace(/-wal$/, ""), session: id } = parseSideFilePath(path) ?? {};
   if (!isOwnDatabase(variant, database)) return [];
   const found = await listSessions(database, scope);
   return id ? found.filter(({ file }) => file.endsWith(id)) : found;

@@ -5,7 +5,6 @@ import { InputError } from "../../core/errors.ts";
 import { isObject, type Json, object, tryParse } from "../../core/json.ts";
 import type { SideFileChange } from "../agent.ts";
 
-export const SIDE_FILE_ENDING = ".foldcheck.json";
 const VERSION = 1;
 
 /** A stored format: add fields, never change one. */
@@ -37,7 +36,12 @@ export interface SideFile extends SideContent {
   source?: string;
 }
 
-export const sideFilePath = (database: string, session: string): string => `${database}.${session}${SIDE_FILE_ENDING}`;
+export const sideFilePath = (database: string, session: string): string => `${database}.${session}.foldcheck.json`;
+
+export function parseSideFilePath(path: string): { database: string; session: string } | undefined {
+  const [, database, session] = /^(.*)\.(ses_\w+)\.foldcheck\.json$/s.exec(path) ?? [];
+  return database && session ? { database, session } : undefined;
+}
 
 export async function readSideFile(database: string, session: string): Promise<SideFile> {
   const path = sideFilePath(database, session);

@@ -16,7 +16,7 @@ export const dataFolder = ({ id }: Variant): string => join(folderFrom("XDG_DATA
 export const configFolder = ({ id }: Variant): string => join(folderFrom("XDG_CONFIG_HOME", ".config"), id);
 export const pluginsFolder = (variant: Variant): string => join(configFolder(variant), "plugins");
 
-export const mainDatabase = (variant: Variant): string =>
+const mainDatabase = (variant: Variant): string =>
   resolve(dataFolder(variant), process.env[`${variant.id.toUpperCase()}_DB`] || `${variant.id}.db`);
 
 export const databaseFolders = (variant: Variant): string[] => [

@@ -43,8 +43,11 @@ export async function answerHook(id: string, input: Json, pid?: number): Promise
     try {
       if (isClosing || call.moment === "open" || !existsSync(file)) return undefined;
       const position = readPosition(protocol, call.file);
-      const { record, ...fill } = await findRecordDue(await openSession(file), call, hooked, hooks);
-      saveBookmark(id, { ...position, ...fill, pid: holders && pid });
+      const opened = await openSession(file);
+      const { record, ...fill } = await findRecordDue(opened, call, hooked, hooks);
+      // A last line that was only half written has to be looked at again.
+      const size = Math.min(position.size, opened.session.span.end || position.size);
+      saveBookmark(id, { ...position, size, ...fill, pid: holders && pid });
       return record ? protocol.answer(record, input) : undefined;
     } finally {
       if (JSON.stringify(hooked) !== JSON.stringify(known)) await hookedSessions.put(file, hooked);

@@ -1,11 +1,13 @@
 // What the plug-in in OpenCode and Kilo Code asks the engine, since it cannot read the database itself.
 import { readFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname } from "node:path";
 import { joinSources } from "../../agents/open.ts";
 import { kilo, opencode } from "../../agents/opencode/index.ts";
 import { sessionsIn } from "../../agents/opencode/listing.ts";
 import { read } from "../../agents/opencode/read.ts";
 import type { Rewrite } from "../../agents/opencode/rewrite.ts";
-import { extendSideFile } from "../../agents/opencode/side-file.ts";
+import { extendSideFile, parseSideFilePath } from "../../agents/opencode/side-file.ts";
 import { databaseFolders, isOwnDatabase, KILO, OPENCODE } from "../../agents/opencode/variants.ts";
 import { InputError } from "../../core/errors.ts";
 import { compactionInForce } from "../../core/session/transcript.ts";
@@ -61,9 +63,20 @@ async function storeRecord(opened: Awaited<ReturnType<typeof open>>): Promise<bo
   return true;
 }
 
+/** A side file quotes its session, so it goes once the person has deleted that. */
+async function removeOrphans(database: string): Promise<void> {
+  const files = await filesIn(dirname(database));
+  const ids = new Set((await sessionsIn(database)).map(({ id }) => id));
+  for (const file of files) {
+    const owner = parseSideFilePath(file);
+    if (owner?.database === database && !ids.has(owner.session)) await rm(file, { force: true });
+  }
+}
+
 export async function answerRewrite(agent: string, file: string): Promise<RewriteAnswer> {
   // It may have been queued while the agent ran without its plug-in.
   if (await readWaitingJob(file)) await drain(file).catch((error) => logError(agent, error));
+  await removeOrphans(storageOf(file));
   const first = await open(agent, file);
   const hasChanged = await storeRecord(first).catch((error) => logError(agent, error));
   const { side, rewrite } = (hasChanged ? await open(agent, file) : first).session;
