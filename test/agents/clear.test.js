@@ -22,6 +22,7 @@ for (const id of ["copilot-cli", "qwen-code", "gemini-cli"]) {
         mock.reply(...replies, answer);
         await terminal.submit(prompt);
         await until(`the answer to ${prompt}`, () => stored().includes(answer));
+        await terminal.settle();
         assertPaired(mock.lastTurn);
         return mock.lastTurn;
       }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import pRetry from "p-retry";
 import { AGENTS, agentCommand } from "../../../scripts/tools/agents.js";
 import { until } from "../until.js";
 
@@ -82,7 +83,16 @@ export class Driver {
       await sleep(500);
       child.stdin.write("\r");
     };
-    return { close, submit, press: (key) => child.stdin.write(key), screen: () => stripVTControlCharacters(screen) };
+    const settle = async () => {
+      for (let seen; seen !== screen.length; await sleep(500)) seen = screen.length;
+    };
+    return {
+      close,
+      submit,
+      settle,
+      press: (key) => child.stdin.write(key),
+      screen: () => stripVTControlCharacters(screen),
+    };
   }
 
   openTerminal() {
@@ -92,8 +102,14 @@ export class Driver {
   /** Has a terminal that was cleared load the session again, and waits until it shows an earlier answer. */
   async resumeIn(terminal) {
     const from = terminal.screen().length;
-    await this.typeResume(terminal);
-    await until(`${this.id} to resume`, () => /Answered/.test(terminal.screen().slice(from)));
+    const hasResumed = () => terminal.screen().includes("Answered", from);
+    // An agent drops a command that is typed before `/clear` has finished, which not all of them show.
+    const attempt = async () => {
+      await terminal.settle();
+      if (!hasResumed()) await this.typeResume(terminal);
+      await until(`${this.id} to resume`, hasResumed, 10_000);
+    };
+    await pRetry(attempt, { retries: 3, minTimeout: 0 });
   }
 
   typeResume(terminal) {

@@ -47,11 +47,9 @@ export class GeminiCli extends Driver {
 
   /** It takes no id there, and lists the sessions that are not empty. */
   async typeResume(terminal) {
-    // It drops a command that is typed while its hooks run.
-    await until("the hooks to end", () => !/Executing Hook/.test(terminal.screen().slice(-900)));
     const from = terminal.screen().length;
     await terminal.submit("/resume");
-    await until("the list of sessions", () => terminal.screen().includes("Task 1", from));
+    await until("the list of sessions", () => terminal.screen().includes("Task 1", from), 10_000);
     terminal.press("\r");
   }
 
