@@ -14,7 +14,7 @@ export interface FactProps {
   select: Select;
 }
 
-const KINDS: Record<FactKind | "instructions" | "failure", string> = {
+const KINDS: Record<FactKind, string> = {
   instructions: "instructions",
   pin: "pin",
   note: "your edit",
@@ -23,7 +23,6 @@ const KINDS: Record<FactKind | "instructions" | "failure", string> = {
   plan: "approved plan",
   file: "changed file",
   task: "open task",
-  failure: "failure",
 };
 
 const STATUSES = {

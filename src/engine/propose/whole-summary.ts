@@ -10,6 +10,8 @@ import { blank, keepOnly, type Piece, type Span } from "../../core/text/spans.ts
 
 /** A shorter passage would also be struck out of texts that the person never meant. */
 const MIN_STRUCK = 8;
+/** The most lines of one output that count as struck out one by one. */
+const MOST_STRUCK = 5;
 
 /** Stands where a summary leaves something out for lack of room. */
 const GAP_MARK = /\[…\] from line .*|\[… [^\]\n]{1,80} …\]/g;
@@ -53,10 +55,11 @@ export function inferEdits(generated: { summary: string; items?: Item[] }, histo
       struck: [],
     };
   }
-  // An output that is gone altogether is dropped. Its lines would otherwise be struck out of every other file too.
+  // An output that has lost much is dropped. Its lines would otherwise be struck out of every other file too.
   const gone = (generated.items ?? []).flatMap(({ id, author, fate, span }) => {
     const text = author === "tool" && fate !== "pointed" && span ? generated.summary.slice(span.start, span.end) : "";
-    return text && !summary.includes(text.split("\n")[0] ?? "") ? { id, text } : [];
+    const isCut = removed.filter((sentence) => text.includes(sentence)).length > MOST_STRUCK;
+    return isCut || !summary.includes(text.split("\n")[0] ?? "") ? { id, text } : [];
   });
   const struck = removed.filter((sentence) => !gone.some(({ text }) => text.includes(sentence)));
   return { added, prose: added.join("\n") || undefined, dropped: gone.map(({ id }) => id), struck };
