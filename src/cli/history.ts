@@ -36,7 +36,7 @@ async function openHistory(given: string, flags: Flags) {
 }
 
 export const recall: RunCommand = async (operands, flags) => {
-  // With --all, the first of several words is a place only if it exists.
+  // With --all, the first of several words is a place only if it exists. Without, it may be a session's id.
   const hasPlace = operands.length > 1 && (!flags.all || existsSync(operands[0] ?? ""));
   const [given = ".", ...words] = hasPlace ? operands : [".", ...operands];
   const query = words.join(" ").trim();

@@ -23,7 +23,7 @@ export const originals: RunCommand = async ([file], flags) => {
 /** Only lists what it would remove, unless it is told to delete. */
 export const clean: RunCommand = async ([given], flags) => {
   const log = given && (await canonical(given));
-  const isDeleting = "delete" in flags && !!flags.delete;
+  const isDeleting = !!flags.delete;
   const leftovers = await (isDeleting ? removeLeftovers : findLeftovers)(log);
   const json = leftovers.map(({ file, originals, bytes }) => ({ file, originals, bytes, removed: isDeleting }));
   if (!json.length) return { json, lines: [log ? "No original of this log is stored." : "Nothing is left over."] };

@@ -2,6 +2,8 @@
 import { readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { eraseOriginal } from "../agents/chat/originals.ts";
+import { listOriginals as listStored } from "../agents/chat/recovery.ts";
+import { openSession } from "../agents/open.ts";
 import { object, text, tryParse } from "../core/json.ts";
 import { withLock } from "../files/lock.ts";
 import { filesIn, foldcheckHome, isMissing, storageOf } from "../files/paths.ts";
@@ -9,7 +11,7 @@ import { digest } from "../files/store.ts";
 import { findCompanion } from "./connect/presence.ts";
 import { sourceOfKey } from "./continue.ts";
 
-export { listOriginals, saveOriginal } from "../agents/chat/recovery.ts";
+export { saveOriginal } from "../agents/chat/recovery.ts";
 
 /** All that is stored about one session. */
 export interface Leftover {
@@ -47,14 +49,28 @@ function readOwner(content: string): string {
 /** A companion announces a new session before its agent has written it. */
 const isGone = async (file: string): Promise<boolean> => isMissing(storageOf(file)) && !(await findCompanion(file));
 
+/** The ids of the folds in a log. They lead to its originals even if it has been moved since. */
+async function findFoldIds(log?: string): Promise<Set<string>> {
+  const opened = log ? await openSession(log).catch(() => undefined) : undefined;
+  return new Set(opened?.session.compactions.map(({ id }) => id));
+}
+
+/** The stored originals of a log, which need not exist any more, or of all logs. Newest first. */
+export async function listOriginals(log?: string) {
+  const ids = await findFoldIds(log);
+  return (await listStored()).filter(({ id, file }) => !log || file === log || ids.has(id));
+}
+
 /** Of every session that is no longer at its path, or with `log` the originals of that one, gone or not. */
 export async function findLeftovers(log?: string): Promise<Leftover[]> {
   const found = new Map<string, Leftover>();
+  const ids = await findFoldIds(log);
+  const isOfLog = (content: string) => ids.has(text(object(object(tryParse(content)).mark).id));
   for (const folder of log ? ["originals"] : FOLDERS) {
     for (const path of await filesIn(foldcheckHome(folder))) {
       const content = await readFile(path, "utf8").catch(() => "");
       const file = readOwner(content);
-      if (!file || !(log ? file === log : await isGone(file))) continue;
+      if (!file || !(log ? file === log || isOfLog(content) : await isGone(file))) continue;
       const leftover = found.get(file) ?? { file, originals: 0, bytes: 0, paths: [] };
       leftover.originals += Number(folder === "originals");
       leftover.bytes += Buffer.byteLength(content);

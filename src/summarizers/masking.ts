@@ -1,4 +1,4 @@
-import { maskHistory } from "../core/secrets/mask-history.ts";
+import { maskHistory, scanHistory } from "../core/secrets/mask-history.ts";
 import { Masker } from "../core/secrets/masker.ts";
 import type { Model } from "../core/summarize/model.ts";
 
@@ -7,7 +7,10 @@ export function masked(model: Model): Model {
   const masker = new Masker();
   return {
     window: model.window,
-    mask: (messages) => maskHistory(messages, masker),
+    async mask(messages, history = []) {
+      await scanHistory(history, [], masker);
+      return maskHistory(messages, masker);
+    },
     async ask({ system, user }, signal) {
       const { mask } = await masker.scan([system, user]);
       return model.ask({ system: mask(system), user: mask(user) }, signal);

@@ -73,6 +73,17 @@ describe("foldcheck compact with a model", () => {
     assert.match(mock.requests[0].text, /DB_PASSWORD=\[masked\]/);
   });
 
+  it("masks a value that only a kept turn shows to be a secret", async () => {
+    const kept = [
+      { role: "user", content: "Log in with DB_PASSWORD=Plum77Tart" },
+      { role: "assistant", content: "Logged in." },
+    ];
+    store([ASKED, ...TRAFFIC, { ...FOUND, content: `${FOUND.content} I tried Plum77Tart.` }, ...kept]);
+    mock.replyToSummary(GOOD);
+    await compact("--keep-turns", "1");
+    assert.match(mock.requests[0].text, /I tried \[masked\]/);
+  });
+
   it("sends a judge nothing of the kept turns or of an earlier compaction, and reports what it could not verify", async () => {
     const turn = (name) => [
       { role: "user", content: `Why are the invoice totals of ${name} too low?` },

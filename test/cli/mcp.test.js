@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -103,6 +103,12 @@ describe("foldcheck mcp", () => {
       cwd = scratch.home;
       await start("codex-mcp-client");
       assert.match((await call("recall", { query: "prompt" })).text, /First prompt/);
+      utimesSync(foreign.file, 1, 1);
+      await assertRefused({ query: "zebra" });
+      utimesSync(foreign.file, new Date(), new Date());
+      cwd = scratch.workspace;
+      await start("codex-mcp-client");
+      await assertRefused({ query: "zebra" });
     });
 
     it("reaches the workspace's others if the person chose that, masked", async () => {

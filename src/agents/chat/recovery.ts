@@ -11,10 +11,10 @@ export interface StoredOriginal {
   bytes: number;
 }
 
-/** The originals of the log at this path, which need not exist any more, or of all logs. Newest first. */
-export async function listOriginals(log?: string): Promise<StoredOriginal[]> {
+/** The originals of all logs. Newest first. */
+export async function listOriginals(): Promise<StoredOriginal[]> {
   const found: StoredOriginal[] = [];
-  for await (const { mark, file, time, source } of originalsAt(log)) {
+  for await (const { mark, file, time, source } of originalsAt()) {
     found.push({ id: mark.id, file, time, bytes: Buffer.byteLength(source) });
   }
   return found.sort((a, b) => b.time - a.time);

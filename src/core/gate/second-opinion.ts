@@ -49,7 +49,7 @@ export const askForOpinion = (options: OpinionOptions): Promise<Opinion> =>
 
 async function ask({ model, compacted, history, summary }: OpinionOptions, signal: AbortSignal): Promise<Opinion> {
   if (!parseProse(summary).sentences.length) return { objections: [], unverified: [] };
-  const shown = model.mask ? await model.mask(compacted) : compacted;
+  const shown = model.mask ? await model.mask(compacted, history) : compacted;
   for (let window = model.window, overflows = 0; ; overflows++) {
     signal.throwIfAborted();
     const request = secondOpinionRequest(shown, summary, window);

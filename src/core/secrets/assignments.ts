@@ -2,7 +2,7 @@
 
 /** Whatever such a name is given is a secret, even a plain word. */
 const PASSWORD_NAME =
-  /(?:(?<!1)passw(?:or)?d|passphrase|(?<![a-z])pass|[_.-]pwd|secret|(?:api|access|secret|private|account|auth|master|license|signing|encryption)[_.-]?key)(?:[_-](?:live|prod|test|dev|base|data|\d+))?$/i;
+  /(?:(?<!1)passw(?:or)?d|passphrase|(?<![a-z])pass|[_.-]pwd?|secret|(?:api|access|secret|private|account|auth|master|license|signing|encryption)[_. -]?key)(?:[_-](?:live|prod|test|dev|base|data|\d+))?$/i;
 /** These also name counters, lexers' tokens and cache keys, so the value has to look the part. */
 const TOKEN_NAME = /(?:token|credentials?|^pwd|(?<![a-z])(?:auth|pat))(?:[_-](?:live|prod|test|dev|\d+))?$/i;
 const KEY_NAME = /(?:_KEY|[_-]key|[a-z]Key|key-data)$/;
@@ -27,6 +27,12 @@ export function looksGenerated(value: string): boolean {
   return /^[\da-f-]{32,}$/i.test(value) || words.join("").length < 0.8 * value.length;
 }
 
+/** As generated passwords are, and names, hashes and versions are not: both cases, digits, and few words. */
+export function looksRandom(value: string): boolean {
+  const words = value.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g) ?? [];
+  return /[A-Z]/.test(value) && /[a-z]/.test(value) && words.join("").length < 0.5 * value.length;
+}
+
 export interface Assignment {
   name: string;
   value: string;
@@ -45,8 +51,24 @@ export function isSecretAssignment({ name, value, isLiteral, isAlone }: Assignme
     if (/^[a-z _.-]+$/i.test(value) && /(?:pass(?:word)?|secret|key)$|password /i.test(value)) {
       return isLiteral && /^[A-Z\d_]+$/.test(name) && /^[a-z]+$/.test(value);
     }
-    return isLiteral || isAlone || hasLettersAndDigits(value) || looksGenerated(value);
+    // People choose words for passwords, but not for keys.
+    const mayBeWord = isAlone && /pass|pw/i.test(name) && !/^(?:[A-Z][a-z]+){2,}$/.test(value);
+    return (
+      isLiteral ||
+      mayBeWord ||
+      (/[^A-Za-z_]/.test(value) && (isAlone || hasLettersAndDigits(value))) ||
+      looksGenerated(value)
+    );
   }
+  // `OAuth2Client` and `base64url` are names.
+  if (!isLiteral && /^[A-Za-z]+\d+[A-Za-z]{3,}$/.test(value)) return looksGenerated(value) && looksRandom(value);
+  // `PASSWORD_ADMIN` holds a password, and `PASSWORD_FILE` does not.
+  if (
+    /^[A-Z\d_]+$/.test(name) &&
+    PASSWORD_NAME.test(name.replace(/_[^_]+$/, "")) &&
+    !/_(?:ID|NAME|ALGO\w*|HASH\w*)$/.test(name)
+  )
+    return /^[^\s./]{8,}$/.test(value) && hasLettersAndDigits(value);
   if (TOKEN_NAME.test(name)) return looksGenerated(value) || (/^[!-~]{8,}$/.test(value) && hasLettersAndDigits(value));
   return KEY_NAME.test(name) && !/public/i.test(name) && looksGenerated(value);
 }

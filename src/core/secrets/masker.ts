@@ -51,7 +51,7 @@ export class Masker {
   readonly mask = (text: string): string => {
     const ranges = this.scanned.get(text) ?? findByRules(text);
     for (const range of ranges) this.learn(range, text, -1);
-    if (!this.values.size) return text;
+    if (!this.secrets.length) return text;
     this.pattern ??= matchAny([...this.values]);
     const known = [...text.matchAll(this.pattern)].map(({ 0: value, index }) => ({
       start: index,
@@ -66,11 +66,12 @@ export class Masker {
     return kept + text.slice(from);
   };
 
-  private learn({ kind, start, end }: SecretRange, text: string, index: number): void {
+  private learn({ kind, start, end, isWord }: SecretRange, text: string, index: number): void {
     const value = text.slice(start, end).trim();
     if (this.values.has(value)) return;
+    if (!this.secrets.some((known) => known.value === value)) this.secrets.push({ kind, value, index });
+    if (isWord) return;
     this.values.add(value);
-    this.secrets.push({ kind, value, index });
     this.pattern = undefined;
   }
 }

@@ -1,11 +1,13 @@
 // Finds the secrets that Secretlint does not: those that only their place gives away, as in a command, a header or a
 // settings file, and keys that a clip or a tool's line numbers broke up.
-import { isPlaceholder, isSecretAssignment, looksGenerated } from "./assignments.ts";
+import { isPlaceholder, isSecretAssignment, looksGenerated, looksRandom } from "./assignments.ts";
 
 export interface SecretRange {
   kind: string;
   start: number;
   end: number;
+  /** It may be a variable and no value, so the same word elsewhere is left alone. */
+  isWord?: boolean;
 }
 
 interface Rule {
@@ -25,17 +27,19 @@ function isValue(value: string): boolean {
   return !isPlaceholder(value);
 }
 
-const QUOTE = String.raw`\\?["']`;
+const QUOTE = String.raw`\\?["'\x60]`;
 /** A quoted string, or else a run of characters that `bare` allows. Quotes may be escaped, as they are within JSON. */
 const valueWith = (bare: string) =>
-  String.raw`(?<quote>${QUOTE})?(?<value>(?<=["'])(?:(?!\k<quote>).){1,500}(?=\k<quote>)|(?<!["'])${bare}{1,500})`;
+  String.raw`(?<quote>${QUOTE})?(?<value>(?<=["'\x60])(?:(?!\k<quote>).){1,500}(?=\k<quote>)|(?<!["'\x60])${bare}{1,500})`;
 const ARGUMENT = valueWith(String.raw`[^\s"'\x60;&|\\]`);
 const ASSIGNED = valueWith(String.raw`[^\s"'\x60;&,(){}<>[\]\\]`);
 /** The rest of one command, which a backslash may continue on the next line. */
 const SAME_COMMAND = String.raw`(?:[^\n|;&\\]|\\\n?){0,300}?\s`;
 /** A tool may number the lines of a file. */
 const LINE_START = String.raw`^[ \t]*(?:\d+[→\t:|][ \t]*)?`;
-const NAME_END = "(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|pat)(?:[_-][a-z\\d]{1,4})?";
+const NAME_END = "(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|pat)(?:[_-][a-z\\d]{1,12})?";
+/** An assignment, perhaps after a type or in bold, a fallback for a variable, or the start of a block in YAML. */
+const SIGN = String.raw`: ?[|>]-?\n[ \t\d→]{1,20}|\*{0,2}[ \t]{0,20}(?:=>|:=|(?:: ?\w{1,12} )?=(?![=~])|:-|:(?![:?])\*{0,2}|(?:\|\||\?\?)(?= ?["']))[ \t]{0,20}`;
 
 const isNamedSecret = (value: string, { groups = {} }: RegExpExecArray): boolean =>
   isSecretAssignment({ name: groups.name ?? "", value, isLiteral: true, isAlone: false });
@@ -43,13 +47,13 @@ const isNamedSecret = (value: string, { groups = {} }: RegExpExecArray): boolean
 /** The pattern starts at the name's last word, which is far quicker to find than the start of any name. */
 function isAssignedSecret(value: string, { 0: matched, index, input, groups = {} }: RegExpExecArray): boolean {
   const before = input.slice(Math.max(0, index - 80), index);
-  const start = /[\w.-]*$/.exec(before)?.[0] ?? "";
+  const start = /(?:\b(?:api|access|secret) |[\w.-]*)$/i.exec(before)?.[0] ?? "";
   const name = start + groups.name;
   const after = input.slice(index + matched.length, index + matched.length + 4);
   if (!groups.quote && /^[([<]/.test(after)) return false;
   const lead = before.slice(0, before.length - start.length);
   const isSetting = groups.sign === "=" && (/^-|^[A-Z\d_]+$/.test(name) || /[;?&]$/.test(lead));
-  const isAlone = /(?:^|\n|\\n)[\s\d→|:+-]*$/.test(lead) && /^(?:$|\r?\n|\\n| +#)/.test(after);
+  const isAlone = /(?:^|\n|\\n)[\s\d→|:+*-]*$/.test(lead) && /^(?:$|\r?\n|\\n| +#)/.test(after);
   return isSecretAssignment({ name, value, isLiteral: !!groups.quote || isSetting, isAlone });
 }
 
@@ -68,7 +72,7 @@ function isToldSecret(value: string, { 0: matched, index, input, groups = {} }: 
 const RULES = [
   rule(
     "named secret",
-    String.raw`(?<name>${NAME_END})(?:${QUOTE}\]?)?(?<sign>[ \t]{0,20}(?:=>|:=|=(?![=~])|:-|:(?![:?]))[ \t]{0,20})${ASSIGNED}`,
+    String.raw`(?<name>${NAME_END})(?:${QUOTE}\]?)?(?<sign>${SIGN})${ASSIGNED}`,
     "i",
     isAssignedSecret,
   ),
@@ -82,7 +86,7 @@ const RULES = [
   rule("named secret", String.raw`<(?<name>[\w:.-]{3,60})>(?<value>[^<\n]{4,500})</\k<name>>`, "", isNamedSecret),
   rule(
     "named secret",
-    String.raw`\b(?:define|[sp][eu]tenv|setProperty)\( ?${QUOTE}(?<name>[\w.]{3,80})${QUOTE}, ?(?=${QUOTE})${ARGUMENT}`,
+    String.raw`\b(?:define|[spg][eu]tenv|environ\.get|setProperty)\( ?${QUOTE}(?<name>[\w.]{3,80})${QUOTE}, ?(?=${QUOTE})${ARGUMENT}`,
     "",
     isNamedSecret,
   ),
@@ -92,22 +96,29 @@ const RULES = [
     "",
     (value, match) => isNamedSecret(value, match) && !/^(?:flag|option|argument|and|with|from|[A-Z_]+)$/.test(value),
   ),
-  rule("password", String.raw`\b(?:mysql|mariadb)\w*${SAME_COMMAND}-p${ARGUMENT}`),
+  rule("password", String.raw`\b(?:mysql|mariadb)\w*${SAME_COMMAND}-p(?!\d+:\d)${ARGUMENT}`),
   rule(
     "password",
     String.raw`\b(?:sshpass(?= -p)|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?(?= ))${SAME_COMMAND}-p ?${ARGUMENT}`,
   ),
-  rule("password", String.raw`\bredis-cli${SAME_COMMAND}-a ${ARGUMENT}`),
+  rule(
+    "password",
+    String.raw`\b(?:redis-cli${SAME_COMMAND}-a|sqlcmd${SAME_COMMAND}-P|ldap\w+${SAME_COMMAND}-w|requirepass|storepass) ${ARGUMENT}`,
+  ),
+  rule(
+    "password",
+    String.raw`\b(?:echo|printf)(?: -n)? (?:\w+:)?${ARGUMENT}["']? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--password-stdin)`,
+  ),
   rule("password", String.raw`\bcurl${SAME_COMMAND}(?:-[a-zA-Z]*u|--user)[ =]?["']?[^\s:"']*:(?<value>[^\s"'\x60\\]+)`),
   rule(
     "password",
-    String.raw`\b(?:IDENTIFIED (?:WITH \w+ )?BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) (?=')${ARGUMENT}`,
+    String.raw`\b(?:IDENTIFIED (?:WITH \w+ )?BY|(?:WITH|ENCRYPTED|LOGIN|(?:USER|ROLE) \S+) PASSWORD) (?=')${ARGUMENT}`,
     "i",
   ),
   // .netrc, then .pgpass.
   rule(
     "password",
-    String.raw`\blogin[ \t]+\S+[\s\d→]+password[ \t]+(?<value>\S+)`,
+    String.raw`\b(?:login[ \t]+\S+[\s\d→]+|(?=password[ \t]+\S+[\s\d→]+login\b))password[ \t]+(?<value>\S+)`,
     "",
     (value, { input, index }) =>
       isValue(value) &&
@@ -124,6 +135,13 @@ const RULES = [
     String.raw`\b(?:pass(?:word|phrase|code)|token|secret|key)(?: (?:for|of|to|on)(?: [\w.@-]+){1,4})? (?:is|was)(?: now)?:? (?<quote>["'\x60“])?(?<value>[^\s"'\x60”]*[^\s"'\x60”.,;:)?])`,
     "i",
     isToldSecret,
+  ),
+  // Whatever the command or the language: a random string shortly after a word for a secret.
+  rule(
+    "secret in a sentence",
+    String.raw`(?:pass|secret|token|key|salt|login|auth|credential|contraseña|пароль|密码|パスワード)[^\n]{0,60}?(?<![\w/.+@=-])(?<value>(?=[a-z]*\d+[a-z]+\d)[a-z\d!#%^+]{8,64})(?![\w/@=-]|\.\w)`,
+    "i",
+    looksRandom,
   ),
   rule(
     "authorization header",
@@ -182,7 +200,10 @@ export function findByRules(text: string): SecretRange[] {
   for (const { kind, pattern, accepts } of RULES) {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const [start = 0, end = 0] = match.indices?.groups?.value ?? [];
-      if (accepts(text.slice(start, end), match)) ranges.push({ kind, start, end });
+      const { quote, sign = "=" } = match.groups ?? {};
+      const value = text.slice(start, end);
+      const isWord = !quote && sign !== "=" && /^[a-z]{1,11}$/i.test(value);
+      if (accepts(value, match)) ranges.push({ kind, start, end, isWord });
       // What was taken for a value may itself hold a name and its secret.
       else pattern.lastIndex = Math.max(start, match.index + 1);
     }

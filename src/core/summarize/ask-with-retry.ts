@@ -10,6 +10,8 @@ export interface SummaryRequest extends Limits {
   model: Model | undefined;
   /** The current context before the cut, an earlier summary included. */
   context: readonly Entry[];
+  /** It is not sent, and only shows what to mask. */
+  history?: readonly Entry[];
   brief: string;
   focus?: string;
   /** Composes the whole summary around the prose, and gates it. */
@@ -35,7 +37,7 @@ export async function askWithRetry(options: SummaryRequest): Promise<SummaryOutc
 }
 
 async function askTwice(
-  { context, brief, focus, judge }: SummaryRequest,
+  { context, history, brief, focus, judge }: SummaryRequest,
   model: Model,
   signal: AbortSignal,
   report: (message: string) => void,
@@ -44,7 +46,7 @@ async function askTwice(
   const faults: string[] = [];
   let judgement: Judgement | undefined;
   try {
-    const blocks = blocksOf((await model.mask?.(context)) ?? context);
+    const blocks = blocksOf((await model.mask?.(context, history)) ?? context);
     if (blocks.length === 0) return { outcome: "cancel", reason: "There is no text to summarise before the cut." };
     const talk = blocks.filter((each) => !isToolTraffic(each));
     const canRetry = talk.length < blocks.length && !talk.every(isMachineMade);

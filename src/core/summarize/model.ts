@@ -14,8 +14,9 @@ export interface Answer {
 export interface Model {
   /** In tokens, prompt and answer together. A guess will do if `ask` reports an overflow. */
   window: number;
-  /** On a model of another provider. Messages are masked before they are clipped, which could hide what a value is. */
-  mask?(messages: readonly Entry[]): Promise<Entry[]>;
+  /** On a model of another provider. Messages are masked before they are clipped, which could hide what a value is.
+   * The rest of the `history` is not sent, but can show that a value is a secret. */
+  mask?(messages: readonly Entry[], history?: readonly Entry[]): Promise<Entry[]>;
   /** Rejects with a `ModelError`. Any other error counts as "unavailable". */
   ask(request: ModelRequest, signal: AbortSignal): Promise<Answer>;
 }

@@ -32,6 +32,7 @@ export interface CallersSession {
 
 /** A call is stored moments before it is run, or before the person allows it. */
 const RECENT_SESSIONS = 3;
+const LONGEST_WAIT_MS = 10 * 60_000;
 
 /** An id is looked up in every folder, which takes longer than an answer does. */
 const filesById = new Map<string, string>();
@@ -69,14 +70,18 @@ async function findAgentsSession(agent: Agent, { meta, folder }: Caller, questio
   }
   const all = held.length ? held : await listAll();
   const asking: string[] = [];
-  for (const file of all.slice(0, RECENT_SESSIONS)) if (await isAsking(file, question)) asking.push(file);
+  for (const file of all.slice(0, RECENT_SESSIONS)) if (await isAsking(file, folder, question)) asking.push(file);
   const [only, other] = asking.length ? asking : await keepStartedIn(folder, all, 2);
   return other ? undefined : only;
 }
 
-/** Whether the session's newest reply holds this very call, with no result yet. */
-async function isAsking(file: string, question: HistoryQuestion): Promise<boolean> {
-  const { history = [] } = (await readHistory(file).catch(() => undefined)) ?? {};
+/** Whether the session's newest reply holds this very call, with no result yet. An old one was abandoned. */
+async function isAsking(file: string, folder: string, question: HistoryQuestion): Promise<boolean> {
+  const { history = [], cwd = folder } = (await readHistory(file).catch(() => undefined)) ?? {};
+  const isRecent = storageOf(file) !== file || Date.now() - (statOf(file)?.mtimeMs ?? 0) < LONGEST_WAIT_MS;
+  const place = await canonical(cwd);
+  const isRelated = isWithin(folder, place) || isWithin(place, folder) || isWithin(folder, await canonical(homedir()));
+  if (!isRecent || !isRelated) return false;
   const step = history.slice(history.findLastIndex(({ role }) => role === "assistant"));
   const isSame = (given: Json) =>
     Object.entries(question).every(([name, value]) => String(given[name] ?? "") === String(value ?? ""));

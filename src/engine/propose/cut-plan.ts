@@ -1,9 +1,13 @@
 // A session at one cut, with all that any summary for that cut needs.
+
 import type { Opened } from "../../agents/open.ts";
+import { prepareStrike } from "../../core/facts/strike.ts";
 import type { MaskedSecret } from "../../core/secrets/mask-history.ts";
 import { fitCalibration } from "../../core/session/breakdown.ts";
 import { cutPoints, findCut, foldsSomething, KEEP_NOTHING } from "../../core/session/cut.ts";
 import { type Calibration, calibrate, estimate, measure } from "../../core/session/gauge.ts";
+import { mapEntryText } from "../../core/session/map-text.ts";
+import type { Entry } from "../../core/session/message.ts";
 import { tokensIn } from "../../core/session/message.ts";
 import { compactionInForce, contextWithout, foldedHistory, type Mark } from "../../core/session/transcript.ts";
 import { readCapacity } from "../capacity.ts";
@@ -32,6 +36,12 @@ export interface CutPlan extends Opened, GateInput {
   /** Both are set for a text that leaves its session, whose secrets are masked. */
   mask?(text: string): string;
   masked?: MaskedSecret[];
+}
+
+/** What a model may be shown: the context before the cut, without the passages that the person struck out. */
+export function listShown({ session, cut, earlierEdits }: CutPlan, struck: readonly string[] = []): Entry[] {
+  const strike = prepareStrike([...(earlierEdits.struck ?? []), ...struck]);
+  return session.context.slice(0, cut).flatMap((entry) => (entry.isPrefix ? [] : mapEntryText(entry, strike)));
 }
 
 /** The edits that our newest fold in force carries, passing over the fold with this id. */

@@ -2,12 +2,13 @@
 import { askForOpinion, type OpinionOptions } from "../../core/gate/second-opinion.ts";
 import { withoutDoubts } from "../../core/gate/without-doubts.ts";
 import { layoutOf } from "../../core/record/layout.ts";
+import { listShown } from "./cut-plan.ts";
 import { judgeSummary, type Proposal, propose } from "./proposal.ts";
 
 export type Judge = Pick<OpinionOptions, "model" | "signal" | "timeLimitMs">;
 
-export const requestOpinion = ({ plan: { session, cut }, summary }: Proposal, judge: Judge) =>
-  askForOpinion({ ...judge, history: session.history, compacted: session.context.slice(0, cut), summary });
+export const requestOpinion = ({ plan, summary, edits }: Proposal, judge: Judge) =>
+  askForOpinion({ ...judge, history: plan.session.history, compacted: listShown(plan, edits.struck), summary });
 
 /** Makes the objections part of every later check of this proposal. */
 export const withSecondOpinion = (proposal: Proposal, objections: Proposal["objections"]): Proposal => ({

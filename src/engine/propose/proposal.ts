@@ -11,7 +11,7 @@ import type { Model } from "../../core/summarize/model.ts";
 import type { Item } from "../../core/summary/item.ts";
 import type { Config } from "../config.ts";
 import { type CheckedSummary, draftSummary } from "./checked-summary.ts";
-import { type CutPlan, planRepair } from "./cut-plan.ts";
+import { type CutPlan, listShown, planRepair } from "./cut-plan.ts";
 import { joinEdits, listChoices, type Origin, pickOrigin } from "./proposal-schema.ts";
 import { inferEdits, judgeWithAdditions } from "./whole-summary.ts";
 
@@ -65,6 +65,8 @@ export interface ModelOptions extends Pick<ProposalOptions, "author" | "focus" |
   model: Model | undefined;
   /** The brief's text. */
   brief: string;
+  /** What the person has struck out of the draft. */
+  struck?: string[];
   signal?: AbortSignal;
   timeLimitMs?: number;
   onProgress?(message: string): void;
@@ -76,10 +78,10 @@ export type Attempt =
 
 /** Asks a model for the prose, from the context before the cut. */
 export async function proposeByModel(plan: CutPlan, given: ModelOptions): Promise<Attempt> {
-  const { author, maxSummaryTokens, ...options } = given;
+  const { author, maxSummaryTokens, struck, ...options } = given;
   const withProse = (prose: string) => propose(plan, { prose, author, focus: options.focus, maxSummaryTokens });
-  const context = plan.session.context.slice(0, plan.cut).filter((entry) => !entry.isPrefix);
-  const result = await askWithRetry({ ...options, context, judge: (prose) => withProse(prose).judgement });
+  const [context, { history }] = [listShown(plan, struck), plan.session];
+  const result = await askWithRetry({ ...options, context, history, judge: (prose) => withProse(prose).judgement });
   return result.outcome === "summary" ? { outcome: "summary", proposal: withProse(result.prose) } : result;
 }
 

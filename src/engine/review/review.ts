@@ -100,9 +100,9 @@ export class Review extends BaseReview {
       this.cancelGeneration();
       return this.revise((proposal) => withProse(proposal)).then(() => true);
     }
-    return this.askModel(`Asking ${writer.name}…`, async ({ plan }, progress) => {
+    return this.askModel(`Asking ${writer.name}…`, async ({ plan, edits: { struck } }, progress) => {
       const { maxSummaryTokens } = settings;
-      const attempt = await proposeByModel(plan, { ...writer, ...progress, focus, maxSummaryTokens });
+      const attempt = await proposeByModel(plan, { ...writer, ...progress, focus, maxSummaryTokens, struck });
       if (attempt.outcome !== "summary") throw new InputError(attempt.reason);
       return (latest) => withProse(latest, attempt.proposal.prose);
     });

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import fc from "fast-check";
-import { listOriginals, saveOriginal } from "../../../src/agents/chat/recovery.ts";
 import { openSession } from "../../../src/agents/open.ts";
+import { listOriginals, saveOriginal } from "../../../src/engine/clean.ts";
 import { undo } from "../../../src/engine/deliver.ts";
 import { planUsualCut } from "../../../src/engine/propose/cut-plan.ts";
 import { exchange, exchanges, promptOf, SHAPES } from "../../support/sessions/chat-shapes.js";

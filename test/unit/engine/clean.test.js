@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { findLeftovers, listOriginals, removeLeftovers } from "../../../src/engine/clean.ts";
 import { commit, undo } from "../../../src/engine/deliver.ts";
@@ -38,6 +38,16 @@ describe("cleaning $FOLDCHECK_HOME", () => {
     );
     assert.equal(phaseOf(await openReview(kept)), "draft");
     assert.equal((await readPins({ file: kept.file, cwd: "/srv/unmounted" })).length, 1);
+  });
+
+  it("finds the originals of a log that was renamed", async () => {
+    const log = writeSession("chat", place, SCRIPT);
+    await commit(await accepted(log));
+    const renamed = `${log.file}.renamed`;
+    renameSync(log.file, renamed);
+    assert.equal((await listOriginals(renamed)).length, 1);
+    await removeLeftovers(renamed);
+    assert.deepEqual(await listOriginals(), []);
   });
 
   it("removes one log's originals, and leaves those of a log with the same summary usable", async () => {

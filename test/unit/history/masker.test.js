@@ -34,6 +34,11 @@ describe("the masker", () => {
     assert.deepEqual(others, ["[masked]", "[masked]", "[masked] spotter9"]);
   });
 
+  it("does not erase a word everywhere because it stands, unquoted, where a password could", async () => {
+    const texts = await maskAll("  password: settings", "Load config/settings.py.");
+    assert.deepEqual(texts, ["  password: [masked]", "Load config/settings.py."]);
+  });
+
   it("does not take a default password for a secret wherever its word stands", async () => {
     const texts = await maskAll("POSTGRES_PASSWORD=postgres", "Start postgres first.");
     assert.deepEqual(texts, ["POSTGRES_PASSWORD=[masked]", "Start postgres first."]);
@@ -46,6 +51,14 @@ describe("the masker", () => {
   for (const code of [
     "privateKey: Uint8Array",
     "  password: SecretStr",
+    "  password: CharField",
+    "  apiKey: config",
+    "api_key = settings",
+    "auth: OAuth2Client",
+    "credentials: Ed25519KeyPair",
+    "PASSWORD_FILE=/run/secrets/db1",
+    "docker run --name mysql -p3306:3306 img",
+    "Fix the login in 3f9a1c2, and the key in utf8ToBase64String",
     "SORT_KEY=created_at",
     "CACHE_KEY=users_v2",
     "MAX_TOKEN=4096",

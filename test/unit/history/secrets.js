@@ -32,6 +32,19 @@ export const PASSWORD_FORMS = [
   `DB_PASSWORD="\${DB_PASSWORD:-§}"`,
   "PGPASSWORD=§ psql -h db",
   "CREATE USER app IDENTIFIED BY '§';",
+  "echo § | docker login -u ci --password-stdin",
+  "echo '§' | sudo -S apt update",
+  "sqlcmd -S db -U sa -P §",
+  "machine example.com\n  password §\n  login deploy",
+  "CREATE USER app PASSWORD '§';",
+  "**Password:** §",
+  "API key: `§`",
+  'const password: string = "§";',
+  "const key = process.env.API_KEY || '§';",
+  "os.getenv('DB_PASSWORD', '§')",
+  "PASSWORD_ADMIN=§",
+  "DB_PW=§",
+  "password: |\n  §",
   "The password is §.",
   "the password for the staging database is §, use it",
 ];
@@ -50,7 +63,11 @@ export const TOKEN_FORMS = [
   "my API key is §",
 ];
 
+/** No rule knows these places, so the value has to look random. */
+const OTHER_FORMS = ["smtp.login('me', '§')", "htpasswd -b .htpasswd admin §", "Das Passwort ist §"];
+
 export const SAMPLES = [
+  ...OTHER_FORMS.map((form, index) => ({ form, secret: `Zq${index}x7Kp2Vm9L` })),
   ...PASSWORD_FORMS.map((form, index) => ({ form, secret: makePassword(index + 10) })),
   ...TOKEN_FORMS.map((form, index) => ({ form, secret: makeToken(index) })),
 ].map(({ form, secret }) => ({ form, secret, text: form.replace("§", secret) }));
