@@ -1,7 +1,9 @@
 // The person's edits are data, from which the summary is rendered: prose, items kept or dropped, passages struck out.
 import { InputError } from "../../core/errors.ts";
 import { sentencesBeyond } from "../../core/facts/additions.ts";
+import { prepareStrike } from "../../core/facts/strike.ts";
 import { nothingAt, storedAt } from "../../core/session/stored.ts";
+import { callText } from "../../core/text/call-text.ts";
 import type { EarlierEdits } from "./cut-plan.ts";
 import { type Proposal, propose } from "./proposal.ts";
 import { listChoices, type ProposalEdits, union, without } from "./proposal-schema.ts";
@@ -111,6 +113,24 @@ export function chooseLines(
   };
   const [kept, dropped] = [keep.flatMap(findIds), drop.flatMap(findIds)];
   return applyEdit(applyEdit(proposal, { type: "keep", ids: kept }), { type: "drop", ids: dropped });
+}
+
+/** Strikes out passages that were typed on the command line, where a slip would otherwise go unnoticed. */
+export function strikeOut(proposal: Proposal, passages: string[] = []): Proposal {
+  if (!passages.length) return proposal;
+  if (proposal.added) throw new InputError("A whole summary is written as it is, so it takes no --strike.");
+  const texts = proposal.plan.session.history.flatMap(({ content, toolCalls = [] }) => [
+    content,
+    ...toolCalls.map(callText),
+  ]);
+  texts.push(proposal.summary);
+  passages.forEach((passage, index) => {
+    const strike = prepareStrike([passage]);
+    // The passage may be a secret, so the message does not repeat it.
+    if (texts.every((text) => strike(text) === text))
+      throw new InputError(`The text of --strike number ${index + 1} is nowhere in the session.`);
+  });
+  return applyEdit(proposal, { type: "strike", passages });
 }
 
 /** What a fold's mark hands on to later folds, which could find it nowhere else. Empty lists are left out. */

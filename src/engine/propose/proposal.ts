@@ -12,8 +12,9 @@ import type { Item } from "../../core/summary/item.ts";
 import type { Config } from "../config.ts";
 import { type CheckedSummary, draftSummary } from "./checked-summary.ts";
 import { type CutPlan, listShown, planRepair } from "./cut-plan.ts";
+import { inferEdits } from "./infer-edits.ts";
 import { joinEdits, listChoices, type Origin, pickOrigin } from "./proposal-schema.ts";
-import { inferEdits, judgeWithAdditions } from "./whole-summary.ts";
+import { judgeWithAdditions } from "./whole-summary.ts";
 
 /** A cut, a summary and its verdict, tied to the state of the session that they were made from. */
 export interface Proposal extends CheckedSummary, Origin {
@@ -43,7 +44,7 @@ export function edited(proposal: Proposal, given: string): Proposal {
   const { plan } = proposal;
   const summary = plan.mask?.(given) ?? given;
   if (summary === proposal.summary) return proposal;
-  const { added, ...changes } = inferEdits(proposal, plan.material.history, summary);
+  const { added, ...changes } = inferEdits(proposal, plan.material, summary);
   const text = { ...pickOrigin(proposal), plan, summary, added };
   const judgement = judgeSummary(text);
   const lost = new Set(proposal.judgement.findings.map(({ factId }) => factId));

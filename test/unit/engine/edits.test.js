@@ -8,7 +8,7 @@ import { commit } from "../../../src/engine/deliver.ts";
 import { describeProposal } from "../../../src/engine/propose/account.ts";
 import { movableCuts, planCut } from "../../../src/engine/propose/cut-plan.ts";
 import { dropDoubts } from "../../../src/engine/propose/doubts.ts";
-import { applyEdit, chooseLines } from "../../../src/engine/propose/edits.ts";
+import { applyEdit, chooseLines, strikeOut } from "../../../src/engine/propose/edits.ts";
 import { proposeFromFile } from "../../../src/engine/propose/proposal.ts";
 import { hasEdits, StoredProposalSchema, withEditsOf } from "../../../src/engine/propose/proposal-schema.ts";
 import { rebuild, reopenAt } from "../../../src/engine/propose/rebuild.ts";
@@ -123,6 +123,11 @@ describe("the person's edits", () => {
     assert.throws(() => chooseLines(proposal, { keep: [4], drop: [4] }), /both kept and dropped/);
   });
 
+  it("strike out a typed passage, and refuse one that is nowhere", () => {
+    assert.ok(!strikeOut(proposal, ["plum-4471-tide"]).summary.includes("plum"));
+    assert.throws(() => strikeOut(proposal, ["heron", "plum-4417"]), /--strike number 2 is nowhere/);
+  });
+
   it("are checked as prose, and a claim is dropped from the prose that holds it", () => {
     const claimed = edit(proposal, { type: "write", text: `Ask Finance first. ${CLAIM}` });
     assert.equal(claimed.judgement.verdict, "fail");
@@ -155,6 +160,8 @@ describe("the person's edits", () => {
     const PLACES = {
       "under State": (text) => text.replace(/^## State.*$/m, `$&\n- ${CLAIM}`),
       "to a reply": (text) => text.replace(/(Agent, turn 5: The cause.*)$/m, `$1 ${CLAIM}`),
+      "in the brackets of a gap": (text) => text.replace(/^## State.*$/m, `$&\n- [… ${CLAIM} …]`),
+      "after the mark of a gap": (text) => text.replace(/^## State.*$/m, `$&\n- […] from line 4. ${CLAIM}`),
       "to the closing line": (text) => text.replace(/\n<\/previous/, ` ${CLAIM}$&`),
     };
     for (const [where, change] of Object.entries(PLACES)) {
@@ -168,6 +175,30 @@ describe("the person's edits", () => {
     it("keep a deleted sentence out of later folds", async () => {
       const later = await foldAndGoOn(fromFile((text) => text.replaceAll(` ${SECRET}`, "")));
       assert.deepEqual([later.summary.includes("plum"), later.judgement.verdict], [false, "pass"]);
+    });
+
+    const OTHERS = {
+      "before the session grew": async () => {
+        session.append(turns(1, { from: 7 }));
+        return proposal.summary;
+      },
+      "with a smaller budget": async () => (await proposalFor(session, { maxSummaryTokens: 700 })).summary,
+    };
+    for (const [how, make] of Object.entries(OTHERS)) {
+      it(`keep a sentence out that was deleted from a file made ${how}`, async () => {
+        const text = (await make()).replaceAll(` ${SECRET}`, "");
+        const given = proposeFromFile((await proposalFor(session)).plan, text, {});
+        assert.deepEqual(given.edits.struck, [SECRET, "plum-4471-tide"]);
+        assert.ok(!(await foldAndGoOn(given)).summary.includes("plum"));
+      });
+    }
+
+    it("keep a replaced value out, also where the summary never showed it", async () => {
+      const call = { name: "bash", args: { command: "login heron plum-4471-tide" }, result: "Welcome, plum-4471-tide" };
+      session.append([{ prompt: "Log in now.", steps: [{ calls: [call] }, { text: "I am in." }] }]);
+      proposal = await proposalFor(session);
+      const later = await foldAndGoOn(fromFile((text) => text.replaceAll("plum-4471-tide", "XXX")));
+      assert.deepEqual([later.summary.includes("plum"), later.summary.includes("login heron")], [false, true]);
     });
 
     it("drop an output that was deleted, and strike none of its lines out of other files", async () => {
