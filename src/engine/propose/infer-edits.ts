@@ -23,14 +23,21 @@ export function inferEdits(generated: { summary: string; items?: Item[] }, mater
     if (author !== "tool" || fate === "pointed" || !span) return [];
     const text = generated.summary.slice(span.start, span.end);
     const lost = removed.filter((sentence) => text.includes(sentence));
-    const frame = [text.split("\n")[0] ?? "", ...(text.match(GAP_MARK) ?? [])];
+    const label = text.split("\n")[0] ?? "";
     // An output that has lost much is dropped. Its lines would otherwise be struck out of every other file too.
-    return { id, lost, isGone: lost.length > MOST_STRUCK || !frame.every((part) => summary.includes(part)) };
+    return { id, label, text, lost, isGone: lost.length > MOST_STRUCK || !summary.includes(label) };
   });
+  const bullets = listBullets(summary);
   const gone = outputs.filter(({ isGone }) => isGone);
   const deleted = isAlike
     ? removed.filter((sentence) => !gone.some(({ lost }) => lost.includes(sentence)))
-    : [...findDeletedWords(material, summary), ...outputs.flatMap(({ lost, isGone }) => (isGone ? [] : lost))];
+    : [
+        ...findDeletedWords(material, summary),
+        ...outputs.flatMap(({ label, text }) => {
+          const bullet = bullets.find(({ start }) => summary.startsWith(label, start));
+          return bullet ? findDeletedInside(text, summary.slice(bullet.start, bullet.end), summary) : [];
+        }),
+      ];
   const prose = keepOnly(summary, layoutOf(summary).prose);
   return {
     added,
@@ -61,9 +68,20 @@ function findDeletedWords(material: FoldedHistory, summary: string): string[] {
     const original = findClosest(originals, text);
     if (!original) return [];
     const isWhole = line === undefined && !text.includes(CLIP_MARK);
-    const quoted = isWhole ? [original] : text.split(CLIP_MARK).map((piece) => findExtent(original, piece));
-    return listAbsent(quoted.flatMap(splitSentences), summary);
+    return isWhole ? listAbsent(splitSentences(original), summary) : findDeletedInside(original, text, summary);
   });
+}
+
+/** The sentences of the original that lie between two which the quotation has with no gap's mark between them. */
+function findDeletedInside(original: string, quotation: string, summary: string): string[] {
+  const extents = quotation
+    .replace(GAP_MARK, CLIP_MARK)
+    .split(CLIP_MARK)
+    .map((piece) => findExtent(original, piece));
+  return listAbsent(
+    extents.flatMap((extent) => splitSentences(extent.replace(GAP_MARK, "\n"))),
+    summary,
+  );
 }
 
 /** The text that has the most words of the quotation, if it has most of them. */

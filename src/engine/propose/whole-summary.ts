@@ -59,7 +59,8 @@ export function judgeWithAdditions(judge: (summary: string) => Judgement, summar
     check !== "cut-off" &&
     spans.some((each) => overlaps(each, span)) &&
     !judgement.findings.some((known) => known.drop && overlaps(known.drop, span));
-  const more = judge(keepOnly(summary, [...prose, ...spans])).findings.filter(isNew);
+  // In brackets, a line would pass for a template's placeholder.
+  const more = judge(keepOnly(summary, [...prose, ...spans]).replace(/\[…|…\]/g, blank)).findings.filter(isNew);
   // What goes with a sentence was worked out without the record around it.
   const findings = [
     ...more.map((finding) => ({ ...finding, drop: finding.drop && finding.span })),

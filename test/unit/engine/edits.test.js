@@ -160,7 +160,7 @@ describe("the person's edits", () => {
     const PLACES = {
       "under State": (text) => text.replace(/^## State.*$/m, `$&\n- ${CLAIM}`),
       "to a reply": (text) => text.replace(/(Agent, turn 5: The cause.*)$/m, `$1 ${CLAIM}`),
-      "in the brackets of a gap": (text) => text.replace(/^## State.*$/m, `$&\n- [… ${CLAIM} …]`),
+      "in the brackets of a gap": (text) => text.replace(/^## State.*$/m, `$&\n- [… ${CLAIM.slice(0, -1)} …]`),
       "after the mark of a gap": (text) => text.replace(/^## State.*$/m, `$&\n- […] from line 4. ${CLAIM}`),
       "to the closing line": (text) => text.replace(/\n<\/previous/, ` ${CLAIM}$&`),
     };
