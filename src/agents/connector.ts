@@ -20,6 +20,8 @@ export interface Registration {
   add(): Promise<void>;
   /** Takes back only what `add` did, even under another $FOLDCHECK_HOME. False if there was nothing. */
   remove(): Promise<boolean>;
+  /** The file, if an entry of the person's in it still calls Foldcheck after `remove`. */
+  findLeftover?(): Promise<string | undefined>;
 }
 
 /** The hooks of an agent that cannot be gated. What they are given and answer is its `HookProtocol`. */

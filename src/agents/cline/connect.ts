@@ -14,10 +14,11 @@ const serversFile = (): string =>
  * hooks around a tool call, and never runs `PreCompact`.
  */
 function toolHook(installation: Installation): Registration {
-  const [ending, opening] = process.platform === "win32" ? ["ps1", ""] : ["bash", "#!/bin/sh\n"];
+  const [ending, opening, placeholder] =
+    process.platform === "win32" ? ["ps1", "", ""] : ["bash", "#!/bin/sh\n", ":\n"];
   const file = join(clineHome(), "hooks", `PostToolUse.${ending}`);
   const line = installation.hookCommand;
-  return scriptLine({ file, kind: "hook script", opening, line, pattern: HOOK_COMMAND }, installation);
+  return scriptLine({ file, kind: "hook script", opening, line, placeholder, pattern: HOOK_COMMAND }, installation);
 }
 
 export const connector: Connector = {

@@ -13,17 +13,22 @@ interface Script {
   /** What comes before our line in a new file. */
   opening?: string;
   line: string;
+  /** Takes the place of our line after one of the person's, which may have opened a block that must not be empty. */
+  placeholder?: string;
   /** Matches our whole line, under whichever $FOLDCHECK_HOME. */
   pattern: RegExp;
 }
 
 export function scriptLine(
-  { file, kind, opening = "", line, pattern }: Script,
+  { file, kind, opening = "", line, placeholder = "", pattern }: Script,
   { folder }: Installation,
 ): Registration {
   const removeOurLines = (source: string): string => {
     const lines = source.split(/(?<=\n)/);
-    const rest = lines.filter((each) => !(pattern.test(each.trimEnd()) && namesInstalledCopy(each))).join("");
+    const isOurs = (each: string) => pattern.test(each.trimEnd()) && namesInstalledCopy(each);
+    const firstOwn = lines.findIndex((each) => !isOurs(each) && each !== opening);
+    const replace = (at: number) => (firstOwn >= 0 && firstOwn < at ? placeholder : "");
+    const rest = lines.map((each, at) => (isOurs(each) ? replace(at) : each)).join("");
     if (!namesInstalledCopy(rest)) return rest;
     throw new InputError(`Foldcheck's line in ${file} has been changed. Remove it yourself, then try again.`);
   };

@@ -125,6 +125,7 @@ export function settingsEntries(settings: SettingsFile, { folder }: Installation
       const { value } = new Draft(settings, text);
       return entries.every(({ container, find }) => find(getValue(value, container))?.isCurrent);
     },
+    findLeftover: async () => (namesInstalledCopy((await AgentFile.read(file, folder)).text) ? file : undefined),
     async add() {
       const stored = await AgentFile.read(file, folder);
       stored.assertUtf8();

@@ -104,8 +104,18 @@ export async function disconnect(agent: string): Promise<string> {
     for (const hooked of await hookedSessions.all()) {
       if (hooked.agent === agent) await hookedSessions.remove(hooked.file);
     }
-    if (!wasConnected) return `${name} was not connected.`;
-    return `${name} is disconnected. In a session that is open now, ${connector.reload}.`;
+    const leftovers = await Promise.all(registrations.map((registration) => registration.findLeftover?.()));
+    const sentences = [
+      wasConnected
+        ? `${name} is disconnected. In a session that is open now, ${connector.reload}.`
+        : `${name} was not connected.`,
+      ...leftovers.map(
+        (file) =>
+          file &&
+          `An entry that you changed in ${file} still names Foldcheck's launcher, which is gone. It was left for you to edit.`,
+      ),
+    ];
+    return sentences.filter(Boolean).join(" ");
   });
 }
 

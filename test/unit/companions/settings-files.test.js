@@ -114,6 +114,19 @@ describe("an agent's settings", () => {
     assert.equal(await afterEditing(SCRIPT, undefined, (text) => `${text}echo mine\n`), "#!/bin/sh\necho mine\n");
   });
 
+  it("keep a block of the person's valid where our line was all that it held", async () => {
+    const wrap = (text) => `${text.replace("\n", "\nif true; then\n")}fi\necho mine\n`;
+    assert.equal(await afterEditing(SCRIPT, undefined, wrap), "#!/bin/sh\nif true; then\n:\nfi\necho mine\n");
+  });
+
+  it("keep a hook whose command the person has extended, and the message says so", async () => {
+    await install(HOOKS);
+    edit(HOOKS, (text) => text.replace("|| true", "|| true && mine"));
+    const before = read(HOOKS);
+    assert.match(await uninstall(HOOKS), /is disconnected.*hooks\.json still names/);
+    assert.equal(read(HOOKS), before);
+  });
+
   it("keep a hook script in which our line has become part of the person's", async () => {
     await install(SCRIPT);
     edit(SCRIPT, (text) => text.replace("\n", "\nmine && "));
