@@ -48,7 +48,7 @@ for (const [id, settingsPath] of Object.entries(SETTINGS)) {
       const first = await playTurn(rig, 1, { steps: 3, calls: 2 });
       await rig.agent.compact(SOUND_PROSE);
       const { request } = await playTurn(rig, 2, { steps: 0 });
-      assertOnce(request, ["<previous-context-summary>", SOUND_PROSE, first.prompt]);
+      assertOnce(request, ["<previous-context-summary>", SOUND_PROSE, `User, turn 1: ${first.prompt}`]);
       assert.equal(rig.mock.summaries.length, 1);
       assert.deepEqual(await auditOf(rig), ["foldcheck pass"]);
     });
