@@ -2,7 +2,7 @@
 import { Command, type Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { printable, type RunCommand } from "./command.ts";
-import { type Flags, flag, lines, MODEL, number, parseNumber, SESSION, text, WINDOW } from "./options.ts";
+import { type Flags, flag, lines, MODEL, number, parseNumber, SESSION, STRIKE, text, WINDOW } from "./options.ts";
 
 const CONVENTIONS = `
 FILE is a session's file, its id or the start of that, or a folder, which stands for its current session.
@@ -56,6 +56,7 @@ command(
     WINDOW,
     lines("--keep <LINE>", "quote what is stored at this line whole, in later compactions too"),
     lines("--drop <LINE>", "only point at what is stored at this line"),
+    STRIKE,
     text("--focus <TEXT>", "what the summary should dwell on"),
     text("--brief <NAME|FILE>", "a model's instructions: coding (default), conversation, or a file"),
     text("--summary-file <F>", "use F as the prose, or as it is if it is a whole summary that you edited"),
@@ -83,6 +84,7 @@ command(
       "the summary's budget (default a quarter of the agent's window, at most 60000)",
     ),
     text("--focus <TEXT>", "what should stay when room is short"),
+    STRIKE,
   ],
 );
 command(

@@ -22,6 +22,7 @@ import {
   readSessionBrief,
   readUtf8,
   requestOpinion,
+  strikeOut,
   tokensAfter,
   toStored,
   withSecondOpinion,
@@ -85,7 +86,8 @@ export const compact: RunCommand = async ([given = "."], flags) => {
     return unchanged(opened, `Nothing to compact: no new message lies before the turns that are kept.${advice}`);
   }
   const attempt = await author(plan);
-  if (attempt.outcome === "summary") return conclude(chooseLines(attempt.proposal, flags), flags, { seen });
+  if (attempt.outcome === "summary")
+    return conclude(strikeOut(chooseLines(attempt.proposal, flags), flags.strike), flags, { seen });
 
   const findings = [modelFailure(attempt.reason), ...(attempt.judgement?.findings ?? [])];
   const { json, lines } = unchanged(opened, "The history is kept. Without --summarizer you get the offline summary.");

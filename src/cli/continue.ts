@@ -3,7 +3,7 @@ import { formatTokens, plural } from "../core/format.ts";
 import { lineLabel } from "../core/record/labels.ts";
 import type { MaskedSecret } from "../core/secrets/mask-history.ts";
 import { tokensIn } from "../core/session/message.ts";
-import { describeProposal } from "../engine/compact.ts";
+import { describeProposal, strikeOut } from "../engine/compact.ts";
 import { commitContinuation, creatingAgents, planContinuation, proposeContinuation } from "../engine/continue.ts";
 import { type Approval, BY_GATE } from "../engine/deliver.ts";
 import { locateSession, openSession } from "../engine/status.ts";
@@ -36,7 +36,7 @@ export const continueIn: RunCommand = async ([given = "."], flags) => {
   const source = await openSession(await locateSession(given));
   warnOfReading(source.session);
   const plan = await planContinuation(source, destination);
-  const proposal = proposeContinuation(plan, settings, flags.focus);
+  const proposal = strikeOut(proposeContinuation(plan, settings, flags.focus), flags.strike);
   const { summary, judgement } = proposal;
   const { verdict, findings } = judgement;
   const approval: Approval = flags.force ? { by: "person", verdict } : BY_GATE;

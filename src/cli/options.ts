@@ -14,6 +14,7 @@ export interface Flags {
   maxSummaryTokens?: number;
   keep?: number[];
   drop?: number[];
+  strike?: string[];
   focus?: string;
   brief?: string;
   summaryFile?: string;
@@ -64,6 +65,11 @@ export const lines = (name: string, about: string): Option =>
     ...earlier,
     parseNumber(value, 1),
   ]);
+
+export const STRIKE = flag(
+  "--strike <TEXT>",
+  "leave this text out wherever it stands, now and later; may be repeated",
+).argParser((value, earlier: string[] = []) => [...earlier, value]);
 
 export const WINDOW = number("--window <N>", 1, "the model's context window, if Foldcheck has it wrong");
 

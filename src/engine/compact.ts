@@ -8,7 +8,7 @@ export { describeFates, describeProposal, findInText, type ItemFate, listFates }
 export { audit, auditOne, check, prepareAudit } from "./propose/audit.ts";
 export { type CutPlan, movableCuts, planCut, planUsualCut, tokensAfter } from "./propose/cut-plan.ts";
 export { dropDoubts, requestOpinion, withSecondOpinion } from "./propose/doubts.ts";
-export { chooseLines, type EditChange } from "./propose/edits.ts";
+export { chooseLines, type EditChange, strikeOut } from "./propose/edits.ts";
 export { type ModelChoice, modelFor, withMasking } from "./propose/models.ts";
 export { type Attempt, type Proposal, propose, proposeByModel, proposeFromFile } from "./propose/proposal.ts";
 export { hasEdits, listChoices } from "./propose/proposal-schema.ts";

@@ -67,7 +67,7 @@ export const empty: Check = {
   run: ({ length }) =>
     length < MIN_PROSE && {
       message: `The summary has ${length || "no"} characters of prose once wrappers, headings and lists of files are set aside; it needs at least ${MIN_PROSE}.`,
-      advice: "Say what was asked, found and changed.",
+      advice: "Write a sentence or two of prose, before the record's conversation: what was asked, found and changed.",
       certain: true,
     },
 };
