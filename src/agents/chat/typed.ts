@@ -22,8 +22,9 @@ const WRITTEN_COMMAND = /^```\w*(?:bash|sh|shell)\w*\n(.*?)\n```|<(\w*bash\w*)>(
 /** An exit status as a program frames it, in a tag or as a field of JSON. */
 const EXIT_FRAME =
   /^(?:<exception>[^<]*<\/exception>\s*)?<(return_?code|exit[-_]?code)>\s*-?\d+\s*<\/\1>|^\{\s*"(?:return_?code|exit_?code)":\s*-?\d+/i;
-/** Output in tags with nothing around them, or under a line that gives the exit status as AutoGen does. */
-const OUTPUT_FRAME = /^<(output|stdout|stderr|warning|command[-_]\w+)>.*<\/[\w-]+>\s*$|^exitcode: -?\d+ \(execution/s;
+/** Output in tags with nothing around them, or under a line that gives the exit status or calls it output. */
+const OUTPUT_FRAME =
+  /^<(output|stdout|stderr|warning|command[-_]\w+)>.*<\/[\w-]+>\s*$|^(?:exit|return)[ _]?code: -?\d+(?: \(execution|\s*\n|$)|^(?:command output|execution result)\b[^\n:]{0,40}:|^(?:The last|Your) command (?:<command>|ran successfully)/is;
 /** The tools of Cline and its forks whose results can carry a comment. Any other tool would only be imitating one. */
 const CLINE_TOOL = /^(?:attempt_completion|write_to_file|replace_in_file|apply_diff|execute_command|use_mcp_tool)$/;
 const FEEDBACK =

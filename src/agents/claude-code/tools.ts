@@ -52,6 +52,7 @@ const TOOLS: ToolTable = {
   NotebookEdit: ({ notebook_path, new_source }) => changeAction(notebook_path, new_source),
   Bash: shell,
   PowerShell: shell,
+  Monitor: shell,
   BashOutput: ({ bash_id }) => pollAction(bash_id),
   TaskOutput: ({ task_id }) => pollAction(task_id),
   TodoWrite: ({ todos }) => taskListAction(todos),
@@ -72,7 +73,8 @@ const TOOLS: ToolTable = {
 const EXIT = /^Exit code (-?\d+)\n?/;
 const REFUSED =
   /^(?:The user doesn't want to|Permission (?:for|to use) |Claude requested permissions|\[Request interrupted|(?:Hook )?PreToolUse:)|requires? approval|was blocked/;
-const STARTED = /^(?:Command [^\n]{0,80}background[^\n]{0,20}ID|Async agent launched[^\n]*\nagentId): (\w+)/;
+const STARTED =
+  /^(?:Command [^\n]{0,80}background[^\n]{0,20}ID:|Async agent launched[^\n]*\nagentId:|Monitor started \(task) (\w+)/;
 
 function result({ content, isError }: StoredResult, action: ToolAction): ToolResult {
   const said = (content.split("<system-reminder>", 1)[0] ?? "").replace(/\n?<\/persisted-output>$/, "");

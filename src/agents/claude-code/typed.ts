@@ -41,13 +41,20 @@ export const isFromPerson = (record: Json): boolean =>
   (record.commandMode ?? "prompt") === "prompt" &&
   ["", "human"].includes(readOrigin(record));
 
+const isInjected = (content: string, record: Json): boolean =>
+  record.promptSource !== "typed" && INJECTED_MESSAGE.test(content);
+
+/** A client gives its own messages a human origin too, but names itself as their source. */
+const isTypedForSure = (record: Json, content: string): boolean =>
+  record.promptSource === "typed" || (!record.promptSource && readOrigin(record) === "human" && isOnlyTags(content));
+
 export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content.slice(0, 300));
 
 /** The person's words in a user message, or `undefined` if they typed none of it. */
 export function readTyped(content: unknown, record: Json): Partial<Entry> | undefined {
   const whole = textOf(content);
-  if (INJECTED_MESSAGE.test(whole)) return undefined;
-  const isCertain = record.promptSource === "typed";
+  if (isInjected(whole, record)) return undefined;
+  const isCertain = isTypedForSure(record, whole);
   // A client can also add a block of its own, under a tag that we have never seen.
   const isAdded = (said: string) => !isCertain && !OWN_TAG.test(said) && isOnlyTags(said);
   const blocks = [content].flat().map((block) => textOf([block]));
@@ -73,7 +80,7 @@ function isOnlyTags(said: string): boolean {
 }
 
 function extractWords(content: string, record: Json = {}): string | undefined {
-  if (INJECTED_MESSAGE.test(content)) return undefined;
+  if (isInjected(content, record)) return undefined;
   const unframed = withoutBlocks(content, ["system-reminder"]);
   if (readOrigin(record) !== "human" && RELAYED.test(unframed)) return undefined;
   const own = withoutPastedSummary(withoutBlocks(unframed, INJECTED_BLOCKS).trim());
@@ -87,7 +94,7 @@ function extractWords(content: string, record: Json = {}): string | undefined {
   }
   if (own.startsWith("<bash-input>")) return `! ${blockText(own, "bash-input")}`;
   if (own.startsWith("<user-memory-input>")) return blockText(own, "user-memory-input");
-  return record.promptSource !== "typed" && !own.startsWith("<pasted_") && isOnlyTags(own)
+  return !isTypedForSure(record, content) && !own.startsWith("<pasted_") && isOnlyTags(own)
     ? undefined
     : own || undefined;
 }

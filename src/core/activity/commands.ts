@@ -35,7 +35,7 @@ const PROGRAMS: KindPatterns = {
   ci: /^(?:act|gh (?:run|pr (?:checks|view|status)|api \S*(?:actions|check|status)\S*)|glab ci)(?: |$)/,
   commit: /^(?:git|jj|hg|svn|gt) (?:commit|cherry-pick|revert|rebase|merge)(?: |$)/,
   push: /^(?:(?:git|hg|jj git) push|gh pr create)(?: |$)/,
-  merge: /^(?:git (?:merge|rebase|pull)|gh pr merge|glab mr merge)(?: |$)/,
+  merge: /^(?:git (?:merge|rebase|pull|reset (?:HEAD[~^]|[\da-f]{7}|\w+\/\w+$)\S*)|gh pr merge|glab mr merge)(?: |$)/,
   release:
     /^(?:vercel|goreleaser|twine upload|docker push|gh release (?:create|upload)|(?:kubectl|terraform) apply|helm (?:install|upgrade)|\S+ (?:deploy|publish))(?: |$)/,
   "pull-request": /^(?:gh pr|glab mr) create(?: |$)/,
@@ -79,8 +79,19 @@ const LAUNCHER =
 /** Options whose value is the next word, and would otherwise be taken for the task. */
 const TAKES_VALUE =
   /^(?:-C|--(?:prefix|cwd|dir|directory|filter|workspace|project|package|with|python|extra|group|manifest-path|git-dir|import|require|loader|using|node))$/;
-const SHORT_WITH_VALUE: Record<string, string> = { git: "-c", npm: "-w", pnpm: "-F", make: "-f", docker: "-f" };
-const ONLY_LISTS = /^--(?:help|version|collect-only|markers|list(?:-?tests)?|dry-run|no-run|abort|co)$/i;
+const SHORT_WITH_VALUE: Record<string, string> = {
+  git: "-c",
+  npm: "-w",
+  pnpm: "-F",
+  make: "-f",
+  docker: "-f",
+  gradle: "-x",
+  gradlew: "-x",
+};
+const ONLY_LISTS =
+  /^--(?:help|version|collect-only|markers|fixtures|setup-plan|show-only|dry-run|just-print|no-run|abort|co)$|^--?list(?:-?tests)?(?:=|$)|^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/i;
+/** The same, where a word means that only to one program. */
+const LISTS_WITH: Record<string, string> = { make: "-n", just: "-n", ctest: "-N", vitest: "list", cargo: "list" };
 const INSTALLS = /^(?:(?:un)?install|add|remove|update|upgrade|i|info|view|why|ls|list|show)$/;
 const INCIDENTAL =
   /^(?:cd|ls|cat|head|tail|grep|rg|find|which|where|type|test|\[|echo|printf|sed|awk|wc|diff|stat|pwd|sleep|true|sort|nl|tee|export|source|set|ps|kill|pkill|lsof|for|done|fi|jq|xargs|git (?:diff|status|log|show|grep|add))(?: |$)/;
@@ -137,7 +148,7 @@ function classify(command: SimpleCommand, isLaunched = false): ShellCommand {
   const isIncidental = !program || (INCIDENTAL.test(opening) && !path.startsWith("."));
   if (
     isIncidental ||
-    words.some((word) => ONLY_LISTS.test(word)) ||
+    words.some((word) => ONLY_LISTS.test(word) || word === LISTS_WITH[program]) ||
     (words[0] === "command" && /^-v$/i.test(words[1] ?? ""))
   ) {
     return { ...command, program, operands, kinds: [], sureKinds: [], isIncidental };

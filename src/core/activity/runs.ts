@@ -74,7 +74,8 @@ export function runsOf(step: Step, classify: (line: string) => ShellCommand[] = 
   // A project's own script shows by a tally that it ran tests.
   const mayTest = commands.some(({ isIncidental, program }) => !isIncidental && !FETCHES.test(program));
   if (mayTest && !sure.has("test") && !step.result?.isShared && showsTestTally(readableOutput(step))) {
-    if (commands.some(({ kinds, program }) => kinds.includes("test") && !FETCHES.test(program))) sure.add("test");
+    const isChecking = (kind: RunKind) => kind === "test" || kind === "check";
+    if (commands.some(({ kinds, program }) => kinds.some(isChecking) && !FETCHES.test(program))) sure.add("test");
     kinds.add("test");
   }
   return [...kinds].map((kind) => {

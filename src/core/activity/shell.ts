@@ -7,7 +7,7 @@ export interface SimpleCommand {
   outputs: string[];
   /** The text of its here-document. */
   input?: string;
-  /** It follows `then`, `else` or `||`, so it may not have run. */
+  /** It follows `then`, `else` or `||`, so it may not have run; or `!`, so its exit status is not the line's. */
   isConditional?: boolean;
   /** What joins it to the next command. A line break counts as `;`. */
   joiner: ";" | "&&" | "||" | "|" | "&";
@@ -47,7 +47,7 @@ function split(line: string): SimpleCommand[] {
   const addWord = (word: string) => {
     if (!current.words.length) {
       branches += word === "then" ? 1 : word === "fi" || word === "elif" ? -1 : 0;
-      current.isConditional = branches > 0 || commands.at(-1)?.joiner === "||";
+      current.isConditional ||= word === "!" || branches > 0 || commands.at(-1)?.joiner === "||";
     }
     if (current.words.length || !LEAD_IN.test(word)) current.words.push(word);
   };

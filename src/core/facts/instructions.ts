@@ -8,6 +8,7 @@ import { type Entry, isPrompt } from "../session/message.ts";
 import { isWrapped } from "../session/wrapper.ts";
 import { makeReadable, splitLineNumbers } from "../text/output.ts";
 import { baseName } from "../text/paths.ts";
+import { wordsOf } from "../text/words.ts";
 import type { Fact } from "./fact.ts";
 import { makeFact, sourceOf } from "./make.ts";
 
@@ -18,7 +19,7 @@ const MOST_FOR_A_REQUEST = 2;
 const SHORTEST = 400;
 const LONGEST = 24_000;
 /** A number, a path, an address or a ticket's key. */
-const REFERENCE = /(?<![\w.-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,})/g;
+const REFERENCE = /(?<![\w.-])(?:\w+(?:(?:[./-]|:\/\/)\w+){1,20}|\d{2,}|(?<=#|issue |view )\d)/g;
 const DOCUMENT = /^https?:|\.(?:mdx?|txt|rst|adoc)$/;
 
 /** Oldest first. Instructions that were loaded again under the same name are there once, as they were last loaded. */
@@ -76,11 +77,20 @@ function findSpecifications(history: readonly Entry[], activity: Activity) {
   function fetchedFor(prompt: Entry): [Entry, { name: string; text: string }][] {
     // An attached file is named in the client's part of the message.
     const references = `${prompt.typed?.slice(0, 600)} ${prompt.content.slice(0, 600)}`.match(REFERENCE) ?? [];
+    const words = new Set(wordsOf(prompt.typed?.slice(0, 600) ?? ""));
     const found = (stepsAfter.get(prompt) ?? []).slice(0, FIRST_STEPS).flatMap((step) => {
       const name = findTarget(step);
       const named: string[] = name.match(REFERENCE) ?? [];
       const isMeant = (reference: string) => named.some((each) => each === reference || endsAs(each, reference));
-      if (!step.result || !hasSucceeded(step) || !references.some(isMeant)) return [];
+      // "The spec" is SPEC.md.
+      const isCalled = (each: string) =>
+        DOCUMENT.test(each) &&
+        words.has(
+          baseName(each)
+            .replace(/\.\w+$/, "")
+            .toLowerCase(),
+        );
+      if (!step.result || !hasSucceeded(step) || !(references.some(isMeant) || named.some(isCalled))) return [];
       // A document that the agent went on to change is a part of the work, and its old text is outdated.
       if (named.some((each) => changed.has(baseName(each)))) return [];
       const output = makeReadable(step.result.output.slice(0, 2 * LONGEST));
@@ -103,6 +113,7 @@ function findTarget(step: Step): string {
   if (action.kind === "read") return action.paths.find((path) => DOCUMENT.test(path)) ?? "";
   if (action.kind === "other") return `${call.name} ${JSON.stringify(call.args ?? "")}`.slice(0, 300);
   const command = commandOf(step);
-  const fetches = /(?<!\bgit )\b(?:show|view|curl)\b|\b(?:cat|sed) .*\.(?:mdx?|txt|rst|adoc)\b/;
+  const fetches =
+    /(?<!\b(?:git|release|run|repo) )\b(?:show|view|curl)\b|\bapi \S*\/issues\/|\b(?:cat|sed|head|nl|type|Get-Content) .*\.(?:mdx?|txt|rst|adoc)\b/;
   return command.length <= 400 && fetches.test(command) ? command : "";
 }

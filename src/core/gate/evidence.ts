@@ -22,6 +22,8 @@ export type HistoryIndex = ReturnType<typeof gatherEvidence>;
 export interface Sources {
   /** All messages that its author saw, in order, where those are more than what is folded and the tail. */
   seen?: readonly Entry[];
+  /** The summary was written earlier, and is being audited. */
+  isPast?: boolean;
   /** `seen` leaves out the steps of earlier compactions. */
   isExcerpt?: boolean;
   /** Other text that its author saw, such as the project's instructions. */
@@ -34,7 +36,13 @@ export function gatherEvidence(
   material: FoldedHistory,
   facts: readonly Fact[],
   tail: readonly Entry[],
-  { seen = [...material.history, ...tail], background = [], isStored = () => false, isExcerpt = false }: Sources,
+  {
+    seen = [...material.history, ...tail],
+    background = [],
+    isStored = () => false,
+    isExcerpt = false,
+    isPast = false,
+  }: Sources,
 ) {
   const partial = material.partial || material.history[0]?.isSummary === true;
   // Where the originals exist an earlier summary is no witness, or its inventions would vouch for themselves.
@@ -91,6 +99,7 @@ export function gatherEvidence(
     /** Its author may have seen what we cannot. After a summary of ours, nothing else was left to see. */
     hasUnseenStart: partial && !isWrapped(history.find(({ isPrefix }) => !isPrefix)?.content ?? ""),
     isStored,
+    isPast,
     activity: readActivity(history),
     exchanges: lazy(() => exchangesOf(history, own)),
     /** Samples of what each side said, and the words, terms and phrases in them. */

@@ -65,7 +65,8 @@ export function readsAsWriting(text: string): boolean {
   const lines = text.slice(0, 4000).match(/.+/g) ?? [];
   const written = lines.filter((line) => /^\s*([-*#]+|\d+\.) |\p{L}[.!?。](\s|$)/u.test(line));
   const shapes = new Set(lines.map((line) => line.replace(/\d+/g, "")));
-  return written.length > lines.length * 0.25 && shapes.size > lines.length / 2;
+  // By length, since a paragraph is one line, and so is each line of the code between two of them.
+  return written.join("").length > lines.join("").length * 0.25 && shapes.size > lines.length / 2;
 }
 
 /** A command with some lines that it printed. */

@@ -51,6 +51,8 @@ function isAssignedSecret(value: string, { 0: matched, index, input, groups = {}
   const name = start + groups.name;
   const after = input.slice(index + matched.length, index + matched.length + 4);
   if (!groups.quote && /^[([<]/.test(after)) return false;
+  // In Markdown, what follows "the tests pass:" is a command.
+  if (groups.quote === "`" && (/\s/.test(value) || /^pass$/i.test(name))) return false;
   const lead = before.slice(0, before.length - start.length);
   const isSetting = groups.sign === "=" && (/^-|^[A-Z\d_]+$/.test(name) || /[;?&]$/.test(lead));
   const isAlone = /(?:^|\n|\\n)[\s\d→|:+*-]*$/.test(lead) && /^(?:$|\r?\n|\\n| +#)/.test(after);
@@ -139,7 +141,7 @@ const RULES = [
   // Whatever the command or the language: a random string shortly after a word for a secret.
   rule(
     "secret in a sentence",
-    String.raw`(?:pass|secret|token|key|salt|login|auth|credential|contraseña|пароль|密码|パスワード)[^\n]{0,60}?(?<![\w/.+@=-])(?<value>(?=[a-z]*\d+[a-z]+\d)[a-z\d!#%^+]{8,64})(?![\w/@=-]|\.\w)`,
+    String.raw`(?:pass|secret|token|key|salt|login|auth|credential|contraseña|пароль|密码|パスワード)[^\n]{0,60}?(?<![\w/.+@=\\-])(?<value>(?=[a-z]*\d+[a-z]+\d)[a-z\d!#%^+]{8,64})(?![\w/@=-]|\.\w)`,
     "i",
     looksRandom,
   ),

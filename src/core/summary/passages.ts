@@ -1,5 +1,6 @@
 // The tool traffic as passages that can be read and used. Later edits are replayed on the text of a file, so that what
 // is quoted is its newest known text.
+import { classifyCommands } from "../activity/commands.ts";
 import { changesOf } from "../activity/files.ts";
 import { simpleCommands } from "../activity/shell.ts";
 import { commandOf, hasSucceeded, type Step, wasRefused } from "../activity/steps.ts";
@@ -82,6 +83,7 @@ export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
         else passage.outdatedBy = step;
       }
     }
+    for (const passage of listRewritten(step, [...passages])) passage.outdatedBy = step;
     for (const passage of readStep(step)) {
       // The commands of one script can share their call and their output.
       const isOwn = passage.kind !== "call" && !step.result?.isShared;
@@ -99,6 +101,20 @@ export const listPassages = oncePer((material: FoldedHistory): Passage[] => {
   const locate = ({ path, entry }: Passage) => places.get((path && lastOfFile.get(baseName(path))) || entry) ?? 0;
   return all.sort((a, b) => locate(a) - locate(b));
 });
+
+/** Git's commands that replace files, and formatters. They leave no record of what they changed. */
+const REWRITES =
+  /^git (?:pull|merge|rebase|cherry-pick|revert|apply|am|restore|reset --hard|stash(?! list| show)|(?:checkout|switch)(?! -[bc] \S+$))(?: |$)|^gh pr checkout|(?:^| |:)(?:fmt|format|--write|--fix|lint:fix)(?: |$)(?!.*--check)/;
+
+/** The passages of files that such a command may have changed: those that it names, or else all. */
+function listRewritten(step: Step, passages: Passage[]): Passage[] {
+  const line = step.result && !wasRefused(step) ? commandOf(step) : "";
+  const commands = line ? classifyCommands(line).filter(({ isIncidental }) => !isIncidental) : [];
+  const words = commands.flatMap((each) => (REWRITES.test(each.words.slice(0, 12).join(" ")) ? each.words : []));
+  if (!words.length) return [];
+  const named = words.filter((word) => /\w\.[a-z]\w*$/.test(word));
+  return passages.filter(({ path }) => path && (!named.length || named.some((word) => isSameFile(word, path))));
+}
 
 const writesWhole = ({ call, action }: Step, path: string): boolean =>
   /^write/i.test(call.name) || !!editOf(action)?.changes.some((each) => each.path === path && each.kind === "created");

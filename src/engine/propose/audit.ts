@@ -117,7 +117,7 @@ export function prepareAudit(session: Session, compaction: Compaction, pins: rea
   ];
   const folded = new Set(history);
   const seen = earlier.filter((entry) => folded.has(entry) || entry.typed !== undefined || entry.approvedPlan);
-  const sources = { seen, background, isStored: searchStored(session), isExcerpt: !!previous };
+  const sources = { seen, background, isStored: searchStored(session), isExcerpt: !!previous, isPast: true };
   const input = prepareGateInput(material, replacedIn(session, compaction, replaced), [], sources);
   const judge = (summary: string) => withRecord(input.judge(summary), findHookRecord(session, compaction), input);
   return { ...input, judge: (summary) => byConsequence(judge(summary), history) };

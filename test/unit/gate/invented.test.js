@@ -102,7 +102,8 @@ describe("what a true summary may say", () =>
     null,
     claiming([
       "The branch is 263 commits ahead.",
-      "The rule is in invoice.js (L104).",
+      "The rule is in invoice.js (L104), at `invoice.js#L104-L110`.",
+      'I told the user: "negative halves round towards zero".',
       "It calls `totalFor(orderRows)`.",
       'It goes on as I said, and the user did not object: "negative halves round towards zero".',
       "It fixed the totals by reading stock.csv.",
@@ -267,6 +268,7 @@ describe("invented success", () => {
         "`npm test` passes in every package.",
         "It reran npm test ./... and everything is green.",
         "The changes were committed.",
+        "I have committed.",
         "The linter reports no errors.",
         "The branch was pushed to origin.",
         "A pull request is open.",

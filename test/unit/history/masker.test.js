@@ -53,6 +53,7 @@ describe("the masker", () => {
     "  password: SecretStr",
     "  password: CharField",
     "  apiKey: config",
+    "The tests pass: `bun test`",
     "api_key = settings",
     "auth: OAuth2Client",
     "credentials: Ed25519KeyPair",

@@ -5,6 +5,7 @@ import { CLIP_MARK, neutralise, STRUCK_MARK } from "../../record/quote.ts";
 import { SECTIONS, SOME_LEFT_OUT } from "../../record/sections.ts";
 import { findAdditions } from "../../summary/originals.ts";
 import { baseName } from "../../text/paths.ts";
+import { sentencesOf } from "../../text/sentences.ts";
 import { flatten } from "../../text/words.ts";
 import { checkClaims } from "../claims/claims.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
@@ -54,8 +55,14 @@ function checkAttributions({ sections, summary }: ParsedSummary, evidence: Histo
   // An earlier summary at the start of the history holds all that a record could have taken from before it.
   if (evidence.partial && !evidence.history[0]?.isSummary) return [];
   const advice = `Remove it, or write it in the prose or under "${SECTIONS.note.title}".`;
-  const words = unknown(spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan"))
-    .filter(({ text }) => !splitAtMarks(text).every((piece) => wasTyped(piece.trim(), evidence)))
+  // A message may have lost a sentence, which is then a missing fact.
+  const isTheirs = (piece: string) =>
+    wasTyped(piece.trim(), evidence) || sentencesOf(piece).every(({ text }) => wasTyped(text, evidence));
+  // A past summary may hold pins that have been removed since.
+  const pins = evidence.isPast ? [] : sections.flatMap(({ name, items }) => (name === "pin" ? items : []));
+  const spoken = spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan");
+  const words = unknown([...pins, ...spoken])
+    .filter(({ text }) => !splitAtMarks(text).every(isTheirs))
     .map((item) => ({ ...at(item), message: `The person never typed "${oneLine(item.text, 80)}". ${advice}` }));
   const holds = evidence.finder();
   const files = unknown(sections.flatMap(({ name, items }) => (name === "file" && !evidence.partial ? items : [])))

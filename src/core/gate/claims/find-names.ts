@@ -47,7 +47,7 @@ export function namesClaimed({ text, bare }: Sentence): NameClaim[] {
   for (const code of rest.matchAll(/`[^`]{1,400}`/g)) {
     if (MESSAGE.test(code[0])) continue;
     for (const { 0: word, index } of code[0].matchAll(CODE_WORD)) {
-      if (word.length > 3) take("identifier", word, code.index + index);
+      if (word.length > 3 && !/^L\d/.test(word)) take("identifier", word, code.index + index);
     }
   }
   for (const { 0: figure, 1: unit, index } of rest.matchAll(FIGURE)) {

@@ -35,7 +35,11 @@ function quotationsIn({ text, bare, line }: Sentence): PersonClaim[] {
   if (isUnderTheirName && line.text.startsWith(">")) return [{ type: "person", kind: "passage", text }];
   return [...text.matchAll(QUOTATION)].flatMap(({ 0: quote, index }) => {
     const before = bare.slice(Math.max(0, index - 160), index);
-    const speaker = before.split(/\b(?:agent|assistant|I|error|output)\b(?!\W*$)/).at(-1) ?? "";
+    const speaker =
+      before
+        .replace(/\b(?:to|told|asked) the user\b/gi, "")
+        .split(/\b(?:agent|assistant|I|error|output)\b(?!\W*$)/)
+        .at(-1) ?? "";
     const isTheirs = /\p{L}/u.test(before)
       ? NAMES_THE_PERSON.test(speaker) && (SPOKE.test(before) || COLON.test(before))
       : isUnderTheirName && line.text.search(QUOTATION) === line.text.indexOf(quote);

@@ -24,7 +24,7 @@ export const NOT_RUN =
   /\b(?:(?:has|have)(?: not|n['’]t| never)(?: yet)? been|not yet|(?:was|were) never) (?:re-?)?run\b/i;
 
 /** A deed is told of the work, in the past. "Entries are committed to a branch" tells how some software works. */
-const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
+const DONE = String.raw`(?:^\W{0,4}|\b(?:was|were|been|(?:I|we|agent) ha(?:ve|s)|then|and|agent|assistant|I|we|it|(?:changes?|edits|and|work|everything|fix|all|branch(?:es)?|commits?|PR|it)(?: \S{1,30})?(?: is| are)?)(?: (?:all|both|now|also|then|already|successfully))? )`;
 const DEEDS = table<RunKind>({
   commit: pattern`${DONE}committed\b(?! (?:nothing|\w{1,12}s\b(?<!changes|fixes)))|\b(?:the|these|both|my) (?:\S{1,30} ){1,3}(?:is|are) committed\b(?= (?:as|on|and)\b|[.,;]|$)|\b(?:made|created) (?:a|the) commit\b|\ba commit was (?:made|created)|コミット(?:した|しました|済み)|已提交`,
   push: pattern`${DONE}(?:force-)?pushed\b(?! (?:back|for|nothing|onto|into))|\b(?:is|are|already) (?:now |up )?on (?:origin|the remote)\b|プッシュ(?:した|しました|済み)|已推送`,

@@ -141,7 +141,11 @@ function verifySuccess(
     isSettled &&
     !reports().length &&
     !evidence.saidBy("user", clause);
-  return { check: "invented-success", certain, ...ending("failed", last) };
+  return {
+    check: "invented-success",
+    certain,
+    ...ending(last === runs.at(-1) ? "failed" : "with a recorded end failed", last),
+  };
 }
 
 /** Work that is given as failing or undone, when its last run succeeded and nothing was changed afterwards. */
