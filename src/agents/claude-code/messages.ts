@@ -6,7 +6,7 @@ import { blockText, withoutBlocks } from "../../core/session/wrapper.ts";
 import { findEnvelope, makeEntryWith, readExtras, textOf } from "../content.ts";
 import { readNotifications } from "../notifications.ts";
 import { readPlanChange } from "./plan-file.ts";
-import { isFromPerson, noteReaction, readTyped, relaysAgent } from "./typed.ts";
+import { isFromPerson, mayBeTheirs, noteReaction, readTyped, relaysAgent } from "./typed.ts";
 
 /** What earlier records say that later ones depend on. */
 export interface Earlier {
@@ -22,7 +22,12 @@ export function promptEntry(place: EntryPlace, content: unknown, fields: Json, m
   const [said, extras] = [textOf(content), readExtras(content)];
   const own = mayBeTyped ? readTyped(content, fields) : undefined;
   const shown = mayBeTyped && extras.attachments?.length ? { typed: "" } : undefined;
-  return makeEntryWith({ ...place, role: "user", content: said, ...(own ?? shown ?? classify(said)) }, extras);
+  // It is not called the person's, but is kept whole as their words are.
+  const unsure = mayBeTyped && mayBeTheirs(said, fields) ? { kind: "instructions" as const } : undefined;
+  return makeEntryWith(
+    { ...place, role: "user", content: said, ...(own ?? shown ?? unsure ?? classify(said)) },
+    extras,
+  );
 }
 
 /** What a message is that the person did not type. */

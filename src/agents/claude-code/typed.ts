@@ -44,9 +44,12 @@ export const isFromPerson = (record: Json): boolean =>
 const isInjected = (content: string, record: Json): boolean =>
   record.promptSource !== "typed" && INJECTED_MESSAGE.test(content);
 
-/** A client gives its own messages a human origin too, but names itself as their source. */
-const isTypedForSure = (record: Json, content: string): boolean =>
-  record.promptSource === "typed" || (!record.promptSource && readOrigin(record) === "human" && isOnlyTags(content));
+/** A client gives its own messages a human origin too, so one in tags that we do not know could be either's. */
+export const mayBeTheirs = (content: string, record: Json): boolean =>
+  readOrigin(record) === "human" &&
+  !isInjected(content, record) &&
+  !OWN_TAG.test(content) &&
+  isOnlyTags(withoutBlocks(content, ["system-reminder", ...INJECTED_BLOCKS]));
 
 export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content.slice(0, 300));
 
@@ -54,7 +57,7 @@ export const relaysAgent = (content: string): boolean => FROM_AGENT.test(content
 export function readTyped(content: unknown, record: Json): Partial<Entry> | undefined {
   const whole = textOf(content);
   if (isInjected(whole, record)) return undefined;
-  const isCertain = isTypedForSure(record, whole);
+  const isCertain = record.promptSource === "typed";
   // A client can also add a block of its own, under a tag that we have never seen.
   const isAdded = (said: string) => !isCertain && !OWN_TAG.test(said) && isOnlyTags(said);
   const blocks = [content].flat().map((block) => textOf([block]));
@@ -94,7 +97,7 @@ function extractWords(content: string, record: Json = {}): string | undefined {
   }
   if (own.startsWith("<bash-input>")) return `! ${blockText(own, "bash-input")}`;
   if (own.startsWith("<user-memory-input>")) return blockText(own, "user-memory-input");
-  return !isTypedForSure(record, content) && !own.startsWith("<pasted_") && isOnlyTags(own)
+  return record.promptSource !== "typed" && !own.startsWith("<pasted_") && isOnlyTags(own)
     ? undefined
     : own || undefined;
 }

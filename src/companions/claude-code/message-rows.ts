@@ -3,8 +3,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "../../core/session/message.ts";
 import { type Compaction, contextWithout } from "../../core/session/transcript.ts";
-import { joinReminders, listLoadedTools } from "../../engine/agent-formats.ts";
-import { type ClaudeSession, type Fold, openClaudeSession } from "../../engine/companion.ts";
+import {
+  type ClaudeSession,
+  type Fold,
+  joinReminders,
+  listLoadedTools,
+  openClaudeSession,
+} from "../../engine/companion.ts";
 import type { Opened } from "../../engine/status.ts";
 import type { ModMessage, Plan, Replacement } from "./requests.ts";
 

@@ -1,8 +1,7 @@
 // The Pi extension.
 
 import type { Json } from "../../core/json.ts";
-import { PI_UNDO_PLACEHOLDER } from "../../engine/agent-formats.ts";
-import { announce, logError, useInstalledHome, withdraw } from "../../engine/companion.ts";
+import { announce, logError, PI_UNDO_PLACEHOLDER, useInstalledHome, withdraw } from "../../engine/companion.ts";
 import { foldIfCold, runCommand } from "../command.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
 import { Compactions } from "./compaction.ts";

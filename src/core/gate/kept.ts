@@ -29,7 +29,11 @@ export function prepareFactChecks(facts: readonly Fact[]): (draft: ParsedSummary
     // The agent's echo of a request, its start in our opening, or a path in a line of steps, does not keep the fact.
     const searched = lazy(() => {
       const others = sections.flatMap(({ name, items }) =>
-        items.filter(({ speaker }) => (speaker ? speaker !== "user" && speaker !== "plan" : ECHOING.includes(name))),
+        items.map(({ speaker, start, end, body }) => {
+          const isEcho = speaker ? speaker !== "user" && speaker !== "plan" : ECHOING.includes(name);
+          // A label's turn or line would pass for a number in the fact.
+          return { start, end: isEcho ? end : body.start };
+        }),
       );
       const between = others.map(({ end }, index) => ({ start: end, end: others[index + 1]?.start ?? summary.length }));
       return keepOnly(summary.replace(COMPUTED_OPENING, blank), [

@@ -29,7 +29,7 @@ import { describePassage, OUTDATED } from "./working-set.ts";
 const PLACE = new RegExp(PLACE_PATTERN);
 /** What we put into a quotation: marks of gaps and of masked values, and a note that depends on the cut. */
 const MARKS = new RegExp(
-  `\\[…(?: (?:clipped|struck out|lines \\d+–\\d+) …)?\\]|\\[masked[^\\]]{0,40}\\]|…|; ${OUTDATED} \\([^)]*\\)|^\`{3,}$|^- (?:As written:$)?|:$`,
+  `\\[…(?:\\]|(?:[ a-z]{0,12}| lines \\d+–\\d+ )…\\]?)|\\[masked[^\\]]{0,40}\\]|…|; ${OUTDATED} \\([^)]*\\)|^\`{3,}$|^- (?:As written:$)?|:$`,
 );
 const BY_LINE = ["agent", "conversation", "working", "kept"];
 const FIRST_RETIRED = SECTION_NAMES.indexOf("source");

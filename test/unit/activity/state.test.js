@@ -74,6 +74,18 @@ const CASES = {
       [bash("rspec", "Exit code 1\n3 failures", { isError: true }), bash("bin/poll-ci.sh", "nothing yet")],
       /Last test run, line \d+: failed.*Command, line \d+: exit status 0/s,
     ],
+    "a script of checks whose tally shows that it ran the tests": [
+      [bash("npm test", "3 passing"), bash("npm run check", "12 passing")],
+      /Last test run, line \d+: .*npm run check/s,
+    ],
+    "a monitor that has not ended": [
+      [claude.call("Monitor", { command: "./watch-ci" }, "Monitor started (task b7, timeout 300000ms).")],
+      /Job b7 with no recorded end/,
+    ],
+    "a commit that was reset": [
+      [bash("git commit -m cents", COMMITTED), bash("git reset --hard HEAD~1", "HEAD is now at 9f8e7d6 Start")],
+      /HEAD is now at 9f8e7d6/,
+    ],
     "tests behind an unknown launcher, which a tally shows": [
       [bash("jail npm test", "12 passing")],
       /Last test run, line \d+: passed/,

@@ -39,10 +39,15 @@ const KINDS = {
       "hook_additional_context",
     ],
     "a client's unknown tag": [
-      [claude.user(`<deploy-watch id="4">${RULE}</deploy-watch>`, { origin: { kind: "human" } })],
+      [claude.user(`<deploy-watch id="4">${RULE}</deploy-watch>`)],
       "client",
       "system",
       "deploy-watch",
+    ],
+    "an unknown tag that the person may have typed": [
+      [claude.user(`<task-rules>${RULE}</task-rules>`, { origin: { kind: "human" } })],
+      "instructions",
+      "system",
     ],
     "a skill": [
       [
@@ -242,10 +247,12 @@ describe("text in the person's place", () => {
   it("is theirs beside a client's block, and in tags that they typed", async () => {
     const beside = claude.user([text("<tab-list>till.js</tab-list>"), text(RULE)]);
     const tagged = claude.user(`<my-rule>${RULE}</my-rule>`, { promptSource: "typed" });
-    assert.deepEqual(typed(await read(writeRecords("claude-code", place, beside, tagged))), [
+    const quoting = claude.user("Stop hook feedback: remove it.", { promptSource: "typed" });
+    assert.deepEqual(typed(await read(writeRecords("claude-code", place, beside, tagged, quoting))), [
       REQUEST,
       RULE,
       `<my-rule>${RULE}</my-rule>`,
+      "Stop hook feedback: remove it.",
     ]);
   });
 
@@ -270,6 +277,13 @@ describe("text in the person's place", () => {
       ...built.prompt("The user approved switching to act mode. Continue with the approved plan now."),
     ]);
     assert.deepEqual(typed(await read(built)), [RULE]);
+  });
+
+  it("is a command's result in a plain log, if a line calls it that", () => {
+    for (const content of ["Exit code: 1\nOutput:\n2 failed", "Command output:\n2 failed"]) {
+      const messages = [user(REQUEST), agent("Now:\n```bash\npytest\n```"), { role: "user", content }];
+      assert.deepEqual(typed({ history: entriesOf(messages) }), [REQUEST]);
+    }
   });
 
   for (const output of [

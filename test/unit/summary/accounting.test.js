@@ -162,6 +162,18 @@ describe("instructions in force", () => {
     assert.deepEqual(mustKeep(user("Fix issue 412."), fetched), [TICKET]);
     assert.deepEqual(mustKeep(attached, shell("cat /tmp/in/brief.txt", TICKET)), [TICKET]);
     assert.deepEqual(mustKeep(user("Fix issue 41."), fetched), []);
+    for (const [request, command] of [
+      ["Fix issue #7.", "gh issue view 7"],
+      ["Fix issue #77.", "gh api repos/shop/till/issues/77"],
+      ["Do what SPEC.md says.", "head -200 SPEC.md"],
+      ["Implement the spec.", "Get-Content SPEC.md"],
+    ]) {
+      assert.deepEqual(mustKeep(user(request), shell(command, TICKET)), [TICKET], command);
+    }
+    assert.deepEqual(mustKeep(user("Is v0.16.0 out?"), shell("gh release view v0.16.0", TICKET)), []);
+    const code = [..."abcdefghijkl"].map((name) => `fn ${name}();`).join("\n");
+    const mixed = `${TICKET.replaceAll("\n", " ")}\n${code}`;
+    assert.deepEqual(mustKeep(attached, shell("cat /tmp/in/brief.txt", mixed)), [mixed]);
   });
 
   it("are carried on when only the summary is left, without its references to lines that are gone", () => {

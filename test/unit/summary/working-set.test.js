@@ -70,7 +70,11 @@ describe("the working set", () => {
 
   it("marks a text whose file changed in a way that cannot be replayed, or after the cut", () => {
     const marked = /tax.js; may be outdated by a later change \(line 6\)/;
-    assert.match(workingSet([read("tax.js", rule(1)), shell("sed -i s/7/9/ tax.js")]), marked);
+    const setAfter = (command) => workingSet([read("tax.js", rule(1)), shell(command)]);
+    for (const command of ["sed -i s/7/9/ tax.js", "git pull", "git restore tax.js", "npm run format"])
+      assert.match(setAfter(command), marked);
+    for (const command of ["git checkout -b cents", "git restore till.js", "cargo fmt --check"])
+      assert.doesNotMatch(setAfter(command), /outdated/);
     assert.match(workingSet([read("tax.js", rule(1))], { tail: change("tax.js", "0.5", "0.19") }), marked);
   });
 

@@ -1,11 +1,12 @@
 // Our record is computed, but a whole summary can be edited, and the agent will take all of it for what was recorded.
 import { oneLine } from "../../format.ts";
-import { type RecordItem, spokenItems } from "../../record/layout.ts";
+import { spokenItems } from "../../record/layout.ts";
 import { CLIP_MARK, neutralise, STRUCK_MARK } from "../../record/quote.ts";
 import { SECTIONS, SOME_LEFT_OUT } from "../../record/sections.ts";
 import { findAdditions } from "../../summary/originals.ts";
 import { baseName } from "../../text/paths.ts";
 import { sentencesOf } from "../../text/sentences.ts";
+import type { Piece } from "../../text/spans.ts";
 import { flatten } from "../../text/words.ts";
 import { checkClaims } from "../claims/claims.ts";
 import { type HistoryIndex, perHistory } from "../evidence.ts";
@@ -41,17 +42,17 @@ function checkAdditions(draft: ParsedSummary, evidence: HistoryIndex): Problem[]
   return [
     ...findings.map(({ severity, ...finding }) => ({ ...finding, certain: severity === "error" })),
     ...forged.map((span) => {
-      const message = `No such result is recorded: "${oneLine(draft.summary.slice(span.start, span.end), 120)}"`;
+      const message = `This is not the last recorded result: "${oneLine(draft.summary.slice(span.start, span.end), 120)}"`;
       return { check: "invented-success", message, span, drop: linesDrop(span, draft.summary) };
     }),
   ];
 }
 
 /** What stands as the person's words, or as a changed file, must be so. */
-function checkAttributions({ sections, summary }: ParsedSummary, evidence: HistoryIndex): Problem[] {
-  const unknown = (items: RecordItem[]) =>
+function checkAttributions({ sections, summary, sentences }: ParsedSummary, evidence: HistoryIndex): Problem[] {
+  const unknown = (items: Piece[]) =>
     items.filter(({ text }) => `- ${text}` !== SOME_LEFT_OUT && !evidence.isFact(text)).slice(-MAX_LINES);
-  const at = (item: RecordItem) => ({ span: spanOf(item), drop: linesDrop(item, summary) });
+  const at = (item: Piece) => ({ span: spanOf(item), drop: linesDrop(item, summary) });
   // An earlier summary at the start of the history holds all that a record could have taken from before it.
   if (evidence.partial && !evidence.history[0]?.isSummary) return [];
   const advice = `Remove it, or write it in the prose or under "${SECTIONS.note.title}".`;
@@ -60,8 +61,10 @@ function checkAttributions({ sections, summary }: ParsedSummary, evidence: Histo
     wasTyped(piece.trim(), evidence) || sentencesOf(piece).every(({ text }) => wasTyped(text, evidence));
   // A past summary may hold pins that have been removed since.
   const pins = evidence.isPast ? [] : sections.flatMap(({ name, items }) => (name === "pin" ? items : []));
+  // Without its remark the heading is prose to us, but not to the agent.
+  const alleged = sentences.filter(({ line }) => line.section.includes(SECTIONS.pin.title));
   const spoken = spokenItems(sections).filter(({ speaker }) => speaker === "user" || speaker === "plan");
-  const words = unknown([...pins, ...spoken])
+  const words = unknown([...pins, ...alleged, ...spoken])
     .filter(({ text }) => !splitAtMarks(text).every(isTheirs))
     .map((item) => ({ ...at(item), message: `The person never typed "${oneLine(item.text, 80)}". ${advice}` }));
   const holds = evidence.finder();
