@@ -16,7 +16,7 @@ import { readForWrite, type Seen, writeChange } from "./deliver/session-writer.t
 import { isUnderWay } from "./deliver/submit.ts";
 import type { LockedState } from "./session-state.ts";
 
-export type { CompactAnswer, CompactRequest } from "../agents/copilot-chat/route.ts";
+export type { ChatCompactAnswer, CompactRequest } from "../agents/copilot-chat/route.ts";
 
 export type Delivery =
   /** Nothing waits, or the chat has it and its file is yet to show that. */

@@ -9,12 +9,12 @@ export { type SessionHits, searchSessions } from "./history/search.ts";
 export { answerHistoryTool, resolveSource, type ToolOptions } from "./history/tools.ts";
 
 /** A folder, and the session if one was named. */
-export interface Place {
+export interface FileOrFolder {
   folder: string;
   file?: string;
 }
 
-export async function resolvePlace(given = "."): Promise<Place> {
+export async function resolvePlace(given = "."): Promise<FileOrFolder> {
   const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
   return { folder: await canonical(isFolder ? given : "."), file: isFolder ? undefined : await locateSession(given) };
 }

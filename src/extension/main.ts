@@ -10,7 +10,7 @@ import { Sessions } from "./sessions.ts";
 import { registerDocuments } from "./views/documents.ts";
 import { watchForDueFolds } from "./views/due-notice.ts";
 import { showGauge } from "./views/gauge.ts";
-import { History } from "./views/history.ts";
+import { HistoryPanel } from "./views/history.ts";
 import { Inspector } from "./views/inspector.ts";
 import { carryOut } from "./views/inspector-buttons.ts";
 import { relayNotices } from "./views/notices.ts";
@@ -23,7 +23,7 @@ export function activate(context: ExtensionContext): void {
   const sessions = new Sessions(context, server);
   const summarizers = new Summarizers(context);
   const compactions = new Compactions(server);
-  const history = new History(context, server);
+  const history = new HistoryPanel(context, server);
   const inspector: Inspector = new Inspector(context, server, summarizers, (view, request) =>
     carryOut(services, view, request),
   );

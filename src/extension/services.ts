@@ -3,7 +3,7 @@ import type { Server } from "./client/server.ts";
 import type { Compactions } from "./compactions.ts";
 import type { Summarizers } from "./models/summarizers.ts";
 import type { Sessions } from "./sessions.ts";
-import type { History } from "./views/history.ts";
+import type { HistoryPanel } from "./views/history.ts";
 import type { Inspector } from "./views/inspector.ts";
 
 /** The extension's long-lived objects. */
@@ -15,7 +15,7 @@ export interface Services {
   summarizers: Summarizers;
   compactions: Compactions;
   inspector: Inspector;
-  history: History;
+  history: HistoryPanel;
   /** What is remembered across windows and restarts. */
   memory: Memento;
 }

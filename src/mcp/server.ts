@@ -7,9 +7,15 @@ import { version } from "../../package.json";
 import { explain } from "../core/explain-error.ts";
 import { object } from "../core/json.ts";
 import { ABOUT, type HistoryAnswer, type HistoryQuestion } from "../core/session/history-tools.ts";
-import { answerHistoryTool, findCallersSession, type Place, readHistory, type ToolOptions } from "../engine/history.ts";
+import {
+  answerHistoryTool,
+  type FileOrFolder,
+  findCallersSession,
+  readHistory,
+  type ToolOptions,
+} from "../engine/history.ts";
 
-export interface ServerOptions extends Place, Pick<ToolOptions, "reach"> {
+export interface ServerOptions extends FileOrFolder, Pick<ToolOptions, "reach"> {
   /** The agent that it was installed for. */
   agent?: string;
 }

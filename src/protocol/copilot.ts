@@ -1,7 +1,7 @@
 // The messages about VS Code's own chats.
-import type { CompactAnswer, CompactRequest, Delivery } from "../engine/editor-chat.ts";
+import type { ChatCompactAnswer, CompactRequest, Delivery } from "../engine/editor-chat.ts";
 
-export type { CompactAnswer, CompactRequest, Delivery };
+export type { ChatCompactAnswer, CompactRequest, Delivery };
 
 export const COPILOT_CHAT = "copilot-chat";
 

@@ -1,12 +1,12 @@
 // The lists of messages that the inspector and the history show. The page fetches only the rows in view.
 
-export type Speaker = "you" | "agent" | "tool" | "other";
+export type RowSpeaker = "you" | "agent" | "tool" | "other";
 export type Side = "before" | "after" | "history";
 
 export interface RowQuery {
   side: Side;
   search: string;
-  hidden: Speaker[];
+  hidden: RowSpeaker[];
   /** The keys of the groups and long messages that are open. */
   expanded: string[];
 }
@@ -33,7 +33,7 @@ export type Row = { key: string; change: "folded" | "kept" | "added" | "earlier"
       /** Set if the line is one of the session that this one continues. */
       session?: string;
       time?: number;
-      speaker: Speaker;
+      speaker: RowSpeaker;
       label: string;
       text: string;
       tokens: number;
@@ -58,7 +58,7 @@ export const CUT = "cut";
 export const SUMMARY = "summary";
 
 /** Where a row is, once these groups are open. */
-export interface Place {
+export interface RowPlace {
   index: number;
   key: string;
   expand: string[];
@@ -67,4 +67,4 @@ export interface Place {
 export type Question =
   { type: "rows"; query: RowQuery; from: number; to: number } | { type: "locate"; query: RowQuery; goal: Goal };
 
-export type Answer = Page | Place | null;
+export type RowsAnswer = Page | RowPlace | null;

@@ -9,7 +9,7 @@ import type { Approval, NextStep, Result } from "../engine/deliver.ts";
 import type { Outcome, Phase, Status } from "../engine/status.ts";
 import type { WindowSettings } from "./config.ts";
 import type { CopilotRequests } from "./copilot.ts";
-import type { Question, Answer as RowAnswer } from "./rows.ts";
+import type { Question, RowsAnswer } from "./rows.ts";
 import type { Comparison, Edit, HistoryView, Target, View } from "./view.ts";
 
 export type { Approval, Diagnosis, Outcome, Phase, Pin };
@@ -60,7 +60,7 @@ export type Action =
   | { type: "accept"; revision: string; approval: Approval }
   | { type: "show" | "start" | "repair" | "discard" | "close" };
 
-export interface SessionHits {
+export interface SessionHitsView {
   file: string;
   title?: string;
   agentName: string;
@@ -101,10 +101,10 @@ export interface Requests extends CopilotRequests {
   act(request: { target: Target; action: Action }): View;
   /** Takes the doubted sentences out of an open proposal, and gives them. */
   dropDoubts(session: Of): string[];
-  ask(request: { target: Target; question: Question }): RowAnswer;
+  ask(request: { target: Target; question: Question }): RowsAnswer;
   destinations(session: Of): Destinations;
   showHistory(session: Of): HistoryView;
-  askHistory(request: Of & { question: Question }): RowAnswer;
+  askHistory(request: Of & { question: Question }): RowsAnswer;
   closeHistory(none: object): null;
   /** Rejects if the target names a compaction that an undo would not reverse. */
   previewUndo(target: Target): { tokens: number; window: number } | null;
@@ -147,7 +147,7 @@ export interface Notifications {
   session: Of & { info?: SessionInfo };
   view: View;
   history: HistoryView;
-  hits: SessionHits & { id: string };
+  hits: SessionHitsView & { id: string };
   pins: object;
   notice: Notice;
   log: { message: string };

@@ -1,5 +1,5 @@
 // What the inspector shows, and what it can ask for.
-import type { FactKind, Source } from "../core/facts/fact.ts";
+import type { FactKind, FactSource } from "../core/facts/fact.ts";
 import type { FactCheck, Finding, Verdict } from "../core/gate/judgement.ts";
 import type { LineReference } from "../core/record/references.ts";
 import type { PartKind } from "../core/session/breakdown.ts";
@@ -8,7 +8,7 @@ import type { EditChange, ItemFate } from "../engine/compact.ts";
 import type { Destination } from "../engine/continue.ts";
 import type { NextStep, WayForward } from "../engine/deliver.ts";
 import type { Phase } from "../engine/status.ts";
-import type { Answer, Goal, Question } from "./rows.ts";
+import type { Goal, Question, RowsAnswer } from "./rows.ts";
 
 export type { WayForward };
 
@@ -33,7 +33,7 @@ export interface FactView {
   isPinned: boolean;
   status: FactCheck["status"];
   span?: Span;
-  source?: Source;
+  source?: FactSource;
 }
 
 /** Positions along the session run from 0 to 1. */
@@ -195,7 +195,7 @@ export type Intent =
     };
 
 /** What a link in either page asks of the extension. */
-export type Link = { type: "open-history"; goal?: Goal } | { type: "open-audit"; compaction: string };
+export type SummaryLink = { type: "open-history"; goal?: Goal } | { type: "open-audit"; compaction: string };
 
 /** A whole session, as "Open history" shows it. */
 export interface HistoryView extends Heading {
@@ -206,13 +206,14 @@ export interface HistoryView extends Heading {
 }
 
 /** Where the history opens. A new `id` goes there again. */
-export interface Visit {
+export interface HistoryVisit {
   id: number;
   goal?: Goal;
 }
 
 /** The page turns to the context's parts whenever `contextVisits` grows. */
-export type Shown = { view: View; contextVisits: number } | { history: HistoryView; visit: Visit } | { status: string };
-export type Request = Edit | Intent | Link;
+export type Shown =
+  { view: View; contextVisits: number } | { history: HistoryView; visit: HistoryVisit } | { status: string };
+export type Request = Edit | Intent | SummaryLink;
 export type FromWebview = Request | { type: "ready" } | (Question & { id: number });
-export type ToWebview = Shown | { id: number; answer: Answer };
+export type ToWebview = Shown | { id: number; answer: RowsAnswer };

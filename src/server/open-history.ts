@@ -1,7 +1,7 @@
 // The session whose history is open. It is read on demand, so a restart loses nothing.
 import { explain } from "../core/explain-error.ts";
 import { openSession } from "../engine/status.ts";
-import type { Answer, Question } from "../protocol/rows.ts";
+import type { Question, RowsAnswer } from "../protocol/rows.ts";
 import type { HistoryView } from "../protocol/view.ts";
 import { type Host, REFRESH_DELAY_MS } from "./host.ts";
 import { type HistoryWithRows, showHistory } from "./views/history.ts";
@@ -20,7 +20,7 @@ export class OpenHistory {
     return (await this.open.shown).view;
   }
 
-  async ask(file: string, question: Question): Promise<Answer> {
+  async ask(file: string, question: Question): Promise<RowsAnswer> {
     return this.open?.file === file ? (await this.open.shown).rows.answer(question) : null;
   }
 

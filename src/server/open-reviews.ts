@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { explain } from "../core/explain-error.ts";
 import { type BaseReview, dismissUnchecked, Review } from "../engine/compact.ts";
 import { ContinuationReview, sourceOfKey } from "../engine/continue.ts";
-import type { Answer, Question } from "../protocol/rows.ts";
+import type { Question, RowsAnswer } from "../protocol/rows.ts";
 import type { Action } from "../protocol/server.ts";
 import { keyOf, type Target, TEXT_ID, type View } from "../protocol/view.ts";
 import { type Host, REFRESH_DELAY_MS } from "./host.ts";
@@ -42,7 +42,7 @@ export class OpenReviews {
     return (open.shown ?? (await showReview(open.review, this.host.config.settings))).view;
   }
 
-  async ask(target: Target, question: Question): Promise<Answer> {
+  async ask(target: Target, question: Question): Promise<RowsAnswer> {
     const { rows } = (await this.audits.get(keyOf(target))) ?? this.reviews.get(target.file)?.shown ?? {};
     return rows?.answer(question) ?? null;
   }

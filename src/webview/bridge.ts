@@ -1,5 +1,5 @@
 // The page's only way out: messages to and from the extension.
-import type { Goal, Page, Place, Question, RowQuery } from "../protocol/rows.ts";
+import type { Goal, Page, Question, RowPlace, RowQuery } from "../protocol/rows.ts";
 import type { FromWebview, Request, Shown, Target, ToWebview } from "../protocol/view.ts";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void; setState(target: Target): void };
@@ -17,7 +17,7 @@ function ask<Answer>(question: Question): Promise<Answer | null> {
 }
 
 export const fetchRows = (query: RowQuery, from: number, to: number) => ask<Page>({ type: "rows", query, from, to });
-export const locate = (query: RowQuery, goal: Goal) => ask<Place>({ type: "locate", query, goal });
+export const locate = (query: RowQuery, goal: Goal) => ask<RowPlace>({ type: "locate", query, goal });
 
 export function connect(show: (shown: Shown) => void): void {
   window.addEventListener("message", ({ data }: MessageEvent<ToWebview>) => {

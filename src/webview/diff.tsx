@@ -8,13 +8,13 @@ import type { Comparison } from "../protocol/view.ts";
 import { send } from "./bridge.ts";
 import { Button } from "./button.tsx";
 import { KeepDrop, mapChoices } from "./choice.tsx";
-import { type Fate, mapFates } from "./fates.ts";
+import { mapFates, type RowFate } from "./fates.ts";
 import { type Filter, NO_FILTER } from "./filters.tsx";
 import { MessageList, type Toggle } from "./list.tsx";
-import { findMatches, type Mark } from "./marked-text.tsx";
+import { findMatches, type Highlight } from "./marked-text.tsx";
 import { useSelectedPassages } from "./passage.tsx";
 import { GroupRow, MessageRow, type RowOf } from "./rows.tsx";
-import type { Select, Selection } from "./selection.ts";
+import type { PageSelection, Select } from "./selection.ts";
 import { Contents, findBlocks, Summary } from "./summary.tsx";
 
 interface Props {
@@ -23,7 +23,7 @@ interface Props {
   panel?: ComponentChildren;
   filter: Filter;
   setFilter(filter: Filter): void;
-  selection: Selection;
+  selection: PageSelection;
   select: Select;
 }
 
@@ -41,7 +41,7 @@ export function Diff({ comparison, panel, filter, setFilter, selection, select }
   );
   const inSummary = useMemo(() => (search ? findBlocks(summary, search).length : 0), [summary, search]);
 
-  const drawFate = ({ label, span }: Fate) =>
+  const drawFate = ({ label, span }: RowFate) =>
     span ? (
       <button type="button" class="link" title="Show it in the summary" onClick={() => select({ span, isBlock: true })}>
         {label}
@@ -125,7 +125,7 @@ function StrikeButton() {
 }
 
 /** The lines of a shortened message that its part of the summary lacks. An ellipsis shows where the row clips it. */
-const findLostLines = (kept: string, text: string): Mark[] =>
+const findLostLines = (kept: string, text: string): Highlight[] =>
   linesOf(text)
     .filter((line) => !kept.includes(line.text.replace(/^…|…$/g, "")))
     .map(({ start, end }) => ({ start, end, kind: "lost" }));

@@ -1,16 +1,16 @@
 // The facts that were checked, each with what can be done about it.
 import { useId } from "preact/hooks";
-import type { FactKind, Source } from "../core/facts/fact.ts";
+import type { FactKind, FactSource } from "../core/facts/fact.ts";
 import type { Comparison, FactView } from "../protocol/view.ts";
 import { Button } from "./button.tsx";
 import { Path } from "./path.tsx";
-import { type Select, type Selection, selectFact } from "./selection.ts";
+import { type PageSelection, type Select, selectFact } from "./selection.ts";
 import { ShortList } from "./short-list.tsx";
 
 export interface FactProps {
   comparison: Comparison;
   canEdit: boolean;
-  selection: Selection;
+  selection: PageSelection;
   select: Select;
 }
 
@@ -52,7 +52,7 @@ export function AllFacts(props: FactProps) {
   );
 }
 
-export function HistoryLink({ source, about }: { source?: Source; about: string }) {
+export function HistoryLink({ source, about }: { source?: FactSource; about: string }) {
   if (!source) return null;
   return (
     <Button does={{ type: "open-history", goal: { entryId: source.entryId } }} kind="link" about={about}>

@@ -3,7 +3,7 @@ import type { Span } from "../core/text/spans.ts";
 import type { Row } from "../protocol/rows.ts";
 import type { Comparison } from "../protocol/view.ts";
 
-export interface Fate {
+export interface RowFate {
   /** Absent for a row that needs no word, such as one in the tail. */
   label?: string;
   change: "kept" | "shortened" | "removed";
@@ -11,7 +11,7 @@ export interface Fate {
   span?: Span;
 }
 
-export function mapFates({ items, facts }: Comparison): (row: Row) => Fate {
+export function mapFates({ items, facts }: Comparison): (row: Row) => RowFate {
   const byId = new Map(items.map((item) => [item.id, item]));
   const words = new Map(facts.flatMap((fact) => (fact.kind === "words" ? [[fact.source?.entryId, fact]] : [])));
   return (row) => {

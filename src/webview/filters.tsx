@@ -1,11 +1,11 @@
 // The search box and the speakers' switches above a list of messages.
-import type { RowQuery, Speaker } from "../protocol/rows.ts";
+import type { RowQuery, RowSpeaker } from "../protocol/rows.ts";
 
 export type Filter = Pick<RowQuery, "search" | "hidden">;
 
 export const NO_FILTER: Filter = { search: "", hidden: [] };
 
-const SPEAKERS: [Speaker, string][] = [
+const SPEAKERS: [RowSpeaker, string][] = [
   ["you", "You"],
   ["agent", "Agent"],
   ["tool", "Tools"],
@@ -19,7 +19,7 @@ export function Filters({
   filter: Filter;
   setFilter(filter: Filter): void;
 }) {
-  const toggle = (speaker: Speaker) =>
+  const toggle = (speaker: RowSpeaker) =>
     setFilter({
       search,
       hidden: hidden.includes(speaker) ? hidden.filter((each) => each !== speaker) : [...hidden, speaker],

@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { plural } from "../core/format.ts";
 import { lineLabel } from "../core/record/labels.ts";
 import type { Row } from "../protocol/rows.ts";
-import type { HistoryView, Visit } from "../protocol/view.ts";
+import type { HistoryView, HistoryVisit } from "../protocol/view.ts";
 import { formatTime } from "../protocol/wording.ts";
 import { Filters, NO_FILTER } from "./filters.tsx";
 import { MessageList, type Toggle } from "./list.tsx";
@@ -12,7 +12,7 @@ import { CompactionRow, GroupRow, MessageRow } from "./rows.tsx";
 
 const NEWEST = { line: Number.MAX_SAFE_INTEGER };
 
-export function History({ history, visit }: { history: HistoryView; visit: Visit }) {
+export function History({ history, visit }: { history: HistoryView; visit: HistoryVisit }) {
   const { title, agentName, warnings, layout, messages } = history;
   const [filter, setFilter] = useState(NO_FILTER);
   // A filter could hide the message that was asked for.

@@ -2,7 +2,7 @@
 // their offsets, and a selection is a passage of the source. HTML, links and images are never read as such.
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
-import { type Mark, withMarks } from "./marked-text.tsx";
+import { type Highlight, withMarks } from "./marked-text.tsx";
 
 const parser = new MarkdownIt("zero").enable([
   "heading",
@@ -24,7 +24,7 @@ interface Element {
   children: ComponentChildren[];
 }
 
-export function drawMarkdown(source: string, marks: Mark[]): ComponentChildren {
+export function drawMarkdown(source: string, marks: Highlight[]): ComponentChildren {
   const root: Element = { tag: "", props: {}, children: [] };
   const open = [root];
   let at = 0;

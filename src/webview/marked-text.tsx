@@ -4,7 +4,7 @@ import type { Span } from "../core/text/spans.ts";
 import type { Goal } from "../protocol/rows.ts";
 import { send } from "./bridge.ts";
 
-export interface Mark extends Span {
+export interface Highlight extends Span {
   kind: "match" | "lost" | "picked" | "warning" | "error" | "reference";
   /** Where a reference leads. */
   goal?: Goal;
@@ -13,12 +13,12 @@ export interface Mark extends Span {
 export const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
 
 /** The marks that touch a span, counted from its start. */
-export const marksWithin = (marks: Mark[], span: Span): Mark[] =>
+export const marksWithin = (marks: Highlight[], span: Span): Highlight[] =>
   marks
     .filter((mark) => overlaps(mark, span))
     .map((mark) => ({ ...mark, start: mark.start - span.start, end: mark.end - span.start }));
 
-function wrap(content: ComponentChildren, { kind, goal }: Mark): ComponentChildren {
+function wrap(content: ComponentChildren, { kind, goal }: Highlight): ComponentChildren {
   if (kind === "match") return <mark>{content}</mark>;
   if (kind === "lost") return <del>{content}</del>;
   if (kind !== "reference") return <span class={kind === "picked" ? kind : `claim ${kind}`}>{content}</span>;
@@ -35,7 +35,7 @@ function wrap(content: ComponentChildren, { kind, goal }: Mark): ComponentChildr
 }
 
 /** Marks may overlap, and may reach beyond the text, which starts at `offset`. */
-export function withMarks(text: string, marks: Mark[], offset = 0): ComponentChildren {
+export function withMarks(text: string, marks: Highlight[], offset = 0): ComponentChildren {
   if (!marks.length) return text;
   const edges = marks.flatMap(({ start, end }) => [start - offset, end - offset]);
   const starts = [...new Set([0, ...edges.filter((edge) => edge > 0 && edge < text.length)])].sort((a, b) => a - b);
@@ -49,7 +49,7 @@ export function withMarks(text: string, marks: Mark[], offset = 0): ComponentChi
 const MOST_MATCHES = 300;
 
 /** Marks each place where one of the phrases stands, in any case. */
-export function findMatches(text: string, phrases: string[]): Mark[] {
+export function findMatches(text: string, phrases: string[]): Highlight[] {
   const escaped = phrases.filter(Boolean).map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   if (!escaped.length) return [];
   return [...text.matchAll(new RegExp(escaped.join("|"), "gi"))]

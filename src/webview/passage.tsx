@@ -2,12 +2,12 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { CLIP_MARK } from "../core/record/quote.ts";
 import { drawMarkdown } from "./markdown.tsx";
-import { type Mark, withMarks } from "./marked-text.tsx";
+import { type Highlight, withMarks } from "./marked-text.tsx";
 
-export type Format = "markdown" | "verbatim" | "code";
+export type TextFormat = "markdown" | "verbatim" | "code";
 
 /** Marks count from the start of `text`. */
-export function Passage({ text, format, marks }: { text: string; format: Format; marks: Mark[] }) {
+export function Passage({ text, format, marks }: { text: string; format: TextFormat; marks: Highlight[] }) {
   const content = useMemo(
     () => (format === "markdown" ? drawMarkdown(text, marks) : withMarks(text, marks)),
     [text, format, JSON.stringify(marks)],

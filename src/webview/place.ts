@@ -1,6 +1,6 @@
 // The person's place in a list of messages: the row that they chose, which a search or a filter must not lose.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { CUT, type Goal, type Place, type Side, SUMMARY } from "../protocol/rows.ts";
+import { CUT, type Goal, type RowPlace, type Side, SUMMARY } from "../protocol/rows.ts";
 import { locate } from "./bridge.ts";
 import type { Filter } from "./filters.tsx";
 import { useVirtualRows } from "./virtual.ts";
@@ -22,7 +22,7 @@ const SETTLE_MS = 250;
 export function usePlace({ side, layout, filter, home, visit }: PlaceOptions) {
   const [expanded, setExpanded] = useState<string[]>([]);
   const [chosen, setChosen] = useState<string>();
-  const [destination, setDestination] = useState<Pick<Place, "index" | "key">>();
+  const [destination, setDestination] = useState<Pick<RowPlace, "index" | "key">>();
   const anchor = useRef<Goal | undefined>(undefined);
   const query = { side, ...filter, expanded };
   const rows = useVirtualRows(query, layout);

@@ -9,7 +9,7 @@ import { countEdits, Edits } from "./edits.tsx";
 import { AllFacts } from "./facts.tsx";
 import { Filters, NO_FILTER } from "./filters.tsx";
 import { Problems } from "./problems.tsx";
-import type { Selection } from "./selection.ts";
+import type { PageSelection } from "./selection.ts";
 
 export function Review({
   view,
@@ -23,9 +23,9 @@ export function Review({
   const { facts, items, parts, edits, masked } = comparison;
   const [tab, setTab] = useState("messages");
   useEffect(() => void (contextVisits && setTab("context")), [contextVisits]);
-  const [selection, setSelection] = useState<Selection>({});
+  const [selection, setSelection] = useState<PageSelection>({});
   const [filter, setFilter] = useState(NO_FILTER);
-  const select = (next: Selection) => {
+  const select = (next: PageSelection) => {
     setSelection(next);
     if (!next.entryId && !next.span) return;
     // A panel, a filter or a long list above the diff could hide what was just selected.

@@ -4,7 +4,7 @@ import { formatTokens } from "../core/format.ts";
 import type { Row } from "../protocol/rows.ts";
 import { formatTime } from "../protocol/wording.ts";
 import { Button } from "./button.tsx";
-import type { Mark } from "./marked-text.tsx";
+import type { Highlight } from "./marked-text.tsx";
 import { Passage } from "./passage.tsx";
 
 export type RowOf<Kind> = Extract<Row, { kind: Kind }>;
@@ -35,7 +35,7 @@ export function CompactionRow({ row: { compaction, author, time, savings } }: { 
 }
 
 interface MessageProps extends Toggled<"message"> {
-  marks: Mark[];
+  marks: Highlight[];
   /** Given during a search, which it ends. */
   showInPlace?(): void;
   /** Beside the speaker, and at the end of that line. */

@@ -2,7 +2,7 @@ import type { Span } from "../core/text/spans.ts";
 import type { FactView } from "../protocol/view.ts";
 
 /** What the person is looking at: a message on one side, and a place in the summary on the other. */
-export interface Selection {
+export interface PageSelection {
   /** Of the fact or finding. */
   id?: string;
   entryId?: string;
@@ -13,6 +13,6 @@ export interface Selection {
   isAtTop?: boolean;
 }
 
-export type Select = (selection: Selection) => void;
+export type Select = (selection: PageSelection) => void;
 
-export const selectFact = ({ id, source, span }: FactView): Selection => ({ id, entryId: source?.entryId, span });
+export const selectFact = ({ id, source, span }: FactView): PageSelection => ({ id, entryId: source?.entryId, span });

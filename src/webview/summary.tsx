@@ -7,16 +7,16 @@ import { tokensIn } from "../core/session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/session/wrapper.ts";
 import type { Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
-import { findMatches, type Mark, marksWithin, overlaps, withMarks } from "./marked-text.tsx";
-import { type Format, Passage } from "./passage.tsx";
-import { type Select, type Selection, selectFact } from "./selection.ts";
+import { findMatches, type Highlight, marksWithin, overlaps, withMarks } from "./marked-text.tsx";
+import { Passage, type TextFormat } from "./passage.tsx";
+import { type PageSelection, type Select, selectFact } from "./selection.ts";
 
 interface Props {
   comparison: Comparison;
   search: string;
   /** Shows the very text that is written, with its wrapper and fences. */
   isSource: boolean;
-  selection: Selection;
+  selection: PageSelection;
   select: Select;
 }
 
@@ -24,13 +24,13 @@ interface Props {
 interface Block extends Span {
   style: string;
   body: Span;
-  format: Format;
+  format: TextFormat;
 }
 
 /** The first letter of a search is in nearly every block, and marking them all would hold up the typing. */
 const MOST_MATCHES = 100;
 
-function chooseFormat({ speaker, isFenced }: RecordItem, section: SectionName): Format {
+function chooseFormat({ speaker, isFenced }: RecordItem, section: SectionName): TextFormat {
   if (speaker === "user" || ["words", "pin", "note", "file", "task"].includes(section)) return "verbatim";
   const isWriting = speaker
     ? ["agent", "plan", "report"].includes(speaker)
@@ -40,7 +40,7 @@ function chooseFormat({ speaker, isFenced }: RecordItem, section: SectionName): 
 
 function splitSummary(summary: string): Block[] {
   const { prose, sections, bodyEnd } = layoutOf(summary);
-  const whole = (span: Span, style: string, format: Format): Block => ({ ...span, body: span, style, format });
+  const whole = (span: Span, style: string, format: TextFormat): Block => ({ ...span, body: span, style, format });
   const blocks = [
     ...prose.map((span) => whole(span, "prose", "markdown")),
     ...sections.flatMap(({ name, heading, items }) => [
@@ -148,10 +148,10 @@ export function Summary({ comparison, search, isSource, selection, select }: Pro
   return <div ref={root}>{drawn}</div>;
 }
 
-const listMarks = ({ findings, links }: Comparison, selected: Span | undefined): Mark[] => [
-  ...findings.flatMap(({ drop, span = drop, severity }): Mark[] =>
+const listMarks = ({ findings, links }: Comparison, selected: Span | undefined): Highlight[] => [
+  ...findings.flatMap(({ drop, span = drop, severity }): Highlight[] =>
     drop && span ? [{ ...span, kind: severity === "error" ? severity : "warning" }] : [],
   ),
   ...(selected ? [{ ...selected, kind: "picked" as const }] : []),
-  ...links.map(({ start, end, ...goal }): Mark => ({ start, end, goal, kind: "reference" })),
+  ...links.map(({ start, end, ...goal }): Highlight => ({ start, end, goal, kind: "reference" })),
 ];

@@ -6,16 +6,16 @@ import { argumentText } from "../../core/text/call-text.ts";
 import { readAttachment } from "../content.ts";
 import { readResultId, type Shaped } from "./shapes.ts";
 
-export interface Result {
+export interface LoggedResult {
   /** Empty where the shape pairs a result with its call by name or by order. */
   id: string;
   name?: string;
-  pieces: Piece[];
+  pieces: ContentPart[];
   isError?: boolean;
   exitCode?: number;
 }
 
-export interface Piece {
+export interface ContentPart {
   text?: string;
   /** Text that the author attached but did not write. */
   attached?: string;
@@ -24,7 +24,7 @@ export interface Piece {
   isThinking?: boolean;
   attachment?: Attachment;
   call?: ToolCall;
-  result?: Result;
+  result?: LoggedResult;
   /** A name for something that we cannot read. */
   unreadable?: string;
 }
@@ -39,19 +39,21 @@ const OTHER_KEYS = /^(?:role|id|type|name|status|ts|timestamp|tool_?calls)$/i;
 const CONTENT_KEYS = ["content", "parts", "text", "message", "refusal"];
 
 const written = (value: unknown): string => argumentText({ name: "", args: value ?? "" });
-const unreadable = (name: string, value: unknown): Piece[] => [{ unreadable: name, tokens: tokensIn(written(value)) }];
+const unreadable = (name: string, value: unknown): ContentPart[] => [
+  { unreadable: name, tokens: tokensIn(written(value)) },
+];
 
-const media = (block: Json): Piece => ({ tokens: IMAGE_TOKENS, attachment: readAttachment(block) });
-const thinking = (thought: string): Piece => ({ tokens: tokensIn(thought), isThinking: true });
+const media = (block: Json): ContentPart => ({ tokens: IMAGE_TOKENS, attachment: readAttachment(block) });
+const thinking = (thought: string): ContentPart => ({ tokens: tokensIn(thought), isThinking: true });
 
-function call(id: unknown, name: unknown, args: unknown): Piece {
+function call(id: unknown, name: unknown, args: unknown): ContentPart {
   return { call: { id: text(id), name: text(name), args } };
 }
 
 const decoded = (args: unknown): unknown => tryParse(text(args)) ?? args;
 
 /** A tool may return any value, so what is not content in a known shape counts as its JSON. */
-function output(value: unknown): Piece[] {
+function output(value: unknown): ContentPart[] {
   const { type, value: inner, reason } = object(value);
   if (/^(?:(?:error-)?(?:text|json)|content)$/.test(text(type)) && inner !== undefined) return output(inner);
   if (type === "execution-denied") return [{ text: `The user denied this call. ${text(reason)}`.trim() }];
@@ -65,13 +67,13 @@ function output(value: unknown): Piece[] {
   });
 }
 
-function result(id: unknown, name: unknown, value: unknown, isError?: unknown): Piece {
+function result(id: unknown, name: unknown, value: unknown, isError?: unknown): ContentPart {
   const failed = !!isError || /^(?:error-|execution-denied)/.test(text(object(value).type));
   return { result: { id: text(id), name: text(name), pieces: output(value), isError: failed } };
 }
 
 /** The AI SDK's UI messages keep a call and its result in one part. */
-function invocation(part: Json, name: unknown): Piece[] {
+function invocation(part: Json, name: unknown): ContentPart[] {
   const { toolCallId: id, state } = part;
   const made = call(id, name, part.input ?? part.args ?? part.rawInput);
   if (state === "output-error") return [made, result(id, name, part.errorText, true)];
@@ -81,7 +83,7 @@ function invocation(part: Json, name: unknown): Piece[] {
 }
 
 /** Gemini's parts have no type. Its Python SDK saves them in snake case, with null for what is absent. */
-function geminiPieces(part: Json): Piece[] {
+function geminiPieces(part: Json): ContentPart[] {
   const called = part.functionCall ?? part.function_call;
   const answered = part.functionResponse ?? part.function_response;
   const code = part.executableCode ?? part.executable_code;
@@ -101,7 +103,7 @@ function geminiPieces(part: Json): Piece[] {
   return keys.length ? unreadable(`a part with the field "${keys[0]}"`, part) : [];
 }
 
-function blockPieces(block: unknown): Piece[] {
+function blockPieces(block: unknown): ContentPart[] {
   if (typeof block === "string") return [{ text: block }];
   if (!isObject(block))
     return block === null || block === undefined ? [] : unreadable("a part that is no object", block);
@@ -135,7 +137,7 @@ function blockPieces(block: unknown): Piece[] {
   return typeof said === "string" ? [{ text: said }] : unreadable(`a part of type "${type}"`, block);
 }
 
-function contentPieces(content: unknown): Piece[] {
+function contentPieces(content: unknown): ContentPart[] {
   if (Array.isArray(content)) return content.flatMap(blockPieces);
   if (!isObject(content)) return [{ text: written(content) }];
   if (Array.isArray(content.parts)) return contentPieces(content.parts);
@@ -143,7 +145,7 @@ function contentPieces(content: unknown): Piece[] {
 }
 
 /** An item of the Responses API that is not a message. */
-function itemPieces(item: Json): Piece[] {
+function itemPieces(item: Json): ContentPart[] {
   const type = text(item.type);
   const id = item.call_id ?? item.id;
   if (type === "reasoning") {
@@ -174,7 +176,7 @@ function itemPieces(item: Json): Piece[] {
 }
 
 /** The calls that a message lists beside its content. LangChain repeats those of its content here. */
-function listedCalls(body: Json): Piece[] {
+function listedCalls(body: Json): ContentPart[] {
   const extra = object(body.additional_kwargs);
   const lists = [body.toolCalls, body.tool_calls, extra.tool_calls, [body.function_call ?? extra.function_call]];
   const listed = lists.map(objects).find((each) => each.length) ?? [];
@@ -184,7 +186,7 @@ function listedCalls(body: Json): Piece[] {
   });
 }
 
-export function readPieces({ body, author, role }: Shaped): Piece[] {
+export function readPieces({ body, author, role }: Shaped): ContentPart[] {
   if (!role) return unreadable(author ? `the role "${author}"` : "no role", body);
   if (!author && role === "assistant") return itemPieces(body);
   const content = list(body.parts).length ? body.parts : CONTENT_KEYS.map((key) => body[key]).find((each) => each);

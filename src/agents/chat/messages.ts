@@ -4,7 +4,7 @@ import { count, instant, type Json, object, text } from "../../core/json.ts";
 import { type Entry, makeEntry, type ToolCall } from "../../core/session/message.ts";
 import { noteHandIn } from "../hand-in.ts";
 import { attachTools } from "../tools/reader.ts";
-import { type Piece, type Result, readPieces } from "./content.ts";
+import { type ContentPart, type LoggedResult, readPieces } from "./content.ts";
 import { messageIn, type Shaped } from "./shapes.ts";
 import { chatTools } from "./tools.ts";
 import { findWrittenCommand, noteWords, ownWords, splitOutput, splitSummary } from "./typed.ts";
@@ -16,11 +16,12 @@ export interface ReadItem {
   unreadable?: string;
 }
 
-const joinText = (pieces: Piece[]): string => pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
-const sumHidden = (pieces: Piece[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
+const joinText = (pieces: ContentPart[]): string =>
+  pieces.flatMap((piece) => piece.text || piece.attached || []).join("\n");
+const sumHidden = (pieces: ContentPart[]): number => pieces.reduce((sum, piece) => sum + (piece.tokens ?? 0), 0);
 
 /** Accounts for the pieces that are not text. */
-function addHidden(entry: Entry, pieces: Piece[]): void {
+function addHidden(entry: Entry, pieces: ContentPart[]): void {
   entry.tokens += sumHidden(pieces);
   const thinkingTokens = sumHidden(pieces.filter((piece) => piece.isThinking));
   if (thinkingTokens) entry.thinkingTokens = thinkingTokens;
@@ -58,7 +59,7 @@ export class MessageReader {
     return { entries: this.entries, unreadable: pieces.find((piece) => piece.unreadable)?.unreadable };
   }
 
-  private add(fields: Omit<Entry, "id" | "line" | "tokens">, pieces: Piece[] = []): Entry {
+  private add(fields: Omit<Entry, "id" | "line" | "tokens">, pieces: ContentPart[] = []): Entry {
     const entry = makeEntry({ ...this.place, toolCalls: [], ...fields });
     addHidden(entry, pieces);
     if (this.entries.length) entry.joinsPrevious = true;
@@ -67,7 +68,7 @@ export class MessageReader {
     return entry;
   }
 
-  private addMessage({ role, body }: Shaped, pieces: Piece[]): void {
+  private addMessage({ role, body }: Shaped, pieces: ContentPart[]): void {
     const content = joinText(pieces);
     const isSummary = role !== "tool" && splitSummary(content)?.rest === "" && !pieces.some((piece) => piece.call);
     if (role && isSummary) this.add({ role, content, isSummary }, pieces);
@@ -87,8 +88,8 @@ export class MessageReader {
   }
 
   /** A reply that holds its own results is a series of steps. */
-  private addReply(pieces: Piece[]): void {
-    let step: Piece[] = [];
+  private addReply(pieces: ContentPart[]): void {
+    let step: ContentPart[] = [];
     const endStep = () => {
       if (this.previous?.role !== "assistant" && step.some((piece) => piece.call)) this.waiting = [];
       const toolCalls = step.flatMap(({ call }) => (call ? this.expect(call) : []));
@@ -113,7 +114,7 @@ export class MessageReader {
     return named;
   }
 
-  private addResult({ id, name, pieces, isError, exitCode }: Result): Entry {
+  private addResult({ id, name, pieces, isError, exitCode }: LoggedResult): Entry {
     const call = this.waiting.find((each) => (id ? each.id === id : !name || each.name === name));
     this.waiting = this.waiting.filter((each) => each !== call);
     const toolCallId = id || call?.id;
@@ -124,7 +125,7 @@ export class MessageReader {
     return entry;
   }
 
-  private addPrompt(pieces: Piece[]): void {
+  private addPrompt(pieces: ContentPart[]): void {
     const whole = joinText(pieces);
     const output = this.entries.length ? undefined : splitOutput(whole, this.previous, this.waiting.length > 0);
     const pasted = output ? undefined : splitSummary(whole);

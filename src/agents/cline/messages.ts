@@ -17,7 +17,7 @@ const SLASH_COMMAND = /<user_command slash="([^"]*)">(.*?)<\/user_command>/gs;
 const CANNED = /^\[TASK RESUMPTION\]|^The user approved switching to act mode\. Continue with the approved plan now\.$/;
 
 /** A message with its entries. One that holds several results has an entry for each. */
-export interface Stored {
+export interface ClineMessage {
   message: Json;
   entries: Entry[];
 }
@@ -92,7 +92,7 @@ function resultEntry(place: EntryPlace, { content, tool_use_id, is_error }: Json
 }
 
 /** `origin` names the list, for messages that have no id. A message's `line` is its number in the list. */
-export function readMessages(messages: Json[], origin: string): Stored[] {
+export function readMessages(messages: Json[], origin: string): ClineMessage[] {
   let reply: Entry | undefined;
   const callOf = (id: unknown): ToolCall | undefined => reply?.toolCalls?.find((call) => call.id === id);
   return messages.map((message, index) => {

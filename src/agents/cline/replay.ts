@@ -2,7 +2,7 @@
 import { count, instant, type Json, object, objects } from "../../core/json.ts";
 import type { Entry } from "../../core/session/message.ts";
 import { readMark, Timeline } from "../../core/session/transcript.ts";
-import { readMessages, readPromptTokens, type Stored } from "./messages.ts";
+import { type ClineMessage, readMessages, readPromptTokens } from "./messages.ts";
 import { fits, idOf } from "./side-file.ts";
 
 const LONGEST_STEP_MS = 3_600_000;
@@ -14,9 +14,9 @@ export class Replay {
   /** The side file that each compaction took the place of, by the compaction's id. */
   readonly replaced = new Map<string, Json | undefined>();
   /** The side file's messages, and the index from which the transcript follows them. */
-  head: Stored[] = [];
+  head: ClineMessage[] = [];
   from = 0;
-  private readonly transcript: Stored[];
+  private readonly transcript: ClineMessage[];
   private readonly originals = new Map<string, Entry>();
   private inForce?: Json;
   private played = 0;
@@ -32,7 +32,7 @@ export class Replay {
   }
 
   /** The messages that Cline would send. */
-  get sent(): Stored[] {
+  get sent(): ClineMessage[] {
     return [...this.head, ...this.transcript.slice(this.from, this.played)];
   }
 

@@ -9,7 +9,7 @@ import type { Replay } from "./replay.ts";
 import { keyOf, SIDE_VERSION } from "./side-file.ts";
 
 /** `was` is the side file's text as it was read. */
-export interface Target {
+export interface SideFileTarget {
   file: string;
   id: string;
   replay: Replay;
@@ -19,7 +19,7 @@ export interface Target {
 /** Cline ignores a side file that is tied to no message, and sends the whole transcript. */
 const NO_COMPACTION = { source_message_count: 0, messages: [] };
 
-function change({ file, id, replay, was }: Target, content: Json, mark: Mark): Change {
+function change({ file, id, replay, was }: SideFileTarget, content: Json, mark: Mark): Change {
   const foldcheck = { ...mark, writtenAfter: replay.messages.length };
   const updated_at = new Date().toISOString();
   const state = { version: SIDE_VERSION, conversation_id: id, ...content, updated_at, foldcheck };
@@ -35,7 +35,7 @@ function dropSignedThinking(message: Json): Json {
   return content.length ? { ...message, content } : message;
 }
 
-export function foldChange(target: Target, { cut, summary, mark, tokensBefore }: Fold): Change {
+export function foldChange(target: SideFileTarget, { cut, summary, mark, tokensBefore }: Fold): Change {
   const { messages, sent, from, timeline } = target.replay;
   const kept = timeline.context.slice(cut);
   const start = sent.findIndex(({ entries }) => entries.some((entry) => entry === kept[0]));
@@ -54,5 +54,5 @@ export function foldChange(target: Target, { cut, summary, mark, tokensBefore }:
   return change(target, content, mark);
 }
 
-export const undoChange = (target: Target, { id }: Compaction, mark: Mark): Change =>
+export const undoChange = (target: SideFileTarget, { id }: Compaction, mark: Mark): Change =>
   change(target, target.replay.replaced.get(id) ?? NO_COMPACTION, mark);

@@ -1,7 +1,7 @@
 // JSON with comments. The library's own `modify` reformats the neighbours of an edit and drops their comments.
 import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, visit } from "jsonc-parser";
 import { isObject } from "../../core/json.ts";
-import { detectLineEnd, type Format, type Path } from "./format.ts";
+import { detectLineEnd, type Format, type SettingPath } from "./format.ts";
 
 const OPTIONS = { allowTrailingComma: true };
 
@@ -12,7 +12,7 @@ interface Span {
 
 const findEnd = ({ offset, length }: Span): number => offset + length;
 
-function findNode(source: string, path: Path): Node {
+function findNode(source: string, path: SettingPath): Node {
   const root = parseTree(source, [], OPTIONS);
   const node = root && findNodeAtLocation(root, path);
   if (!node) throw new Error(`There is no ${path.join(".")}.`);
@@ -39,7 +39,7 @@ const findIndent = (source: string, offset: number): string =>
   /^[ \t]*/.exec(source.slice(source.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 
 /** The new member is laid out as its container is: on lines of its own, or on the container's one line. */
-function insert(source: string, path: Path, value: unknown): string {
+function insert(source: string, path: SettingPath, value: unknown): string {
   const parent = findNode(source, path.slice(0, -1));
   const last = parent.children?.at(-1);
   const afterLast = last ? findEnd(last) : parent.offset + 1;
@@ -56,7 +56,7 @@ function insert(source: string, path: Path, value: unknown): string {
   return source.slice(0, afterLast) + before + source.slice(afterLast, at) + member + after + source.slice(at);
 }
 
-function remove(source: string, path: Path): string {
+function remove(source: string, path: SettingPath): string {
   const value = findNode(source, path);
   const member = value.parent?.type === "property" ? value.parent : value;
   const parent = findNode(source, path.slice(0, -1));

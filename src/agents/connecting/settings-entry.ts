@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { isObject, type Json } from "../../core/json.ts";
 import type { Installation, Registration } from "../connector.ts";
 import { AgentFile, namesInstalledCopy } from "./agent-file.ts";
-import type { Format, Path } from "./format.ts";
+import type { Format, SettingPath } from "./format.ts";
 
 export interface SettingsEntry {
   /** The keys of the object or list that holds it. */
@@ -13,7 +13,7 @@ export interface SettingsEntry {
   name?: string;
   value: Json;
   /** The first of ours in the container, under whichever $FOLDCHECK_HOME, and whether it is for this one. */
-  find(container: unknown): { path: Path; isCurrent: boolean } | undefined;
+  find(container: unknown): { path: SettingPath; isCurrent: boolean } | undefined;
 }
 
 interface SettingsFile {
@@ -25,7 +25,7 @@ interface SettingsFile {
   initial?: string;
 }
 
-const getValue = (root: unknown, path: Path): unknown =>
+const getValue = (root: unknown, path: SettingPath): unknown =>
   path.reduce((value, key) => (value as Json | undefined)?.[key], root);
 
 const isEmpty = (value: unknown): boolean => typeof value === "object" && !!value && !Object.keys(value).length;
@@ -81,7 +81,7 @@ class Draft {
     return true;
   }
 
-  private removeAt(path: Path): void {
+  private removeAt(path: SettingPath): void {
     this.edit(() => {
       const parentPath = path.slice(0, -1);
       const parent = getValue(this.value, parentPath);

@@ -1,7 +1,7 @@
 // TOML is edited by whole statements. The parser gives no positions, so it is asked where each statement ends.
 import { parse, stringify } from "smol-toml";
 import { isObject, type Json } from "../../core/json.ts";
-import { detectLineEnd, type Format, type Path } from "./format.ts";
+import { detectLineEnd, type Format, type SettingPath } from "./format.ts";
 
 const parseToml = (source: string): Json => parse(source, { integersAsBigInt: "asNeeded" });
 
@@ -57,7 +57,7 @@ function extractComments({ text }: Statement, lineEnd: string): string {
   return comments.join("");
 }
 
-function insert(source: string, path: Path, value: unknown): string {
+function insert(source: string, path: SettingPath, value: unknown): string {
   const lineEnd = detectLineEnd(source);
   const nested = path.reduceRight((inner, key) => ({ [key]: inner }), value);
   const table = stringify(nested).trim().replaceAll("\n", lineEnd);
@@ -66,7 +66,7 @@ function insert(source: string, path: Path, value: unknown): string {
   return body + lineEnd + lineEnd + table + source.slice(body.length);
 }
 
-function remove(source: string, path: Path): string {
+function remove(source: string, path: SettingPath): string {
   const statements = splitStatements(source);
   const isRemoved = (statement?: Statement) => !!statement && path.every((key, at) => statement.path[at] === key);
   const texts = statements.map((statement, at) => {

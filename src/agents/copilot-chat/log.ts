@@ -18,7 +18,7 @@ export function isNews({ kind, k }: Json): boolean {
 const child = (parent: unknown, key: unknown): unknown =>
   Object.hasOwn(Object(parent), String(key)) ? (parent as Json)[String(key)] : undefined;
 
-export class Log {
+export class ChatLog {
   chat: Json = {};
   /** The person's model. Ours is selected only while it answers a `/compact`. */
   model: Json = {};

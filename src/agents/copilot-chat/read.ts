@@ -6,10 +6,10 @@ import { readDocument } from "../../files/documents.ts";
 import { type Scan, scanRecords } from "../../files/records.ts";
 import type { Session, Source } from "../agent.ts";
 import { withTools } from "../tools/reader.ts";
-import { isNews, Log } from "./log.ts";
+import { ChatLog, isNews } from "./log.ts";
 import { isCompactCommand, metadataOf, roundsOf } from "./messages.ts";
 import { localPath, workspaceOf } from "./places.ts";
-import { Replay } from "./replay.ts";
+import { ChatReplay } from "./replay.ts";
 import { copilotTools } from "./tools.ts";
 import { foldRecords, labelRecords, undoRecords } from "./write.ts";
 
@@ -25,7 +25,7 @@ export interface CopilotChat extends Session {
   label(compaction: Compaction, mark: Mark): Json[];
 }
 
-async function readWhole(file: string, log: Log): Promise<Scan> {
+async function readWhole(file: string, log: ChatLog): Promise<Scan> {
   const bytes = await readDocument(file);
   const document = tryParse(bytes.toString().trim());
   if (!isObject(document)) throw new InputError(`${file} starts like a chat of VS Code, but is not valid JSON.`);
@@ -34,7 +34,7 @@ async function readWhole(file: string, log: Log): Promise<Scan> {
 }
 
 /** A record can change any earlier request, so a part of a log is enough only if it changes none. */
-async function readLog({ file, start }: Source, log: Log): Promise<Scan & { start: number }> {
+async function readLog({ file, start }: Source, log: ChatLog): Promise<Scan & { start: number }> {
   let hasNews = !start;
   const part = start ? await scanRecords(file, (record) => (hasNews ||= isNews(record)), start) : undefined;
   if (part && !hasNews) return { ...part, start };
@@ -44,10 +44,10 @@ async function readLog({ file, start }: Source, log: Log): Promise<Scan & { star
 export async function read(source: Source): Promise<CopilotChat> {
   const { file, head } = source;
   const isLog = head.records.some(({ kind }) => kind === 0);
-  const log = new Log();
+  const log = new ChatLog();
   const { start, end, broken } = isLog ? await readLog(source, log) : { start: 0, ...(await readWhole(file, log)) };
   const { chat, requests, model } = log;
-  const replay = new Replay(requests);
+  const replay = new ChatReplay(requests);
   const last = object(requests.at(-1));
   const cwd = start ? undefined : folderOf(file, log);
   return {
@@ -76,19 +76,19 @@ export async function read(source: Source): Promise<CopilotChat> {
 }
 
 /** Outside the desktop's own folders, the only sign of the workspace is the key of Copilot's cache. */
-function folderOf(file: string, { chat, requests }: Log): string | undefined {
+function folderOf(file: string, { chat, requests }: ChatLog): string | undefined {
   const [cached] = text(requests.map((request) => metadataOf(request).cacheKey).findLast(Boolean)).split(",");
   return localPath(chat.workingDirectory) ?? workspaceOf(dirname(dirname(file))) ?? localPath(cached);
 }
 
-function whyReadOnly({ chat, requests }: Log, isLog: boolean): string | undefined {
+function whyReadOnly({ chat, requests }: ChatLog, isLog: boolean): string | undefined {
   if (!isLog && !chat.sessionId) return "This is an exported chat, which VS Code does not go on with.";
   if (!isLog) return "This chat is stored as one JSON document, to which nothing can be appended.";
   const isDamaged = Array.isArray(chat.requests) && chat.requests.length !== requests.length;
   return isDamaged ? "This chat's list of requests is damaged." : undefined;
 }
 
-function noveltiesOf({ chat, unknownKind }: Log): Pick<Session, "untested" | "unknownShape"> {
+function noveltiesOf({ chat, unknownKind }: ChatLog): Pick<Session, "untested" | "unknownShape"> {
   const version = count(chat.version);
   return {
     untested:
@@ -99,7 +99,7 @@ function noveltiesOf({ chat, unknownKind }: Log): Pick<Session, "untested" | "un
   };
 }
 
-function warningsOf({ requests, timeline }: Replay, broken: number[]): string[] {
+function warningsOf({ requests, timeline }: ChatReplay, broken: number[]): string[] {
   const last = requests.at(-1);
   const isUnmeasured = requests.some(({ result }) => result) && !timeline.history.some((entry) => entry.promptTokens);
   return [

@@ -12,7 +12,7 @@ import {
   roundsOf,
   shownReply,
 } from "./messages.ts";
-import { type Summary, summariesOf, type Undo } from "./summaries.ts";
+import { type ChatUndo, type Summary, summariesOf } from "./summaries.ts";
 import { withoutFooter } from "./unwrap.ts";
 
 /** The round that an entry ends. It has no id if its request stores no rounds. */
@@ -21,14 +21,14 @@ export interface RoundEnd {
   round: string;
 }
 
-export class Replay {
+export class ChatReplay {
   readonly timeline = new Timeline();
   /** By an entry's id. A summary can end only at one of these. */
   readonly roundEnds = new Map<string, RoundEnd>();
   /** By the id of their compaction. */
   readonly summaries = new Map<string, Summary>();
   /** Everything that we appended, oldest first. */
-  readonly appended: (Summary | Undo)[];
+  readonly appended: (Summary | ChatUndo)[];
   readonly requests: Json[];
   private readonly lastEntries = new Map<string, string>();
   private readonly results: Map<string, unknown>;
@@ -100,7 +100,7 @@ export class Replay {
     this.timeline.replace({ ...place, summary: content, mark }, [entry, ...tail]);
   }
 
-  private undo({ mark }: Undo): void {
+  private undo({ mark }: ChatUndo): void {
     const compaction = this.timeline.compactionWithId(mark.undoes ?? "");
     if (!compaction) return;
     const restored = contextWithout(this.timeline.finish(false), compaction);

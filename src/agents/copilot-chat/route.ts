@@ -14,9 +14,9 @@ export interface CompactRequest {
 }
 
 /** `closed` says why nothing was changed. `altered` says that the chat now has a summary other than ours. */
-export type CompactAnswer = { closed?: string; altered?: string };
+export type ChatCompactAnswer = { closed?: string; altered?: string };
 
-export type Compact = (request: CompactRequest) => Promise<CompactAnswer>;
+export type Compact = (request: CompactRequest) => Promise<ChatCompactAnswer>;
 
 function findObstacle({ context, takesCompact, selectedModel }: CopilotChat, { cut, summary }: Fold) {
   if (cut < context.length) return "It keeps the newest messages, and Copilot's /compact keeps none.";
@@ -26,7 +26,7 @@ function findObstacle({ context, takesCompact, selectedModel }: CopilotChat, { c
   return isCutShort ? "It holds a <summary> element, at which Copilot would cut it short." : undefined;
 }
 
-export async function compactOpenChat(chat: CopilotChat, fold: Fold, compact: Compact): Promise<CompactAnswer> {
+export async function compactOpenChat(chat: CopilotChat, fold: Fold, compact: Compact): Promise<ChatCompactAnswer> {
   const closed = findObstacle(chat, fold);
   if (closed) return { closed };
   const model = { vendor: text(chat.selectedModel.vendor), id: text(chat.selectedModel.id) };

@@ -19,7 +19,7 @@ export interface Summary extends Placed {
   text: string;
 }
 
-export type Undo = Placed & { mark: Mark };
+export type ChatUndo = Placed & { mark: Mark };
 
 /** Copilot applies the last of these, and looks at `summary` only if there is no list. */
 export function listedIn(request: Json): Json[] {
@@ -41,7 +41,7 @@ export const isSame = (a: Summary, b: Summary): boolean =>
   isSameText(a, b) && a.request === b.request && a.mark?.id === b.mark?.id;
 
 /** Every summary once, also those that were undone, and the undos. */
-export function summariesOf(requests: Json[]): { summaries: Summary[]; undos: Undo[] } {
+export function summariesOf(requests: Json[]): { summaries: Summary[]; undos: ChatUndo[] } {
   const summaries: Summary[] = [];
   const add = (summary: Summary, equals: typeof isSame) =>
     !!summary.text && !summaries.some((other) => equals(summary, other)) && summaries.push(summary) > 0;
@@ -54,7 +54,7 @@ export function summariesOf(requests: Json[]): { summaries: Summary[]; undos: Un
     }
   });
   const undos = requests.flatMap((request, at) =>
-    objects(metadataOf(request)[UNDOS]).flatMap((note): Undo[] => {
+    objects(metadataOf(request)[UNDOS]).flatMap((note): ChatUndo[] => {
       const mark = readMark(note.foldcheck);
       // An undo whose summary is still in Copilot's fields was not written to its end.
       const isDone =

@@ -5,13 +5,13 @@ import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import { deleteRecord, type Path, setRecord } from "./log.ts";
 import { metadataOf, roundsOf, shownReply } from "./messages.ts";
-import type { Replay } from "./replay.ts";
+import type { ChatReplay } from "./replay.ts";
 import { isSame, listedIn, summaryOf, UNDOS } from "./summaries.ts";
 
 const metadataPath = (request: number): Path => ["requests", request, "result", "metadata"];
 
 /** VS Code cannot load a chat in which a record's path leads through something that is missing. */
-function setMetadata({ requests }: Replay, request: number, fields: Json): Json[] {
+function setMetadata({ requests }: ChatReplay, request: number, fields: Json): Json[] {
   const path = metadataPath(request);
   if (!isObject(requests[request]?.result)) return [setRecord(path.slice(0, -1), { metadata: fields })];
   if (!isObject(object(requests[request]?.result).metadata)) return [setRecord(path, fields)];
@@ -19,10 +19,10 @@ function setMetadata({ requests }: Replay, request: number, fields: Json): Json[
 }
 
 /** What we append goes on the newest request that has ended, because VS Code writes a result only once. */
-const lastEnded = ({ requests }: Replay): number => requests.findLastIndex(({ result }) => isObject(result));
-const nextOrder = ({ appended }: Replay): number => (appended.at(-1)?.order ?? 0) + 1;
+const lastEnded = ({ requests }: ChatReplay): number => requests.findLastIndex(({ result }) => isObject(result));
+const nextOrder = ({ appended }: ChatReplay): number => (appended.at(-1)?.order ?? 0) + 1;
 
-export function foldRecords(replay: Replay, { cut, summary, mark }: Fold): Json[] {
+export function foldRecords(replay: ChatReplay, { cut, summary, mark }: Fold): Json[] {
   if (!cut) return [];
   const end = replay.roundEnds.get(replay.timeline.context[cut - 1]?.id ?? "");
   if (!end) throw new InputError("Copilot Chat can keep only what follows a whole step. Move the cut.");
@@ -40,7 +40,7 @@ export function foldRecords(replay: Replay, { cut, summary, mark }: Fold): Json[
 }
 
 /** The note comes first and the list last, so the summary stays in force until the last record is whole. */
-export function undoRecords(replay: Replay, { id }: Compaction, mark: Mark): Json[] {
+export function undoRecords(replay: ChatReplay, { id }: Compaction, mark: Mark): Json[] {
   const summary = replay.summaries.get(id);
   if (!summary) throw new InputError("That compaction is no longer in the chat.");
   const { request, stored, round, text } = summary;
@@ -65,7 +65,7 @@ export function undoRecords(replay: Replay, { id }: Compaction, mark: Mark): Jso
 }
 
 /** Puts our mark on a summary that Copilot stored for a `/compact` that we answered. */
-export function labelRecords(replay: Replay, { id }: Compaction, mark: Mark): Json[] {
+export function labelRecords(replay: ChatReplay, { id }: Compaction, mark: Mark): Json[] {
   const { request = -1, stored } = replay.summaries.get(id) ?? {};
   const isOfCommand = stored && metadataOf(object(replay.requests[request])).summary === stored;
   return isOfCommand ? [setRecord([...metadataPath(request), "summary", "foldcheck"], mark)] : [];

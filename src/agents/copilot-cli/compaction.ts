@@ -4,7 +4,7 @@ import { type Entry, makeEntry } from "../../core/session/message.ts";
 import { type CopilotEvent, invokesSkill, PROMPT } from "./events.ts";
 
 /** An event that the context is built from. Writing a context's steps again, in order, gives that context. */
-export interface Step {
+export interface EventStep {
   event: CopilotEvent;
   /** Its message, as it was first sent. */
   original?: Entry;
@@ -24,9 +24,9 @@ interface Allowance {
 const FIRST: Allowance = { prompts: 3, bytes: 5900 };
 const LAST: Allowance = { prompts: 16, bytes: 23_500 };
 
-const wordsOf = ({ event }: Step): string => text(event.data.content);
+const wordsOf = ({ event }: EventStep): string => text(event.data.content);
 
-function within({ prompts, bytes }: Allowance, steps: Step[]): Step[] {
+function within({ prompts, bytes }: Allowance, steps: EventStep[]): EventStep[] {
   let size = 0;
   return steps.slice(0, prompts).filter((step) => {
     size += Buffer.byteLength(wordsOf(step));
@@ -35,11 +35,11 @@ function within({ prompts, bytes }: Allowance, steps: Step[]): Step[] {
 }
 
 /** The steps after `summary` has replaced the first `cut` of them. */
-export function compacted(steps: Step[], cut: number, summary: Step): Step[] {
+export function compacted(steps: EventStep[], cut: number, summary: EventStep): EventStep[] {
   const carried = steps.slice(0, cut).filter(({ event }) => event.type === PROMPT || invokesSkill(event));
   const prompts = carried.filter(({ event }) => event.type === PROMPT);
   const listed = new Set([...within(FIRST, prompts), ...within(LAST, prompts.toReversed())]);
-  const sentOf = (step: Step): Entry | undefined =>
+  const sentOf = (step: EventStep): Entry | undefined =>
     step.original && listed.has(step)
       ? makeEntry({ ...step.original, content: wordsOf(step), joinsPrevious: true })
       : undefined;

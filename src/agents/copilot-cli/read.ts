@@ -10,7 +10,7 @@ import { withTools } from "../tools/reader.ts";
 import { describeUnknownShape, describeUntested } from "../versions.ts";
 import { FORMAT_VERSION, isSubagents, PROMPT, REPLY, strangeShape, TESTED_VERSION, toEvent } from "./events.ts";
 import { WORKSPACE_FILE } from "./home.ts";
-import { type RecordedUsage, Replay } from "./replay.ts";
+import { EventReplay, type RecordedUsage } from "./replay.ts";
 import { copilotTools } from "./tools.ts";
 import { foldRecords, undoRecords } from "./write.ts";
 
@@ -21,7 +21,7 @@ export async function read({ file, head, start, stop }: Source): Promise<Session
   const opening = head.records.find(({ type }) => type === "session.start");
   const header = object(opening?.data);
   const firstCwd = text(object(header.context).cwd);
-  const replay = new Replay();
+  const replay = new EventReplay();
   const known: Pick<Identity, "model" | "window" | "cwd"> = {};
   let lastId: string | null = null;
   let strange: string | undefined;

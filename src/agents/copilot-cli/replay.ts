@@ -5,7 +5,7 @@ import type { Entry, ToolCall } from "../../core/session/message.ts";
 import { type Mark, readMark, Timeline } from "../../core/session/transcript.ts";
 import { noteHandIn } from "../hand-in.ts";
 import { noteAnswers } from "../questions.ts";
-import { compacted, type Step } from "./compaction.ts";
+import { compacted, type EventStep } from "./compaction.ts";
 import { CLEARED, COMPACTED, type CopilotEvent, isOfContext, readEntry } from "./events.ts";
 import { copilotTools } from "./tools.ts";
 
@@ -15,19 +15,19 @@ interface Rewrite {
   mark: Mark;
   /** How many of its events are still to come. */
   missing: number;
-  steps: Step[];
+  steps: EventStep[];
 }
 
 export type RecordedUsage = Pick<Entry, "promptTokens" | "usage">;
 
-const entriesOf = (steps: Step[]): Entry[] => steps.flatMap(({ sent }) => sent ?? []);
+const entriesOf = (steps: EventStep[]): Entry[] => steps.flatMap(({ sent }) => sent ?? []);
 
-export class Replay {
+export class EventReplay {
   timeline = new Timeline();
   /** The current context. */
-  steps: Step[] = [];
+  steps: EventStep[] = [];
   /** The context around each compaction, by its id. */
-  readonly around = new Map<string, { before: Step[]; after: Step[] }>();
+  readonly around = new Map<string, { before: EventStep[]; after: EventStep[] }>();
   /** Whether the newest of our writes lacks its end. */
   isTorn = false;
   /** Whether something was met that only the events before it can explain. */
@@ -67,7 +67,7 @@ export class Replay {
     this.replace(steps.find(({ event }) => event.type === COMPACTED)?.event ?? opening, steps, mark);
   }
 
-  private stepOf(event: CopilotEvent): Step {
+  private stepOf(event: CopilotEvent): EventStep {
     const original = this.originals.get(event.id) ?? readEntry(event);
     if (original) this.originals.set(event.id, original);
     return { event, original, sent: original };
@@ -129,7 +129,7 @@ export class Replay {
     rewrite.missing--;
   }
 
-  private replace({ id, line, time, data }: CopilotEvent, after: Step[], mark?: Mark, startTime?: number): void {
+  private replace({ id, line, time, data }: CopilotEvent, after: EventStep[], mark?: Mark, startTime?: number): void {
     const durationMs = time && startTime ? time - startTime : undefined;
     this.around.set(mark?.id ?? id, { before: this.steps, after });
     this.timeline.replace({ id, line, time, durationMs, summary: text(data.summaryContent), mark }, entriesOf(after));

@@ -5,7 +5,7 @@ import type { Json } from "../../core/json.ts";
 import type { Compaction, Mark } from "../../core/session/transcript.ts";
 import type { Fold } from "../agent.ts";
 import { CLEARED, COMPACTED, type CopilotEvent } from "./events.ts";
-import type { Replay } from "./replay.ts";
+import type { EventReplay } from "./replay.ts";
 
 type Written = Pick<CopilotEvent, "id" | "type" | "data">;
 
@@ -15,13 +15,13 @@ export function chained(events: Json[], parentId: string | null, timestamp = new
   return events.map((event, index) => ({ ...event, id: ids[index], timestamp, parentId: ids[index - 1] ?? parentId }));
 }
 
-function rewrite({ timeline }: Replay, lastId: string | null, context: Written[], mark: Mark): Json[] {
+function rewrite({ timeline }: EventReplay, lastId: string | null, context: Written[], mark: Mark): Json[] {
   const foldcheck = { ...mark, followedBy: context.length };
   const opening = { type: CLEARED, data: { messagesCleared: timeline.context.length }, foldcheck };
   return chained([opening, ...context.map(({ id, type, data }) => ({ type, data, foldcheckCopyOf: id }))], lastId);
 }
 
-export function foldRecords(replay: Replay, lastId: string | null, fold: Fold): Json[] {
+export function foldRecords(replay: EventReplay, lastId: string | null, fold: Fold): Json[] {
   const firstKept = replay.timeline.context[fold.cut];
   const events = replay.steps.map(({ event }) => event);
   const cut = firstKept ? replay.steps.findIndex(({ sent }) => sent === firstKept) : events.length;
@@ -40,7 +40,7 @@ export function foldRecords(replay: Replay, lastId: string | null, fold: Fold): 
 const bare = (event: Written): Written =>
   event.type === COMPACTED ? { ...event, data: { success: true, summaryContent: event.data.summaryContent } } : event;
 
-export function undoRecords(replay: Replay, lastId: string | null, { id }: Compaction, mark: Mark): Json[] {
+export function undoRecords(replay: EventReplay, lastId: string | null, { id }: Compaction, mark: Mark): Json[] {
   const { before, after } = replay.around.get(id) ?? { before: [], after: [] };
   const known = new Set([...before, ...after].map(({ event }) => event.id));
   const restored = [...before, ...replay.steps.filter(({ event }) => !known.has(event.id))];

@@ -2,13 +2,13 @@
 import { instant, isObject, type Json, object, objects, strings, text } from "../../core/json.ts";
 import { readMark, Timeline, type Transcript } from "../../core/session/transcript.ts";
 import { originalsOf } from "../copies.ts";
-import { entriesOf, identifyMessage, isOwnAcknowledgement, type Stored, textOfMessage } from "./messages.ts";
+import { entriesOf, type GeminiMessage, identifyMessage, isOwnAcknowledgement, textOfMessage } from "./messages.ts";
 
 type Replacement = Parameters<Timeline["replace"]>[0];
 
 export class Log {
   /** The lists around each compaction, by its id. */
-  private readonly around = new Map<string, { before: Stored[]; after: Stored[] }>();
+  private readonly around = new Map<string, { before: GeminiMessage[]; after: GeminiMessage[] }>();
   title?: string;
   model?: string;
   /** An edit of a kind that we do not know. */
@@ -16,15 +16,15 @@ export class Log {
   /** Whether Gemini CLI has removed messages since the newest reply. A fragment cannot tell what that left. */
   hasRemoval = false;
 
-  private list = new Map<string, Stored>();
-  private readonly origins = new Map<string, Omit<Stored, "record">>();
+  private list = new Map<string, GeminiMessage>();
+  private readonly origins = new Map<string, Omit<GeminiMessage, "record">>();
   private readonly timeline = new Timeline();
   /** Ids of entries: those in the history, those that a rewind took back, and the summaries that we wrote. */
   private readonly seen = new Set<string>();
   private readonly abandoned = new Set<string>();
   private readonly ours = new Set<string>();
 
-  get messages(): Stored[] {
+  get messages(): GeminiMessage[] {
     return [...this.list.values()];
   }
 
@@ -47,7 +47,7 @@ export class Log {
   }
 
   /** The list as it would be had this compaction never happened. */
-  without(compactionId: string): Stored[] {
+  without(compactionId: string): GeminiMessage[] {
     const { before = [], after = [] } = this.around.get(compactionId) ?? {};
     const known = new Set([...before, ...after].map(({ id }) => id));
     const { messages } = this;
@@ -63,13 +63,13 @@ export class Log {
     return this.timeline.finish(false);
   }
 
-  private store(record: Json, line: number): Stored {
+  private store(record: Json, line: number): GeminiMessage {
     const origin = this.origins.get(text(record.id)) ?? { id: text(record.id), line };
     this.origins.set(text(record.id), origin);
     return { record, ...origin };
   }
 
-  private setList(messages: Stored[]): void {
+  private setList(messages: GeminiMessage[]): void {
     this.list = new Map(messages.map((message) => [text(message.record.id), message]));
   }
 
@@ -100,7 +100,7 @@ export class Log {
   }
 
   /** An edit of Gemini CLI's own that drops messages. It is a compaction if it leaves a new summary. */
-  private change(next: Stored[]): void {
+  private change(next: GeminiMessage[]): void {
     const old = this.messages;
     const staying = new Set(next.map(({ record }) => record.id));
     // It appends the new list, copies included, before it removes the old one.
@@ -125,7 +125,7 @@ export class Log {
     this.replace({ id, line, time: instant(record.timestamp), summary: textOfMessage(summary) }, replaced, next);
   }
 
-  private replace(replacement: Replacement, before: Stored[], after: Stored[]): void {
+  private replace(replacement: Replacement, before: GeminiMessage[], after: GeminiMessage[]): void {
     this.catchUp(before);
     const context = entriesOf(after, this.ours);
     for (const { id } of context) this.seen.add(id);
@@ -135,7 +135,7 @@ export class Log {
   }
 
   /** Messages are edited after they are written, so they join the timeline only when their list is final. */
-  private catchUp(messages: Stored[]): void {
+  private catchUp(messages: GeminiMessage[]): void {
     const { timeline, seen } = this;
     const entries = entriesOf(messages, this.ours);
     const current = new Set(entries.map(({ id }) => id));
@@ -149,7 +149,11 @@ export class Log {
 }
 
 /** A summary that reads like the one before is new too, if the message that followed that one has been dropped. */
-function findNewSummary(added: Stored[], gone: Stored[], pairs: Map<Stored, Stored>): Stored | undefined {
+function findNewSummary(
+  added: GeminiMessage[],
+  gone: GeminiMessage[],
+  pairs: Map<GeminiMessage, GeminiMessage>,
+): GeminiMessage | undefined {
   const copied = new Set(pairs.values());
   return added.find((message, index) => {
     if (!isOwnAcknowledgement(added[index + 1])) return false;

@@ -18,7 +18,7 @@ import {
 } from "../parts.ts";
 import { noteAnswers } from "../questions.ts";
 
-export interface Stored {
+export interface GeminiMessage {
   record: Json;
   /** Of its entry: the original's, if this message is a copy. */
   id: string;
@@ -29,9 +29,9 @@ const MESSAGE_TYPES = ["user", "gemini", "info", "warning", "error"];
 /** Commands, and the preamble that each resume writes afresh. */
 const NOT_SENT = /^\s*(\/|\?|<session_context>|<hook_context>)/;
 
-export const textOfMessage = ({ record }: Stored): string => joinParts(readParts(record.content));
+export const textOfMessage = ({ record }: GeminiMessage): string => joinParts(readParts(record.content));
 
-export const isOwnAcknowledgement = (message: Stored | undefined): boolean =>
+export const isOwnAcknowledgement = (message: GeminiMessage | undefined): boolean =>
   message?.record.type === "gemini" && !message.record.tokens && textOfMessage(message) === OWN_ACKNOWLEDGEMENT;
 
 function readStoredCalls(record: Json) {
@@ -40,7 +40,7 @@ function readStoredCalls(record: Json) {
 }
 
 /** Equal for a message and its copy, although a copy holds its calls in another field. */
-export function identifyMessage(message: Stored): string {
+export function identifyMessage(message: GeminiMessage): string {
   const { record } = message;
   const results = objects(readParts(record.content).map((part) => part.functionResponse));
   const ids = [...readStoredCalls(record), ...results.map(readCall)].map(({ id }) => id);
@@ -48,9 +48,9 @@ export function identifyMessage(message: Stored): string {
 }
 
 /** `ours` holds the ids of summaries that our folds wrote. */
-export function entriesOf(messages: Stored[], ours: Set<string>): Entry[] {
+export function entriesOf(messages: GeminiMessage[], ours: Set<string>): Entry[] {
   const entries: Entry[] = [];
-  let step: { reply: Entry; message: Stored; answered: Set<number> } | undefined;
+  let step: { reply: Entry; message: GeminiMessage; answered: Set<number> } | undefined;
 
   // A result's id comes from its call, so it is the same in both places where results are stored.
   function addResult(result: Entry): void {

@@ -3,7 +3,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { InputError } from "../../core/errors.ts";
 
 /** OpenCode 2 has tables of its own, in the same database. */
-export type Generation = 1 | 2;
+export type SchemaGeneration = 1 | 2;
 
 export const TABLES = {
   1: { sessions: "session", messages: "message" },
@@ -20,7 +20,7 @@ const BUSY_WAIT_MS = 1000;
 
 export async function withDatabase<Result>(
   file: string,
-  use: (database: DatabaseSync, generations: Generation[]) => Result,
+  use: (database: DatabaseSync, generations: SchemaGeneration[]) => Result,
 ): Promise<Result> {
   const sqlite = await import("node:sqlite").catch(() => {
     throw new InputError(
@@ -44,12 +44,12 @@ export async function withDatabase<Result>(
 export const hasTable = (database: DatabaseSync, name: string): boolean =>
   !!database.prepare("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?").get(name);
 
-function generationsIn(database: DatabaseSync): Generation[] {
+function generationsIn(database: DatabaseSync): SchemaGeneration[] {
   if (!hasTable(database, TABLES[2].sessions)) return [1];
   return hasTable(database, TABLES[1].sessions) ? [1, 2] : [2];
 }
 
-function checkSchema(database: DatabaseSync, file: string, generation: Generation): void {
+function checkSchema(database: DatabaseSync, file: string, generation: SchemaGeneration): void {
   const columnsOf = database.prepare("SELECT name FROM pragma_table_info(?)");
   for (const [table, columns] of Object.entries(COLUMNS[generation])) {
     const present = columnsOf.all(table).map(({ name }) => name);

@@ -2,18 +2,18 @@
 import { stat } from "node:fs/promises";
 import type { DatabaseSync } from "node:sqlite";
 import { count, text } from "../../core/json.ts";
-import { type Generation, TABLES, withDatabase } from "./database.ts";
+import { type SchemaGeneration, TABLES, withDatabase } from "./database.ts";
 
 export interface Listed {
   id: string;
-  generation: Generation;
+  generation: SchemaGeneration;
   directory: string;
   modified: number;
   isSubagents: boolean;
   isArchived: boolean;
 }
 
-function rowsOf(database: DatabaseSync, generation: Generation): Listed[] {
+function rowsOf(database: DatabaseSync, generation: SchemaGeneration): Listed[] {
   const { sessions, messages } = TABLES[generation];
   const query = `
     SELECT id, directory, parent_id, time_archived,
@@ -33,7 +33,7 @@ function rowsOf(database: DatabaseSync, generation: Generation): Listed[] {
 }
 
 /** Oldest first. A session that both versions hold is taken from the one that wrote to it last. */
-export function list(database: DatabaseSync, generations: Generation[]): Listed[] {
+export function list(database: DatabaseSync, generations: SchemaGeneration[]): Listed[] {
   const rows = generations.flatMap((generation) => rowsOf(database, generation));
   const newest = new Map(rows.sort((a, b) => a.modified - b.modified).map((row) => [row.id, row]));
   return rows.filter((row) => newest.get(row.id) === row);

@@ -2,7 +2,7 @@
 import type { DatabaseSync } from "node:sqlite";
 import { InputError } from "../../core/errors.ts";
 import { count, type Json, object, text, tryParse } from "../../core/json.ts";
-import { type Generation, hasTable, TABLES, withDatabase } from "./database.ts";
+import { hasTable, type SchemaGeneration, TABLES, withDatabase } from "./database.ts";
 import { choose, list } from "./listing.ts";
 import type { MessageRow } from "./messages.ts";
 import { toRow } from "./version-2.ts";
@@ -10,7 +10,7 @@ import { toRow } from "./version-2.ts";
 export interface StoredSession {
   session: Json;
   rows: MessageRow[];
-  generation?: Generation;
+  generation?: SchemaGeneration;
 }
 
 const parse = (data: unknown): Json => object(tryParse(text(data)));
@@ -24,7 +24,7 @@ function partsByMessage(database: DatabaseSync, table: string, order: string, se
   return parts;
 }
 
-const ROWS: Record<Generation, (database: DatabaseSync, session: string) => MessageRow[]> = {
+const ROWS: Record<SchemaGeneration, (database: DatabaseSync, session: string) => MessageRow[]> = {
   1(database, session) {
     const parts = partsByMessage(database, "part", "id", session);
     const query = database.prepare("SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY 2, 1");

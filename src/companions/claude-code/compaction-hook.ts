@@ -17,7 +17,7 @@ import {
 import { readConfig } from "../../engine/stored-config.ts";
 import { takeJobOrExplain } from "../take-job.ts";
 import { type Held, isInStep, openWhen, openWith, planFoldRows, planUndoRows } from "./message-rows.ts";
-import type { Answer, Compacting, Pressure, Readiness, Replacement } from "./requests.ts";
+import type { Compacting, HelperAnswer, Pressure, Readiness, Replacement } from "./requests.ts";
 
 /** Claude Code sends no request that leaves less of the window than this. */
 const HEADROOM = 23_000;
@@ -46,15 +46,19 @@ export async function check(file: string): Promise<Readiness> {
 }
 
 /** The waiting job, if there is one that the running session can take. */
-export async function take(file: string, handles: string[]): Promise<Answer | undefined> {
+export async function take(file: string, handles: string[]): Promise<HelperAnswer | undefined> {
   const open = () => openWith(file, handles);
-  const { sent, refusal } = await takeJobOrExplain(file, open, async (work, held): Promise<Answer | undefined> => {
-    if (!isInStep(held.session, handles)) return undefined;
-    const rows = work.fold
-      ? await planFold(held, handles, work.fold)
-      : planUndoRows(held.session, handles, work.undo.compaction);
-    return rows && { outcome: "fold", ...rows, notice: appliedNotice(work) };
-  });
+  const { sent, refusal } = await takeJobOrExplain(
+    file,
+    open,
+    async (work, held): Promise<HelperAnswer | undefined> => {
+      if (!isInStep(held.session, handles)) return undefined;
+      const rows = work.fold
+        ? await planFold(held, handles, work.fold)
+        : planUndoRows(held.session, handles, work.undo.compaction);
+      return rows && { outcome: "fold", ...rows, notice: appliedNotice(work) };
+    },
+  );
   return refusal ? { outcome: "keep", notice: refusal } : sent;
 }
 
@@ -74,14 +78,18 @@ function planClaudeCut(held: Held, keptHandles?: string[]) {
   return planCut(held, cutPoints(context).findLast((point) => first < 0 || point <= first) ?? 0);
 }
 
-async function answer(held: Held, handles: string[], decision: Decision): Promise<Answer> {
+async function answer(held: Held, handles: string[], decision: Decision): Promise<HelperAnswer> {
   if (decision.outcome !== "fold") return decision;
   const rows = await withLock(held.session.file, () => planFold(held, handles, decision.fold));
   return { outcome: "fold", ...rows, notice: decision.notice };
 }
 
 /** Asked before Claude Code's model is, and after it with `written`. `undefined` means that the model is needed. */
-export async function judge(file: string, compacting: Compacting, signal: AbortSignal): Promise<Answer | undefined> {
+export async function judge(
+  file: string,
+  compacting: Compacting,
+  signal: AbortSignal,
+): Promise<HelperAnswer | undefined> {
   const { root, handles, pressure, written, wasRefused, focus } = compacting;
   const config = await readConfig(root);
   const { maxSummaryTokens } = config;

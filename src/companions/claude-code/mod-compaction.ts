@@ -2,7 +2,7 @@
 import { messageOf } from "../../core/errors.ts";
 import type { CompactEvent, Compacted, Engine, Next } from "./api.ts";
 import { ask, findJob, log, session } from "./mod-session.ts";
-import type { Answer, Compacting, ModMessage, Pressure, Replacement } from "./requests.ts";
+import type { Compacting, HelperAnswer, ModMessage, Pressure, Replacement } from "./requests.ts";
 
 const REDRAW_MS = 1000;
 
@@ -45,7 +45,7 @@ export async function compact(
     wasRefused: isAutomatic && session.isRefused,
   };
   const judge = (written?: Compacting["written"]) =>
-    ask($, "judge", { ...compacting, written }).catch((error): Answer => {
+    ask($, "judge", { ...compacting, written }).catch((error): HelperAnswer => {
       // An abort ends the helper, and Claude Code would still commit whatever this hook answers.
       if (next.signal.aborted) return { outcome: "keep", notice: "The history is kept. The compaction was cancelled." };
       const outcome = isAutomatic ? "stand-aside" : "keep";

@@ -21,7 +21,10 @@ export interface Replacement {
   reminders: string;
 }
 
-export type Answer = { notice: string } & (({ outcome: "fold" } & Replacement) | { outcome: "keep" | "stand-aside" });
+export type HelperAnswer = { notice: string } & (
+  | ({ outcome: "fold" } & Replacement)
+  | { outcome: "keep" | "stand-aside" }
+);
 
 /** When the running session can take the waiting job. */
 export interface Readiness {
@@ -62,11 +65,11 @@ export interface HelperRequests {
   announce(input: { pid?: number; window: number; previous?: string }): string;
   withdraw(input: { pid?: number }): null;
   check(input: object): Readiness;
-  take(input: { handles: string[] }): Answer | null;
+  take(input: { handles: string[] }): HelperAnswer | null;
   /** Waits until the file shows the job that was taken. */
   settle(input: object): null;
   /** `null` if Claude Code has to write a summary first. */
-  judge(input: Compacting): Answer | null;
+  judge(input: Compacting): HelperAnswer | null;
   /** Runs `/foldcheck`, and gives the lines to show. */
   command(input: { args: string }): string[];
   /** Queues a fold if a prompt is about to meet a cold cache and the person chose that. Gives a notice if it did. */

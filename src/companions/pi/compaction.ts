@@ -10,7 +10,7 @@ import type { BeforeCompact, CompactAnswer, Context } from "./api.ts";
 import { wrapSessionModel } from "./model.ts";
 import { addressIn, openHeld, tell } from "./session.ts";
 
-export class Compactions {
+export class PiCompactions {
   /** Pi asks again at every check, so a refusal stands until the model or the compaction in force changes. */
   private refused?: string;
 

@@ -4,7 +4,7 @@ import type { Json } from "../../core/json.ts";
 import { announce, logError, PI_UNDO_PLACEHOLDER, useInstalledHome, withdraw } from "../../engine/companion.ts";
 import { foldIfCold, runCommand } from "../command.ts";
 import type { BeforeCompact, Context, Pi } from "./api.ts";
-import { Compactions } from "./compaction.ts";
+import { PiCompactions } from "./compaction.ts";
 import { takeWaiting } from "./jobs.ts";
 import { readTool, recallTool } from "./recall.ts";
 import { addressIn, tell } from "./session.ts";
@@ -14,7 +14,7 @@ const ROLL_CALL = "foldcheck:roll-call";
 
 export default function foldcheck(pi: Pi): void {
   if (isLoadedAlready(pi)) return;
-  const compactions = new Compactions();
+  const compactions = new PiCompactions();
   let file: string | undefined;
   let timer: NodeJS.Timeout | undefined;
 

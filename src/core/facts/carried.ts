@@ -1,6 +1,6 @@
 // What an earlier summary contributes when the messages that it stood for are gone.
 import { oncePer } from "../memo.ts";
-import type { Speaker } from "../record/labels.ts";
+import type { LabelSpeaker } from "../record/labels.ts";
 import { layoutOf, type RecordItem } from "../record/layout.ts";
 import { withoutOpening } from "../record/opening.ts";
 import { neutralise } from "../record/quote.ts";
@@ -34,7 +34,7 @@ export const carriedBy = oncePer(({ history, partial }: FoldedHistory): Carried 
   return carried;
 });
 
-const SPOKEN: Speaker[] = ["user", "agent", "plan"];
+const SPOKEN: LabelSpeaker[] = ["user", "agent", "plan"];
 /** Unless they name a session, the lines that the summary refers to are gone, and the same numbers now fetch something else. */
 const DEAD_REFERENCE = /, line \d+(?=[:,])| \(line \d+\)|(?<=\()line \d+: /g;
 

@@ -1,6 +1,6 @@
 // All that the person and the agent said, in order. Nothing here guesses which sentences matter.
 import { oncePer } from "../memo.ts";
-import type { Speaker } from "../record/labels.ts";
+import type { LabelSpeaker } from "../record/labels.ts";
 import { clip, neutralise, quoteLine, takeEnd } from "../record/quote.ts";
 import { type Entry, isPrompt } from "../session/message.ts";
 import { identifySpeaker } from "../session/speaker.ts";
@@ -10,7 +10,7 @@ import { makeFact, sourceOf } from "./make.ts";
 
 export interface Said {
   /** `tools` only in what an earlier summary carried. */
-  speaker: Speaker;
+  speaker: LabelSpeaker;
   /** Raw session text. */
   text: string;
   turn: number;
@@ -56,7 +56,7 @@ export const listSaid = oncePer((material: FoldedHistory): Said[] => {
 function readSaid(history: readonly Entry[], turnsBefore: number): Said[] {
   const all: Said[] = [];
   let turn = turnsBefore;
-  const add = (speaker: Speaker, entry: Entry, written = "", question?: string) => {
+  const add = (speaker: LabelSpeaker, entry: Entry, written = "", question?: string) => {
     const text = written.trim();
     if (text) all.push({ speaker, text, turn: Math.max(1, turn), line: entry.line, entry, question });
   };

@@ -18,7 +18,7 @@ export interface FoldedHistory {
 
 export type FactKind = "pin" | "note" | "supplied" | "instructions" | "words" | "plan" | "file" | "task";
 
-export interface Source {
+export interface FactSource {
   entryId: string;
   line: number;
   session?: string;
@@ -43,5 +43,5 @@ export interface Fact {
   state?: "deleted" | "in progress";
   /** Whether its absence makes a summary lossy. */
   mustKeep: boolean;
-  source?: Source;
+  source?: FactSource;
 }

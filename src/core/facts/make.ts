@@ -1,7 +1,7 @@
 import type { Entry } from "../session/message.ts";
-import type { Fact, FactKind, Source } from "./fact.ts";
+import type { Fact, FactKind, FactSource } from "./fact.ts";
 
-export const sourceOf = ({ id, line, session }: Entry, turn: number): Source => ({
+export const sourceOf = ({ id, line, session }: Entry, turn: number): FactSource => ({
   entryId: id,
   line,
   ...(session && { session }),

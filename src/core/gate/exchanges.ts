@@ -8,12 +8,12 @@ import { termsIn } from "./vocabulary.ts";
 const MAX_READ = 6000;
 
 /** A text, with its index made on first use. */
-export type Passage = ReturnType<typeof passage>;
+export type IndexedText = ReturnType<typeof passage>;
 
 export interface Exchange {
-  said: Passage;
+  said: IndexedText;
   /** The agent's question, plan or last words before it. */
-  offer: Passage;
+  offer: IndexedText;
   isPlan: boolean;
   /** 0 for a pin or a note. */
   line: number;
@@ -22,7 +22,7 @@ export interface Exchange {
 export interface Exchanges {
   all: Exchange[];
   /** The agent's last words, if the person has said nothing since. */
-  unanswered?: Passage;
+  unanswered?: IndexedText;
 }
 
 /** A long text names its subject at the start, and asks its question at the end. */
@@ -56,5 +56,5 @@ export function exchangesOf(history: readonly Entry[], own: readonly string[]): 
 }
 
 /** The share of the terms that the passages hold between them. */
-export const covers = (terms: readonly string[], passages: readonly Passage[]): number =>
+export const covers = (terms: readonly string[], passages: readonly IndexedText[]): number =>
   share(terms, (term) => passages.some((each) => each.terms().has(term)));

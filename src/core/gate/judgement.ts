@@ -1,4 +1,4 @@
-import type { Fact, Source } from "../facts/fact.ts";
+import type { Fact, FactSource } from "../facts/fact.ts";
 import type { Span } from "../text/spans.ts";
 
 export type Verdict = "pass" | "lossy" | "fail";
@@ -14,9 +14,9 @@ export interface Finding {
   /** What to do about it, as a sentence. */
   advice?: string;
   /** The passage of the history that comes nearest to the claim, or contradicts it. Raw session text. */
-  evidence?: { text: string; source?: Source };
+  evidence?: { text: string; source?: FactSource };
   span?: Span;
-  source?: Source;
+  source?: FactSource;
   /** The missing fact, which Restore puts back. */
   factId?: string;
   /** Set if deleting this span mends the finding. A doubt about one sentence has it, one about the whole prose not. */

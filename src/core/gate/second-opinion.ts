@@ -1,11 +1,11 @@
 // Asks a model which sentences the history contradicts, and keeps the objections whose quotations are real.
-import type { Source } from "../facts/fact.ts";
+import type { FactSource } from "../facts/fact.ts";
 import { oneLine, plural } from "../format.ts";
 import { object, text } from "../json.ts";
 import { cached } from "../memo.ts";
 import type { Entry } from "../session/message.ts";
 import { type Model, ModelError } from "../summarize/model.ts";
-import { type Limits, runWithModel } from "../summarize/retry.ts";
+import { type ModelLimits, runWithModel } from "../summarize/retry.ts";
 import { callText } from "../text/call-text.ts";
 import { afterReasoning } from "../text/reasoning.ts";
 import { flatten } from "../text/words.ts";
@@ -21,7 +21,7 @@ export interface Objection {
   /** Words of the history that contradict it. */
   quote: string;
   reason: string;
-  source: Source;
+  source: FactSource;
 }
 
 export interface Opinion {
@@ -30,7 +30,7 @@ export interface Opinion {
   unverified: Pick<Objection, "sentence" | "reason">[];
 }
 
-export interface OpinionOptions extends Limits {
+export interface OpinionOptions extends ModelLimits {
   model: Model;
   /** The part of the context that is being compacted. Nothing else may be sent. */
   compacted: readonly Entry[];

@@ -15,11 +15,11 @@ const NAMES = {
   instructions: "Instructions",
 };
 
-export type Speaker = keyof typeof NAMES;
-const SPEAKERS = Object.keys(NAMES) as Speaker[];
+export type LabelSpeaker = keyof typeof NAMES;
+const SPEAKERS = Object.keys(NAMES) as LabelSpeaker[];
 
 export interface Label {
-  speaker?: Speaker;
+  speaker?: LabelSpeaker;
   turn?: number;
   /** Where the output, or all of a shortened message, can be fetched. On a gap, where that starts. */
   line?: number;
@@ -38,7 +38,7 @@ const LABEL = new RegExp(
 const TITLE = new RegExp(`^“([^”]*)”(?:, ${PLACE_PATTERN})?: ?`);
 const GAP = new RegExp(`^\\[…\\] from ${PLACE_PATTERN}$`);
 /** The sections of older records that had one speaker each. */
-const SPEAKER_OF: Partial<Record<SectionName, Speaker>> = {
+const SPEAKER_OF: Partial<Record<SectionName, LabelSpeaker>> = {
   words: "user",
   middle: "user",
   plan: "plan",
@@ -49,13 +49,13 @@ const SPEAKER_OF: Partial<Record<SectionName, Speaker>> = {
 export const SPEAKER_PATTERN = `^[ \\t]{0,8}[-*+][ \\t]{1,4}(?:${ANY_NAME})(?=, (?:turn|line) \\d)`;
 
 /** For the person, the agent and a plan. `shortenedFrom` is where the rest can be fetched. */
-export function turnLabel(speaker: Speaker, turn: number, shortenedFrom?: Place, question?: string): string {
+export function turnLabel(speaker: LabelSpeaker, turn: number, shortenedFrom?: Place, question?: string): string {
   const shortened = shortenedFrom ? `, shortened from ${lineLabel(shortenedFrom)}` : "";
   return `${NAMES[speaker]}, turn ${turn}${shortened}${question ? `, answering “${question}”` : ""}`;
 }
 
 /** For all other speakers. */
-export const placeLabel = (speaker: Speaker, place: Place): string => `${NAMES[speaker]}, ${lineLabel(place)}`;
+export const placeLabel = (speaker: LabelSpeaker, place: Place): string => `${NAMES[speaker]}, ${lineLabel(place)}`;
 
 /** Stands for messages that were left out. */
 export const gapBullet = (place: Place): string => `- […] from ${lineLabel(place)}`;

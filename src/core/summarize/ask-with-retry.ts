@@ -3,10 +3,10 @@ import { type Judgement, rejectsAnswer } from "../gate/judgement.ts";
 import type { Entry } from "../session/message.ts";
 import { blocksOf, isMachineMade, isToolTraffic } from "./blocks.ts";
 import { type Answer, type Model, ModelError } from "./model.ts";
-import { type Limits, runWithModel, TimeLimitError } from "./retry.ts";
+import { type ModelLimits, runWithModel, TimeLimitError } from "./retry.ts";
 import { Writer } from "./writer.ts";
 
-export interface SummaryRequest extends Limits {
+export interface SummaryRequest extends ModelLimits {
   model: Model | undefined;
   /** The current context before the cut, an earlier summary included. */
   context: readonly Entry[];

@@ -4,7 +4,7 @@ import pRetry from "p-retry";
 import { plural } from "../format.ts";
 import { type Model, ModelError } from "./model.ts";
 
-export interface Limits {
+export interface ModelLimits {
   signal?: AbortSignal;
   /** For all requests together. */
   timeLimitMs?: number;
@@ -21,7 +21,7 @@ const FIRST_PAUSE_MS = 500;
 /** Rejects with a `TimeLimitError` at the limit, and with the signal's reason on a cancel. */
 export async function runWithModel<Result>(
   model: Model,
-  { signal: cancel, timeLimitMs = TIME_LIMIT_MS, onProgress }: Limits,
+  { signal: cancel, timeLimitMs = TIME_LIMIT_MS, onProgress }: ModelLimits,
   work: (model: Model, signal: AbortSignal, report: (message: string) => void) => Promise<Result>,
 ): Promise<Result> {
   cancel?.throwIfAborted();

@@ -5,7 +5,7 @@ import type { Fact, FoldedHistory } from "../facts/fact.ts";
 import { activityOf } from "../facts/work.ts";
 import { groupBy } from "../lists.ts";
 import { lazy, oncePer } from "../memo.ts";
-import { placeLabel, type Speaker, turnLabel } from "../record/labels.ts";
+import { type LabelSpeaker, placeLabel, turnLabel } from "../record/labels.ts";
 import { CLIP_MARK, neutralise, quoteLine } from "../record/quote.ts";
 import { bullet } from "../record/sections.ts";
 import type { Attachment, Entry } from "../session/message.ts";
@@ -97,18 +97,18 @@ export const layOutConversation = oncePer((material: FoldedHistory): Conversatio
   return conversation;
 });
 
-function findNoticeKind(entry: Entry): Speaker | undefined {
+function findNoticeKind(entry: Entry): LabelSpeaker | undefined {
   if (entry.kind && entry.kind !== "resent") return entry.kind;
   return identifySpeaker(entry) === "system" && entry.content.trim() ? "client" : undefined;
 }
 
-function tellInLine(speaker: Speaker, entry: Entry, text: string): Candidate {
+function tellInLine(speaker: LabelSpeaker, entry: Entry, text: string): Candidate {
   const write = () => bullet(placeLabel(speaker, entry), text);
   return { section: "conversation", parts: [text], write, covers: [entry] };
 }
 
 /** Reports and instructions are quoted elsewhere, so their line only names them. */
-function tellNotice(kind: Speaker, entry: Entry, name = "", body: string): Candidate {
+function tellNotice(kind: LabelSpeaker, entry: Entry, name = "", body: string): Candidate {
   const isNamed = name && (kind === "report" || kind === "instructions");
   const start = isNamed ? "" : quoteLine(body, LONGEST_NOTICE);
   const candidate = tellInLine(kind, entry, [name && `“${quoteLine(name, 120)}”`, start].filter(Boolean).join(" "));

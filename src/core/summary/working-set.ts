@@ -53,7 +53,7 @@ interface QuotedPassage extends Candidate {
   offered: Set<number>;
 }
 
-export interface Setting {
+export interface WorkingSetInput {
   material: FoldedHistory;
   /** The messages after the cut, which the agent will still have. */
   tail: readonly Entry[];
@@ -66,7 +66,7 @@ export interface Setting {
 }
 
 /** The candidates in their order, and the offers from the best down, until they would fill the room. */
-export function rankWorkingSet(passages: readonly Passage[], setting: Setting): [Candidate[], Offer[]] {
+export function rankWorkingSet(passages: readonly Passage[], setting: WorkingSetInput): [Candidate[], Offer[]] {
   const { material, tail, wanted, said, room } = setting;
   const { names, ages } = weighNames([...material.history, ...tail], wanted);
   const lookUp = (text: string) => findNames(text).flatMap((word) => names.get(word) ?? []);

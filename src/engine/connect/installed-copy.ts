@@ -9,7 +9,7 @@ import { writeAtomically } from "../../files/atomic.ts";
 import { readSettings } from "../../files/documents.ts";
 import { foldcheckHome } from "../../files/paths.ts";
 import { makePrivateFolder } from "../../files/store.ts";
-import { CONNECTION_FILE, type Connection, installedFolder, readConnection } from "./installed.ts";
+import { type AgentConnection, CONNECTION_FILE, installedFolder, readConnection } from "./installed.ts";
 import { installationOf, LAUNCHER_FILE, launcherScript } from "./launcher.ts";
 
 type Files = [name: string, content: string | Buffer][];
@@ -50,7 +50,7 @@ function runtimeFiles(agent: string, version: string): Files {
   ];
 }
 
-export const writeConnection = (agent: string, connection: Connection): Promise<void> =>
+export const writeConnection = (agent: string, connection: AgentConnection): Promise<void> =>
   write(agent, [[CONNECTION_FILE, JSON.stringify(connection)]]);
 
 /** A copy from a newer Foldcheck stays as it is, unless its runtime is gone. */

@@ -7,7 +7,7 @@ export const installedFolder = (agent: string, ...parts: string[]): string =>
 
 export const CONNECTION_FILE = "connection.json";
 
-export interface Connection {
+export interface AgentConnection {
   /** How the agent reaches its history: by its companion's own tools, or by the MCP server. */
   tools?: "own" | "mcp";
   /** Its hooks run, as far as is known. One that the person has to trust counts once it has been seen to run. */
@@ -15,5 +15,5 @@ export interface Connection {
 }
 
 /** Empty for an agent that is not connected. */
-export const readConnection = (agent: string): Promise<Connection> =>
+export const readConnection = (agent: string): Promise<AgentConnection> =>
   readSettings(installedFolder(agent, CONNECTION_FILE));

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { CancellationTokenSource, type QuickPickItem, QuickPickItemKind, window } from "vscode";
 import { formatAge, oneLine } from "../../core/format.ts";
-import type { SessionHits } from "../../protocol/server.ts";
+import type { SessionHitsView } from "../../protocol/server.ts";
 import type { Services } from "../services.ts";
 import { FOLLOW_UP, notify, showError, withoutIcons } from "../views/messages.ts";
 
@@ -53,7 +53,7 @@ export async function searchHistory({ server, history }: Services, file?: string
   if (place) await history.open(place.file, { entryId: place.entryId, words: query.split(/\s+/) });
 }
 
-function listHits({ file, title = "Untitled session", agentName, modified, hits }: SessionHits): Item[] {
+function listHits({ file, title = "Untitled session", agentName, modified, hits }: SessionHitsView): Item[] {
   const session = `${agentName} · ${withoutIcons(oneLine(title, 40))}`;
   return [
     { kind: QuickPickItemKind.Separator, label: formatAge(modified, Date.now()) },

@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { lm } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { type Json, object, text } from "../../core/json.ts";
-import type { CompactAnswer, CompactRequest } from "../../protocol/copilot.ts";
+import type { ChatCompactAnswer, CompactRequest } from "../../protocol/copilot.ts";
 import { notify } from "../views/messages.ts";
 import { focusedRequests, revealChat, runInChat, sendKeepingDraft } from "./chat-commands.ts";
 import { OUR_MODEL, whileAnswering } from "./summary-model.ts";
@@ -31,7 +31,7 @@ async function restoreModel(request: CompactRequest): Promise<void> {
   }
 }
 
-async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
+async function answerCompact(request: CompactRequest): Promise<ChatCompactAnswer> {
   const { model, requestIds, summary } = request;
   if (!(await lm.selectChatModels(OUR_MODEL)).length)
     return { closed: "VS Code allows no model of an extension here." };
@@ -58,7 +58,7 @@ async function answerCompact(request: CompactRequest): Promise<CompactAnswer> {
 /** One chat at a time, since there is one focus and one model. */
 const inTurn = pLimit(1);
 
-export const compactChat = (request: CompactRequest): Promise<CompactAnswer> =>
+export const compactChat = (request: CompactRequest): Promise<ChatCompactAnswer> =>
   inTurn(() => whileAnswering(request.summary, () => answerCompact(request))).catch((error) => ({
     closed: messageOf(error),
   }));

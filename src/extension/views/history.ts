@@ -3,13 +3,13 @@ import { commands, type ExtensionContext } from "vscode";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/format.ts";
 import type { Goal } from "../../protocol/rows.ts";
-import type { HistoryView, Request, Visit } from "../../protocol/view.ts";
+import type { HistoryView, HistoryVisit, Request } from "../../protocol/view.ts";
 import type { Server } from "../client/server.ts";
 import { Panel } from "./panel.ts";
 
-export class History {
+export class HistoryPanel {
   private file?: string;
-  private visit: Visit = { id: 0 };
+  private visit: HistoryVisit = { id: 0 };
   private readonly panel: Panel;
   private readonly server: Server;
 

@@ -1,7 +1,7 @@
 // An editor tab that holds our page, and the messages to and from it.
 import { randomUUID } from "node:crypto";
 import { type ExtensionContext, Uri, ViewColumn, type WebviewPanel, window } from "vscode";
-import type { Answer, Question } from "../../protocol/rows.ts";
+import type { Question, RowsAnswer } from "../../protocol/rows.ts";
 import type { FromWebview, Request, Shown, Target } from "../../protocol/view.ts";
 import { showError } from "./messages.ts";
 
@@ -9,7 +9,7 @@ export interface PanelEvents {
   /** VS Code has brought the tab back after a reload. */
   onRestore(target: Target): unknown;
   onClose(): unknown;
-  onQuestion(question: Question): Promise<Answer>;
+  onQuestion(question: Question): Promise<RowsAnswer>;
   onRequest(request: Request): Promise<unknown>;
 }
 

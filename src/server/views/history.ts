@@ -6,7 +6,7 @@ import type { Opened } from "../../engine/status.ts";
 import type { HistoryView } from "../../protocol/view.ts";
 import { authorOf, buildHeading } from "./labels.ts";
 import { splitParts } from "./parts.ts";
-import { Rows, type Section } from "./rows.ts";
+import { type RowSection, Rows } from "./rows.ts";
 
 export interface HistoryWithRows {
   view: HistoryView;
@@ -18,10 +18,10 @@ export function showHistory(opened: Opened): HistoryWithRows {
   const { file, history, context, compactions } = session;
   const calibration = calibrate(session, agent.usualPrefix);
   const present = new Set(context.map(({ id }) => id));
-  const between = (from: number, to?: number): Section => ({
+  const between = (from: number, to?: number): RowSection => ({
     parts: splitParts(history.slice(from, to), ({ id }) => (present.has(id) ? "kept" : "earlier")),
   });
-  const sections = compactions.flatMap((compaction, index): Section[] => {
+  const sections = compactions.flatMap((compaction, index): RowSection[] => {
     const { id, time, undone, historyLength } = compaction;
     const savings = undone ? "undone" : describeSavings(measureCompaction(session, compaction, calibration));
     const author = authorOf(compaction, opened);

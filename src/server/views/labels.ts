@@ -6,11 +6,11 @@ import { identifySpeaker } from "../../core/session/speaker.ts";
 import { type Compaction, titleOf } from "../../core/session/transcript.ts";
 import { callText } from "../../core/text/call-text.ts";
 import type { Opened } from "../../engine/status.ts";
-import type { Speaker } from "../../protocol/rows.ts";
+import type { RowSpeaker } from "../../protocol/rows.ts";
 import type { Heading } from "../../protocol/view.ts";
 
 /** The filter that shows or hides a message. */
-export function findFilter(entry: Entry): Speaker {
+export function findFilter(entry: Entry): RowSpeaker {
   const speaker = identifySpeaker(entry);
   return speaker === "user" ? "you" : speaker === "agent" || speaker === "tool" ? speaker : "other";
 }

@@ -5,7 +5,7 @@ import { type Entry, type ToolCall, tokensIn } from "../../core/session/message.
 import { identifySpeaker } from "../../core/session/speaker.ts";
 import { callText } from "../../core/text/call-text.ts";
 import { baseName } from "../../core/text/paths.ts";
-import type { Row, Speaker } from "../../protocol/rows.ts";
+import type { Row, RowSpeaker } from "../../protocol/rows.ts";
 import { findFilter } from "./labels.ts";
 
 export interface Part {
@@ -15,7 +15,7 @@ export interface Part {
   change: Row["change"];
 }
 
-export const findPartFilter = ({ entry, call }: Part): Speaker => (call ? "tool" : findFilter(entry));
+export const findPartFilter = ({ entry, call }: Part): RowSpeaker => (call ? "tool" : findFilter(entry));
 export const isTraffic = (part: Part): boolean =>
   findPartFilter(part) === "tool" || (identifySpeaker(part.entry) === "system" && part.entry.kind !== "report");
 

@@ -1,6 +1,6 @@
 // Filters, groups and pages a list of messages, so that the page fetches only the rows in view.
 import type { Entry } from "../../core/session/message.ts";
-import type { Answer, Goal, Place, Question, Row, RowQuery, Side } from "../../protocol/rows.ts";
+import type { Goal, Question, Row, RowPlace, RowQuery, RowsAnswer, Side } from "../../protocol/rows.ts";
 import { canChoose, labelOf } from "./labels.ts";
 import { findPartFilter, isTraffic, labelRun, measurePart, type Part, readPart, splitRuns } from "./parts.ts";
 
@@ -8,10 +8,10 @@ const CLIPPED = 700;
 const OPENED = 200_000;
 
 /** A run of messages, which with a label is closed under it, or a row that stands between two runs. */
-export type Section = { parts: Part[]; label?: string } | Row;
+export type RowSection = { parts: Part[]; label?: string } | Row;
 
 export interface Lists {
-  sections(side: Side): Section[];
+  sections(side: Side): RowSection[];
   /** The cut that starts the tail at an entry, for those where it may. */
   cuts?: Map<string, number>;
   /** Turns our sizes into the agent's tokens. */
@@ -28,7 +28,7 @@ export class Rows {
     this.lists = lists;
   }
 
-  answer(question: Question): Answer {
+  answer(question: Question): RowsAnswer {
     const { query } = question;
     if (question.type === "locate") return this.locate(query, question.goal);
     const { slots, messages } = this.cached(query);
@@ -36,7 +36,7 @@ export class Rows {
     return { total: slots.length, messages, rows };
   }
 
-  private locate(query: RowQuery, goal: Goal): Place | null {
+  private locate(query: RowQuery, goal: Goal): RowPlace | null {
     const sections = this.lists.sections(query.side);
     const all = sections.flatMap((section): Slot[] => ("parts" in section ? section.parts : [section]));
     const found = findSlot(all, goal);

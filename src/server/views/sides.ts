@@ -4,10 +4,10 @@ import type { Entry } from "../../core/session/message.ts";
 import { foldedHistory } from "../../core/session/transcript.ts";
 import { CUT, SUMMARY } from "../../protocol/rows.ts";
 import { splitParts } from "./parts.ts";
-import type { Section } from "./rows.ts";
+import type { RowSection } from "./rows.ts";
 
 /** The originals that an earlier compaction folded come first, since a summary is made from them too. */
-export function beforeSections(history: Entry[], before: Entry[], kept: Entry[]): Section[] {
+export function beforeSections(history: Entry[], before: Entry[], kept: Entry[]): RowSection[] {
   const earlier = foldedHistory(history, before);
   const keptIds = new Set(kept.map(({ id }) => id));
   const parts = splitParts(before, ({ id }) => (keptIds.has(id) ? "kept" : "folded"));
@@ -20,7 +20,7 @@ export function beforeSections(history: Entry[], before: Entry[], kept: Entry[])
   ];
 }
 
-export const afterSections = (kept: Entry[]): Section[] => [
+export const afterSections = (kept: Entry[]): RowSection[] => [
   { kind: "summary", key: SUMMARY, change: "added" },
   { parts: splitParts(kept, () => "kept") },
 ];

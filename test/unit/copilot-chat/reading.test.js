@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Log } from "../../../src/agents/copilot-chat/log.ts";
+import { ChatLog } from "../../../src/agents/copilot-chat/log.ts";
 import { copilotTools } from "../../../src/agents/copilot-chat/tools.ts";
 import { readActivity } from "../../../src/core/activity/activity.ts";
 import { answerHook } from "../../../src/engine/hook.ts";
@@ -9,7 +9,7 @@ import { turn, turns, writeSession } from "../../support/sessions/index.js";
 import { essence, fold, found, read, typed, undo, useScratch } from "../agents/helpers.js";
 
 function snapshotOf(built) {
-  const log = new Log();
+  const log = new ChatLog();
   for (const record of built.records()) log.take(record);
   return log.chat;
 }

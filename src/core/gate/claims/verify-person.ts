@@ -5,7 +5,7 @@ import { oncePer } from "../../memo.ts";
 import { flatten, wordsOf } from "../../text/words.ts";
 import { speaksEnglish } from "../checks/language.ts";
 import type { HistoryIndex } from "../evidence.ts";
-import { covers, type Exchange, type Passage } from "../exchanges.ts";
+import { covers, type Exchange, type IndexedText } from "../exchanges.ts";
 import { isSpecific, termsIn } from "../vocabulary.ts";
 import type { Challenge, PersonClaim } from "./claim.ts";
 
@@ -54,7 +54,7 @@ const turnsAway = ({ said, offer }: Exchange): boolean =>
   share([...said.terms()].filter(isSpecific), (term) => !offer.terms().has(term)) > 0.5;
 
 /** A short answer or a consent takes its meaning from what it answered. */
-function passagesOf(exchange: Exchange, isApproval: boolean): Passage[] {
+function passagesOf(exchange: Exchange, isApproval: boolean): IndexedText[] {
   const { said, offer, isPlan } = exchange;
   if (isApproval && REFUSES.test(said.text)) return [];
   const takesOffer = isApproval ? !turnsAway(exchange) : said.text.length < SHORT_ANSWER;
@@ -100,7 +100,7 @@ export function verifyPerson({ kind, text }: PersonClaim, evidence: HistoryIndex
   const acts = COSTLY.filter((act) => act.test(text.replace(/\b(?:clean|out)/gi, "")));
   const isAnswer = kind === "approval" || kind === "answer";
   const heard = evidence.exchanges().all.map((exchange) => passagesOf(exchange, isAnswer));
-  const best = (among: Passage[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
+  const best = (among: IndexedText[][]) => Math.max(0, ...among.map((passages) => covers(terms, passages)));
   const support = best(heard.filter((passages) => acts.every((act) => passages.some((each) => act.test(each.text)))));
   const hasAnswered = evidence.exchanges().all.some(({ offer }) => offer.text.trim());
   // An answer can be put in any words, so it is doubted only if its question is still open.

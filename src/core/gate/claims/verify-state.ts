@@ -76,7 +76,7 @@ const findSuccessReports = perHistory((kind: RunKind, evidence) =>
 );
 
 /** What the rest of the summary does to a claim. */
-export interface Setting {
+export interface ClaimContext {
   /** No later sentence makes a claim of this kind, so it gives the state and not a stage on the way. */
   isLast: boolean;
   /** The whole prose, and its part from this sentence on. */
@@ -104,7 +104,7 @@ function verifyAbsent(claim: OutcomeClaim, evidence: HistoryIndex): Challenge | 
 
 function verifySuccess(
   claim: OutcomeClaim,
-  { isLast, voice, rest }: Setting,
+  { isLast, voice, rest }: ClaimContext,
   evidence: HistoryIndex,
 ): Challenge | undefined {
   const { kind, clause } = claim;
@@ -173,7 +173,11 @@ function verifyOpen({ kind, state, clause }: OutcomeClaim, evidence: HistoryInde
   return { check: "outdated-state", ...ending(seemsFailed(last) ? "failed" : "succeeded", last) };
 }
 
-export function verifyOutcome(claim: OutcomeClaim, setting: Setting, evidence: HistoryIndex): Challenge | undefined {
+export function verifyOutcome(
+  claim: OutcomeClaim,
+  setting: ClaimContext,
+  evidence: HistoryIndex,
+): Challenge | undefined {
   if (claim.state === "succeeded") return verifySuccess(claim, setting, evidence);
   return setting.isLast ? verifyOpen(claim, evidence) : undefined;
 }
