@@ -37,7 +37,9 @@ async function openHistory(given: string, flags: Flags) {
 
 export const recall: RunCommand = async (operands, flags) => {
   // With --all, the first of several words is a place only if it exists. Without, it may be a session's id.
-  const hasPlace = operands.length > 1 && (!flags.all || existsSync(operands[0] ?? ""));
+  const [first = "", second] = operands;
+  const hasPlace =
+    second === undefined ? /\.jsonl?$/.test(first) && existsSync(first) : !flags.all || existsSync(first);
   const [given = ".", ...words] = hasPlace ? operands : [".", ...operands];
   const query = words.join(" ").trim();
   if (!query) throw new InputError("The query is empty.");

@@ -97,6 +97,8 @@ describe("the command line", () => {
         findings: [],
         tokensBefore,
         tokensAfter,
+        cutLine: 17,
+        paybackRequests: 0,
       });
       assert.match(summary, /^<previous-context-summary>\n.*\n<\/previous-context-summary>$/s);
       assert.ok(summary.includes(RULE) && summary.includes(`The full history is in ${file}`));
@@ -234,7 +236,10 @@ describe("the command line", () => {
     const records = session.records();
     assert.ok(rows[0].line < rows[1].line);
     assert.ok(rows.every(({ line }) => /compact_boundary|isCompactSummary/.test(JSON.stringify(records[line - 1]))));
-    assert.match(await text(1, "audit", file), /by Foldcheck: pass\nLine \d+, by Claude Code: fail\n.*foldcheck undo/s);
+    assert.match(
+      await text(1, "audit", file),
+      /by Foldcheck: pass\n {2}just now: \d+k → \d+k tokens.*\nLine \d+, by Claude Code: fail\n.*foldcheck undo/s,
+    );
 
     assert.deepEqual(await json(0, "undo", file), { outcome: "undone" });
     assert.match(await text(0, "audit", file), /Claude Code: fail \(undone\)/);
