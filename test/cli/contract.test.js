@@ -107,7 +107,7 @@ describe("the command line", () => {
       assert.ok(shown.startsWith(summary));
       assert.match(
         shown,
-        /12 messages folded: .* → .* \(−\d+%\)\nEverything that you and the agent said is kept\..*\nVerdict: pass\nNothing was written. --commit commits/,
+        /12 messages folded: .* → .* \(−\d+%\)\nSaves about .* It pays at once.*\nEverything that you and the agent said is kept\..*\nVerdict: pass\nNothing was written. --commit commits/,
       );
       assertUntouched();
 
