@@ -1,5 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 import { InputError } from "../core/errors.ts";
+import { makeEntry } from "../core/session/message.ts";
 import { storageOf } from "../files/paths.ts";
 import { type Head, readHead } from "../files/records.ts";
 import type { Agent } from "./agent.ts";
@@ -33,13 +34,21 @@ export async function openSession(file: string, start = 0, stop?: number): Promi
 
 /** For a session that was read in another way. `later` are the sessions that continue it. */
 export async function joinSources<Own extends Opened>(opened: Own, later: string[] = []): Promise<Own> {
-  const chain = [...later, opened.session.file];
-  const session = await joinSource(opened.session, async (file, stop) => {
+  return { ...opened, session: await joinSource(opened.session, readSourceOf([...later, opened.session.file])) };
+}
+
+/** The history of a session that has no file yet, and whose only message is this opening. */
+export function joinOpening(opening: string) {
+  const history = [makeEntry({ id: "opening", line: 1, role: "user", content: opening })];
+  return joinSource({ file: "", history, compactions: [], partial: true }, readSourceOf([]));
+}
+
+const readSourceOf =
+  (chain: string[]) =>
+  async (file: string, stop?: number): Promise<JoinedSession> => {
     if (chain.includes(file)) throw new InputError(`${file} cannot continue itself.`);
     return (await joinSources(await readPart(await recognise(file), 0, stop), chain)).session;
-  });
-  return { ...opened, session };
-}
+  };
 
 export async function recognise(file: string): Promise<Recognised> {
   const storage = storageOf(file);

@@ -57,7 +57,10 @@ export async function toOpening({ summary, mark }: Fold, source: JoinedSession):
 }
 
 /** Puts the source's history first. A session that continues none, or whose source is gone, keeps its own. */
-export async function joinSource<Own extends Session>(session: Own, read: ReadSource): Promise<Own & JoinedSession> {
+export async function joinSource<Own extends Pick<Session, "file" | "history" | "compactions" | "partial">>(
+  session: Own,
+  read: ReadSource,
+): Promise<Own & { continues?: Continues }> {
   const found = await findContinuation(session);
   if (!found) return session;
   const inherited = await inheritOnce(found.link, found.opening, read);

@@ -6,7 +6,7 @@ import { locateSession } from "./watch/locate.ts";
 export { readHistory, toHistory } from "./history/cache.ts";
 export { findCallersSession } from "./history/caller.ts";
 export { type SessionHits, searchSessions } from "./history/search.ts";
-export { answerHistoryTool, resolveSource, type ToolOptions } from "./history/tools.ts";
+export { answerForOpening, answerHistoryTool, resolveSource, type ToolOptions } from "./history/tools.ts";
 
 /** A folder, and the session if one was named. */
 export interface FileOrFolder {

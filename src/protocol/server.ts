@@ -117,6 +117,8 @@ export interface Requests extends CopilotRequests {
   /** In one session or in all. What it finds comes as `hits` with this id. */
   search(search: { id: string; query: string; file?: string }): null;
   /** A call of a history tool in the Copilot chat that `file` stores. */
+  /** The same for a chat that was started with this `opening`, and has no file yet. */
+  askHistoryToolOfNewChat(call: { opening: string; question: HistoryQuestion }): HistoryAnswer;
   askHistoryTool(call: Of & { question: HistoryQuestion }): HistoryAnswer;
   message(message: Of & { entryId: string }): string;
   /** Resolves to what went wrong, or `null`. */

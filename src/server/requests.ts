@@ -6,6 +6,7 @@ import { Review, readFolderPins, readPins, setPin, setSessionBrief } from "../en
 import * as connecting from "../engine/connect.ts";
 import { sourceOfKey } from "../engine/continue.ts";
 import { applyAgain, cancel, drain, nextStep, previewUndo, type Result, undo } from "../engine/deliver.ts";
+import { answerForOpening } from "../engine/history.ts";
 import { agents, openSession, readCapacity, resolveAddress } from "../engine/status.ts";
 import type { Requests } from "../protocol/server.ts";
 import { destinationsFor } from "./continuations.ts";
@@ -35,6 +36,7 @@ export function createHandlers(
     ...searchHandlers(host),
     compactions: ({ file }) => listCompactions(file),
     askHistoryTool: (call) => answerTool(host, call),
+    askHistoryToolOfNewChat: ({ opening, question }) => answerForOpening(opening, question),
     pins: readPins,
     folderPins: ({ folders }) => readFolderPins(folders),
     dropDoubts: async ({ file }) => {

@@ -1,4 +1,5 @@
 // Answers `recall` and `read` for every front end, and decides which sessions a caller may reach.
+import { joinOpening } from "../../agents/open.ts";
 import { InputError } from "../../core/errors.ts";
 import { oneLine } from "../../core/format.ts";
 import { oncePer } from "../../core/memo.ts";
@@ -52,6 +53,15 @@ export async function answerHistoryTool(
   }
   const other = await readHistory(await findInWorkspace(await canonical(own.cwd), wanted ?? ""));
   return answerAbout(other, question, undefined, true);
+}
+
+/** For a new chat that its editor has not saved yet. It reaches only the sessions that its opening continues. */
+export async function answerForOpening(opening: string, question: HistoryQuestion): Promise<HistoryAnswer> {
+  const { history, continues } = await joinOpening(opening);
+  const source = resolveSource({ id: "", file: "", continues }, question.session?.trim());
+  if (!source)
+    throw new InputError("This chat has not been saved yet, so only the session that it continues can be read.");
+  return answerFromHistory(history, question, source);
 }
 
 async function answerAbout(session: History, question: HistoryQuestion, source?: string, isMasked = false) {

@@ -68,8 +68,14 @@ export async function sendKeepingDraft(options: Json): Promise<void> {
   }
 }
 
+let lastOpening: string | undefined;
+
+/** The text with which this window last started a chat. */
+export const findLastOpening = (): string | undefined => lastOpening;
+
 /** Opens a new chat with this text in its input box. The person sends it, so no model is called unasked. */
 export async function startCopilotChat(text: string): Promise<void> {
+  lastOpening = text;
   const known = await commands.getCommands(true);
   const command = ["workbench.action.chat.newLocalChat", "workbench.action.chat.newChat"].find((id) =>
     known.includes(id),

@@ -5,7 +5,7 @@ import { count, type Json, object, text } from "../../core/json.ts";
 import type { HistoryAnswer, HistoryQuestion } from "../../core/session/history-tools.ts";
 import { COPILOT_CHAT } from "../../protocol/copilot.ts";
 import type { Services } from "../services.ts";
-import { decodeChatId } from "./chat-commands.ts";
+import { decodeChatId, findLastOpening } from "./chat-commands.ts";
 
 /** Newer than the oldest VS Code that the extension runs in. */
 const { LanguageModelDataPart } = vscode as { LanguageModelDataPart?: new (data: Uint8Array, type: string) => unknown };
@@ -20,15 +20,14 @@ function toToolResult(answer: HistoryAnswer): vscode.LanguageModelToolResult {
 
 export function registerHistoryTools({ server, sessions }: Services, whyMissing: string): vscode.Disposable {
   /** The token names the calling chat, though not by contract. Without it, only a single chat is certain. */
-  async function findCallingChat(token: unknown): Promise<string> {
+  async function findCallingChat(token: unknown): Promise<string | undefined> {
     await server.scanned;
     const path = text(object(object(token).sessionResource).path);
     const [chat, other] = sessions.all.filter(
       ({ agent, file }) => agent === COPILOT_CHAT && (!path || basename(file).split(".")[0] === decodeChatId({ path })),
     );
-    if (!chat) throw new Error(whyMissing);
     if (other && !path) throw new Error("This version of VS Code does not say which chat is asking.");
-    return chat.file;
+    return chat?.file;
   }
 
   const register = (name: string, toQuestion: (input: Json) => HistoryQuestion) =>
@@ -36,7 +35,11 @@ export function registerHistoryTools({ server, sessions }: Services, whyMissing:
       async invoke({ input, toolInvocationToken }) {
         const file = await findCallingChat(toolInvocationToken);
         const question = { ...toQuestion(input), session: text(input.session).trim() || undefined };
-        return toToolResult(await server.request("askHistoryTool", { file, question }));
+        if (file) return toToolResult(await server.request("askHistoryTool", { file, question }));
+        // A chat is saved only after a minute or so, and its agent may want a line of its source before that.
+        const opening = question.session && findLastOpening();
+        if (!opening) throw new Error(whyMissing);
+        return toToolResult(await server.request("askHistoryToolOfNewChat", { opening, question }));
       },
     });
 
