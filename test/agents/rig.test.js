@@ -40,7 +40,7 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
           await live.prompt("Still there?");
           assert.match(mock.lastTurn.text, /It is a greeting\..*Still there\?/s);
           await live.close();
-          assert.match(readFileSync(agent.sessionFile(), "utf8"), /Still there\?/);
+          assert.ok((await ask(rig, "show")).some(({ typed }) => typed === "Still there?"));
         } else {
           assert.equal((await ask(rig, "status")).live, true);
           const notes = () => rig.scratch.find(".qwen/sessions", /\.json$/);
@@ -55,7 +55,7 @@ for (const [id, { prototype }] of Object.entries(DRIVERS)) {
     it("makes the agent compact by itself", async () => {
       const { agent, mock } = rig;
       await agent.run("Thank you.");
-      await agent.compact("The person asked about a file and was answered.");
+      await agent.compact("## Objective\n- The person asked about a file and was answered.");
       assert.ok(mock.summaries.length > 0);
       const { requests } = await agent.run("What next?");
       assert.match(requests[0].text, /The person asked about a file and was answered\./);

@@ -94,7 +94,8 @@ describe("Copilot Chat", () => {
   });
 
   it("has answered the agent's recall from the folded history", () => {
-    assert.ok(mock.lastTurn.messages.findLast(({ role }) => role === "tool").text.includes(DETAIL));
+    const read = mock.lastTurn.messages.findLast(({ role }) => role === "tool").text;
+    assert.ok(read.includes(DETAIL), read);
   });
 
   it("inspects an export of the open chat", async () => {
@@ -155,7 +156,8 @@ describe("Copilot Chat", () => {
     const toolCalls = [{ name: "foldcheck_read", args: { line: 3, session: file } }];
     const { text } = await chat.send("", { toolCalls }, "I have it.");
     assert.ok(text.includes(OURS) && text.includes(RULE));
-    assert.ok(mock.lastTurn.messages.findLast(({ role }) => role === "tool").text.includes(DETAIL));
+    const read = mock.lastTurn.messages.findLast(({ role }) => role === "tool").text;
+    assert.ok(read.includes(DETAIL), read);
   });
 
   it("continues another agent's session in a new chat", async () => {

@@ -47,18 +47,14 @@ export class OpenCode extends Driver {
     return { name: "read", args: { filePath: resolve(this.scratch.workspace, path) } };
   }
 
-  answerSummary(summary) {
-    this.mock.replyToSummary(summary);
-  }
-
   compact(summary, promptTokens = 95_000) {
-    this.answerSummary(summary);
+    this.mock.replyToSummary(summary);
     return this.compactAt(promptTokens);
   }
 
   /** The same in a session that is open. */
   compactLive(live, summary) {
-    this.answerSummary(summary);
+    this.mock.replyToSummary(summary);
     const call = this.readCall(this.scratch.write("notes.txt", "No notes yet.\n"));
     this.mock.reply({ toolCalls: [call], promptTokens: 95_000 });
     return live.prompt("Read notes.txt.");
@@ -92,10 +88,5 @@ export class OpenCode2 extends OpenCode {
 
   readCall(path) {
     return { name: "read", args: { path: resolve(this.scratch.workspace, path) } };
-  }
-
-  /** The mock takes its request for a summary for a turn. */
-  answerSummary(summary) {
-    this.mock.defaults.turn = ({ messages }) => (messages.at(-1).text.includes("<template>") ? summary : "Done.");
   }
 }

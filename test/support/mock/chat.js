@@ -11,12 +11,12 @@ function readMessage({ role, content, tool_calls, tool_call_id }) {
 }
 
 function kindOf(messages, tools) {
-  if (messages[0]?.text.includes("You are a title generator")) return "aside";
+  if (/You are a title generator|You name conversations/.test(messages[0]?.text ?? "")) return "aside";
   // Qwen Code keeps its tools in a summary request, and asks for this element.
   const last = messages.at(-1)?.text ?? "";
   const asksForSnapshot = last.includes("state_snapshot") && !last.includes("</state_snapshot>");
-  // So does Copilot CLI, in these words.
-  const asksForSummary = last.includes("detailed summary of the conversation");
+  // So do Copilot CLI and OpenCode 2, in these words.
+  const asksForSummary = /detailed summary of the conversation|<template>/.test(last);
   return tools.length === 0 || asksForSnapshot || asksForSummary ? "summary" : "turn";
 }
 
