@@ -1,5 +1,4 @@
 import { explain } from "../core/explain-error.ts";
-import { catchUp } from "../engine/deliver.ts";
 import { readStateSummary, type StateSummary } from "../engine/status.ts";
 import { describeState, isLost } from "../protocol/wording.ts";
 import { warn } from "./command.ts";
@@ -8,6 +7,8 @@ import { warn } from "./command.ts";
 export async function currentState(file: string, mayHaveReplied = true): Promise<StateSummary> {
   const state = await readStateSummary(file, (error) => warn(explain(error)));
   if (!state.isBehind && !((state.isUnconfirmed || isLost(state.phase)) && mayHaveReplied)) return state;
+  // Delivery brings the whole check with it, which would double the time of `status`.
+  const { catchUp } = await import("../engine/deliver.ts");
   await catchUp(file).catch((error) => warn(explain(error)));
   return readStateSummary(file, () => {});
 }

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { realpath } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
-import WebSocket from "ws";
 import { type Json, object, text, tryParse } from "../../core/json.ts";
 
 /** Rejects with the daemon's own message if that answers with an error. */
@@ -16,6 +15,7 @@ export async function withDaemon<Result>(home: string, use: (call: Call) => Prom
   // The link's own path can be too long for a socket.
   const path = await realpath(join(home, "app-server-control", "app-server-control.sock"));
   const options = { createConnection: () => connect(path), perMessageDeflate: false, handshakeTimeout: TIME_LIMIT_MS };
+  const { default: WebSocket } = await import("ws");
   const socket = new WebSocket("ws://localhost/", options);
   const answers = new EventTarget();
   const closed = new AbortController();
