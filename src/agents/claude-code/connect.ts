@@ -12,7 +12,8 @@ import { linkIn } from "../connecting/link.ts";
 import type { Connector } from "../connector.ts";
 import { configFolder } from "./home.ts";
 
-const FIRST_WITH_MODS = "2.1.287";
+/** Older releases lack calls that the mod makes, or send the history that it keeps twice. */
+const OLDEST_SUPPORTED = "2.1.347";
 const POLICIES = ["disableAllHooks", "allowManagedModsOnly", "allowManagedHooksOnly"];
 const QUEUE = "A compaction that you accept is queued, and applied when the session closes.";
 const MANAGED_FOLDERS: Record<string, string> = {
@@ -65,10 +66,10 @@ export const connector: Connector = {
   async check() {
     await assertAllowed();
     const version = await installedVersion();
-    if (!version) return `It needs Claude Code ${FIRST_WITH_MODS} or later; an older one uses the queue.`;
-    if (version.localeCompare(FIRST_WITH_MODS, "en", { numeric: true }) >= 0) return undefined;
+    if (!version) return `It needs Claude Code ${OLDEST_SUPPORTED} or later; an older one uses the queue.`;
+    if (version.localeCompare(OLDEST_SUPPORTED, "en", { numeric: true }) >= 0) return undefined;
     throw new InputError(
-      `Claude Code ${version} has no mods, so the companion needs ${FIRST_WITH_MODS} or later. ${QUEUE}`,
+      `Claude Code ${version} is too old: the companion needs ${OLDEST_SUPPORTED} or later. ${QUEUE}`,
     );
   },
   reload: "run /reload-plugins",

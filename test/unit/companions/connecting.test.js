@@ -58,16 +58,18 @@ describe("connecting an agent", () => {
     assert.equal(readFileSync(installed(), "utf8"), "mine");
   });
 
-  it("says that a Claude Code with no mods uses the queue, and installs nothing", async () => {
-    claudeIs("2.1.39");
-    await assert.rejects(connect("claude-code", build(1)), /2\.1\.39 has no mods.*is queued/);
+  it("says that a Claude Code too old for the mod uses the queue, and installs nothing", async () => {
+    for (const version of ["2.1.39", "2.1.346"]) {
+      claudeIs(version);
+      await assert.rejects(connect("claude-code", build(1)), /is too old.*is queued/);
+    }
     assert.ok(!existsSync(at(".claude")));
-    claudeIs("2.1.287");
+    claudeIs("2.1.347");
     assert.match(await connect("claude-code", build(1)), /reload-plugins\.$/);
   });
 
   it("names the version that it needs when Claude Code is not on PATH", async () => {
-    assert.match(await connect("claude-code", build(1)), /needs Claude Code 2\.1\.287 or later/);
+    assert.match(await connect("claude-code", build(1)), /needs Claude Code 2\.1\.347 or later/);
   });
 
   it("names a setting that would stop the mod from loading", async () => {
