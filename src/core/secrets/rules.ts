@@ -71,6 +71,20 @@ function isToldSecret(value: string, { 0: matched, index, input, groups = {} }: 
   return !!groups.quote || isOdd || (endsSentence && !isAdjective.test(value));
 }
 
+/** A full line of a PEM or OpenSSH key. A hash is as long, but has only hexadecimal digits. */
+const KEY_LINE = String.raw`(?![\da-fA-F]{64})[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?`;
+const WHOLE_KEY_LINE = new RegExp(`^${KEY_LINE}$`);
+/** Reaches over one such line and its number. */
+const NEXT_LINE = 100;
+
+/** By chance a line of a key can read as a path or as words, so the lines beside it speak for it too. */
+function isPartOfKey(_value: string, { 0: matched, index, input }: RegExpExecArray): boolean {
+  return input
+    .slice(Math.max(0, index - NEXT_LINE), index + matched.length + NEXT_LINE)
+    .split(/[\s→]|\\n/)
+    .some((line) => WHOLE_KEY_LINE.test(line) && !/^\/\w+\/\w+\//.test(line) && looksGenerated(line));
+}
+
 const RULES = [
   rule(
     "named secret",
@@ -183,12 +197,7 @@ const RULES = [
     "",
     () => true,
   ),
-  rule(
-    "private key",
-    String.raw`(?:^|[\s→]|\\n)(?![\da-fA-F]{64}|/\w+/\w+/)(?<value>[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)(?=$|\\n)`,
-    "",
-    looksGenerated,
-  ),
+  rule("private key", String.raw`(?:^|[\s→]|\\n)(?<value>${KEY_LINE})(?=$|\\n)`, "", isPartOfKey),
   rule(
     "private key",
     String.raw`-----END (?<=(?<value>[A-Za-z\d+/=]{1,70})(?:\r?\n[ \t\d→]{0,12}|\\n)-----END )[A-Z ]{0,20}PRIVATE KEY`,

@@ -95,6 +95,20 @@ describe("masking", () => {
     });
   }
 
+  it("masks a line of a clipped key that reads as a path or as words, and leaves such lines alone elsewhere", async () => {
+    // A masker remembers what it has found, so each text gets its own.
+    const sentAlone = async (user) =>
+      (await masked({ window: 4321, ask: async (request) => request }).ask({ system: "", user })).user;
+    const odd = [`/${random(20)}/${random(21)}/${random(20)}`, "Word".repeat(16)];
+    for (const line of odd) {
+      for (const separator of ["\n", "\r\n", "\\n", "\n    12→"]) {
+        assertGone(line, await sentAlone([line, random(64), ""].join(separator)));
+        assertGone(line, await sentAlone([random(64), line, ""].join(separator)));
+      }
+    }
+    assert.equal(await sentAlone(odd.join("\n")), odd.join("\n"));
+  });
+
   it("masks secrets that the ladder's clipping cuts through", async () => {
     const keys = `${shapes.GitHub} `.repeat(400);
     for (const window of [2000, 2010, 2020, 2030]) {
