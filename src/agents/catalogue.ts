@@ -1,6 +1,7 @@
 // What is known of a model by its name.
 import type { Prices } from "../core/cost/prices.ts";
 import { cached } from "../core/memo.ts";
+import { compareVersions } from "../core/text/versions.ts";
 import type { Limits } from "./agent.ts";
 import { normalizeModel } from "./model-name.ts";
 import table, { type ModelFacts } from "./model-table.ts";
@@ -15,7 +16,7 @@ const COPILOT_DEFAULT = 128_000;
 const models = new Map(Object.entries(table));
 const withoutVersion = (name: string) => name.replace(/-?\d+(?=-|$)/g, "");
 const versionOf = (name: string) => name.match(/\d+/g)?.join(".") ?? "";
-const byVersion = (a: string, b: string) => versionOf(a).localeCompare(versionOf(b), "en", { numeric: true });
+const byVersion = (a: string, b: string) => compareVersions(versionOf(a), versionOf(b));
 
 /**
  * The models that one which the table lacks is most like: the earlier ones of its line, newest first, as `gpt-5-mini`

@@ -1,6 +1,6 @@
 // How a session is named to the person, and found by what they type.
 import { oneLine } from "../core/format.ts";
-import type { Outcome, Phase, SessionInfo } from "../protocol/server.ts";
+import type { SessionInfo } from "../protocol/server.ts";
 
 export const nameSession = ({ agentName, title, rewrites }: SessionInfo): string =>
   `${rewrites ? "The chat log" : `${agentName}'s session`} “${oneLine(title, 48)}”`;
@@ -17,6 +17,3 @@ export function matchesWords({ title, agentName, id }: SessionInfo, words: strin
 /** To stand beside a percentage that rests on no knowledge of the model. */
 export const markGuessedWindow = ({ windowSource }: SessionInfo): string =>
   windowSource === "default" ? "default window" : "";
-
-/** Whether a phase or an outcome says that the agent carried on without a compaction or an undo. */
-export const isLost = (state: Phase | Outcome["type"]): boolean => state === "lost" || state === "undo-lost";

@@ -85,7 +85,8 @@ export function describeState({ phase, outcome }: { phase: Phase; outcome?: Outc
   return wording && remedy ? { ...wording, long: `${wording.long} ${remedy}` } : wording;
 }
 
-export const isLost = (phase: Phase): boolean => phase === "lost" || phase === "undo-lost";
+/** Whether a phase or an outcome says that the agent carried on without a compaction or an undo. */
+export const isLost = (state: Phase | Outcome["type"]): boolean => state === "lost" || state === "undo-lost";
 
 export const isQueued = (phase: Phase): boolean => phase === "queued" || phase === "undo-queued";
 

@@ -1,6 +1,6 @@
 // Session text, character for character, with parts of it marked.
 import type { ComponentChildren } from "preact";
-import type { Span } from "../core/text/spans.ts";
+import { overlaps, type Span } from "../core/text/spans.ts";
 import type { Goal } from "../protocol/rows.ts";
 import { send } from "./bridge.ts";
 
@@ -9,8 +9,6 @@ export interface Highlight extends Span {
   /** Where a reference leads. */
   goal?: Goal;
 }
-
-export const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
 
 /** The marks that touch a span, counted from its start. */
 export const marksWithin = (marks: Highlight[], span: Span): Highlight[] =>

@@ -5,9 +5,9 @@ import { layoutOf, type RecordItem } from "../core/record/layout.ts";
 import { FOOTER_RULE, SECTIONS, type SectionName } from "../core/record/sections.ts";
 import { tokensIn } from "../core/session/message.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../core/session/wrapper.ts";
-import type { Span } from "../core/text/spans.ts";
+import { overlaps, type Span } from "../core/text/spans.ts";
 import type { Comparison } from "../protocol/view.ts";
-import { findMatches, type Highlight, marksWithin, overlaps, withMarks } from "./marked-text.tsx";
+import { findMatches, type Highlight, marksWithin, withMarks } from "./marked-text.tsx";
 import { Passage, type TextFormat } from "./passage.tsx";
 import { type PageSelection, type Select, selectFact } from "./selection.ts";
 

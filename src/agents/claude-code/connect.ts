@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { type ParseError, parse } from "jsonc-parser";
 import { InputError } from "../../core/errors.ts";
 import { type Json, object } from "../../core/json.ts";
+import { compareVersions } from "../../core/text/versions.ts";
 import { readSettings, readText } from "../../files/documents.ts";
 import { filesIn } from "../../files/paths.ts";
 import { findClaude } from "../../files/system/programs.ts";
@@ -67,7 +68,7 @@ export const connector: Connector = {
     await assertAllowed();
     const version = await installedVersion();
     if (!version) return `It needs Claude Code ${OLDEST_SUPPORTED} or later; an older one uses the queue.`;
-    if (version.localeCompare(OLDEST_SUPPORTED, "en", { numeric: true }) >= 0) return undefined;
+    if (compareVersions(version, OLDEST_SUPPORTED) >= 0) return undefined;
     throw new InputError(
       `Claude Code ${version} is too old: the companion needs ${OLDEST_SUPPORTED} or later. ${QUEUE}`,
     );

@@ -3,7 +3,7 @@ import { oneLine } from "../format.ts";
 import type { Entry } from "../session/message.ts";
 import { recall } from "../session/recall.ts";
 import { type Block, block, blocksOf, isMachineMade, render, sizeOf } from "../summarize/blocks.ts";
-import { ModelError, type ModelRequest } from "../summarize/model.ts";
+import { ModelError, type ModelRequest, promptRoom } from "../summarize/model.ts";
 import { clipToFit } from "../summarize/shrink.ts";
 import { argumentText } from "../text/call-text.ts";
 import { parseProse } from "./prose.ts";
@@ -30,8 +30,6 @@ Answer with a JSON list and nothing else, [] if you have no objection:
 message of the transcript, in their own language; an objection whose quotation is not there is thrown away. "reason" \
 is one short sentence.`;
 
-/** Below the usual 3.5, because code and tool output are dense. */
-const CHARS_PER_TOKEN = 3;
 const MAX_ANSWER_TOKENS = 8000;
 const MIN_ROOM = 1000;
 /** For each sentence: its best matches, and the newest of its good ones, since a later message can overturn an earlier. */
@@ -50,7 +48,7 @@ export function secondOpinionRequest(compacted: readonly Entry[], summary: strin
     return `${heading && `${heading}\n`}[${index + 1}] ${/\[[ xX]\] /.exec(line.text.slice(0, 10))?.[0] ?? ""}${text}`;
   });
   const question = `The summary:\n\n${block("part-summary", numbered.join("\n")).text}\n\nNow list your objections.`;
-  const room = (window - Math.min(window / 4, MAX_ANSWER_TOKENS)) * CHARS_PER_TOKEN - BRIEF.length - question.length;
+  const room = promptRoom(window, MAX_ANSWER_TOKENS) - BRIEF.length - question.length;
   if (room < MIN_ROOM) throw new ModelError("overflow", "The model's window is too small to check this summary.");
   const needed = selectMessages(
     compacted,

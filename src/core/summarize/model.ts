@@ -21,6 +21,13 @@ export interface Model {
   ask(request: ModelRequest, signal: AbortSignal): Promise<Answer>;
 }
 
+/** Below the usual 3.5, because code and tool output are dense and an overflow costs a request. */
+export const PROMPT_CHARS_PER_TOKEN = 3;
+
+/** The characters that a prompt may have. The answer gets `answerTokens`, but at most a quarter of the window. */
+export const promptRoom = (window: number, answerTokens: number): number =>
+  (window - Math.min(window / 4, answerTokens)) * PROMPT_CHARS_PER_TOKEN;
+
 /**
  * "unavailable" (no credentials, provider down) ends the attempt; after an "overflow" the request shrinks and
  * is sent again. The message is shown to the person, so it must hold no key.

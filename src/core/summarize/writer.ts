@@ -2,12 +2,10 @@ import { messageOf } from "../errors.ts";
 import { formatTokens, oneLine } from "../format.ts";
 import { proseOf } from "./answer.ts";
 import { type Block, block, sizeOf } from "./blocks.ts";
-import { type Answer, type Model, ModelError, type ModelRequest } from "./model.ts";
+import { type Answer, type Model, ModelError, type ModelRequest, PROMPT_CHARS_PER_TOKEN, promptRoom } from "./model.ts";
 import { requestFor, type SummaryTask } from "./prompt.ts";
 import { clipToFit, takePart } from "./shrink.ts";
 
-/** Below the usual 3.5, because code and tool output are dense and an overflow costs a request. */
-const CHARS_PER_TOKEN = 3;
 const MAX_ANSWER_TOKENS = 16_000;
 /** For the closing lines that differ between requests. */
 const SLACK = 200;
@@ -85,7 +83,7 @@ export class Writer {
       const sent = request.system.length + request.user.length;
       this.limit = Math.floor(error.window ? Math.min(charactersIn(error.window), 0.7 * sent) : sent / 2);
       if (++this.overflows > MAX_OVERFLOWS || this.limit < request.system.length + SLACK + MIN_ROOM) {
-        throw tooSmall(`It refused a request of about ${formatTokens(sent / CHARS_PER_TOKEN)} tokens.`);
+        throw tooSmall(`It refused a request of about ${formatTokens(sent / PROMPT_CHARS_PER_TOKEN)} tokens.`);
       }
       this.report("The request was too large for the model; shrinking it");
       return undefined;
@@ -99,8 +97,7 @@ function stepFor({ withoutTools }: SummaryTask, blocks: Block[]): string {
   return withoutTools ? "Asking again without the tool traffic" : "Asking the model for a summary";
 }
 
-const charactersIn = (window: number): number =>
-  Math.floor((window - Math.min(window / 4, MAX_ANSWER_TOKENS)) * CHARS_PER_TOKEN);
+const charactersIn = (window: number): number => Math.floor(promptRoom(window, MAX_ANSWER_TOKENS));
 
 const failureSentence = (error: unknown): string =>
   `The model could not be asked (${oneLine(messageOf(error), 300)}). Try again, or choose another summariser.`;

@@ -30,6 +30,8 @@ const ROOM_FOR_PASSAGES = 30_000;
 
 const offerNewestFirst = (candidates: readonly Candidate[]): Offer[] => candidates.toReversed().map(offerWhole);
 const estimate = (offers: Offer[]): number => offers.reduce((sum, offer) => sum + measureOffer(offer) + FRAME, 0);
+const measureWords = (spoken: Candidates["replies"]): number =>
+  spoken.reduce((sum, { said }) => sum + said.text.length + FRAME, 0);
 
 export function choose(candidates: Candidates, room: Room): Choice {
   const { conversation, kept, needed, instructions, lead, pointers, replies } = candidates;
@@ -53,7 +55,7 @@ export function choose(candidates: Candidates, room: Room): Choice {
   // Instructions come on top of the usual size, but never crowd out all that the agent said.
   const before = selection.size;
   const orientation = interleave([2, lead.map(offerWhole)], [1, offerNewestFirst(pointers)]);
-  const forTheRest = estimate(orientation) + replies.reduce((sum, { said }) => sum + said.text.length + FRAME, 0);
+  const forTheRest = estimate(orientation) + measureWords(replies);
   selection.take(instructions.toReversed(), most - Math.min(forTheRest, 2 * reserve));
   const notes = noteLeftOut(candidates, selection, most);
 
@@ -84,8 +86,7 @@ function noteLeftOut({ needed }: Candidates, selection: Selection, limit: number
 function shareOut(candidates: Candidates, selection: Selection, first: Offer[], limit: number, traffic: number) {
   const { needed, instructions, earlier, replies, repeated, reports, steps } = candidates;
   const words = [...replies, ...repeated];
-  const wordsSize = words.reduce((sum, { said }) => sum + said.text.length + FRAME, 0);
-  const fitsAll = selection.size + wordsSize + estimate(earlier.map(offerWhole)) <= limit;
+  const fitsAll = selection.size + measureWords(words) + estimate(earlier.map(offerWhole)) <= limit;
   if (fitsAll) selection.take([...earlier.map(offerWhole), ...offerNewestFirst(words), ...first], limit);
 
   const filled = fitsAll ? Math.min(limit, selection.size + traffic) : limit;

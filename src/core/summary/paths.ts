@@ -2,6 +2,7 @@
 
 import type { Fact } from "../facts/fact.ts";
 import { makeFact } from "../facts/make.ts";
+import { countEach } from "../lists.ts";
 import { LEGEND, MARK } from "../record/legend.ts";
 import { baseName, filesIn } from "../text/paths.ts";
 
@@ -9,8 +10,7 @@ import { baseName, filesIn } from "../text/paths.ts";
 export function withShortPaths(facts: Fact[], worthwhile: number): Fact[] {
   const savings = new Map<string, number>();
   const files = facts.filter(({ kind }) => kind === "file");
-  const names = new Map<string, number>();
-  for (const { text } of files) names.set(baseName(text), (names.get(baseName(text)) ?? 0) + 1);
+  const names = countEach(files.map(({ text }) => baseName(text)));
   const foldersOf = new Map(files.map((fact) => [fact, foldersIn(fact.text, names.get(baseName(fact.text)) !== 1)]));
   for (const folder of [...foldersOf.values()].flat()) {
     savings.set(folder, (savings.get(folder) ?? -LEGEND.length - folder.length) + folder.length - MARK.length);

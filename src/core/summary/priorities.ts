@@ -1,6 +1,6 @@
 // The order in which words give way when not all of them fit.
 import type { FactKind } from "../facts/fact.ts";
-import { groupBy } from "../lists.ts";
+import { countEach, groupBy } from "../lists.ts";
 import { isLegend } from "../record/legend.ts";
 import { namesIn } from "../text/paths.ts";
 import { stem, wordsOf } from "../text/words.ts";
@@ -89,7 +89,7 @@ function rankFocused(replies: readonly Spoken[], focus: string): Offer[] {
   const found = replies
     .map((reply) => ({ reply, terms: termsIn(reply.said.text) }))
     .filter((each) => each.terms.length);
-  const counts = countEach(found.map((each) => each.terms));
+  const counts = countEach(found.flatMap((each) => each.terms));
   const worth = (held: string[]) => held.reduce((sum, term) => sum + 1 / (counts.get(term) ?? 1), 0);
   return found
     .reverse()
@@ -106,17 +106,11 @@ function rankBlocks(replies: readonly Spoken[]): Offer[] {
   const terms = replies
     .flatMap(({ parts }) => parts)
     .map((text) => [...new Set(wordsOf(text)), ...namesIn(text).map((name) => ` ${name}`)]);
-  const counts = countEach(terms);
+  const counts = countEach(terms.flat());
   const worth = (term: string) => (term.startsWith(" ") ? NAME_WORTH : 1) / (counts.get(term) ?? 1);
   const ranked = offers.map((offer, index) => {
     const news = (terms[index] ?? []).reduce((sum, term) => sum + worth(term), 0);
     return { offer, rank: (news / (measureOffer(offer) + FRAME)) * (1 + index / offers.length) };
   });
   return ranked.sort((a, b) => b.rank - a.rank).map(({ offer }) => offer);
-}
-
-function countEach(lists: readonly string[][]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const list of lists) for (const term of list) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return counts;
 }

@@ -9,6 +9,8 @@ export interface Piece extends Span {
   text: string;
 }
 
+export const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
+
 /** The text with only these spans left and spaces for the rest, so that offsets still hold. */
 export function keepOnly(text: string, spans: readonly Span[]): string {
   let kept = "";

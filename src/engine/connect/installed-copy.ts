@@ -5,6 +5,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { migrateNotes } from "../../agents/connecting/notes.ts";
 import type { Connector } from "../../agents/connector.ts";
 import { text } from "../../core/json.ts";
+import { compareVersions } from "../../core/text/versions.ts";
 import { writeAtomically } from "../../files/atomic.ts";
 import { readSettings } from "../../files/documents.ts";
 import { foldcheckHome } from "../../files/paths.ts";
@@ -58,7 +59,7 @@ export async function writeCopy(agent: string, connector: Connector, dist: strin
   await migrateNotes(installedFolder(agent));
   const version = text((await readSettings(join(dist, "..", "package.json"))).version);
   const installed = await readSettings(installedFolder(agent, "runtime.json"));
-  if (text(installed.version).localeCompare(version, "en", { numeric: true }) > 0) {
+  if (compareVersions(text(installed.version), version) > 0) {
     if (!existsSync(text(installed.command))) await write(agent, runtimeFiles(agent, text(installed.version)));
     return;
   }

@@ -44,8 +44,10 @@ export async function deliver<Source extends Opened>(
     }
     if (!sent.work) return await recordApplied(locked, job, sent.opened);
     const after = await carrier.open().catch(() => undefined);
-    if (after) await verify(locked, job, carrier, sent.opened, sent.work, after);
-    if (after) return await recordApplied(locked, job, after, (sent.work.fold ?? sent.work.undo).mark.tokens);
+    if (after) {
+      await verify(locked, job, carrier, sent.opened, sent.work, after);
+      return await recordApplied(locked, job, after, (sent.work.fold ?? sent.work.undo).mark.tokens);
+    }
     // The next drain finds it in the session, or sends it again.
     if (!isQueued) await locked.send({ type: "queue", job });
     return { outcome: "queued", reason: "It was written, but the session could not be read back yet." };

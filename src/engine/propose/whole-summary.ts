@@ -5,7 +5,7 @@ import { layoutOf } from "../../core/record/layout.ts";
 import { COMPUTED_OPENING } from "../../core/record/opening.ts";
 import { SUMMARY_CLOSE, SUMMARY_OPEN } from "../../core/session/wrapper.ts";
 import { sentencesOf } from "../../core/text/sentences.ts";
-import { blank, keepOnly, type Piece, type Span } from "../../core/text/spans.ts";
+import { blank, keepOnly, overlaps, type Piece } from "../../core/text/spans.ts";
 
 /** A shorter passage would also be struck out of texts that the person never meant. */
 const MIN_STRUCK = 8;
@@ -42,8 +42,6 @@ export function compareSentences(generated: string, edited: string): { added: st
 /** Those of the passages that are nowhere in the text, and long enough to be struck out. */
 export const listAbsent = (passages: string[], text: string): string[] =>
   passages.filter((passage) => passage.length >= MIN_STRUCK && !text.includes(passage));
-
-const overlaps = (a: Span, b?: Span): boolean => !!b && a.start < b.end && b.start < a.end;
 
 /** The gate trusts the record, so the added sentences that stand in it are put to the gate again, without it. */
 export function judgeWithAdditions(judge: (summary: string) => Judgement, summary: string, added: string[] = []) {

@@ -11,8 +11,8 @@ import {
   isNearLimit,
 } from "../../protocol/cost-wording.ts";
 import type { SessionInfo } from "../../protocol/server.ts";
-import { describeProtection, describeState, formatFill, isQueued } from "../../protocol/wording.ts";
-import { isLost, markGuessedWindow } from "../session-text.ts";
+import { describeProtection, describeState, formatFill, isLost, isQueued } from "../../protocol/wording.ts";
+import { markGuessedWindow } from "../session-text.ts";
 import type { Sessions } from "../sessions.ts";
 import { currentConfig } from "../settings.ts";
 import { withoutMarkdown } from "./messages.ts";

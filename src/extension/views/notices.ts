@@ -2,9 +2,8 @@
 
 import { commands, type Disposable } from "vscode";
 import type { Outcome } from "../../protocol/server.ts";
-import { describeOutcome } from "../../protocol/wording.ts";
+import { describeOutcome, isLost } from "../../protocol/wording.ts";
 import type { Services } from "../services.ts";
-import { isLost } from "../session-text.ts";
 import { setting } from "../settings.ts";
 import { offerToConnect } from "./connect-offer.ts";
 import { notify } from "./messages.ts";

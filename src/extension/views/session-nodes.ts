@@ -10,9 +10,10 @@ import {
   formatFill,
   formatPercent,
   formatTime,
+  isLost,
   isQueued,
 } from "../../protocol/wording.ts";
-import { isLost, markGuessedWindow } from "../session-text.ts";
+import { markGuessedWindow } from "../session-text.ts";
 
 /** Commands in a row's menu are given it as their argument. */
 export type Node = TreeItem & { file: string; compaction?: string; pin?: Pin; children?: Node[] };

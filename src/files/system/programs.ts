@@ -2,6 +2,7 @@
 import { accessSync, constants, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, extname, isAbsolute, join } from "node:path";
+import { compareVersions } from "../../core/text/versions.ts";
 
 /** What the search depends on. Tests describe another system with it. */
 export interface Machine {
@@ -52,7 +53,7 @@ function inExtensions({ platform, env, home }: Machine): string[] {
     .concat(env.VSCODE_EXTENSIONS || [])
     .flatMap((folder) => namesIn(folder).map((name) => ({ name, path: join(folder, name, program) })))
     .filter(({ name }) => name.startsWith("anthropic.claude-code-"))
-    .sort((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }))
+    .sort((a, b) => compareVersions(b.name, a.name))
     .map(({ path }) => path);
 }
 
